@@ -1,0 +1,50 @@
+"""Learn resources/text/name_genders.json from the training stories.
+
+A story that opens with a name and names nobody else votes for that name's gender with its pronouns.
+
+Usage: python scripts/learn_name_genders.py DATA_DIR/rocstories/train.tsv
+"""
+
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from seamline.corpora.readers import read_story_tsv
+from seamline.paths import resource
+from seamline.storage import write_text
+from seamline.text.mentions import PRONOUNS
+
+MIN_STORIES = 2
+MIN_SHARE = 0.8  # of the votes, for a name to have one gender
+
+
+def main(path: Path) -> None:
+    stories = [story.body for story in read_story_tsv(path)]
+    inside = Counter(
+        word for story in stories for word in re.findall(r"(?<=[\w,] )[A-Za-z]+\b", story)
+    )
+
+    def is_name(word: str) -> bool:
+        # Any word is capitalised at the start of a sentence; a name is so inside one too.
+        return len(word) > 1 and word.istitle() and inside[word] >= inside[word.lower()] / 4
+
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for story in stories:
+        words = re.findall(r"[A-Za-z]+", story)
+        genders = {PRONOUNS.get(word.lower()) for word in words} & {"male", "female"}
+        if len(genders) == 1 and {word for word in words if is_name(word)} == {words[0]}:
+            votes[words[0].lower()][str(genders.pop())] += 1
+
+    names: dict[str, list[str]] = {"male": [], "female": [], "either": []}
+    for name, count in sorted(votes.items()):
+        if count.total() >= MIN_STORIES:
+            [(gender, most)] = count.most_common(1)
+            names[gender if most >= MIN_SHARE * count.total() else "either"].append(name)
+    learnt = {"stories": len(stories)} | {kind: " ".join(found) for kind, found in names.items()}
+    write_text(resource("text/name_genders.json"), json.dumps(learnt, indent=0) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

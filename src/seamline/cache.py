@@ -1,0 +1,87 @@
+"""A folder of Parquet shards that remembers one row for each text."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+from tqdm import tqdm
+
+from seamline.errors import DamagedFileError
+from seamline.hashing import text_hash, value_hash
+from seamline.storage import Format, Row, batched
+
+log = logging.getLogger(__name__)
+
+SHARD_TEXTS = 2048
+
+
+class TextCache:
+    """Computes a row for a text once, for whatever `identity` describes (model, revision, ...).
+
+    Shards are never changed and appear by an atomic rename, so jobs share a cache without locks
+    and a killed job loses one shard at most. The format's first column is `key`, the text's hash.
+    """
+
+    def __init__(self, root: Path, stored: Format, identity: Row) -> None:
+        self.folder = root / stored.kind / value_hash(identity)[:16]
+        self.stored, self.identity = stored, identity
+        self._shard_of: dict[str, Path] = {}
+        self._indexed: set[Path] = set()
+
+    def fill(self, texts: Iterable[str], compute: Callable[[list[str]], Row]) -> int:
+        """Store what is missing and return how many texts that was.
+
+        `compute` returns columns. It is handed texts of similar length, which batch well.
+        """
+        missing = sorted(self._missing(set(texts)), key=lambda text: (len(text), text))
+        computed = 0
+        with tqdm(
+            total=len(missing), desc=self.stored.kind, disable=None if missing else True
+        ) as bar:
+            for planned in batched(missing, SHARD_TEXTS):
+                if shard := self._missing(planned):  # another job may have got there first
+                    keys = [text_hash(text) for text in shard]
+                    table = pa.table({"key": keys} | compute(shard), self.stored.schema)
+                    path = self.folder / f"{value_hash(keys)}.parquet"
+                    self.stored.write_tables(path, [table], self.identity)
+                    computed += len(shard)
+                bar.update(len(planned))
+        return computed
+
+    def get(self, texts: Sequence[str], compute: Callable[[list[str]], Row]) -> pa.Table:
+        """One row for each text, in order, computing those that are missing or damaged."""
+        if not texts:
+            return pa.schema(self.stored.schema).empty_table()
+        keys = [text_hash(text) for text in texts]
+        while True:
+            if computed := self.fill(texts, compute):
+                log.info("computed %s for %d of %d texts", self.stored.kind, computed, len(keys))
+            self._refresh()
+            shards = sorted({self._shard_of[key] for key in keys})
+            tables = [self._read(shard) for shard in shards]
+            if all(table is not None for table in tables):
+                break
+        found = pa.concat_tables(tables)
+        row_of = {key: row for row, key in reversed(list(enumerate(found["key"].to_pylist())))}
+        return found.take([row_of[key] for key in keys])
+
+    def _missing(self, texts: Iterable[str]) -> list[str]:
+        self._refresh()
+        return [text for text in texts if text_hash(text) not in self._shard_of]
+
+    def _refresh(self) -> None:
+        for shard in sorted(set(self.folder.glob("*.parquet")) - self._indexed):
+            if (table := self._read(shard, ["key"])) is not None:
+                self._indexed.add(shard)
+                for key in table["key"].to_pylist():
+                    self._shard_of.setdefault(key, shard)
+
+    def _read(self, shard: Path, columns: list[str] | None = None) -> pa.Table | None:
+        try:
+            return self.stored.read_table(shard, columns)
+        except (DamagedFileError, FileNotFoundError) as error:
+            log.warning("%s; its texts will be computed again", error)
+            shard.unlink(missing_ok=True)
+            self._shard_of, self._indexed = {}, set()
+            return None

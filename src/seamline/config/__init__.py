@@ -1,0 +1,1 @@
+"""The settings' schema, and the layering and checking of config files."""

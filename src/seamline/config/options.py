@@ -1,0 +1,75 @@
+"""The options of each model, apart from its code so that checking them imports no torch."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+
+from seamline.config.schema import Section
+
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Options(Section):
+    @property
+    def reads_vectors(self) -> bool:
+        """Whether the model's input is the frozen encoder's sentence vectors."""
+        return True
+
+    @property
+    def reads_words(self) -> bool:
+        """Whether the model trains word embeddings, and so needs a vocabulary."""
+        return False
+
+
+class PointerOptions(Options):
+    sentence_encoder: Literal["frozen", "bilstm"]
+    word_size: PositiveInt
+    hidden_size: Annotated[int, Field(gt=0, multiple_of=2)]
+    dropout: Dropout
+    beam: PositiveInt
+
+    @property
+    def reads_vectors(self) -> bool:
+        return self.sentence_encoder == "frozen"
+
+    @property
+    def reads_words(self) -> bool:
+        return self.sentence_encoder == "bilstm"
+
+
+class GraphOrdererOptions(PointerOptions):
+    entity_size: PositiveInt
+    role_size: PositiveInt
+    steps: PositiveInt
+
+    @property
+    def reads_words(self) -> bool:
+        return True  # entities are words, whichever encoder reads the sentences
+
+
+class ATTOrderNetOptions(PointerOptions):
+    layers: PositiveInt
+    heads: PositiveInt
+    feed_forward_size: PositiveInt
+
+    @model_validator(mode="after")
+    def _heads_divide_the_width(self) -> Self:
+        if self.hidden_size % self.heads:
+            raise ValueError("hidden_size must be a multiple of heads")
+        return self
+
+
+class InsertGNNOptions(Options):
+    width: PositiveInt
+    hidden_heads: PositiveInt
+    output_heads: PositiveInt
+    direction: Literal["forward", "both"]
+    dropout: Dropout
+    attention_dropout: Dropout
+    loss_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
+
+    @model_validator(mode="after")
+    def _something_is_trained(self) -> Self:
+        if not any(self.loss_weights):
+            raise ValueError("loss_weights needs at least one weight above 0")
+        return self

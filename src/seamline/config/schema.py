@@ -1,0 +1,170 @@
+"""The shape of the settings. Their defaults and meanings are in config.yaml."""
+
+import codecs
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from seamline.errors import unknown
+
+Task = Literal["ordering", "insertion"]
+Split = Literal["train", "validation", "test"]
+Device = Literal["auto", "cpu", "cuda"]
+Edges = Literal["nearest", "shared_entity", "all"]
+Share = Annotated[float, Field(ge=0, le=1)]
+# Names become folders and wildcards.
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+Overrides = dict[str, Any]
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    if len(set(values)) < len(values):
+        raise ValueError("holds the same value twice")
+    return values
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        codecs.lookup(name)
+    except LookupError as error:
+        raise ValueError(str(error)) from None
+    return name
+
+
+Seeds = Annotated[
+    list[Annotated[int, Field(ge=0, lt=2**63)]], Field(min_length=1), AfterValidator(_distinct)
+]
+Names = Annotated[list[str], Field(min_length=1), AfterValidator(_distinct)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if isinstance(values, dict):
+            for key in values:
+                if key not in cls.model_fields:
+                    raise ValueError(unknown("key", key, cls.model_fields))
+        return values
+
+
+class Filter(Section):
+    categories: list[str] | None = None
+    min_sentences: PositiveInt = 1
+    max_sentences: PositiveInt | None = None
+    min_characters: Annotated[int, Field(ge=0)] = 0
+    max_mathematics: Share = 1.0
+
+
+class Corpus(Section):
+    label: str
+    task: Task
+    format: Literal["story_tsv", "eos_lines", "toefl", "abstracts_jsonl"]
+    files: Annotated[dict[Literal["train", "validation", "test", "all"], str], Field(min_length=1)]
+    bundled: bool = False
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    sample: PositiveInt | None = None
+    limit: dict[Split, PositiveInt | None] = Field(default_factory=dict)
+    questions: PositiveInt = 1
+    filter: Filter = Filter()
+
+    @model_validator(mode="after")
+    def _questions_are_for_insertion(self) -> Self:
+        if self.format == "toefl" and self.task != "insertion":
+            raise ValueError("the toefl format holds questions, so its task must be insertion")
+        return self
+
+    @property
+    def splits(self) -> list[str]:
+        every = ("train", "validation", "test")
+        return [split for split in every if split in self.files or "all" in self.files]
+
+
+class Features(Section):
+    parser: Literal["spacy", "stanza"]
+    coreference: Literal["none", "sieve", "stanza"]
+    encoder_reads: Literal["resolved", "original"]
+    encoder: Annotated[str, Field(min_length=1)]
+    pooling: Literal["mean", "sbert_wk"]
+    word_vectors: str | None
+    edges: Edges
+    neighbours: PositiveInt
+    entities: bool
+
+
+class Training(Section):
+    optimizer: Literal["adam", "adadelta"]
+    learning_rate: PositiveFloat
+    weight_decay: NonNegativeFloat
+    batch_size: PositiveInt
+    epochs: PositiveInt
+    patience: PositiveInt | None
+
+
+class ModelDefaults(Section):
+    options: Overrides = Field(default_factory=dict)
+    features: Overrides = Field(default_factory=dict)
+    training: Overrides = Field(default_factory=dict)
+
+
+class ExperimentRow(ModelDefaults):
+    label: str | None = None
+    model: str
+    train: str
+    test: Names | None = None
+    seeds: Seeds | None = None
+
+
+class VoteRow(Section):
+    label: str | None = None
+    members: Annotated[Names, Field(min_length=2)]
+
+
+class Config(Section):
+    preset: str
+    data_dir: str | None
+    sources: str | None
+    cache_dir: str
+    model_dir: str | None
+    device: Device
+    threads: PositiveInt | None
+    checkpoint_minutes: NonNegativeFloat
+    puzzle_seed: int
+    seeds: Seeds
+    rows: Names | None
+    stand_ins: dict[str, str | None]
+    corpora: dict[Name, Corpus]
+    features: Features
+    training: Training
+    models: dict[str, ModelDefaults]
+    experiments: dict[Name, ExperimentRow]
+    votes: dict[Name, VoteRow]
+
+
+class Recipe(Section):
+    """All that decides a trained model, its data and its seed apart."""
+
+    model: str
+    options: Overrides
+    features: Features
+    training: Training
+
+
+class GraphShape(Section):
+    """The part of the features that decides an ordering graph, given its inputs."""
+
+    resolved_text: bool
+    edges: Edges
+    neighbours: int
+    entities: bool

@@ -1,0 +1,1 @@
+"""From raw files to puzzles: downloads, readers, filters, splits."""

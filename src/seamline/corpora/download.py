@@ -1,0 +1,26 @@
+"""Fetching a file from a pinned address, and keeping it only if its checksum is right."""
+
+import hashlib
+from pathlib import Path
+
+from seamline import network
+from seamline.config.sources import PinnedFile
+from seamline.hashing import file_sha256
+from seamline.storage import atomic
+
+
+def download(source: PinnedFile, path: Path) -> None:
+    with atomic(path) as partial:
+        network.with_retries(lambda: network.save(source.url, partial))
+        if source.sha256:
+            expected, found = source.sha256, file_sha256(partial)
+        else:
+            expected, found = str(source.git_sha1), _git_sha1(partial)
+        if found != expected.lower():
+            raise network.DownloadError(f"its checksum is {found}, not the pinned {expected}")
+
+
+def _git_sha1(path: Path) -> str:
+    header = f"blob {path.stat().st_size}\0".encode()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha1(header)).hexdigest()

@@ -1,0 +1,60 @@
+"""Making puzzles and their answers. Each depends on the seed and its own document alone."""
+
+import random
+from collections.abc import Iterator
+from itertools import cycle, pairwise
+from math import comb
+
+from seamline.corpora.records import Answer, Document, Puzzle
+
+SLOTS = 4
+
+
+def make_puzzles(
+    document: Document, task: str, seed: int, questions: int = 1
+) -> Iterator[tuple[Puzzle, Answer]]:
+    rng = random.Random(f"{seed}:{document.id}")
+    if task == "ordering":
+        yield _shuffled(document, rng)
+    elif document.missing is None:
+        yield from _questions(document, rng, questions)
+    else:
+        identity = document.id, document.group, document.split
+        yield (
+            Puzzle(*identity, document.sentences, document.missing),
+            Answer(*identity, slot=document.slot),
+        )
+
+
+def _shuffled(document: Document, rng: random.Random) -> tuple[Puzzle, Answer]:
+    # The true order is as likely as any other: leaving it out would tell a solver something.
+    shuffle = rng.sample(range(len(document.sentences)), len(document.sentences))
+    order = sorted(range(len(shuffle)), key=shuffle.__getitem__)
+    identity = document.id, document.group, document.split
+    return Puzzle(*identity, [document.sentences[i] for i in shuffle]), Answer(*identity, order)
+
+
+def _questions(
+    document: Document, rng: random.Random, wanted: int
+) -> Iterator[tuple[Puzzle, Answer]]:
+    """Distinct four-slot questions, taking out each sentence once before any twice.
+
+    The true gap and its rivals are drawn uniformly, both ends included, so each of the four slots
+    is equally likely given their positions.
+    """
+    sentences = document.sentences
+    gaps = range(len(sentences))
+    wanted = min(wanted, len(gaps) * comb(len(gaps) - 1, SLOTS - 1))
+    made: set[tuple[int, ...]] = set()
+    for number, taken in zip(range(wanted), cycle(rng.sample(gaps, len(gaps)))):
+        rivals = [gap for gap in gaps if gap != taken]
+        while (taken, *(slots := sorted([taken, *rng.sample(rivals, SLOTS - 1)]))) in made:
+            pass
+        made.add((taken, *slots))
+        rest = sentences[:taken] + sentences[taken + 1 :]
+        segments = [" ".join(rest[start:end]) for start, end in pairwise([0, *slots, len(rest)])]
+        identity = f"{document.id}#{number}", document.group, document.split
+        yield (
+            Puzzle(*identity, segments, sentences[taken]),
+            Answer(*identity, slot=slots.index(taken)),
+        )

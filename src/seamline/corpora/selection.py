@@ -1,0 +1,127 @@
+"""Choosing a corpus's documents: filter, split, remove duplicates, sample, and count the drops."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from seamline.config.schema import Corpus
+from seamline.corpora.puzzles import SLOTS
+from seamline.corpora.readers import READERS, wording_key
+from seamline.corpora.records import Document
+from seamline.corpora.splits import SPLITS, sampling_rank, split_of
+from seamline.errors import SeamlineError
+from seamline.hashing import file_sha256
+from seamline.storage import Row
+from seamline.text.mathematics import mathematics_share
+from seamline.text.splitting import split_sentences
+
+
+class _Candidate(NamedTuple):
+    rank: float
+    position: int
+    split: str
+    wording: str
+    group: str
+
+
+@dataclass
+class Selection:
+    """Reads its files twice, so that memory holds a few hashes a document and never the text."""
+
+    corpus: Corpus
+    files: Sequence[tuple[str, Path]]  # each with its split, or "all"
+
+    def __post_init__(self) -> None:
+        self.dropped: Counter[str] = Counter()
+        self._kept = self._sample(self._without_leaks(self._candidates()))
+        self.sizes = Counter(candidate.split for candidate in self._kept)
+        for split in self.corpus.splits:
+            if not self.sizes[split]:
+                names = ", ".join(path.name for _, path in self.files)
+                raise SeamlineError(
+                    f"{self.corpus.label} has no {split} documents: kept {len(self._kept)} from "
+                    f"{names}, and dropped {dict(self.dropped) or 'none'}"
+                )
+
+    def documents(self) -> Iterator[Document]:
+        kept = {candidate.position for candidate in self._kept}
+        occurrences: Counter[str] = Counter()
+        for position, document in enumerate(self._read()):
+            if position in kept:
+                occurrences[document.id] += 1
+                count = occurrences[document.id]
+                yield document if count == 1 else replace(document, id=f"{document.id}+{count}")
+
+    def report(self) -> Row:
+        return {
+            "files": [{"name": path.name, "sha256": file_sha256(path)} for _, path in self.files],
+            "kept": {split: self.sizes[split] for split in self.corpus.splits},
+            "dropped": dict(sorted(self.dropped.items())),
+        }
+
+    def _read(self) -> Iterator[Document]:
+        for split, path in self.files:
+            for document in READERS[self.corpus.format](path, self.corpus.encoding):
+                yield replace(document, split=split_of(document.group) if split == "all" else split)
+
+    def _candidates(self) -> list[_Candidate]:
+        candidates, seen = [], set()
+        for position, document in enumerate(self._read()):
+            # Ids derived from content may repeat: a published test set is scored as published.
+            repeated = document.text is not None and (document.id, document.split) in seen
+            if reason := "repeated id" if repeated else rejection(document, self.corpus):
+                self.dropped[reason] += 1
+                continue
+            seen.add((document.id, document.split))
+            rank, wording = sampling_rank(document.group), wording_key(document.body)
+            candidates.append(_Candidate(rank, position, document.split, wording, document.group))
+        return candidates
+
+    def _without_leaks(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """Of copies in several splits, test keeps its own, then validation.
+
+        This comes before sampling, so that no preset trains on a document that another one scores.
+        """
+        owner: dict[str, str] = {}
+        for candidate in sorted(candidates, key=lambda c: SPLITS.index(c.split)):
+            owner[candidate.wording] = owner[candidate.group] = candidate.split
+        kept = [c for c in candidates if owner[c.wording] == owner[c.group] == c.split]
+        self.dropped += Counter({"duplicate across splits": len(candidates) - len(kept)})
+        return kept
+
+    def _sample(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        ranked = sorted(candidates)[: self.corpus.sample]
+        limits = {str(split): limit for split, limit in self.corpus.limit.items()}
+        kept = [
+            candidate
+            for split in SPLITS
+            for candidate in [c for c in ranked if c.split == split][: limits.get(split)]
+        ]
+        self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
+        return kept
+
+
+def rejection(document: Document, corpus: Corpus) -> str | None:
+    """The first rule that the document breaks, cheapest first."""
+    rules = corpus.filter
+    if rules.categories is not None and not any(
+        category == wanted or category.startswith(f"{wanted}.")
+        for category in document.categories
+        for wanted in rules.categories
+    ):
+        return "other category"
+    body = document.body
+    if len(body) < rules.min_characters:
+        return "too few characters"
+    if mathematics_share(body) > rules.max_mathematics:
+        return "too much mathematics"
+    if document.missing is not None:
+        return None  # a ready-made question is a puzzle whatever its sentence count
+    count = len(document.sentences or split_sentences(body))
+    if count < max(rules.min_sentences, SLOTS if corpus.task == "insertion" else 2):
+        return "too few sentences"
+    if rules.max_sentences is not None and count > rules.max_sentences:
+        return "too many sentences"
+    return None

@@ -1,0 +1,20 @@
+"""Splitting and sampling by a hash of the document's id.
+
+No seed, preset, task or other document enters either hash. A document therefore stays on its side
+however the corpus grows, and a small sample is part of every larger one.
+"""
+
+from seamline.hashing import unit_hash
+
+SPLITS = ("train", "validation", "test")
+
+
+def split_of(group: str) -> str:
+    """80% train, 10% validation, 10% test."""
+    position = unit_hash("split", group)
+    return "train" if position < 0.8 else "validation" if position < 0.9 else "test"
+
+
+def sampling_rank(group: str) -> float:
+    """A sample of k takes the k lowest."""
+    return unit_hash("sample", group)

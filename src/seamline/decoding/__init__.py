@@ -1,0 +1,1 @@
+"""From scores to orders: beam search, exact search, voting."""

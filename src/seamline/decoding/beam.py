@@ -1,0 +1,41 @@
+"""Beam search over the orders of many documents at once."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+State = tuple[Tensor, ...]  # each [documents, beams, ...]
+# (state, the picks so far as [documents, beams, steps]) -> ([documents, beams, sentences], state)
+Step = Callable[[State, Tensor], tuple[Tensor, State]]
+
+
+def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[Tensor, Tensor]:
+    """Each document's best order, as [documents, longest], and its log-probability.
+
+    `step` gives logits, which are normalised over the sentences not yet placed. `state` starts with
+    one beam. A short document's order goes on with its padding, at no cost.
+    """
+    documents, longest, device = len(lengths), int(lengths.max()), lengths.device
+    rows = torch.arange(documents, device=device).unsqueeze(1)
+    columns = torch.arange(longest, device=device)
+    unplaced = (columns < lengths.view(-1, 1)).unsqueeze(1)
+    picks = torch.zeros(documents, 1, 0, dtype=torch.long, device=device)
+    scores = torch.zeros(documents, 1, device=device)
+
+    for position in range(longest):
+        allowed = torch.where(position < lengths.view(-1, 1, 1), unplaced, columns == position)
+        if position < longest - 1:
+            logits, state = step(state, picks)
+        else:  # the last pick is forced
+            logits = torch.zeros_like(allowed, dtype=scores.dtype)
+        gains = logits.masked_fill(~allowed, -torch.inf).log_softmax(-1)
+        candidates = (scores.unsqueeze(-1) + gains).flatten(1)
+        kept = min(width, scores.size(1) * (longest - position))
+        scores, best = candidates.sort(descending=True, stable=True)
+        scores, parent, pick = scores[:, :kept], best[:, :kept] // longest, best[:, :kept] % longest
+        picks = torch.cat([picks[rows, parent], pick.unsqueeze(-1)], dim=-1)
+        unplaced = unplaced[rows, parent] & (columns != pick.unsqueeze(-1))
+        if position < longest - 2:
+            state = tuple(part[rows, parent] for part in state)
+    return picks[:, 0], scores[:, 0]

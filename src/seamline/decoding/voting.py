@@ -1,0 +1,39 @@
+"""Pairwise majority voting over orders (Golestani et al., section 4.4).
+
+The paper claims that the majorities always form one order. They can form a cycle, so we take the
+order that agrees with most votes (Kemeny's rule), which is the majorities' order when there is one.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from seamline.decoding.pairwise import best_order
+from seamline.hashing import content_order
+
+
+class Outcome(NamedTuple):
+    order: list[int]
+    has_cycle: bool
+
+
+def vote(
+    sentences: Sequence[str], orders: Sequence[Sequence[int]], confidences: Sequence[float]
+) -> Outcome:
+    """Among orders with equally many votes the surer members decide, and then the content."""
+    numbering = content_order(sentences)
+    positions = np.argsort(np.asarray(orders), axis=1)[:, numbering]
+    before = (positions[:, :, None] < positions[:, None, :]).astype(float)
+    votes = before.sum(0)
+    # All confidences together are worth less than one vote.
+    tie_break = np.tensordot(np.asarray(confidences), before, 1) / before.size
+    order = [numbering[node] for node in best_order(votes + tie_break)]
+    return Outcome(order, _has_cycle(votes > votes.T))
+
+
+def _has_cycle(beats: np.ndarray) -> bool:
+    left = np.ones(len(beats), dtype=bool)
+    while (unbeaten := left & ~beats[left].any(0)).any():
+        left &= ~unbeaten
+    return bool(left.any())

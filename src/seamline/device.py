@@ -1,0 +1,25 @@
+"""Choosing the device, and describing it for the tables."""
+
+import platform
+import re
+from pathlib import Path
+
+import torch
+
+from seamline.errors import SeamlineError
+
+
+def choose_device(setting: str) -> torch.device:
+    if setting == "cuda" and not torch.cuda.is_available():
+        raise SeamlineError("device is set to cuda, but PyTorch finds no CUDA device")
+    return torch.device("cuda" if setting != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def describe_device(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    threads = torch.get_num_threads()
+    name = model[1] if model else platform.processor() or platform.machine()
+    return f"{name}, {threads} thread{'s' * (threads > 1)}"

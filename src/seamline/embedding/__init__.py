@@ -1,0 +1,1 @@
+"""Frozen sentence encoders, their poolings and their cache."""

@@ -1,0 +1,72 @@
+"""Naming an encoder exactly, and loading it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from seamline.errors import SeamlineError
+from seamline.hashing import file_sha256, value_hash
+from seamline.storage import Format
+
+ENCODER = Format("encoder", 1)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    source: str  # a name on the hub, or a folder
+    revision: str  # a commit, or a hash of the folder's files
+    is_folder: bool
+
+    @property
+    def name(self) -> str:
+        """Free of local paths, so that it can go in a table or a cache key."""
+        return Path(self.source).name if self.is_folder else self.source
+
+    def load(self, device: str) -> Any:
+        """The sentence-transformers model, from disk alone."""
+        return _load(self.source, None if self.is_folder else self.revision, device, offline=True)
+
+
+def fetch(setting: str) -> Checkpoint:
+    """Resolve NAME, NAME@REVISION or a folder, and download what is not on disk."""
+    if (folder := Path(setting).expanduser()).is_dir():
+        files = {str(file.relative_to(folder)): file_sha256(file) for file in _files(folder)}
+        return Checkpoint(str(folder.resolve()), value_hash(files), is_folder=True)
+
+    from huggingface_hub import try_to_load_from_cache
+
+    name, _, revision = setting.partition("@")
+    _load(name, revision or None, "cpu", offline=False)
+    for repository in (name, f"sentence-transformers/{name}"):  # the library completes short names
+        for file in ("config.json", "modules.json"):
+            cached = try_to_load_from_cache(repository, file, revision=revision or None)
+            if isinstance(cached, str):
+                return Checkpoint(repository, Path(cached).parent.name, is_folder=False)
+    raise SeamlineError(f"cannot tell which revision of the encoder {name!r} was loaded")
+
+
+def read_checkpoint(path: Path) -> Checkpoint:
+    return Checkpoint(**ENCODER.read_json(path))
+
+
+def _files(folder: Path) -> list[Path]:
+    visible = (path for path in folder.rglob("*") if ".git" not in path.relative_to(folder).parts)
+    return [path for path in visible if path.is_file()]
+
+
+def _load(source: str, revision: str | None, device: str, offline: bool) -> Any:
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils.logging import disable_progress_bar
+
+    if offline:
+        disable_progress_bar()  # there is nothing to wait for
+    try:
+        model = SentenceTransformer(
+            source, revision=revision, device=device, local_files_only=offline
+        )
+    except (OSError, ValueError) as error:
+        raise SeamlineError(
+            f"cannot load the encoder {source!r}: {error}\nSet features.encoder to a model on the "
+            "Hugging Face hub, or to a folder that holds one."
+        ) from error
+    return model.eval()

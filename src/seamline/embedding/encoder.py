@@ -1,0 +1,93 @@
+"""A frozen sentence encoder behind the Parquet cache."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import torch
+from torch import Tensor
+
+from seamline.cache import TextCache
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.embedding.sbert_wk import sbert_wk
+from seamline.errors import SeamlineError
+from seamline.storage import Format, Row, batched
+
+VECTORS = Format(
+    "vectors",
+    1,
+    pa.schema(
+        [("key", pa.string()), ("vector", pa.list_(pa.float32())), ("truncated", pa.bool_())]
+    ),
+)
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # a CPU is fastest while a batch fits its caches
+
+
+class Encoder:
+    """Encodes each text once. The model is loaded only if some text is not in the cache."""
+
+    def __init__(
+        self, checkpoint: Checkpoint, pooling: str, cache_dir: Path, device: torch.device
+    ) -> None:
+        self.checkpoint, self.pooling, self.device = checkpoint, pooling, device
+        identity = {"encoder": checkpoint.name, "revision": checkpoint.revision, "pooling": pooling}
+        self._cache = TextCache(cache_dir, VECTORS, identity)
+
+    def fill(self, texts: Sequence[str]) -> int:
+        """Make sure that the cache holds every text, and return how many it lacked."""
+        return self._cache.fill(filter(None, texts), self._compute)
+
+    def count_truncated(self, texts: Sequence[str]) -> int:
+        rows = self._cache.get(list(filter(None, texts)), self._compute)
+        return sum(rows["truncated"].to_pylist())
+
+    def vectors(self, texts: Sequence[str]) -> Tensor:
+        """[texts, size], on the CPU. An empty text is zeros."""
+        present = [index for index, text in enumerate(texts) if text]
+        column = self._cache.get([texts[index] for index in present], self._compute)["vector"]
+        found = column.combine_chunks().flatten().to_numpy().reshape(len(present), -1)
+        vectors = torch.zeros(len(texts), found.shape[1])
+        vectors.numpy()[present] = found
+        return vectors
+
+    @cached_property
+    def _model(self) -> Any:
+        return self.checkpoint.load(str(self.device))
+
+    @torch.no_grad()
+    def _compute(self, texts: list[str]) -> Row:
+        if not hasattr(self._model[0], "auto_model"):
+            return self._compute_static(texts)
+        tokenizer, limit = self._model.tokenizer, self._model.max_seq_length
+        # One token more than fits shows whether a text is cut.
+        pieces = tokenizer(texts, truncation=True, max_length=limit + 1)["input_ids"]
+        truncated = [len(ids) > limit for ids in pieces]
+
+        # Batches of one length need no padding, which is faster and keeps texts independent.
+        by_length = defaultdict(list)
+        for index, ids in enumerate(pieces):
+            if truncated[index]:
+                ids = tokenizer(texts[index], truncation=True, max_length=limit)["input_ids"]
+            by_length[len(ids)].append((index, ids))
+        vectors: list[Any] = [None] * len(texts)
+        for length, same in by_length.items():
+            for batch in batched(same, max(1, BATCH_TOKENS[self.device.type] // length)):
+                pooled = self._pool(torch.tensor([ids for _, ids in batch], device=self.device))
+                for (index, _), vector in zip(batch, pooled.float().cpu().numpy(), strict=True):
+                    vectors[index] = vector
+        return {"vector": vectors, "truncated": truncated}
+
+    def _pool(self, ids: Tensor) -> Tensor:
+        every_layer = self.pooling == "sbert_wk"
+        output = self._model[0].auto_model(input_ids=ids, output_hidden_states=every_layer)
+        return sbert_wk(output.hidden_states) if every_layer else output.last_hidden_state.mean(1)
+
+    def _compute_static(self, texts: list[str]) -> Row:
+        """Models that are a table of token vectors have no layers and no length limit."""
+        if self.pooling != "mean":
+            raise SeamlineError(f"{self.checkpoint.name} has no layers to pool; use mean pooling")
+        return {"vector": list(self._model.encode(texts)), "truncated": [False] * len(texts)}

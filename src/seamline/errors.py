@@ -1,0 +1,33 @@
+"""The errors that are shown to users without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class SeamlineError(Exception):
+    """A fault that the user can mend; the message names the cause."""
+
+
+class InputError(SeamlineError):
+    """A fault at one line of a file."""
+
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(f"{path}, line {line}: {cause}")
+
+
+class DamagedFileError(SeamlineError):
+    """A stored file cannot be read. Caches and checkpoints rebuild such a file."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
+    """Say that `name` is no valid `kind`, and name the nearest one that is."""
+    choices = sorted(valid)
+    if not choices:
+        return f"unknown {kind} {name!r}; there are none to choose from"
+    nearest = get_close_matches(str(name), choices, n=1, cutoff=0)[0]
+    return f"unknown {kind} {name!r}; did you mean {nearest!r}? (valid: {', '.join(choices)})"
+
+
+def where_to_put(data_dir: str, corpus: str, file: str) -> str:
+    return f"Put the file at {Path(data_dir, corpus, file)} and run with data_dir={data_dir}."

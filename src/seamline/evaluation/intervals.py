@@ -1,0 +1,50 @@
+"""95% intervals that count independent sources, not puzzles.
+
+Questions made of one paragraph are not independent, nor are the sentences of a story, so variances
+are taken over groups. The intervals cover the sampling of documents, not of training seeds.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+_UPPER = 0.975
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+def share(earned: Sequence[float], possible: Sequence[float], groups: Sequence[str]) -> Estimate:
+    """Wilson's interval, at the number of independent trials that would vary as much."""
+    value, variance, count = _ratio(earned, possible, groups)
+    trials = min(value * (1 - value) / variance, sum(possible)) if variance > 1e-15 else count
+    z = float(ndtri(_UPPER))
+    centre = (value + z**2 / (2 * trials)) / (1 + z**2 / trials)
+    spread = (
+        z * (value * (1 - value) / trials + (z / (2 * trials)) ** 2) ** 0.5 / (1 + z**2 / trials)
+    )
+    return Estimate(value, max(0.0, centre - spread), min(1.0, centre + spread))
+
+
+def mean_tau(values: Sequence[float], groups: Sequence[str]) -> Estimate:
+    """Student's interval, cut to tau's range."""
+    value, variance, count = _ratio(values, [1.0] * len(values), groups)
+    if count < 2:
+        return Estimate(value)
+    spread = float(stdtrit(count - 1, _UPPER)) * (variance * count / (count - 1)) ** 0.5
+    return Estimate(value, max(-1.0, value - spread), min(1.0, value + spread))
+
+
+def _ratio(
+    earned: Sequence[float], possible: Sequence[float], groups: Sequence[str]
+) -> tuple[float, float, int]:
+    """The ratio of the sums, its cluster-robust variance, and the number of groups."""
+    names, group = np.unique(groups, return_inverse=True)
+    value = sum(earned) / sum(possible)
+    residuals = np.bincount(group, np.asarray(earned) - value * np.asarray(possible))
+    return float(value), float((residuals**2).sum() / sum(possible) ** 2), len(names)

@@ -1,0 +1,45 @@
+"""What the workflow tells the evaluation: the rows, and the files that hold their evidence."""
+
+from pathlib import Path
+
+from seamline.config.schema import Section, Task
+
+
+class CorpusFiles(Section):
+    label: str
+    task: Task
+    bundled: bool
+    stands_in_for: str | None
+    puzzles: Path
+    answers: Path
+    selection: Path
+    embeddings: list[Path]
+
+
+class RowFiles(Section):
+    label: str
+    seeds: list[int]
+    predictions: dict[str, list[Path]]  # by corpus, one for each seed
+    # An experiment's:
+    train: str | None = None
+    runs: list[Path] = []  # noqa: RUF012
+    parser: Path | None = None
+    resolver: Path | None = None
+    # A vote's:
+    members: list[str] = []  # noqa: RUF012
+
+
+class Manifest(Section):
+    preset: str
+    corpora: dict[str, CorpusFiles]
+    rows: dict[str, RowFiles]
+    skipped: dict[str, str]  # a row's label, and why it did not run
+
+    def files(self) -> list[str]:
+        paths: list[Path | None] = []
+        for corpus in self.corpora.values():
+            paths += [corpus.puzzles, corpus.answers, corpus.selection, *corpus.embeddings]
+        for row in self.rows.values():
+            paths += [*row.runs, row.parser, row.resolver]
+            paths += [path for by_seed in row.predictions.values() for path in by_seed]
+        return sorted({str(path) for path in paths if path})

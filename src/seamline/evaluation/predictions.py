@@ -1,0 +1,49 @@
+"""Per-puzzle predictions: the record that votes, metrics and tables derive from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from seamline.storage import Format
+
+SCORED_SPLITS = ("validation", "test")
+
+PREDICTIONS = Format(
+    "predictions",
+    1,
+    pa.schema(
+        [
+            ("id", pa.string()),
+            ("order", pa.list_(pa.int32())),
+            ("slot", pa.int32()),
+            ("confidence", pa.float64()),
+            ("probabilities", pa.list_(pa.float64())),
+            ("has_cycle", pa.bool_()),
+        ]
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    id: str
+    order: list[int] | None = None
+    slot: int | None = None
+    confidence: float | None = None  # the model's probability of its answer
+    probabilities: list[float] | None = None  # of each slot
+    has_cycle: bool | None = None  # whether a vote's majorities contradict each other
+
+    @property
+    def value(self) -> Any:
+        return self.slot if self.order is None else self.order
+
+
+def write_predictions(path: Path, predictions: Iterable[Prediction]) -> None:
+    PREDICTIONS.write_rows(path, map(vars, predictions))
+
+
+def read_predictions(path: Path) -> dict[str, Prediction]:
+    return {row["id"]: Prediction(**row) for row in PREDICTIONS.read_rows(path)}

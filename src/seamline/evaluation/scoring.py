@@ -1,0 +1,57 @@
+"""A system's figures on one split, and those of guessing at random."""
+
+from collections.abc import Mapping, Sequence
+from math import factorial
+from statistics import fmean
+
+import numpy as np
+
+from seamline.corpora.records import Answer, Puzzle
+from seamline.errors import SeamlineError
+from seamline.evaluation import intervals
+from seamline.evaluation.intervals import Estimate
+from seamline.evaluation.metrics import tallies
+from seamline.evaluation.predictions import Prediction
+
+
+def score(
+    task: str, runs: Sequence[Mapping[str, Prediction]], answers: Sequence[Answer]
+) -> dict[str, Estimate]:
+    """Each puzzle's score is its mean over the runs, one run for each seed."""
+    scored = [[_tallies(task, run, answer) for run in runs] for answer in answers]
+    groups = [answer.group for answer in answers]
+    estimates = {}
+    for metric in scored[0][0]:
+        earned, possible = np.mean([[run[metric] for run in by_run] for by_run in scored], axis=1).T
+        estimates[metric] = (
+            intervals.mean_tau(earned, groups)
+            if metric == "tau"
+            else intervals.share(earned, possible, groups)
+        )
+    return estimates
+
+
+def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
+    """The exact expectation of a uniform guess."""
+    sizes = [len(puzzle.parts) for puzzle in puzzles]
+    if task == "insertion":
+        return {"accuracy": Estimate(fmean(1 / (size - 1) for size in sizes))}
+    return {
+        "tau": Estimate(0.0),
+        "pmr": Estimate(fmean(1 / factorial(size) for size in sizes)),
+        "position_accuracy": Estimate(len(sizes) / sum(sizes)),  # one sentence a document
+    }
+
+
+def _tallies(
+    task: str, run: Mapping[str, Prediction], answer: Answer
+) -> dict[str, tuple[float, int]]:
+    if answer.id not in run:
+        raise SeamlineError(f"there is no prediction for puzzle {answer.id}")
+    predicted = run[answer.id]
+    if answer.order is not None and sorted(predicted.order or []) != sorted(answer.order):
+        raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
+    result = tallies(task, predicted.value, answer.value)
+    if predicted.has_cycle is not None:
+        result["cycles"] = (predicted.has_cycle, 1)
+    return result

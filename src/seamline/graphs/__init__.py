@@ -1,0 +1,1 @@
+"""Puzzles as PyTorch Geometric graphs."""

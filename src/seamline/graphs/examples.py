@@ -1,0 +1,46 @@
+"""Batches of graphs, joined with the vectors and word numbers that a model reads."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from torch_geometric.data import Batch
+
+from seamline.embedding.words import UNKNOWN, Vocabulary, words_of
+from seamline.graphs.store import GraphSet
+
+
+class Examples:
+    """A batch gains `x` from the vectors, and from the vocabulary `words` (padded), `word_counts`
+    and `entity_words`. It holds nothing of the answers."""
+
+    def __init__(
+        self, graphs: GraphSet, vectors: Tensor | None, vocabulary: Vocabulary | None
+    ) -> None:
+        self.graphs, self.vectors, self.vocabulary = graphs, vectors, vocabulary
+        if vocabulary is not None:
+            numbered = (vocabulary.numbers(words_of(text)) for text in graphs.texts)
+            self._words = [torch.tensor(numbers or [UNKNOWN]) for numbers in numbered]
+            self._entity_words = torch.tensor(vocabulary.numbers(graphs.entities), dtype=torch.long)
+
+    def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
+        batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
+        if self.vectors is not None:
+            batch.x = self.vectors[batch.text]
+        if self.vocabulary is not None:
+            words = [self._words[text] for text in batch.text.tolist()]
+            batch.words = pad_sequence(words, batch_first=True)
+            batch.word_counts = torch.tensor([len(numbers) for numbers in words])
+            batch.entity_words = self._entity_words[batch.entity]
+        return batch.to(device)
+
+
+def training_words(graphs: GraphSet) -> Iterator[str]:
+    """Every word and entity of the training split, as often as it occurs."""
+    texts, entities = list(graphs.texts), list(graphs.entities)
+    for index in graphs.indices("train"):
+        graph = graphs.graphs[index]
+        for text in graph.text.tolist():
+            yield from words_of(texts[text])
+        yield from (entities[entity] for entity in graph.entity.tolist())

@@ -1,0 +1,81 @@
+"""Sentence-entity graphs (Yin et al. 2019), and their pruned form (Golestani et al.).
+
+Nodes are in content order, so a story's graph does not depend on how it was shuffled.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from seamline.config.schema import GraphShape
+from seamline.corpora.records import Puzzle
+from seamline.graphs.store import GraphSet, PuzzleGraph
+from seamline.hashing import content_order
+from seamline.text.resolution import ResolvedSentence
+
+
+def build_ordering_graphs(
+    puzzles: Sequence[Puzzle],
+    resolved: Sequence[Sequence[ResolvedSentence]] | None,
+    shape: GraphShape,
+    encode: Callable[[list[str]], Tensor] | None = None,
+) -> GraphSet:
+    """`resolved` is needed where the graph has a use for nouns, `encode` for nearest edges."""
+    graphs = GraphSet()
+    for number, puzzle in enumerate(puzzles):
+        source = content_order(puzzle.parts)
+        sentences = [resolved[number][index] for index in source] if resolved else []
+        texts = (
+            [sentence.text for sentence in sentences]
+            if shape.resolved_text
+            else [puzzle.parts[index] for index in source]
+        )
+        entities, mentions = _entities(sentences)
+        graph = PuzzleGraph(text=graphs.texts.of(texts), source=torch.tensor(source))
+        if shape.edges == "shared_entity":
+            holds = torch.zeros(len(texts), len(entities))
+            holds[mentions[0], mentions[1]] = 1
+            graph.edge_index = _edges(holds @ holds.T > 0)
+        elif shape.edges == "all":
+            graph.edge_index = _edges(torch.ones(len(texts), len(texts), dtype=torch.bool))
+        if not shape.entities:
+            entities, mentions = _entities([])
+        graph.entity = graphs.entities.of(entities)
+        graph.mention_index, graph.role = mentions[:2], mentions[2]
+        graphs.add(puzzle, graph)
+
+    if shape.edges == "nearest":
+        assert encode is not None
+        vectors = encode(list(graphs.texts))
+        for graph in graphs.graphs:
+            graph.edge_index = nearest_edges(vectors[graph.text], shape.neighbours)
+    return graphs
+
+
+def nearest_edges(vectors: Tensor, neighbours: int) -> Tensor:
+    """Link each sentence to its nearest by cosine. A link that either end chooses is kept."""
+    unit = normalize(vectors, dim=1)
+    similarity = (unit @ unit.T).fill_diagonal_(-torch.inf)
+    nearest = similarity.argsort(dim=1, descending=True, stable=True)[:, :neighbours]
+    chosen = torch.zeros_like(similarity, dtype=torch.bool).scatter_(1, nearest, True)
+    return _edges(chosen | chosen.T)
+
+
+def _edges(linked: Tensor) -> Tensor:
+    return linked.fill_diagonal_(False).nonzero().T.contiguous()
+
+
+def _entities(sentences: Sequence[ResolvedSentence]) -> tuple[list[str], Tensor]:
+    """The nouns of two or more sentences, and their mentions as rows: sentence, entity, role."""
+    counts = Counter(noun for sentence in sentences for noun in sentence.nouns)
+    entities = sorted(noun for noun, count in counts.items() if count > 1)
+    mentions = [
+        (node, entities.index(noun), role)
+        for node, sentence in enumerate(sentences)
+        for noun, role in zip(sentence.nouns, sentence.roles, strict=True)
+        if counts[noun] > 1
+    ]
+    return entities, torch.tensor(mentions, dtype=torch.long).view(-1, 3).T.contiguous()

@@ -1,0 +1,87 @@
+"""A corpus's graphs in one file that loads without unpickling objects.
+
+A node holds the number of its text, not a vector: vectors are stored once, in the cache.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Data, InMemoryDataset
+from torch_geometric.data.separate import separate
+
+from seamline.corpora.records import Puzzle
+from seamline.storage import Format
+from seamline.tensor_files import load_tensors, save_tensors
+
+GRAPHS = Format("graphs", 1)
+
+
+class PuzzleGraph(Data):
+    """Both tasks' graphs have `text`, each node's number in GraphSet.texts, and `edge_index`.
+
+    Ordering graphs add `source` (each node's index in the puzzle), `entity` (numbers in
+    GraphSet.entities), `mention_index` (sentence, entity) and each mention's `role`. Insertion
+    graphs add `is_slot`.
+    """
+
+    def __inc__(self, key: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if key == "mention_index":
+            return torch.tensor([[self.num_nodes], [self.entity.size(0)]])
+        return super().__inc__(key, value, *args, **kwargs)
+
+
+class Numbering(dict[str, int]):
+    """Numbers strings as they first appear."""
+
+    def of(self, strings: list[str]) -> Tensor:
+        return torch.tensor([self.setdefault(s, len(self)) for s in strings], dtype=torch.long)
+
+
+@dataclass
+class GraphSet:
+    ids: list[str] = field(default_factory=list)
+    splits: list[str] = field(default_factory=list)
+    graphs: list[PuzzleGraph] = field(default_factory=list)
+    texts: Numbering = field(default_factory=Numbering)
+    entities: Numbering = field(default_factory=Numbering)
+
+    def add(self, puzzle: Puzzle, graph: PuzzleGraph) -> None:
+        graph.num_nodes = len(graph.text)
+        self.ids.append(puzzle.id)
+        self.splits.append(puzzle.split)
+        self.graphs.append(graph)
+
+    def indices(self, *splits: str) -> list[int]:
+        return [index for index, split in enumerate(self.splits) if split in splits]
+
+
+def save_graphs(path: Path, graphs: GraphSet) -> None:
+    collated, slices = InMemoryDataset.collate(graphs.graphs)
+    content = {
+        "ids": graphs.ids,
+        "splits": graphs.splits,
+        "texts": list(graphs.texts),
+        "entities": list(graphs.entities),
+        "tensors": {key: value for key, value in collated if isinstance(value, Tensor)},
+        "slices": slices and dict(slices),  # None for a single graph
+    }
+    save_tensors(path, GRAPHS, content)
+
+
+def load_graphs(path: Path) -> GraphSet:
+    content = load_tensors(path, GRAPHS)
+    collated, slices = PuzzleGraph.from_dict(content["tensors"]), content["slices"]
+    graphs = [
+        separate(PuzzleGraph, collated, index, slices, decrement=False) if slices else collated
+        for index in range(len(content["ids"]))
+    ]
+    for graph in graphs:
+        graph.num_nodes = len(graph.text)
+    texts, entities = (
+        Numbering((string, number) for number, string in enumerate(content[table]))
+        for table in ("texts", "entities")
+    )
+    return GraphSet(content["ids"], content["splits"], graphs, texts, entities)

@@ -1,0 +1,1 @@
+"""Trainable solvers and the layers that they share."""

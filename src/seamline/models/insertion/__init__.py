@@ -1,0 +1,1 @@
+"""Models that choose a slot for a sentence."""

@@ -1,0 +1,117 @@
+"""InsertGNN."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import adaptive_max_pool2d, binary_cross_entropy_with_logits, leaky_relu
+from torch_geometric.data import Batch
+from torch_geometric.nn import GATConv, GCNConv
+from torch_geometric.utils import scatter
+
+from seamline.config.options import InsertGNNOptions
+from seamline.models.solver import Guess, Sizes, Solver
+
+SLOPE = 0.2
+POOLED = (4, 4)
+LOCAL_LAYERS = 2  # one hidden, one output
+
+
+class GlobalAttention(nn.Module):
+    """A GAT with one hidden layer, whose heads are concatenated; the output's are averaged."""
+
+    def __init__(self, input_size: int, options: InsertGNNOptions) -> None:
+        super().__init__()
+        shared = {"negative_slope": SLOPE, "dropout": options.attention_dropout, "residual": True}
+        width, heads = options.width, options.hidden_heads
+        self.hidden = GATConv(input_size, width, heads, **shared)
+        self.dropout = nn.Dropout(options.dropout)
+        self.output = GATConv(width * heads, width, options.output_heads, concat=False, **shared)
+
+    def forward(self, x: Tensor, edges: Tensor) -> Tensor:
+        return self.output(self.dropout(leaky_relu(self.hidden(x, edges), SLOPE)), edges)
+
+
+class LocalConvolution(nn.Module):
+    """One GCN over every (segment, slot, segment) subgraph."""
+
+    def __init__(self, options: InsertGNNOptions) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(
+            GCNConv(options.width, options.width) for _ in range(LOCAL_LAYERS)
+        )
+        self.dropout = nn.Dropout(options.dropout)
+        self.classify = nn.Linear(POOLED[0] * POOLED[1], 1)
+
+    def forward(self, z: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
+        """From three rows a subgraph: its logit, and the last layer's rows."""
+        fingerprints = []
+        for depth, layer in enumerate(self.layers):
+            z = z + layer(self.dropout(z) if depth else z, edges).relu()
+            fingerprints.append(z)
+        subgraphs = torch.cat(fingerprints, dim=1).unflatten(0, (-1, 3))
+        return self.classify(adaptive_max_pool2d(subgraphs, POOLED).flatten(1))[:, 0], z
+
+
+class InsertGNN(Solver):
+    """Wu and Li: a global GAT, a local GCN around each slot, and a second GAT over their sum.
+
+        H = GAT(x)                        global logits = MLP(H at the slots)
+        Z^1..Z^M = GCN(H on each triple)  local logits = W pool4x4([Z^1; ...; Z^M])
+        E = H + mean of Z^M by node       fused logits = MLP(GAT'(E) at the slots)
+        loss = alpha BCE(global) + beta BCE(local) + gamma BCE(fused)
+
+    Departure: the paper's equation 4 swaps label and prediction; we use the usual cross-entropy.
+    Where it is silent: a segment is encoded as one text and an empty one is zeros, residuals are
+    linear maps in the GATs, and "4x4 pooling" is adaptive max pooling. The answer comes from the
+    last head that has a loss weight.
+    """
+
+    def __init__(self, options: InsertGNNOptions, sizes: Sizes) -> None:
+        super().__init__()
+        self.options = options
+        self.first = GlobalAttention(sizes.vector, options)
+        self.local = LocalConvolution(options)
+        self.second = GlobalAttention(options.width, options)
+        self.score = nn.Sequential(
+            nn.Linear(options.width, options.width), nn.Tanh(), nn.Linear(options.width, 1)
+        )
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """The global, local and fused logit of every slot in the batch."""
+        slots = batch.is_slot.nonzero()[:, 0]
+        members = torch.stack([slots - 1, slots, slots + 1], dim=1).flatten()
+        left = 3 * torch.arange(len(slots), device=slots.device)
+        local_edges = torch.stack(
+            [torch.cat([left, left + 1, left]), torch.cat([left + 1, left + 2, left + 2])]
+        )
+        edges = self._directed(batch.edge_index)
+
+        h = self.first(batch.x, edges)
+        local, z = self.local(h.index_select(0, members), self._directed(local_edges))
+        fused = self.second(h + scatter(z, members, dim_size=len(h), reduce="mean"), edges)
+        return self.score(h[slots])[:, 0], local, self.score(fused[slots])[:, 0]
+
+    def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        counts = _slot_counts(batch)
+        truth = [
+            slot == answer for n, answer in zip(counts, answers, strict=True) for slot in range(n)
+        ]
+        target = batch.x.new_tensor(truth)
+        losses = [binary_cross_entropy_with_logits(logits, target) for logits in self(batch)]
+        return torch.stack(losses) @ target.new_tensor(self.options.loss_weights)
+
+    def predict(self, batch: Batch) -> list[Guess]:
+        heads = zip(self(batch), self.options.loss_weights, strict=True)
+        logits = [head for head, weight in heads if weight][-1].cpu()
+        # Given that exactly one slot is right, independent odds normalise to a softmax.
+        chances = [part.softmax(0) for part in logits.split(_slot_counts(batch))]
+        return [Guess(int(p.argmax()), float(p.max()), p.tolist()) for p in chances]
+
+    def _directed(self, edges: Tensor) -> Tensor:
+        both = self.options.direction == "both"
+        return torch.cat([edges, edges.flip(0)], dim=1) if both else edges
+
+
+def _slot_counts(batch: Batch) -> list[int]:
+    return (batch.ptr.diff() // 2).tolist()

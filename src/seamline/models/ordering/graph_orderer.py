@@ -1,0 +1,32 @@
+"""SE-Graph and Pruned Graph."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.data import Batch
+
+from seamline.config.options import GraphOrdererOptions
+from seamline.models.ordering.grn import GraphRecurrentNetwork
+from seamline.models.ordering.pointer import PointerOrderer
+from seamline.models.solver import Sizes
+
+
+class GraphOrderer(PointerOrderer):
+    """A graph recurrent network under a pointer decoder: k_i = W [x_i; s_i], h_0 = g, c_0 = 0.
+
+    SE-Graph (Yin et al. 2019) reads words with a BiLSTM and links sentences that share an entity.
+    Pruned Graph (Golestani et al.) reads SBERT-WK vectors of the text with its pronouns resolved,
+    and links each sentence to its two nearest.
+
+    Departures: the frozen vectors are standardised, and word embeddings start from the encoder's
+    unless a GloVe file is given. The paper does not say how it makes links undirected, or whether
+    the encoder is trained: we keep a link that either end chooses, and freeze the encoder.
+    """
+
+    def __init__(self, options: GraphOrdererOptions, sizes: Sizes) -> None:
+        super().__init__(options, sizes)
+        self.graph = GraphRecurrentNetwork(self.sentences.size, options)
+        self.key = nn.Linear(self.sentences.size + options.hidden_size, options.hidden_size)
+
+    def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        s, g = self.graph(batch, x, self.dropout(self.words(batch.entity_words)))
+        return self.key(torch.cat([x, self.dropout(s)], dim=1)), g, torch.zeros_like(g)

@@ -1,0 +1,60 @@
+"""The graph recurrent network over sentences and entities."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.data import Batch
+from torch_geometric.utils import scatter
+
+from seamline.config.options import GraphOrdererOptions
+from seamline.text.tokens import ROLES
+
+
+class GraphRecurrentNetwork(nn.Module):
+    """Yin et al. 2019, as their released code has it. All states start at zero; each step is
+
+    A_i = sum of s_j over linked sentences
+    B_i = sum_e sigmoid(W1 [s_i; e; role]) * [e; role]
+    C_e = sum_i sigmoid(W2 [e; s_i; role]) * [s_i; role]
+    s_i <- GRU([x_i; A_i; B_i; g], s_i)      e <- GRU([u_e; C_e; g], e)
+    g <- GRU([mean of the new s; sum of the new e / (entities + 1)], g)
+    """
+
+    def __init__(self, input_size: int, options: GraphOrdererOptions) -> None:
+        super().__init__()
+        hidden, entity, role = options.hidden_size, options.entity_size, options.role_size
+        self.steps = options.steps
+        self.roles = nn.Embedding(len(ROLES), role)
+        self.gate_to_sentence = nn.Linear(hidden + entity + role, entity + role)
+        self.gate_to_entity = nn.Linear(hidden + entity + role, hidden + role)
+        self.sentence_cell = nn.GRUCell(input_size + hidden + entity + role + hidden, hidden)
+        self.entity_cell = nn.GRUCell(options.word_size + hidden + role + hidden, entity)
+        self.global_cell = nn.GRUCell(hidden + entity, hidden)
+
+    def forward(self, batch: Batch, x: Tensor, u: Tensor) -> tuple[Tensor, Tensor]:
+        """The sentence states and the global states, from sentence and entity vectors."""
+        documents = batch.num_graphs
+        sender, receiver = batch.edge_index
+        mentioning, mentioned = batch.mention_index
+        role = self.roles(batch.role)
+        # Every entity has a mention, which says whose it is.
+        owner = batch.batch.new_zeros(len(u)).scatter_(0, mentioned, batch.batch[mentioning])
+        entity_counts = torch.bincount(owner, minlength=documents).unsqueeze(1)
+
+        s = x.new_zeros(len(x), self.sentence_cell.hidden_size)
+        e = x.new_zeros(len(u), self.entity_cell.hidden_size)
+        g = x.new_zeros(documents, self.global_cell.hidden_size)
+        # index_select, because plain indexing sums its gradients in no fixed order across threads.
+        for _ in range(self.steps):
+            s_at, e_at = s.index_select(0, mentioning), e.index_select(0, mentioned)
+            pair = torch.cat([s_at, e_at, role], dim=1)
+            to_sentence = self.gate_to_sentence(pair).sigmoid() * torch.cat([e_at, role], dim=1)
+            to_entity = self.gate_to_entity(pair).sigmoid() * torch.cat([s_at, role], dim=1)
+            a = scatter(s.index_select(0, sender), receiver, dim_size=len(s))
+            b = scatter(to_sentence, mentioning, dim_size=len(s))
+            c = scatter(to_entity, mentioned, dim_size=len(e))
+            s = self.sentence_cell(torch.cat([x, a, b, g.index_select(0, batch.batch)], dim=1), s)
+            e = self.entity_cell(torch.cat([u, c, g.index_select(0, owner)], dim=1), e)
+            sentences = scatter(s, batch.batch, dim_size=documents, reduce="mean")
+            entities = scatter(e, owner, dim_size=documents) / (entity_counts + 1)
+            g = self.global_cell(torch.cat([sentences, entities], dim=1), g)
+        return s, g

@@ -1,0 +1,84 @@
+"""HTTP requests that are retried when trying again can help."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import requests
+import tenacity
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from seamline.errors import SeamlineError
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+ATTEMPTS = 4
+FIRST_PAUSE_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 600.0
+TIMEOUT_SECONDS = (15, 120)  # to connect; between bytes
+_BROKEN_CONNECTION = (
+    requests.ConnectionError,
+    requests.Timeout,
+    requests.exceptions.ChunkedEncodingError,
+)
+
+
+class DownloadError(SeamlineError):
+    """A download failed for good."""
+
+
+class TransientError(DownloadError):
+    """A failure that may pass, perhaps after the `pause` that the server asked for."""
+
+    def __init__(self, cause: str, pause: float = 0.0) -> None:
+        super().__init__(cause)
+        self.pause = pause
+
+
+def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response:
+    """A streamed response with status 200."""
+    headers = {"User-Agent": "seamline"}
+    response = requests.get(url, parameters, headers=headers, timeout=TIMEOUT_SECONDS, stream=True)
+    if response.status_code == 200:
+        return response
+    response.close()
+    cause = f"HTTP {response.status_code} {response.reason}"
+    if response.status_code not in (408, 429) and response.status_code < 500:
+        raise DownloadError(cause)
+    try:
+        pause = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        pause = 0
+    if pause > LONGEST_PAUSE_SECONDS:
+        raise DownloadError(f"{cause}; the server asks to come back in {pause:.0f} s")
+    raise TransientError(cause, pause)
+
+
+def save(url: str, path: Path) -> None:
+    with get(url) as response, path.open("wb") as file:
+        for chunk in response.iter_content(1 << 16):
+            file.write(chunk)
+
+
+def with_retries(attempt: Callable[[], Result], attempts: int = ATTEMPTS) -> Result:
+    backoff = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)
+
+    def pause(state: tenacity.RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        return max(backoff(state), getattr(error, "pause", 0.0))
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type((TransientError, *_BROKEN_CONNECTION)),
+        stop=tenacity.stop_after_attempt(attempts),
+        wait=pause,
+        before_sleep=tenacity.before_sleep_log(log, logging.INFO),
+        reraise=True,
+    )
+    try:
+        return retrying(attempt)
+    except requests.RequestException as error:
+        raise DownloadError(str(error)) from None

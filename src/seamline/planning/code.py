@@ -1,0 +1,59 @@
+"""Fingerprints of the code behind a step, so that editing a module reruns the steps that use it.
+
+Snakemake sees nothing behind `python -m`. A fingerprint, passed as a parameter, covers every module
+that the step imports and every file that they name in a call to `resource`.
+"""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from seamline.hashing import file_sha256, text_hash, value_hash
+from seamline.paths import PACKAGE, resource
+
+# These only carry settings to a step, and the settings are tracked by value.
+_UNTRACKED = ("seamline.config", "seamline.models.registry", "seamline.steps.command")
+
+
+def fingerprint(*modules: str) -> str:
+    return value_hash(dependencies(*modules))[:12]
+
+
+def dependencies(*modules: str) -> dict[str, str]:
+    """Each module and resource that `modules` reach, with the hash of its content."""
+    hashes: dict[str, str] = {}
+    waiting = list(modules)
+    while waiting:
+        module = waiting.pop()
+        if module not in hashes and not module.startswith(_UNTRACKED) and (path := _path(module)):
+            hashes[module], imports, resources = _read(path)
+            hashes |= {name: file_sha256(resource(name)) for name in resources}
+            waiting += imports
+    return hashes
+
+
+def _path(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    if package != "seamline":
+        return None
+    candidates = [PACKAGE.joinpath(*parts, "__init__.py"), PACKAGE / f"{'/'.join(parts)}.py"]
+    # Listing the folder keeps `from package import Name` from matching name.py on macOS.
+    return next((p for p in candidates if p.is_file() and p in p.parent.iterdir()), None)
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[str], list[str]]:
+    """A hash that ignores comments, docstrings and layout; the imports; the resources."""
+    tree = ast.parse(path.read_bytes())
+    imports, resources = [], []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import():
+                imports += [alias.name for alias in node.names]
+            case ast.ImportFrom(module=str(module)):
+                imports += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+            case ast.Call(func=ast.Name(id="resource"), args=[ast.Constant(value=str(name))]):
+                resources.append(name)
+            case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
+                del node.body[0]
+    return text_hash(ast.dump(tree)), imports, resources

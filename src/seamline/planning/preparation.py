@@ -1,0 +1,72 @@
+"""The stages between puzzles and graphs that a recipe needs, and the names of their files.
+
+Each holds only the settings that affect it, so rows share whatever work they have in common.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from seamline.config.schema import GraphShape, Recipe
+from seamline.hashing import value_hash
+from seamline.models.registry import MODELS
+
+
+@dataclass(frozen=True)
+class Embedding:
+    encoder: str
+    pooling: str
+    resolution: str | None  # PARSER-COREFERENCE of the text to read; None for the original
+
+    @property
+    def key(self) -> str:
+        return f"{encoder_key(self.encoder)}-{self.pooling}-{self.resolution or 'original'}"
+
+
+@dataclass(frozen=True)
+class Graphs:
+    shape: GraphShape | None  # None for insertion
+    resolution: str | None
+    embedding: Embedding | None
+
+    @property
+    def key(self) -> str:
+        if self.shape is None:
+            return "insertion"
+        content = [self.shape.model_dump(), self.resolution, self.embedding and self.embedding.key]
+        return f"{self.shape.edges}-{value_hash(content)[:8]}"
+
+
+@dataclass(frozen=True)
+class Preparation:
+    graphs: Graphs
+    embedding: Embedding | None  # for the model's input, the graph's edges, or both
+
+
+def encoder_key(encoder: str) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(encoder).name)[:40]}-{value_hash(encoder)[:6]}"
+
+
+def preparation_of(recipe: Recipe) -> Preparation:
+    entry, features = MODELS[recipe.model], recipe.features
+    if entry.task == "insertion":
+        return Preparation(
+            Graphs(None, None, None), Embedding(features.encoder, features.pooling, None)
+        )
+
+    resolved_text = features.coreference != "none" and features.encoder_reads == "resolved"
+    needs_parse = resolved_text or features.entities or features.edges == "shared_entity"
+    resolution = f"{features.parser}-{features.coreference}" if needs_parse else None
+    embedding = Embedding(features.encoder, features.pooling, resolution if resolved_text else None)
+    nearest = features.edges == "nearest"
+    shape = GraphShape(
+        resolved_text=resolved_text,
+        edges=features.edges,
+        neighbours=features.neighbours if nearest else 0,
+        entities=features.entities,
+    )
+    reads_vectors = entry.options.model_validate(recipe.options).reads_vectors
+    return Preparation(
+        Graphs(shape, resolution, embedding if nearest else None),
+        embedding if nearest or reads_vectors else None,
+    )

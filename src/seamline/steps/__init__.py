@@ -1,0 +1,1 @@
+"""One small script for each workflow rule: read arguments, call the library, write."""

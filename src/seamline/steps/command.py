@@ -1,0 +1,57 @@
+"""Running a step: flags from its signature, a log file, and errors without tracebacks."""
+
+import argparse
+import inspect
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from seamline.errors import SeamlineError
+
+log = logging.getLogger("seamline.steps")
+
+
+def run(step: Callable[..., None]) -> None:
+    """Each parameter is a flag: a path, several paths, plain text, or else JSON of its type."""
+    parser = argparse.ArgumentParser(description=sys.modules[step.__module__].__doc__)
+    parser.add_argument("--log", type=Path)
+    for name, parameter in inspect.signature(step).parameters.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", **_flag(parameter))
+    arguments = vars(parser.parse_args())
+    _start_logging(arguments.pop("log"))
+    try:
+        step(**arguments)
+    except (SeamlineError, OSError) as error:
+        log.error("error: %s", error)
+        sys.exit(2)
+    except Exception:
+        log.exception("unexpected error")
+        sys.exit(1)
+
+
+def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
+    kind = parameter.annotation
+    if kind == list[Path]:
+        return {"type": Path, "nargs": "+", "required": True}
+    if kind == Path | None:  # an input that a rule may leave empty
+        return {"type": Path, "nargs": "?"}
+    plain = kind in (Path, str)
+    return {"type": kind if plain else TypeAdapter(kind).validate_json, "required": True}
+
+
+def _start_logging(path: Path | None) -> None:
+    """The log gets everything; the terminal gets warnings, errors and progress bars."""
+    terminal = logging.StreamHandler()
+    handlers: list[logging.Handler] = [terminal]
+    if path:
+        terminal.setLevel(logging.WARNING)
+        terminal.addFilter(lambda record: record.name != "py.warnings")
+        handlers.append(logging.FileHandler(path, encoding="utf-8"))
+        handlers[-1].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logging.basicConfig(format="%(message)s", handlers=handlers)
+    logging.getLogger("seamline").setLevel(logging.INFO)
+    logging.captureWarnings(True)

@@ -1,0 +1,28 @@
+"""Parse every distinct sentence of a corpus's puzzles."""
+
+from pathlib import Path
+
+from seamline.corpora.records import read_puzzles
+from seamline.reports import PIPELINE
+from seamline.steps.command import log, run
+from seamline.text.parsing import PARSES, CachedParser
+
+
+def main(
+    puzzles: Path,
+    backend: str,
+    pipeline: Path,
+    model_dir: Path,
+    cache_dir: Path,
+    device: str,
+    output: Path,
+) -> None:
+    sentences = sorted({part for puzzle in read_puzzles(puzzles) for part in puzzle.parts})
+    model = PIPELINE.read_json(pipeline)["name"]
+    parser = CachedParser(backend, model, model_dir, cache_dir, device)
+    log.info("parsed %d new sentences of %d", parser.fill(sentences), len(sentences))
+    PARSES.write_tables(output, [parser.table(sentences)], {"model": model})
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,58 @@
+"""Train one run, going on from its checkpoint if it has one."""
+
+import json
+from pathlib import Path
+
+from seamline.config.schema import Recipe
+from seamline.corpora.records import read_answers
+from seamline.device import choose_device, describe_device
+from seamline.embedding.checkpoint import read_checkpoint
+from seamline.graphs.store import load_graphs
+from seamline.hashing import file_sha256, value_hash
+from seamline.steps.command import run
+from seamline.storage import write_text
+from seamline.training.checkpoints import Checkpoints
+from seamline.training.loop import fit
+from seamline.training.run_files import CHECKPOINT, HISTORY
+from seamline.training.runs import save_run
+from seamline.training.setup import start_run
+
+
+def main(
+    name: str,
+    recipe: Recipe,
+    seed: int,
+    graphs: Path,
+    answers: Path,
+    encoder: Path,
+    word_vectors: Path | None,
+    code: str,
+    checkpoint_minutes: float,
+    cache_dir: Path,
+    device: str,
+    output: Path,
+) -> None:
+    hardware = choose_device(device)
+    known = read_answers(answers, ["train", "validation"])
+    trained, data = start_run(
+        recipe, load_graphs(graphs), known, read_checkpoint(encoder), seed, cache_dir, hardware
+    )
+    inputs = [file_sha256(path) for path in (graphs, answers, encoder, word_vectors) if path]
+    identity = value_hash([recipe.model_dump(), seed, code, inputs])
+    # Not a declared output: Snakemake deletes those when a job fails.
+    checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
+    progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
+
+    facts = {
+        "seed": seed,
+        "hardware": describe_device(hardware),
+        "epochs": len(progress.history),
+        "best_epoch": progress.best_epoch,
+    }
+    save_run(output, trained, facts)
+    write_text(output / HISTORY, "".join(json.dumps(epoch) + "\n" for epoch in progress.history))
+    checkpoints.path.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    run(main)

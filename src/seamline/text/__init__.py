@@ -1,0 +1,1 @@
+"""Sentence splitting, parsing and pronoun resolution."""

@@ -1,0 +1,73 @@
+"""Parsing through a cache, with either back end."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from seamline.cache import TextCache
+from seamline.hashing import text_hash
+from seamline.storage import Format, Row
+from seamline.text import spacy_backend, stanza_backend
+from seamline.text.tokens import Parser, Sentence, Token
+
+_TOKEN = pa.struct(
+    [
+        ("text", pa.string()),
+        ("start", pa.int32()),
+        ("lemma", pa.string()),
+        ("pos", pa.string()),
+        ("tag", pa.string()),
+        ("head", pa.int32()),
+        ("relation", pa.string()),
+    ]
+)
+PARSES = Format("parses", 1, pa.schema([("key", pa.string()), ("tokens", pa.list_(_TOKEN))]))
+
+
+class Parses:
+    """A table of parses, looked up by text. Tokens become objects only when asked for."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self._tokens = table["tokens"].combine_chunks()
+        self._row_of = {key: row for row, key in enumerate(table["key"].to_pylist())}
+
+    def of(self, sentences: Iterable[str]) -> list[Sentence]:
+        return [
+            Sentence(
+                text, [Token(**t) for t in self._tokens[self._row_of[text_hash(text)]].as_py()]
+            )
+            for text in sentences
+        ]
+
+
+class CachedParser:
+    """`model` is the name that fetching returned. The model loads only for a new sentence."""
+
+    def __init__(
+        self, backend: str, model: str, model_dir: Path, cache_dir: Path, device: str = "cpu"
+    ) -> None:
+        self.backend, self.model_dir, self.device = backend, model_dir, device
+        self._cache = TextCache(cache_dir, PARSES, {"model": model})
+
+    def fill(self, sentences: Iterable[str]) -> int:
+        return self._cache.fill(sentences, self._compute)
+
+    def table(self, sentences: list[str]) -> pa.Table:
+        return self._cache.get(sentences, self._compute)
+
+    def parse(self, sentences: list[str]) -> list[Sentence]:
+        return Parses(self.table(sentences)).of(sentences)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        if self.backend == "spacy":
+            return spacy_backend.SpacyParser(self.model_dir)
+        return stanza_backend.StanzaParser(
+            stanza_backend.load_pipeline(stanza_backend.PARSING, self.model_dir, self.device)
+        )
+
+    def _compute(self, sentences: list[str]) -> Row:
+        parses = self._parser.parse(sentences)
+        return {"tokens": [[vars(token) for token in tokens] for tokens in parses]}

@@ -1,0 +1,13 @@
+"""The pronoun resolver that a `coreference` setting names."""
+
+from pathlib import Path
+
+from seamline.text import sieve, stanza_backend
+from seamline.text.mentions import Resolver
+
+
+def load_resolver(name: str, model_dir: Path, device: str) -> Resolver | None:
+    if name == "stanza":
+        pipeline = stanza_backend.load_pipeline(stanza_backend.COREFERENCE, model_dir, device)
+        return stanza_backend.StanzaResolver(pipeline)
+    return sieve.resolve if name == "sieve" else None

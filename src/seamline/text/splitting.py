@@ -1,0 +1,86 @@
+"""Sentence splitting with Punkt (Kiss and Strunk 2006), fit for scientific text.
+
+Punkt decides on a copy of the text in which the stops that cannot end a sentence are masked. The
+copy has the same length, so its spans cut the real text.
+"""
+
+import json
+import re
+from functools import cache
+
+from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+
+from seamline.paths import resource
+from seamline.text.mathematics import FORMULA
+
+# These may end a sentence, so Punkt judges them by the next word.
+ABBREVIATIONS = """al etc inc ltd co corp jr sr ph.d a.m p.m u.s u.k u.s.a d.c b.c a.d b.c.e c.e
+    resp ave blvd dept univ ft lb lbs oz jan feb aug sept oct nov dec""".split()  # noqa: SIM905
+
+_NEVER_FINAL = re.compile(
+    r"""\b(?: (?i:e\.\s?g|i\.\s?e|cf|c\.f|vs|viz|w\.r\.t|a\.k\.a|approx|incl)
+            | Mr|Mrs|Ms|Dr|Prof|Rev|Gen|Gov|Sen|Rep|Capt|Lt|Col|Sgt|Mt|St|Phys|Lett|Nucl )\.
+      | \b(?i:nos?|figs?|eqn?s?|secs?|sect|refs?|tab|thm|ch|vol|pp?|ca?|v)\.(?=[ ~][(\[]?[A-Z]?\d)
+      | \b(?:Figs?|Eqn?s?|Secs?|Refs?)\.
+      | (?:^|(?<=[.!?:][ ]))  # an item's number, or a heading in a structured abstract
+        (?:\d{1,2}|Context|Aims?|Methods?|Results?|Conclusions?)\.(?=[ ][A-Z])""",
+    re.VERBOSE,
+)
+# An initial in a name: after a capitalised word or another initial, and before a capital.
+_INITIAL = re.compile(r"\b[A-Z](?:[a-z]+|\.) (?=([A-Z]\.) ([A-Z]\w*))")
+_LINE_BREAK = re.compile(r"(?<!\s)\s*[\r\n]\s*")
+_PLAIN = str.maketrans("“”‘’\xa0\t", "\"\"''  ")
+_CLOSERS = ('"', "'", ")", "]")
+
+
+def split_sentences(text: str) -> list[str]:
+    """Lose and invent no characters but white space; a line break becomes a space."""
+    text = _LINE_BREAK.sub(" ", text).strip()
+    masked = _mask_initials(mask(text))
+    spans: list[tuple[int, int]] = []
+    for start, end in _punkt().span_tokenize(masked):
+        if spans and _goes_on(masked[slice(*spans[-1])], masked[start:end]):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [text[start:end].strip() for start, end in spans]
+
+
+def _goes_on(before: str, after: str) -> bool:
+    """True after the quotation in '"Is he back?" asked Lena.', and for stray punctuation."""
+    wordless = not any(map(str.isalnum, before)) or not any(map(str.isalnum, after))
+    return wordless or (after[0].islower() and before.endswith(_CLOSERS))
+
+
+def mask(text: str) -> str:
+    """Turn formulas into words and hide the stops of abbreviations that never end a sentence."""
+    masked = FORMULA.sub(_formula_as_word, text.translate(_PLAIN))
+    return _NEVER_FINAL.sub(lambda match: match[0].replace(".", "_"), masked)
+
+
+def _formula_as_word(formula: re.Match[str]) -> str:
+    holds_the_stop = formula[0].rstrip("$\\)] ").endswith(".")
+    return "M" * (len(formula[0]) - 1) + ("." if holds_the_stop else "M")
+
+
+def _mask_initials(text: str) -> str:
+    characters = list(text)
+    for match in _INITIAL.finditer(text):
+        if match[2].lower() not in _parameters().sent_starters:  # "Appendix B. We ..." ends
+            characters[match.end(1) - 1] = "_"
+    return "".join(characters)
+
+
+@cache
+def _parameters() -> PunktParameters:
+    learnt = json.loads(resource("text/punkt.json").read_text(encoding="utf-8"))
+    parameters = PunktParameters()
+    parameters.abbrev_types = {*learnt["abbreviations"], *ABBREVIATIONS}
+    parameters.sent_starters = set(learnt["sentence_starters"])
+    for flags, words in learnt["orthography"].items():
+        parameters.ortho_context.update(dict.fromkeys(words.split(), int(flags)))
+    return parameters
+
+
+@cache
+def _punkt() -> PunktSentenceTokenizer:
+    return PunktSentenceTokenizer(_parameters())

@@ -1,0 +1,126 @@
+"""Stanza's English pipelines: fetching them, parsing, and neural coreference."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from seamline.errors import SeamlineError
+from seamline.text.mentions import Links, Place, noun_mentions, pronoun_at
+from seamline.text.tokens import Sentence, Token, relation_of
+
+log = logging.getLogger(__name__)
+
+PARSING = {"processors": "tokenize,pos,lemma,depparse", "tokenize_no_ssplit": True}
+COREFERENCE = {
+    "processors": "tokenize,coref",
+    "tokenize_pretokenized": True,  # word numbers then match the parse's, whichever parser made it
+    "coref_use_zeros": False,
+}
+
+
+def load_pipeline(
+    settings: dict[str, Any], model_dir: Path, device: str, download: bool = False
+) -> Any:
+    import stanza
+
+    from seamline.device import choose_device
+
+    device = str(choose_device(device))
+    folder = model_dir / "stanza"
+    method = "reuse_resources" if download else None
+    try:
+        return stanza.Pipeline("en", str(folder), download_method=method, device=device, **settings)
+    except (OSError, ValueError) as error:
+        raise SeamlineError(
+            f"cannot load Stanza's English {settings['processors']} models: {error}. Copy a "
+            f"stanza_resources folder to {folder}, or set features.parser to spacy and "
+            "features.coreference to sieve"
+        ) from error
+
+
+def fetch(settings: dict[str, Any], model_dir: Path) -> str:
+    """Build the pipeline once, which also caches the transformer under the coreference model."""
+    import stanza
+
+    pipeline = load_pipeline(settings, model_dir, "cpu", download=True)
+    packages = sorted({spec.package for _, specs in pipeline.load_list for spec in specs})
+    return f"Stanza {stanza.__version__} ({', '.join(packages)})"
+
+
+class StanzaParser:
+    def __init__(self, pipeline: Any) -> None:
+        self._pipeline = pipeline
+
+    def parse(self, sentences: list[str]) -> list[list[Token]]:
+        documents = self._pipeline.bulk_process(sentences)
+        return [
+            tokens_of(document, text) for document, text in zip(documents, sentences, strict=True)
+        ]
+
+
+def tokens_of(document: Any, text: str) -> list[Token]:
+    """The words of a Stanza document that holds the one sentence `text`."""
+    tokens: list[Token] = []
+    for sentence in document.sentences:  # a blank line splits even under no_ssplit
+        first = len(tokens)
+        predicates = {word.head for word in sentence.words if word.deprel == "cop"}
+        for word in sentence.words:
+            # The words of a multi-word token ("He's") may have no offsets of their own.
+            cursor = max(tokens[-1].end if tokens else 0, word.parent.start_char or 0)
+            start = text.find(word.text, cursor, word.parent.end_char)
+            tokens.append(
+                Token(
+                    word.text if start >= 0 else "",
+                    start if start >= 0 else cursor,
+                    (word.lemma or word.text).lower(),
+                    word.upos or "X",
+                    word.xpos or "",
+                    first + (word.head or word.id) - 1,
+                    "predicate" if word.id in predicates else relation_of(word.deprel),
+                )
+            )
+    return tokens
+
+
+class StanzaResolver:
+    """Links each pronoun to a noun of its chain: a name before a common noun, then the first."""
+
+    def __init__(self, pipeline: Any) -> None:
+        self._pipeline = pipeline
+
+    def __call__(self, sentences: Sequence[Sentence]) -> Links:
+        import torch
+
+        words = [[token.text.strip() or "_" for token in s.tokens] for s in sentences]
+        try:
+            # One call a document: Stanza's bulk methods join documents, and their chains with them.
+            with torch.no_grad():
+                chains = self._pipeline(words).coref
+        except ValueError as error:
+            if "crossed two sentences" not in str(error):
+                raise
+            log.warning("Stanza gave a mention across sentences; pronouns stay: %s", words)
+            return {}
+
+        nouns = noun_mentions(sentences)
+        links: Links = {}
+        for chain in chains:
+            spans = [(m.sentence, range(m.start_word, m.end_word)) for m in chain.mentions]
+            heads = {_head(sentences, sentence, span) for sentence, span in spans}
+            named = [
+                noun
+                for noun in nouns
+                if noun.place in heads
+                and any(s == noun.place.sentence and noun.last in span for s, span in spans)
+            ]
+            if named:
+                antecedent = min(named, key=lambda n: (not n.is_name, n.place, -len(n.entities)))
+                links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
+        return links
+
+
+def _head(sentences: Sequence[Sentence], sentence: int, span: range) -> Place:
+    tokens = sentences[sentence].tokens
+    outward = (i for i in span if tokens[i].head == i or tokens[i].head not in span)
+    return Place(sentence, next(outward, span[-1]))

@@ -1,0 +1,73 @@
+"""Saving a training run in mid-course, so that it can go on exactly as if unbroken."""
+
+import logging
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from seamline.errors import DamagedFileError
+from seamline.storage import Format, Row
+from seamline.tensor_files import load_tensors, save_tensors
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT = Format("checkpoint", 1)
+
+
+@dataclass
+class Progress:
+    history: list[Row] = field(default_factory=list)  # one row for each finished epoch
+    best_epoch: int = 0
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+    # Within the epoch under way:
+    steps: int = 0
+    loss_sum: float = 0.0
+    seconds: float = 0.0
+
+
+class Checkpoints:
+    """`identity` is a hash of all that the run depends on; another run's checkpoint is ignored."""
+
+    def __init__(self, path: Path, identity: str, minutes: float) -> None:
+        self.path, self.identity, self.seconds = path, identity, 60 * minutes
+        self._last_saved = time.monotonic()
+
+    def save_if_due(self, model: nn.Module, optimizer: Optimizer, progress: Progress) -> None:
+        if time.monotonic() - self._last_saved < self.seconds:
+            return
+        device = next(model.parameters()).device
+        content = {
+            "identity": self.identity,
+            "weights": model.state_dict(),
+            "optimizer": optimizer.state_dict(),
+            "progress": vars(progress),
+            "random": torch.get_rng_state(),
+            "cuda_random": torch.cuda.get_rng_state(device) if device.type == "cuda" else None,
+        }
+        save_tensors(self.path, CHECKPOINT, content)
+        self._last_saved = time.monotonic()
+
+    def restore(self, model: nn.Module, optimizer: Optimizer) -> Progress:
+        if not self.path.exists():
+            return Progress()
+        try:
+            content = load_tensors(self.path, CHECKPOINT)
+        except DamagedFileError as error:
+            log.warning("%s; training starts again", error)
+            return Progress()
+        if content["identity"] != self.identity:
+            log.info("the checkpoint is of other settings, data or code; training starts again")
+            return Progress()
+        model.load_state_dict(content["weights"])
+        optimizer.load_state_dict(content["optimizer"])
+        torch.set_rng_state(content["random"])
+        device = next(model.parameters()).device
+        if device.type == "cuda" and content["cuda_random"] is not None:
+            torch.cuda.set_rng_state(content["cuda_random"], device)
+        progress = Progress(**content["progress"])
+        log.info("resuming at epoch %d, step %d", len(progress.history) + 1, progress.steps)
+        return progress

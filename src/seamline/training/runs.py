@@ -1,0 +1,83 @@
+"""A trained run: a folder that holds all that is needed to rebuild its model."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+import torch
+
+from seamline.config.schema import Recipe
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.embedding.encoder import Encoder
+from seamline.embedding.words import Vocabulary
+from seamline.errors import DamagedFileError
+from seamline.graphs.examples import Examples
+from seamline.graphs.store import GraphSet
+from seamline.models.registry import lookup
+from seamline.models.solver import Guess, Sizes, Solver
+from seamline.storage import Row, atomic, batched
+from seamline.training.run_files import DESCRIPTION, RUN, WEIGHTS
+
+# Beam search holds beams x sentences x hidden numbers for each puzzle.
+PREDICTION_BATCH = 32
+
+
+@dataclass
+class Run:
+    recipe: Recipe
+    encoder: Checkpoint
+    sizes: Sizes
+    vocabulary: Vocabulary | None
+    model: Solver
+
+    def examples(self, graphs: GraphSet, cache_dir: Path, device: torch.device) -> Examples:
+        vectors = None
+        if self.sizes.vector:
+            encoder = Encoder(self.encoder, self.recipe.features.pooling, cache_dir, device)
+            vectors = encoder.vectors(list(graphs.texts))
+        return Examples(graphs, vectors, self.vocabulary)
+
+
+def build_model(recipe: Recipe, sizes: Sizes) -> Solver:
+    entry = lookup(recipe.model)
+    model_class = getattr(import_module(entry.module), entry.path.partition(":")[2])
+    return model_class(entry.options.model_validate(recipe.options), sizes)
+
+
+@torch.no_grad()
+def predict(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Guess]:
+    model.eval()
+    device = next(model.parameters()).device
+    batches = (examples.batch(part, device) for part in batched(indices, PREDICTION_BATCH))
+    return [guess for batch in batches for guess in model.predict(batch)]
+
+
+def save_run(folder: Path, run: Run, facts: Row) -> None:
+    """`facts` say how it was trained, for the tables."""
+    weights = {name: value.cpu().contiguous() for name, value in run.model.state_dict().items()}
+    with atomic(folder / WEIGHTS) as partial:
+        partial.write_bytes(safetensors.torch.save(weights))
+    description = {
+        "recipe": run.recipe.model_dump(mode="json"),
+        "encoder": asdict(run.encoder),
+        "sizes": asdict(run.sizes),
+        "facts": facts,
+        "vocabulary": run.vocabulary.words if run.vocabulary else None,
+    }
+    RUN.write_json(folder / DESCRIPTION, description)
+
+
+def load_run(folder: Path, device: torch.device) -> Run:
+    description = RUN.read_json(folder / DESCRIPTION)
+    recipe, sizes = Recipe.model_validate(description["recipe"]), Sizes(**description["sizes"])
+    model = build_model(recipe, sizes)
+    try:
+        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+    except (safetensors.SafetensorError, RuntimeError) as error:
+        raise DamagedFileError(f"{folder / WEIGHTS} is damaged: {error}") from error
+    words = description["vocabulary"]
+    vocabulary = None if words is None else Vocabulary(words)
+    return Run(recipe, Checkpoint(**description["encoder"]), sizes, vocabulary, model.to(device))

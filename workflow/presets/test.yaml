@@ -1,0 +1,12 @@
+# A few dozen of the sample's documents and one epoch, for the tests of the DAG.
+stand_ins: {rocstories: sample_stories, arxiv: sample_paragraphs, toefl: sample_questions}
+corpora:
+  sample_stories: {limit: {train: 24, validation: 6, test: 6}}
+  sample_paragraphs: {limit: {train: 6, validation: 2, test: 2}, questions: 2}
+  sample_questions: {limit: {test: 4}}
+training: {epochs: 1, batch_size: 8}
+models:
+  pruned_graph: {options: {hidden_size: 32}}
+  se_graph: {options: {hidden_size: 32}}
+  attordernet: {options: {hidden_size: 32, feed_forward_size: 32}}
+  insertgnn: {training: {epochs: 1}}

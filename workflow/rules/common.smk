@@ -1,0 +1,62 @@
+"""Checks the config before any job starts, and holds what all rules share.
+
+A rule's `params` are what should rerun it: its settings and a fingerprint of its code. Locations
+and the device reach the command as plain variables, so that changing them reruns nothing.
+"""
+
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from seamline.config import loading
+from seamline.errors import SeamlineError
+from seamline.planning.code import fingerprint
+from seamline.planning.files import corpus_files
+from seamline.planning.plan import Plan
+from seamline.planning.resources import heavy_threads
+
+try:
+    SETTINGS = loading.load_config(config, Path.cwd())
+    SOURCES = loading.load_sources(SETTINGS)
+    PLAN = Plan(SETTINGS)
+    RAW_FILES = {name: corpus_files(SETTINGS, SOURCES, name) for name in PLAN.corpora}
+except SeamlineError as error:
+    logger.error(f"error: {error}")
+    sys.exit(2)
+
+if SETTINGS.data_dir and all(SETTINGS.corpora[name].bundled for name in PLAN.corpora):
+    logger.warning(f"data_dir is not read by the {SETTINGS.preset} preset; add preset=laptop")
+
+OUT = f"results/{SETTINGS.preset}"
+CORPUS = OUT + "/corpora/{corpus}"
+LOGS = f"{OUT}/logs"
+BENCHMARKS = f"{OUT}/benchmarks"
+
+# Snakemake limits OpenMP and BLAS to a job's threads, but not Polars or the tokenizers.
+LIMITS = "POLARS_MAX_THREADS=$OMP_NUM_THREADS RAYON_NUM_THREADS=$OMP_NUM_THREADS"
+STEP = f"{LIMITS} {shlex.quote(sys.executable)} -m seamline.steps"
+CACHE_DIR = os.path.expanduser(SETTINGS.cache_dir)
+MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
+DEVICE = SETTINGS.device
+HEAVY_THREADS = heavy_threads(SETTINGS.threads, workflow.resource_settings.cores)
+
+
+
+wildcard_constraints:
+    corpus=r"[\w-]+",
+    row=r"[\w-]+",
+    key=r"[\w-]+",
+    seed=r"\d+",
+    parser="spacy|stanza",
+    coreference="none|sieve|stanza",
+
+
+def code(step, *modules):
+    return fingerprint(f"seamline.steps.{step}", *modules)
+
+
+def memory(base_mb, per_input_mb=0):
+    """Grows with the job's input, and with each retry."""
+    return lambda wildcards, input, attempt: int(attempt * (base_mb + per_input_mb * input.size_mb))

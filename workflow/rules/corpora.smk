@@ -1,0 +1,73 @@
+"""From raw files to puzzles and answers."""
+
+
+def raw_files(wildcards):
+    return RAW_FILES.get(wildcards.corpus) or corpus_files(SETTINGS, SOURCES, wildcards.corpus)
+
+
+rule filter:
+    input:
+        lambda w: [path for _, path in raw_files(w)],
+    output:
+        documents=CORPUS + "/selected.parquet",
+        report=CORPUS + "/selection.json",
+    log:
+        LOGS + "/filter/{corpus}.log",
+    benchmark:
+        BENCHMARKS + "/filter/{corpus}.tsv"
+    threads: 1
+    resources:
+        mem_mb=memory(500, 2),
+        runtime=30,
+    params:
+        corpus=lambda w: SETTINGS.corpora[w.corpus]
+        .model_copy(update={"label": w.corpus, "questions": 1})
+        .model_dump_json(),
+        files=lambda w: json.dumps(raw_files(w)),
+        code=code("filter"),
+    shell:
+        "{STEP}.filter --log {log:q} --corpus {params.corpus:q} --files {params.files:q}"
+        " --documents {output.documents:q} --report {output.report:q}"
+
+
+rule split_sentences:
+    input:
+        rules.filter.output.documents,
+    output:
+        CORPUS + "/documents.parquet",
+    log:
+        LOGS + "/split_sentences/{corpus}.log",
+    benchmark:
+        BENCHMARKS + "/split_sentences/{corpus}.tsv"
+    threads: 1
+    resources:
+        mem_mb=memory(500),
+        runtime=30,
+    params:
+        code=code("split_sentences"),
+    shell:
+        "{STEP}.split_sentences --log {log:q} --documents {input:q} --output {output:q}"
+
+
+rule make_puzzles:
+    input:
+        rules.split_sentences.output,
+    output:
+        puzzles=CORPUS + "/puzzles.parquet",
+        answers=CORPUS + "/answers.parquet",
+    log:
+        LOGS + "/make_puzzles/{corpus}.log",
+    benchmark:
+        BENCHMARKS + "/make_puzzles/{corpus}.tsv"
+    threads: 1
+    resources:
+        mem_mb=memory(500),
+        runtime=30,
+    params:
+        task=lambda w: SETTINGS.corpora[w.corpus].task,
+        seed=f"--seed={SETTINGS.puzzle_seed}",
+        questions=lambda w: SETTINGS.corpora[w.corpus].questions,
+        code=code("make_puzzles"),
+    shell:
+        "{STEP}.make_puzzles --log {log:q} --documents {input:q} --task {params.task} {params.seed}"
+        " --questions {params.questions} --puzzles {output.puzzles:q} --answers {output.answers:q}"

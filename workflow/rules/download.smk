@@ -1,0 +1,98 @@
+"""Everything that needs the network: corpus files, the arXiv harvest, and pretrained models."""
+
+from seamline.planning.files import DOWNLOADS, HARVEST
+from seamline.planning.preparation import encoder_key
+
+DATA_DIR = SETTINGS.data_dir or "data"
+ENCODERS = {
+    encoder_key(row.recipe.features.encoder): row.recipe.features.encoder
+    for row in PLAN.experiments.values()
+}
+
+
+def encoder_folder(wildcards):
+    folder = Path(ENCODERS[wildcards.key]).expanduser()
+    return sorted(str(path) for path in folder.glob("*") if path.is_file())
+
+
+ruleorder: harvest > download
+
+
+rule download:
+    output:
+        DOWNLOADS + "/{corpus}/{file}",
+    log:
+        "results/logs/download/{corpus}/{file}.log",
+    benchmark:
+        "results/benchmarks/download/{corpus}/{file}.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=30,
+    params:
+        source=lambda w: SOURCES.files[w.corpus][w.file].model_dump_json(),
+    shell:
+        "{STEP}.download --log {log:q} --source {params.source:q} --data-dir={DATA_DIR:q}"
+        " --output {output:q}"
+
+
+# One job for all categories: arXiv allows one connection at a time.
+rule harvest:
+    output:
+        f"{DOWNLOADS}/arxiv/{HARVEST}",
+    log:
+        "results/logs/harvest.log",
+    benchmark:
+        "results/benchmarks/harvest.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=120,
+    params:
+        source=lambda w: SOURCES.arxiv.model_dump_json(),
+    shell:
+        "{STEP}.harvest --log {log:q} --source {params.source:q} --data-dir={DATA_DIR:q}"
+        " --output {output:q}"
+
+
+rule fetch_parser:
+    output:
+        "results/pipelines/{pipeline}.json",
+    log:
+        "results/logs/fetch_parser/{pipeline}.log",
+    benchmark:
+        "results/benchmarks/fetch_parser/{pipeline}.tsv"
+    wildcard_constraints:
+        pipeline="spacy|stanza|stanza_coref",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=lambda w: 5500 if w.pipeline == "stanza_coref" else 2000,
+        runtime=60,
+    params:
+        model_dir=MODEL_DIR,
+    shell:
+        "{STEP}.fetch_parser --log {log:q} --pipeline {wildcards.pipeline}"
+        " --model-dir {params.model_dir:q} --output {output:q}"
+
+
+rule fetch_encoder:
+    input:
+        encoder_folder,
+    output:
+        "results/encoders/{key}.json",
+    log:
+        "results/logs/fetch_encoder/{key}.log",
+    benchmark:
+        "results/benchmarks/fetch_encoder/{key}.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        encoder=lambda w: ENCODERS[w.key],
+    shell:
+        "{STEP}.fetch_encoder --log {log:q} --encoder={params.encoder:q} --output {output:q}"
