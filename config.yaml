@@ -85,6 +85,7 @@ training:
   optimizer: adam  # adam or adadelta
   learning_rate: 0.001  # constant throughout
   weight_decay: 0.00001  # L2, added to the gradient
+  averaging: 0.99  # decay of the moving average of the weights that is scored and kept; 0 is none
   batch_size: 32  # puzzles a step
   epochs: 20  # at most
   patience: 3  # epochs without a better validation score before stopping; null never stops
@@ -124,7 +125,8 @@ models:
       beam: 64
   insertgnn:
     features: {pooling: mean}
-    training: {learning_rate: 0.0001, weight_decay: 0.0005, epochs: 100, patience: 20}
+    # The paper's rate of 0.0001 is in the `paper` preset. Early epochs score about chance.
+    training: {learning_rate: 0.003, weight_decay: 0.0005, batch_size: 128, epochs: 100, patience: 40}
     options:
       width: 4  # units of each attention head and each GCN layer
       hidden_heads: 16  # heads of each GAT's hidden layer, concatenated

@@ -3,7 +3,8 @@
 features:
   parser: stanza
   encoder: sentence-transformers/bert-base-nli-mean-tokens
-training: {optimizer: adadelta, learning_rate: 1.0, batch_size: 16, epochs: 100, patience: 5}
+training:
+  {optimizer: adadelta, learning_rate: 1.0, averaging: 0, batch_size: 16, epochs: 100, patience: 5}
 models:
   pruned_graph:
     training: {batch_size: 32}
@@ -15,4 +16,4 @@ models:
     options: {hidden_size: 1024, feed_forward_size: 2048}
   insertgnn:
     features: {encoder: sentence-transformers/bert-base-nli-stsb-mean-tokens}
-    training: {optimizer: adam, batch_size: 32, patience: null}
+    training: {optimizer: adam, learning_rate: 0.0001, batch_size: 32, patience: null}

@@ -1,8 +1,7 @@
-"""Checks the config before any job starts, and holds what all rules share.
-
-A rule's `params` are what should rerun it: its settings and a fingerprint of its code. Locations
-and the device reach the command as plain variables, so that changing them reruns nothing.
-"""
+# Checks the config before any job starts, and holds what all rules share.
+#
+# A rule's `params` are what should rerun it: its settings and a fingerprint of its code. Locations
+# and the device reach the command as plain variables, so that changing them reruns nothing.
 
 import json
 import os
@@ -41,7 +40,6 @@ CACHE_DIR = os.path.expanduser(SETTINGS.cache_dir)
 MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
 DEVICE = SETTINGS.device
 HEAVY_THREADS = heavy_threads(SETTINGS.threads, workflow.resource_settings.cores)
-
 
 
 wildcard_constraints:

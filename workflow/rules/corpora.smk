@@ -1,4 +1,4 @@
-"""From raw files to puzzles and answers."""
+# From raw files to puzzles and answers.
 
 
 def raw_files(wildcards):

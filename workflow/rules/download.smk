@@ -1,4 +1,4 @@
-"""Everything that needs the network: corpus files, the arXiv harvest, and pretrained models."""
+# Everything that needs the network: corpus files, the arXiv harvest, and pretrained models.
 
 from seamline.planning.files import DOWNLOADS, HARVEST
 from seamline.planning.preparation import encoder_key

@@ -1,4 +1,4 @@
-"""From predictions to metrics.parquet and tables.md."""
+# From predictions to metrics.parquet and tables.md.
 
 from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
 
@@ -20,7 +20,9 @@ def corpus_evidence(name):
 
 
 def row_evidence(name, row):
-    predictions = {test: expand(PREDICTIONS, row=name, seed=row.seeds, corpus=test) for test in row.tests}
+    predictions = {
+        test: expand(PREDICTIONS, row=name, seed=row.seeds, corpus=test) for test in row.tests
+    }
     shared = {"label": row.label, "seeds": row.seeds, "predictions": predictions}
     if name in PLAN.votes:
         return RowFiles(**shared, members=row.members)

@@ -1,4 +1,4 @@
-"""Sentence vectors and graphs. Rows with the same settings share a key, and so share the files."""
+# Sentence vectors and graphs. Rows with the same settings share a key, and so share the files.
 
 PREPARATIONS = [row.preparation for row in PLAN.experiments.values()]
 EMBEDDINGS = {each.embedding.key: each.embedding for each in PREPARATIONS if each.embedding}

@@ -1,4 +1,4 @@
-"""Training, prediction and voting."""
+# Training, prediction and voting.
 
 from seamline.models.registry import MODELS
 from seamline.training import run_files
@@ -88,7 +88,9 @@ rule predict:
 rule vote:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
-        members=lambda w: expand(PREDICTIONS, row=PLAN.votes[w.row].members, seed=w.seed, corpus=w.corpus),
+        members=lambda w: expand(
+            PREDICTIONS, row=PLAN.votes[w.row].members, seed=w.seed, corpus=w.corpus
+        ),
     output:
         PREDICTIONS,
     log:

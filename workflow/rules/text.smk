@@ -1,4 +1,4 @@
-"""Parsing and pronoun resolution. Both read puzzles, never answers."""
+# Parsing and pronoun resolution. Both read puzzles, never answers.
 
 
 rule parse:
@@ -36,7 +36,9 @@ rule resolve:
         BENCHMARKS + "/resolve/{corpus}/{parser}-{coreference}.tsv"
     threads: lambda w: HEAVY_THREADS if w.coreference == "stanza" else 1
     resources:
-        mem_mb=lambda w, input, attempt: memory(5000 if input.pipeline else 600, 20)(w, input, attempt),
+        mem_mb=lambda w, input, attempt: memory(5000 if input.pipeline else 600, 20)(
+            w, input, attempt
+        ),
         runtime=lambda w: 1440 if w.coreference == "stanza" else 30,
     params:
         code=code("resolve"),

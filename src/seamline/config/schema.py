@@ -107,6 +107,7 @@ class Training(Section):
     optimizer: Literal["adam", "adadelta"]
     learning_rate: PositiveFloat
     weight_decay: NonNegativeFloat
+    averaging: Annotated[float, Field(ge=0, lt=1)]
     batch_size: PositiveInt
     epochs: PositiveInt
     patience: PositiveInt | None

@@ -34,14 +34,15 @@ def _from_sentences(sentences: list[str]) -> Document:
 
 
 def read_story_tsv(path: Path, encoding: str | None = None) -> Iterator[Document]:
-    """Five tab-separated sentences a line, with CSV quoting."""
+    """Five tab-separated sentences a line, with CSV quoting and perhaps a header."""
     rows = csv.reader(read_lines(path, encoding), delimiter="\t", strict=True)
+    columns = list(range(STORY_SENTENCES))
     try:
         for row in rows:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if not cells or all(_STORY_HEADER.fullmatch(cell) for cell in cells):
+            if not cells:
                 continue
             if len(cells) != STORY_SENTENCES or not all(cells):
                 raise InputError(
@@ -50,7 +51,10 @@ def read_story_tsv(path: Path, encoding: str | None = None) -> Iterator[Document
                     f"expected {STORY_SENTENCES} sentences separated by tabs, "
                     f"found {sum(map(bool, cells))} in {len(cells)} columns",
                 )
-            yield _from_sentences(cells)
+            if all(_STORY_HEADER.fullmatch(cell) for cell in cells):
+                columns.sort(key=[cell[-1] for cell in cells].__getitem__)
+            else:
+                yield _from_sentences([cells[column] for column in columns])
     except csv.Error as error:
         raise InputError(path, rows.line_num, f"broken CSV quoting: {error}") from None
 

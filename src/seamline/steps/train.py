@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import torch
+
 from seamline.config.schema import Recipe
 from seamline.corpora.records import read_answers
 from seamline.device import choose_device, describe_device
@@ -32,6 +34,7 @@ def main(
     device: str,
     output: Path,
 ) -> None:
+    torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
     hardware = choose_device(device)
     known = read_answers(answers, ["train", "validation"])
     trained, data = start_run(

@@ -44,7 +44,7 @@ def pronoun_at(sentences: Sequence[Sentence], place: Place) -> str | None:
 
 
 def noun_mentions(sentences: Sequence[Sentence]) -> list[Mention]:
-    mentions = []
+    mentions: list[Mention] = []
     for number, sentence in enumerate(sentences):
         simple = {
             index: _noun_phrase(sentence, Place(number, index))

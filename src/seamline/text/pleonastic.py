@@ -13,8 +13,7 @@ _PATTERNS = re.compile(
       | (?:seem|appear|happen)/\S+\ (?:that|like|as|to/\S+\ \S+/PRP|\S+/PRP)
       | turn/\S+\ out/\S+\ (?:that/|\S+/(?:PRP|DT|NN))
       | (?:look|feel)/\S+\ (?:like|as)/\S+\ (?:if/|though/|\S+/PRP\ )
-      | take/\S+\ (?:\S+\ ){0,4}(?:(?:second|minute|hour|day|week|month|year|while|time|forever)/
-                                | to/TO)
+      | take/\S+\ (?:\S+\ ){0,4}(?:TIME/|forever/|to/TO)
       | (?:be|'s|get|become|grow|seem|feel)/\S+\ (?:\S+/(?:RB|VBG)\ |be/VBN\ )*
         (?: (?:sunny|rainy|windy|cloudy|snowy|stormy|foggy|humid|late|early|dark|noon|midnight)/
           | \S+/JJ\S*\ (?:outside|out|outdoors)/

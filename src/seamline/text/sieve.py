@@ -87,13 +87,11 @@ def _disjoint(sentence: Sentence, pronoun: int, other: int) -> bool:
     # "a neighbour helped her", also through a preposition or a second verb: "Tom ran and met him"
     if own.relation == "subject":
         return False
-    verb = own.head
-    if tokens[verb].pos == "ADP":
-        preposition, verb = tokens[verb].lemma, tokens[verb].head
-        if preposition in _OF_PLACE or (
-            preposition == "with" and sentence.children(verb, "object")
-        ):
-            return False  # "Tom looked behind him", "Tom took a coat with him"
+    # spaCy hangs the pronoun on its preposition, Universal Dependencies on the verb.
+    verb = tokens[own.head].head if tokens[own.head].pos == "ADP" else own.head
+    before = tokens[pronoun - 1].lemma
+    if before in _OF_PLACE or (before == "with" and sentence.children(verb, "object")):
+        return False  # "Tom looked behind him", "Tom took a coat with him"
     if not sentence.children(verb, "subject"):
         is_infinitive = tokens[verb].tag == "VB" and tokens[verb].relation != "conjunct"
         controller = tokens[verb].head if is_infinitive else sentence.first_conjunct(verb)

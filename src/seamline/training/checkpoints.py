@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.optim import Optimizer
 
 from seamline.errors import DamagedFileError
 from seamline.storage import Format, Row
 from seamline.tensor_files import load_tensors, save_tensors
+from seamline.training.averaging import Average
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +37,14 @@ class Checkpoints:
         self.path, self.identity, self.seconds = path, identity, 60 * minutes
         self._last_saved = time.monotonic()
 
-    def save_if_due(self, model: nn.Module, optimizer: Optimizer, progress: Progress) -> None:
+    def save_if_due(self, average: Average, optimizer: Optimizer, progress: Progress) -> None:
         if time.monotonic() - self._last_saved < self.seconds:
             return
-        device = next(model.parameters()).device
+        device = next(average.model.parameters()).device
         content = {
             "identity": self.identity,
-            "weights": model.state_dict(),
+            "weights": average.trained.state_dict(),
+            "average": average.model.state_dict(),
             "optimizer": optimizer.state_dict(),
             "progress": vars(progress),
             "random": torch.get_rng_state(),
@@ -51,7 +53,7 @@ class Checkpoints:
         save_tensors(self.path, CHECKPOINT, content)
         self._last_saved = time.monotonic()
 
-    def restore(self, model: nn.Module, optimizer: Optimizer) -> Progress:
+    def restore(self, average: Average, optimizer: Optimizer) -> Progress:
         if not self.path.exists():
             return Progress()
         try:
@@ -62,10 +64,11 @@ class Checkpoints:
         if content["identity"] != self.identity:
             log.info("the checkpoint is of other settings, data or code; training starts again")
             return Progress()
-        model.load_state_dict(content["weights"])
+        average.trained.load_state_dict(content["weights"])
+        average.model.load_state_dict(content["average"])
         optimizer.load_state_dict(content["optimizer"])
         torch.set_rng_state(content["random"])
-        device = next(model.parameters()).device
+        device = next(average.model.parameters()).device
         if device.type == "cuda" and content["cuda_random"] is not None:
             torch.cuda.set_rng_state(content["cuda_random"], device)
         progress = Progress(**content["progress"])

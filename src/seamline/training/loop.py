@@ -16,6 +16,7 @@ from seamline.evaluation.metrics import main_score
 from seamline.graphs.examples import Examples
 from seamline.models.solver import Solver
 from seamline.storage import batched
+from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.runs import predict
 
@@ -40,8 +41,8 @@ def fit(
 ) -> Progress:
     """Train `model`, and leave it with the weights of its best epoch on the validation data."""
     device = next(model.parameters()).device
-    optimizer = _optimizer(model, settings)
-    progress = checkpoints.restore(model, optimizer)
+    optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
+    progress = checkpoints.restore(average, optimizer)
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
@@ -69,16 +70,17 @@ def fit(
             loss.backward()
             optimizer.step()
             progress.steps += 1
+            average.update((epoch - 1) * len(batches) + progress.steps)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
-            checkpoints.save_if_due(model, optimizer, progress)
+            checkpoints.save_if_due(average, optimizer, progress)
 
-        guesses = predict(model, data.examples, list(data.validation))
+        guesses = predict(average.model, data.examples, list(data.validation))
         score = main_score(data.task, [g.answer for g in guesses], list(data.validation.values()))
         if all(score > past["validation"] for past in progress.history):
             progress.best_epoch = epoch
             progress.best_weights = {
-                k: v.to("cpu", copy=True) for k, v in model.state_dict().items()
+                k: v.to("cpu", copy=True) for k, v in average.model.state_dict().items()
             }
         record = {
             "epoch": epoch,

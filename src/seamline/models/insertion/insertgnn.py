@@ -1,6 +1,7 @@
 """InsertGNN."""
 
 from collections.abc import Sequence
+from math import log
 
 import torch
 from torch import Tensor, nn
@@ -62,7 +63,8 @@ class InsertGNN(Solver):
         loss = alpha BCE(global) + beta BCE(local) + gamma BCE(fused)
 
     Departure: the paper's equation 4 swaps label and prediction; we use the usual cross-entropy.
-    Where it is silent: a segment is encoded as one text and an empty one is zeros, residuals are
+    Where it is silent: a question's loss is the sum over its slots, the heads start at the odds of
+    one slot in four, a segment is encoded as one text and an empty one is zeros, residuals are
     linear maps in the GATs, and "4x4 pooling" is adaptive max pooling. The answer comes from the
     last head that has a loss weight.
     """
@@ -73,9 +75,11 @@ class InsertGNN(Solver):
         self.first = GlobalAttention(sizes.vector, options)
         self.local = LocalConvolution(options)
         self.second = GlobalAttention(options.width, options)
-        self.score = nn.Sequential(
-            nn.Linear(options.width, options.width), nn.Tanh(), nn.Linear(options.width, 1)
-        )
+        verdict = nn.Linear(options.width, 1)
+        self.score = nn.Sequential(nn.Linear(options.width, options.width), nn.Tanh(), verdict)
+        # From a bias of zero, the few tanh units saturate to reach the base rate and stop learning.
+        for layer in (verdict, self.local.classify):
+            nn.init.constant_(layer.bias, -log(3))
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """The global, local and fused logit of every slot in the batch."""
@@ -98,8 +102,10 @@ class InsertGNN(Solver):
             slot == answer for n, answer in zip(counts, answers, strict=True) for slot in range(n)
         ]
         target = batch.x.new_tensor(truth)
-        losses = [binary_cross_entropy_with_logits(logits, target) for logits in self(batch)]
-        return torch.stack(losses) @ target.new_tensor(self.options.loss_weights)
+        losses = [
+            binary_cross_entropy_with_logits(head, target, reduction="sum") for head in self(batch)
+        ]
+        return torch.stack(losses) @ target.new_tensor(self.options.loss_weights) / len(counts)
 
     def predict(self, batch: Batch) -> list[Guess]:
         heads = zip(self(batch), self.options.loss_weights, strict=True)

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
 from torch_geometric.data import Batch
 
 from seamline.config.options import PointerOptions
@@ -21,6 +20,31 @@ class FrozenSentences(nn.Module):
         return self.standardise(batch.x)
 
 
+class WordLSTM(nn.Module):
+    """An LSTM's last state over padded words.
+
+    Sentences of similar length are read together, which on a CPU trains about twice as fast as a
+    packed sequence does.
+    """
+
+    GROUP = 40
+
+    def __init__(self, input_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True)
+
+    def forward(self, words: Tensor, counts: Tensor) -> Tensor:
+        counts, order = counts.sort(stable=True)
+        groups = zip(
+            words.index_select(0, order).split(self.GROUP), counts.split(self.GROUP), strict=True
+        )
+        last = [
+            self.lstm(group[:, : lengths[-1]])[0].take_along_dim(lengths.view(-1, 1, 1) - 1, dim=1)
+            for group, lengths in groups
+        ]
+        return torch.cat(last)[:, 0].index_select(0, order.argsort())
+
+
 class BiLSTMSentences(nn.Module):
     """The last states of both directions over trainable word embeddings."""
 
@@ -28,13 +52,16 @@ class BiLSTMSentences(nn.Module):
         super().__init__()
         self.size = options.hidden_size
         self.dropout = nn.Dropout(options.dropout)
-        self.lstm = nn.LSTM(options.word_size, self.size // 2, bidirectional=True)
+        self.rightward = WordLSTM(options.word_size, self.size // 2)
+        self.leftward = WordLSTM(options.word_size, self.size // 2)
 
     def forward(self, batch: Batch, words: nn.Embedding) -> Tensor:
-        counts = batch.word_counts.cpu()
-        packed = pack_padded_sequence(batch.words, counts, batch_first=True, enforce_sorted=False)
-        _, (last, _) = self.lstm(packed._replace(data=self.dropout(words(packed.data))))
-        return torch.cat([last[0], last[1]], dim=1)
+        counts, embedded = batch.word_counts, self.dropout(words(batch.words))
+        mirror = (
+            counts.view(-1, 1) - 1 - torch.arange(embedded.size(1), device=counts.device)
+        ).clamp(min=0)
+        mirrored = embedded.take_along_dim(mirror.unsqueeze(-1), dim=1)
+        return torch.cat([self.rightward(embedded, counts), self.leftward(mirrored, counts)], dim=1)
 
 
 def sentence_encoder(options: PointerOptions, sizes: Sizes) -> FrozenSentences | BiLSTMSentences:

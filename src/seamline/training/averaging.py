@@ -1,0 +1,26 @@
+"""A moving average of a model's weights, which scores better and steadier than the last step's."""
+
+from copy import deepcopy
+
+import torch
+
+from seamline.models.solver import Solver
+
+
+class Average:
+    """With a decay of 0, `model` is the trained model itself."""
+
+    def __init__(self, trained: Solver, decay: float) -> None:
+        self.trained, self.decay = trained, decay
+        self.model = deepcopy(trained) if decay else trained
+
+    @torch.no_grad()
+    def update(self, steps: int) -> None:
+        """After `steps` steps in all. Dividing by the weight so far leaves out the random start."""
+        if not self.decay:
+            return
+        share = (1 - self.decay) / (1 - self.decay**steps)
+        for mean, latest in zip(self.model.parameters(), self.trained.parameters(), strict=True):
+            mean.lerp_(latest, share)
+        for mean, latest in zip(self.model.buffers(), self.trained.buffers(), strict=True):
+            mean.copy_(latest)

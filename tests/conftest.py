@@ -1,0 +1,74 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+import torch
+from hypothesis import settings
+from support import MINILM
+
+from seamline import network
+from seamline.config.loading import model_dir
+from seamline.embedding import checkpoint
+from seamline.text import spacy_backend
+from seamline.text.parsing import CachedParser
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+torch.set_num_threads(1)  # the models here are tiny
+
+
+@pytest.fixture(scope="session")
+def cache_dir(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def parser(cache_dir):
+    return CachedParser("spacy", spacy_backend.fetch(model_dir(None)), model_dir(None), cache_dir)
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    return checkpoint.fetch(MINILM)
+
+
+@pytest.fixture(scope="session")
+def stanza_dir(tmp_path_factory):
+    import tiny_stanza
+
+    folder = tmp_path_factory.mktemp("stanza")
+    tiny_stanza.train(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Start a loopback server whose `reply(path)` gives a status, a body and perhaps headers."""
+    servers = []
+
+    def start(reply):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                status, body, *headers = reply(self.path)
+                self.send_response(status)
+                for name, value in ({"Content-Length": len(body)} | dict(*headers)).items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *arguments):
+                pass
+
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def no_backoff(monkeypatch):
+    monkeypatch.setattr(network, "FIRST_PAUSE_SECONDS", 0)

@@ -1,0 +1,82 @@
+import json
+from collections import Counter
+
+import pytest
+
+from seamline.config.loading import load_config
+from seamline.config.schema import Corpus
+from seamline.corpora.selection import Selection
+from seamline.corpora.splits import split_of
+from seamline.errors import SeamlineError
+
+ARXIV = load_config({}).corpora["arxiv"]
+
+
+def abstract(number, sentences=6, **fields):
+    text = " ".join(
+        f"We report finding {k} of study {number}, which took a long while to reach."
+        for k in range(sentences)
+    )
+    return {"id": f"2501.{number:05}", "categories": ["astro-ph.CO"], "abstract": text} | fields
+
+
+def select(tmp_path, records, **settings):
+    path = tmp_path / "abstracts.jsonl"
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return Selection(ARXIV.model_copy(update=settings), [("all", path)])
+
+
+def sides(selection):
+    return {document.id: document.split for document in selection.documents()}
+
+
+def test_every_drop_is_counted_under_its_reason(tmp_path):
+    good = [abstract(number) for number in range(60)]
+    train, test = (next(r for r in good if split_of(r["id"]) == s) for s in ("train", "test"))
+    train["abstract"] = test["abstract"].upper()
+    bad = [
+        abstract(100, categories=["math.CO", "economics"]),
+        abstract(101, abstract="Short. " * 6),
+        abstract(102, abstract=abstract(102)["abstract"] + " So $" + "x+" * 40 + "1$."),
+        abstract(
+            103, sentences=4, abstract=abstract(103, 4)["abstract"].replace("long", "long " * 9)
+        ),
+        abstract(104, sentences=41),
+        good[5],
+    ]
+    selection = select(tmp_path, good + bad, sample=50)
+    reasons = ["other category", "too few characters", "too much mathematics", "too few sentences"]
+    reasons += ["too many sentences", "repeated id", "duplicate across splits"]
+    assert selection.dropped == dict.fromkeys(reasons, 1) | {"not sampled": 9}
+    assert len(sides(selection)) == 50
+    assert train["id"] not in sides(select(tmp_path, good))
+    assert test["id"] in sides(select(tmp_path, good))
+
+
+def test_a_document_keeps_its_side_as_the_corpus_grows_and_samples_nest(tmp_path):
+    records = [abstract(number) for number in range(300)]
+    whole = sides(select(tmp_path, records))
+    assert sides(select(tmp_path, records[:100][::-1], task="ordering")).items() <= whole.items()
+    small, large = (sides(select(tmp_path, records, sample=size)) for size in (60, 120))
+    assert small.items() <= large.items() <= whole.items()
+
+
+def test_the_split_is_80_10_10_and_never_changes():
+    counts = Counter(split_of(f"2501.{number:05}") for number in range(10_000))
+    assert counts == {"validation": 1016, "train": 7993, "test": 991}
+
+
+def test_a_published_test_set_is_kept_whole_and_its_copies_leave_training(tmp_path):
+    story, other, third = ("\t".join(f"{name} {n}." for n in range(5)) + "\n" for name in "ABC")
+    contents = {"train": story.lower() + other, "validation": third, "test": story + story}
+    for split, content in contents.items():
+        (tmp_path / split).write_text(content)
+    corpus = Corpus(label="S", task="ordering", format="story_tsv", files={s: s for s in contents})
+    selection = Selection(corpus, [(split, tmp_path / split) for split in contents])
+    assert Counter(sides(selection).values()) == {"train": 1, "validation": 1, "test": 2}
+    assert selection.dropped == {"duplicate across splits": 1}
+
+
+def test_an_empty_split_is_an_error_that_says_what_was_dropped(tmp_path):
+    with pytest.raises(SeamlineError, match=r"no train documents.*other category"):
+        select(tmp_path, [abstract(1, categories=[])])

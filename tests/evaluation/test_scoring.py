@@ -1,0 +1,66 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from seamline.corpora.records import Answer, Puzzle
+from seamline.errors import SeamlineError
+from seamline.evaluation import intervals
+from seamline.evaluation.markdown import escape
+from seamline.evaluation.metrics import kendall_tau
+from seamline.evaluation.predictions import Prediction
+from seamline.evaluation.scoring import chance, score
+
+
+def values(estimates):
+    return {metric: estimate.value for metric, estimate in estimates.items()}
+
+
+@given(st.integers(2, 40).flatmap(lambda n: st.tuples(*[st.permutations(range(n))] * 2)))
+def test_tau_matches_scipy(orders):
+    expected = stats.kendalltau(*map(np.argsort, orders)).statistic
+    assert kendall_tau(*orders) == pytest.approx(expected)
+
+
+def test_a_worked_example():
+    answers = [Answer("a", "a", "test", [2, 0, 1]), Answer("b", "b", "test", [0, 1, 2, 3, 4])]
+    run = {"a": Prediction("a", [2, 0, 1]), "b": Prediction("b", [1, 0, 2, 3, 4])}
+    expected = {"tau": (1 + 0.8) / 2, "pmr": 1 / 2, "position_accuracy": 6 / 8}
+    assert values(score("ordering", [run], answers)) == pytest.approx(expected)
+    with pytest.raises(SeamlineError, match="no prediction for puzzle b"):
+        score("ordering", [{"a": run["a"]}], answers)
+    with pytest.raises(SeamlineError, match="no order of its sentences"):
+        score("ordering", [run | {"a": Prediction("a", [0, 0, 1])}], answers)
+
+
+def test_chance_is_the_mean_over_every_possible_guess():
+    runs = [{"a": Prediction("a", list(order))} for order in permutations(range(4))]
+    measured = score("ordering", runs, [Answer("a", "a", "test", [0, 1, 2, 3])])
+    expected = chance("ordering", [Puzzle("a", "a", "test", list("abcd"))])
+    assert values(measured) == pytest.approx(values(expected))
+    assert (
+        chance("insertion", [Puzzle("a", "a", "test", list("abcde"), "q")])["accuracy"].value
+        == 0.25
+    )
+
+
+@pytest.mark.parametrize(("right", "count"), [(5, 7), (0, 10), (10, 10), (43, 78)])
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_shares_get_wilsons_interval_and_repeats_do_not_narrow_it(right, count, repeats):
+    earned = [n < right for n in range(count)] * repeats
+    found = intervals.share(earned, [1] * len(earned), list(map(str, range(count))) * repeats)
+    expected = stats.binomtest(right, count).proportion_ci(method="wilson")
+    assert found == pytest.approx((right / count, *expected))
+
+
+def test_tau_gets_students_interval():
+    taus = np.random.default_rng(0).uniform(-1, 1, 30)
+    expected = stats.ttest_1samp(taus, 0).confidence_interval()
+    assert intervals.mean_tau(taus, list(map(str, range(30))))[1:] == pytest.approx(tuple(expected))
+
+
+def test_users_text_stays_text():
+    assert escape("a|b\n<i>*c*</i> _d_ e_f") == r"a\|b \<i\>\*c\*\</i\> \_d\_ e_f"

@@ -1,0 +1,147 @@
+import random
+from dataclasses import replace
+
+import pytest
+import torch
+from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
+
+from seamline.models.ordering.sentence_encoders import WordLSTM
+from seamline.models.registry import MODELS
+from seamline.text import sieve
+from seamline.text.resolution import resolve_document
+from seamline.training.checkpoints import Checkpoints
+from seamline.training.loop import fit
+from seamline.training.runs import load_run, predict, save_run
+from seamline.training.setup import start_run
+
+ORDERERS = [name for name, entry in MODELS.items() if entry.task == "ordering"]
+MIXED_LENGTHS = [*stories(4), stories(5)[4][:2], paragraphs(1)[0]]
+
+
+@pytest.fixture(scope="module")
+def overfitted(parser, minilm, cache_dir, tmp_path_factory):
+    """A model's run, data and experiment, with the training puzzles as its validation data too."""
+    runs = {}
+
+    def train(name):
+        if name not in runs:
+            training = {"epochs": 150, "patience": 40, "learning_rate": 0.01, "weight_decay": 0}
+            row = experiment(name, training=training)
+            texts = MIXED_LENGTHS if row.task == "ordering" else paragraphs(8)
+            puzzles, answers = puzzles_of(texts, row.task, ["train", "validation"])
+            graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
+            run, data = start_run(row.recipe, graphs, answers, minilm, 0, cache_dir, CPU)
+            checkpoints = Checkpoints(tmp_path_factory.mktemp(name) / "checkpoint", "", 99)
+            fit(run.model, data, row.recipe.training, 0, checkpoints)
+            runs[name] = run, data, row
+        return runs[name]
+
+    return train
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_each_model_overfits_a_handful_of_puzzles(overfitted, name):
+    run, data, _ = overfitted(name)
+    guesses = predict(run.model, data.examples, list(data.train))
+    assert [guess.answer for guess in guesses] == list(data.train.values())
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_saved_run_predicts_the_same(overfitted, cache_dir, tmp_path, name):
+    run, data, _ = overfitted(name)
+    save_run(tmp_path, run, {})
+    loaded = load_run(tmp_path, CPU)
+    examples = loaded.examples(data.examples.graphs, cache_dir, CPU)
+    assert predict(loaded.model, examples, range(6)) == predict(run.model, data.examples, range(6))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_prediction_does_not_depend_on_the_rest_of_its_batch(overfitted, name):
+    run, data, _ = overfitted(name)
+    for index, together in enumerate(predict(run.model, data.examples, range(6))):
+        [alone] = predict(run.model, data.examples, [index])
+        assert alone.answer == together.answer
+        assert alone.confidence == pytest.approx(together.confidence, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_loss_reaches_every_parameter(overfitted, name):
+    run, data, _ = overfitted(name)
+    run.model.zero_grad()
+    run.model.eval().loss(
+        data.examples.batch(list(data.train), CPU), list(data.train.values())
+    ).backward()
+    assert [key for key, value in run.model.named_parameters() if value.grad is None] == []
+
+
+@pytest.mark.parametrize("name", ORDERERS)
+def test_input_order_changes_neither_text_nor_graph_nor_prediction(
+    overfitted, parser, minilm, cache_dir, name
+):
+    run, _, row = overfitted(name)
+    unseen = [*stories(20)[8:], ["Tom ran.", "He fell.", "Tom ran.", "He fell."]]
+    puzzles, _ = puzzles_of(unseen, "ordering")
+
+    def solve(puzzles):
+        graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
+        guesses = predict(run.model, run.examples(graphs, cache_dir, CPU), range(len(puzzles)))
+        texts, entities = list(graphs.texts), list(graphs.entities)
+        for puzzle, graph, guess in zip(puzzles, graphs.graphs, guesses, strict=True):
+            resolved = resolve_document(parser.parse(puzzle.parts), sieve.resolve)
+            nodes = [
+                (puzzle.parts[s], texts[t]) for s, t in zip(graph.source, graph.text, strict=True)
+            ]
+            mentions = zip(*graph.mention_index, graph.role.tolist(), strict=True)
+            yield {
+                "resolved": dict(zip(puzzle.parts, resolved, strict=True)),
+                "links": sorted((nodes[a], nodes[b]) for a, b in graph.edge_index.T),
+                "mentions": sorted(
+                    (nodes[s], entities[graph.entity[e]], r) for s, e, r in mentions
+                ),
+                "prediction": [puzzle.parts[index] for index in guess.answer],
+            }
+
+    expected, rng = list(solve(puzzles)), random.Random(0)
+    for _ in range(3):
+        shuffled = [replace(p, parts=rng.sample(p.parts, len(p.parts))) for p in puzzles]
+        assert list(solve(shuffled)) == expected
+
+
+def test_the_grn_matches_its_equations_node_by_node(overfitted):
+    run, data, _ = overfitted("pruned_graph")
+    grn, batch = run.model.graph, data.examples.batch([0], CPU)
+    x, u = torch.randn(5, 384), torch.randn(len(batch.entity), 100)
+    mentions = list(zip(*batch.mention_index.tolist(), grn.roles(batch.role), strict=True))
+    assert mentions
+
+    s, e, g = torch.zeros(5, 32), torch.zeros(len(u), 150), torch.zeros(32)
+    for _ in range(3):
+        a, b, c = torch.zeros(5, 32), torch.zeros(5, 200), torch.zeros(len(u), 82)
+        for j, i in batch.edge_index.T:
+            a[i] += s[j]
+        for i, k, role in mentions:
+            pair = torch.cat([s[i], e[k], role])
+            b[i] += grn.gate_to_sentence(pair).sigmoid() * torch.cat([e[k], role])
+            c[k] += grn.gate_to_entity(pair).sigmoid() * torch.cat([s[i], role])
+        s = torch.stack(
+            [grn.sentence_cell(torch.cat([x[i], a[i], b[i], g]), s[i]) for i in range(5)]
+        )
+        e = torch.stack([grn.entity_cell(torch.cat([u[k], c[k], g]), e[k]) for k in range(len(u))])
+        g = grn.global_cell(torch.cat([s.mean(0), e.sum(0) / (len(u) + 1)]), g)
+    torch.testing.assert_close(grn(batch, x, u), (s, g[None]), atol=1e-4, rtol=0)
+
+
+def test_the_grouped_bilstm_matches_pytorchs_on_each_sentence_alone(overfitted, monkeypatch):
+    run, data, _ = overfitted("se_graph")
+    encoder, batch = run.model.eval().sentences, data.examples.batch(range(6), CPU)
+    monkeypatch.setattr(WordLSTM, "GROUP", 7)
+    plain = torch.nn.LSTM(100, 16, bidirectional=True)
+    leftward = {
+        f"{key}_reverse": value for key, value in encoder.leftward.lstm.state_dict().items()
+    }
+    plain.load_state_dict(encoder.rightward.lstm.state_dict() | leftward)
+    for words, count, vector in zip(
+        batch.words, batch.word_counts, encoder(batch, run.model.words), strict=True
+    ):
+        _, (last, _) = plain(run.model.words(words[:count]))
+        torch.testing.assert_close(vector, last.flatten(), atol=1e-5, rtol=0)

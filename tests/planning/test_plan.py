@@ -1,0 +1,102 @@
+import subprocess
+import sys
+
+import pytest
+
+from seamline.config import schema
+from seamline.config.loading import DEFAULTS, PRESETS, load_config, load_sources, read_yaml
+from seamline.errors import SeamlineError
+from seamline.planning.code import dependencies
+from seamline.planning.files import corpus_files
+from seamline.planning.plan import Plan
+
+
+def plan(**overrides):
+    return Plan(load_config(overrides))
+
+
+def row(**settings):
+    return {"experiments": {"pruned_graph": settings}}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"datadir": "x"}, "unknown key 'datadir'; did you mean 'data_dir'"),
+        ({"preset": "labtop"}, "did you mean 'laptop'"),
+        ({"training": {"epocs": 1}}, "at training: .* did you mean 'epochs'"),
+        ({"training": {"epochs": 0}}, "at training.epochs: .*greater than 0"),
+        ({"features": {"parser": "stanze"}}, "at features.parser: .* did you mean 'stanza'"),
+        ({"features": {"word_vectors": "nowhere.txt"}}, "no file nowhere.txt"),
+        ({"corpora": {"arxiv": {"limit": {"valid": 1}}}}, "did you mean 'validation'"),
+        ({"corpora": {"a b": {}}}, "at corpora.a b: .*pattern"),
+        ({"models": {"insertgcn": {}}}, "unknown model 'insertgcn'; did you mean 'insertgnn'"),
+        ({"rows": ["segraph"]}, "did you mean 'se_graph'"),
+        ({"seeds": [1, 1]}, "same value twice"),
+        ({"votes": {"vote": {"members": ["se_graph", "insertgnn"]}}}, "only orderers can vote"),
+        (row(model="pruned_grpah"), "unknown model 'pruned_grpah'; did you mean 'pruned_graph'"),
+        (row(options={"hiden_size": 8}), "pruned_graph.options: .* did you mean 'hidden_size'"),
+        (row(features={"neighbors": 1}), "did you mean 'neighbours'"),
+        (row(train="rocstory"), "did you mean 'rocstories'"),
+        (row(train="arxiv"), "the model is for ordering"),
+        (row(seeds=[7]), "the members share no seed"),
+        ({"experiments": {"insertgnn": {"train": "toefl"}}}, "lacks a train or a validation split"),
+    ],
+)
+def test_a_bad_config_names_the_place_and_the_nearest_valid_choice(overrides, message):
+    with pytest.raises(SeamlineError, match=message):
+        plan(**overrides)
+
+
+@pytest.mark.parametrize("preset", [path.stem for path in PRESETS.glob("*.yaml")])
+def test_every_preset_plans_every_row_and_has_a_source_for_its_files(preset):
+    planned = plan(preset=preset)
+    assert set(planned.rows) >= {"pruned_graph", "se_graph", "attordernet", "insertgnn", "vote"}
+    sources = load_sources(planned.config)
+    assert all(corpus_files(planned.config, sources, name) for name in planned.corpora)
+    assert planned.config.features.parser == ("stanza" if preset == "paper" else "spacy")
+
+
+def test_config_yaml_shows_every_setting():
+    defaults = read_yaml(DEFAULTS)
+    assert {key for c in defaults["corpora"].values() for key in c} == set(
+        schema.Corpus.model_fields
+    )
+    assert set(defaults["corpora"]["arxiv"]["filter"]) == set(schema.Filter.model_fields)
+
+
+def test_layers_override_in_order(tmp_path):
+    (tmp_path / "config.yaml").write_text("preset: test\ntraining: {epochs: 7, patience: 2}")
+    training = load_config({"training": {"patience": "null"}}, tmp_path).training
+    assert (training.learning_rate, training.batch_size) == (0.001, 8)
+    assert (training.epochs, training.patience) == (7, None)
+
+
+def test_choosing_a_vote_chooses_its_members():
+    planned = plan(rows=["vote"])
+    assert (list(planned.skipped), planned.corpora) == (["insertgnn"], ["sample_stories"])
+
+
+def test_files_in_data_dir_replace_downloads_one_by_one(tmp_path):
+    (tmp_path / "rocstories").mkdir()
+    (tmp_path / "rocstories" / "valid.tsv").touch()
+    own = {"label": "Mine", "task": "ordering", "format": "story_tsv", "files": {"all": "a.tsv"}}
+    config = load_config({"data_dir": str(tmp_path), "corpora": {"mine": own}})
+    files = dict(corpus_files(config, load_sources(config), "rocstories"))
+    assert files["validation"] == str(tmp_path / "rocstories" / "valid.tsv")
+    assert files["train"] == "results/downloads/rocstories/train.tsv"
+    with pytest.raises(SeamlineError, match=f"Put the file at {tmp_path}/mine/a.tsv"):
+        corpus_files(config, load_sources(config), "mine")
+
+
+def test_a_step_depends_on_the_code_and_resources_that_it_reaches():
+    resolve, train = (dependencies(f"seamline.steps.{step}") for step in ("resolve", "train"))
+    assert {"seamline.text.sieve", "text/nouns.yaml"} <= resolve.keys()
+    assert "seamline.training.loop" in train
+    assert not train.keys() & {"seamline.evaluation.tables", "seamline.models.ordering.grn"}
+
+
+def test_planning_imports_no_torch():
+    modules = "seamline.planning.plan, seamline.planning.files, seamline.evaluation.manifest"
+    script = f"import sys, {modules}, seamline.training.run_files; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

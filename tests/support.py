@@ -1,0 +1,95 @@
+"""Plain helpers that several test files use."""
+
+import json
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import torch
+
+from seamline.config.loading import load_config
+from seamline.corpora.puzzles import make_puzzles
+from seamline.corpora.readers import read_abstracts_jsonl, read_story_tsv
+from seamline.corpora.records import Document
+from seamline.embedding.encoder import Encoder
+from seamline.graphs.insertion import build_insertion_graphs
+from seamline.graphs.ordering import build_ordering_graphs
+from seamline.paths import ROOT
+from seamline.planning.plan import Plan
+from seamline.text import sieve
+from seamline.text.resolution import resolve_document
+from seamline.text.splitting import split_sentences
+
+DATA = Path(__file__).parent / "data"
+SAMPLE = ROOT / "resources" / "sample"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+CPU = torch.device("cpu")
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / name).read_text(encoding="utf-8").splitlines()]
+
+
+def stories(count):
+    return [story.sentences for story in islice(read_story_tsv(SAMPLE / "stories.tsv"), count)]
+
+
+def paragraphs(count):
+    documents = islice(read_abstracts_jsonl(SAMPLE / "paragraphs.jsonl"), count)
+    return [split_sentences(document.text) for document in documents]
+
+
+def puzzles_of(texts, task, splits=("train",)):
+    """The puzzles and the answers of `texts`; each split gets the same ones."""
+    pairs = [
+        pair
+        for split in splits
+        for number, text in enumerate(texts)
+        for pair in make_puzzles(Document(str(number), str(number), split, None, text), task, 0)
+    ]
+    return [puzzle for puzzle, _ in pairs], [answer for _, answer in pairs]
+
+
+def experiment(name, **overrides):
+    """A row of the test preset."""
+    config = load_config({"preset": "test", "experiments": {name: overrides}})
+    return Plan(config).experiments[name]
+
+
+def graphs_of(puzzles, row, parser, encoder, cache_dir):
+    """What the rules from parse to graphs do, in memory."""
+    if row.task == "insertion":
+        return build_insertion_graphs(puzzles)
+    features = row.recipe.features
+    resolver = sieve.resolve if features.coreference == "sieve" else None
+    resolved = [resolve_document(parser.parse(puzzle.parts), resolver) for puzzle in puzzles]
+    encode = Encoder(encoder, features.pooling, cache_dir, CPU).vectors
+    return build_ordering_graphs(puzzles, resolved, row.preparation.graphs.shape, encode)
+
+
+def atom_feed(records, total):
+    entries = "".join(
+        f"<entry><id>http://arxiv.org/abs/{record['id']}v1</id><title>A title</title>"
+        f"<summary>{escape(record['text'])}</summary><category term='cs.CV'/></entry>"
+        for record in records
+    )
+    return (
+        "<feed xmlns='http://www.w3.org/2005/Atom' xmlns:os='http://a9.com/-/spec/opensearch/1.1/'>"
+        f"<os:totalResults>{total}</os:totalResults>{entries}</feed>"
+    ).encode()
+
+
+def snakemake(workdir, *arguments, root=ROOT, env=None, check=True):
+    command = [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile", "--cores", "8"]
+    result = subprocess.run(
+        [*command, *arguments],
+        cwd=workdir,
+        env=env,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    assert (result.returncode == 0) == check, result.stdout
+    return result.stdout
