@@ -88,7 +88,7 @@ training:
   averaging: 0.99  # decay of the moving average of the weights that is scored and kept; 0 is none
   batch_size: 32  # puzzles a step
   epochs: 20  # at most
-  patience: 3  # epochs without a better validation score before stopping; null never stops
+  patience: 2  # epochs without a better validation score before stopping; null never stops
 
 models:
   pruned_graph:
@@ -99,7 +99,7 @@ models:
       entity_size: 150  # entity states
       role_size: 50  # subject, object and other embeddings
       steps: 3  # rounds of message passing
-      dropout: 0.3  # on embeddings, sentence vectors and final states
+      dropout: 0.1  # on embeddings, sentence vectors and final states
       beam: 64  # orders kept while decoding; exact for five sentences
   se_graph:
     features: {coreference: none, edges: shared_entity}

@@ -26,7 +26,8 @@ def overfitted(parser, minilm, cache_dir, tmp_path_factory):
     def train(name):
         if name not in runs:
             training = {"epochs": 150, "patience": 40, "learning_rate": 0.01, "weight_decay": 0}
-            row = experiment(name, training=training)
+            calm = {"dropout": 0} | ({"attention_dropout": 0} if name == "insertgnn" else {})
+            row = experiment(name, training=training | {"averaging": 0}, options=calm)
             texts = MIXED_LENGTHS if row.task == "ordering" else paragraphs(8)
             puzzles, answers = puzzles_of(texts, row.task, ["train", "validation"])
             graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 from torch_geometric.data import Batch
 from torch_geometric.utils import scatter
 
@@ -43,18 +44,37 @@ class GraphRecurrentNetwork(nn.Module):
         s = x.new_zeros(len(x), self.sentence_cell.hidden_size)
         e = x.new_zeros(len(u), self.entity_cell.hidden_size)
         g = x.new_zeros(documents, self.global_cell.hidden_size)
+        # The sentence cell is most of the cost, so its input is projected part by part: x once, g
+        # once a document, and nothing that is still zero.
+        cell, hidden = self.sentence_cell, s.size(1)
+        widths = [x.size(1), hidden, e.size(1) + role.size(1), hidden]
+        for_x, for_a, for_b, for_g = cell.weight_ih.split(widths, dim=1)
+        from_x = linear(x, for_x, cell.bias_ih)
         # index_select, because plain indexing sums its gradients in no fixed order across threads.
-        for _ in range(self.steps):
+        for step in range(self.steps):
             s_at, e_at = s.index_select(0, mentioning), e.index_select(0, mentioned)
             pair = torch.cat([s_at, e_at, role], dim=1)
             to_sentence = self.gate_to_sentence(pair).sigmoid() * torch.cat([e_at, role], dim=1)
             to_entity = self.gate_to_entity(pair).sigmoid() * torch.cat([s_at, role], dim=1)
-            a = scatter(s.index_select(0, sender), receiver, dim_size=len(s))
             b = scatter(to_sentence, mentioning, dim_size=len(s))
             c = scatter(to_entity, mentioned, dim_size=len(e))
-            s = self.sentence_cell(torch.cat([x, a, b, g.index_select(0, batch.batch)], dim=1), s)
+            incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh
+            if step:
+                a = scatter(s.index_select(0, sender), receiver, dim_size=len(s))
+                incoming = (
+                    incoming + linear(a, for_a) + linear(g, for_g).index_select(0, batch.batch)
+                )
+                recurrent = linear(s, cell.weight_hh, cell.bias_hh)
+            s = _gru(incoming, recurrent, s)
             e = self.entity_cell(torch.cat([u, c, g.index_select(0, owner)], dim=1), e)
             sentences = scatter(s, batch.batch, dim_size=documents, reduce="mean")
             entities = scatter(e, owner, dim_size=documents) / (entity_counts + 1)
             g = self.global_cell(torch.cat([sentences, entities], dim=1), g)
         return s, g
+
+
+def _gru(incoming: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:
+    """nn.GRUCell, from its input and its state already projected."""
+    (r_in, z_in, c_in), (r_own, z_own, c_own) = incoming.chunk(3, -1), recurrent.chunk(3, -1)
+    candidate = torch.tanh(c_in + (r_in + r_own).sigmoid() * c_own)
+    return candidate.lerp(state, (z_in + z_own).sigmoid())
