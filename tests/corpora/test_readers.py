@@ -92,3 +92,10 @@ def test_arxiv_ids_keep_their_zeros_and_lose_their_version(tmp_path):
 def test_the_sample_is_large_enough_and_repeats_nothing():
     assert len({story.id for story in read_story_tsv(SAMPLE / "stories.tsv")}) >= 300
     assert len({each.text for each in read_abstracts_jsonl(SAMPLE / "paragraphs.jsonl")}) >= 60
+
+
+def test_questions_that_share_a_paragraph_or_a_sentence_are_one_group(tmp_path):
+    items = [("one", "x"), ("two", "y"), ("two", "X."), ("three", "z")]
+    content = "".join(f"Context: [A] {a} [B]\nQuestion: {b}\nAnswer: A\n" for a, b in items)
+    *twins, other = (question.group for question in read(tmp_path, read_toefl, content))
+    assert set(twins) == {twins[0]} != {other}

@@ -29,16 +29,16 @@ def test_a_worked_example():
     answers = [Answer("a", "a", "test", [2, 0, 1]), Answer("b", "b", "test", [0, 1, 2, 3, 4])]
     run = {"a": Prediction("a", [2, 0, 1]), "b": Prediction("b", [1, 0, 2, 3, 4])}
     expected = {"tau": (1 + 0.8) / 2, "pmr": 1 / 2, "position_accuracy": 6 / 8}
-    assert values(score("ordering", [run], answers)) == pytest.approx(expected)
+    assert values(score([run], answers)) == pytest.approx(expected)
     with pytest.raises(SeamlineError, match="no prediction for puzzle b"):
-        score("ordering", [{"a": run["a"]}], answers)
+        score([{"a": run["a"]}], answers)
     with pytest.raises(SeamlineError, match="no order of its sentences"):
-        score("ordering", [run | {"a": Prediction("a", [0, 0, 1])}], answers)
+        score([run | {"a": Prediction("a", [0, 0, 1])}], answers)
 
 
 def test_chance_is_the_mean_over_every_possible_guess():
     runs = [{"a": Prediction("a", list(order))} for order in permutations(range(4))]
-    measured = score("ordering", runs, [Answer("a", "a", "test", [0, 1, 2, 3])])
+    measured = score(runs, [Answer("a", "a", "test", [0, 1, 2, 3])])
     expected = chance("ordering", [Puzzle("a", "a", "test", list("abcd"))])
     assert values(measured) == pytest.approx(values(expected))
     assert (

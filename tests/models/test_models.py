@@ -11,7 +11,7 @@ from seamline.text import sieve
 from seamline.text.resolution import resolve_document
 from seamline.training.checkpoints import Checkpoints
 from seamline.training.loop import fit
-from seamline.training.runs import load_run, predict, save_run
+from seamline.training.runs import build_model, load_run, predict, save_run
 from seamline.training.setup import start_run
 
 ORDERERS = [name for name, entry in MODELS.items() if entry.task == "ordering"]
@@ -68,11 +68,9 @@ def test_a_prediction_does_not_depend_on_the_rest_of_its_batch(overfitted, name)
 @pytest.mark.parametrize("name", MODELS)
 def test_the_loss_reaches_every_parameter(overfitted, name):
     run, data, _ = overfitted(name)
-    run.model.zero_grad()
-    run.model.eval().loss(
-        data.examples.batch(list(data.train), CPU), list(data.train.values())
-    ).backward()
-    assert [key for key, value in run.model.named_parameters() if value.grad is None] == []
+    model = build_model(run.recipe, run.sizes)
+    model.loss(data.examples.batch(list(data.train), CPU), list(data.train.values())).backward()
+    assert [key for key, value in model.named_parameters() if not value.grad.any()] == []
 
 
 @pytest.mark.parametrize("name", ORDERERS)
@@ -146,3 +144,24 @@ def test_the_grouped_bilstm_matches_pytorchs_on_each_sentence_alone(overfitted, 
     ):
         _, (last, _) = plain(run.model.words(words[:count]))
         torch.testing.assert_close(vector, last.flatten(), atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("direction", ["forward", "both"])
+def test_insertgnns_heads_see_the_segments_that_its_edges_reach(overfitted, direction):
+    run, data, _ = overfitted("insertgnn")
+    torch.manual_seed(0)
+    model = build_model(experiment("insertgnn", options={"direction": direction}).recipe, run.sizes)
+    batch = data.examples.batch([0], CPU)
+    batch.x = torch.randn(9, 384, requires_grad=True)
+
+    def segments_seen(logit):
+        [gradient] = torch.autograd.grad(logit, batch.x, retain_graph=True)
+        return gradient[::2].any(1).nonzero()[:, 0].tolist()
+
+    seen = [segments_seen(head[0]) for head in model.eval()(batch)]  # by slot A
+    assert (
+        seen
+        == {"forward": [[0], [0, 1], [0]], "both": [[0, 1, 2], [0, 1, 2, 3], [0, 1, 2, 3, 4]]}[
+            direction
+        ]
+    )

@@ -4,7 +4,14 @@ import sys
 import pytest
 
 from seamline.config import schema
-from seamline.config.loading import DEFAULTS, PRESETS, load_config, load_sources, read_yaml
+from seamline.config.loading import (
+    DEFAULTS,
+    PRESETS,
+    departures,
+    load_config,
+    load_sources,
+    read_yaml,
+)
 from seamline.errors import SeamlineError
 from seamline.planning.code import dependencies
 from seamline.planning.files import corpus_files
@@ -100,3 +107,19 @@ def test_planning_imports_no_torch():
     modules = "seamline.planning.plan, seamline.planning.files, seamline.evaluation.manifest"
     script = f"import sys, {modules}, seamline.training.run_files; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_null_clears_a_mapping_or_removes_a_row_and_one_value_is_a_list():
+    changes = {"votes": {"vote": None}, "corpora": {"rocstories": {"limit": None}}, "seeds": 3}
+    config = load_config({"preset": "laptop"} | changes)
+    assert (config.corpora["rocstories"].limit, config.seeds) == ({}, [3])
+    assert departures(config) == ["corpora.rocstories.limit", "seeds", "votes.vote"]
+
+
+def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
+    load_config({"preset": "paper", "training": {"weight_decay": 0.0005}})
+    assert not caplog.text
+    load_config(read_yaml(DEFAULTS) | {"preset": "paper"})
+    assert "undoes the preset's features.parser" in caplog.text
+    load_config({"training": {"epochs": 2}})
+    assert "models.insertgnn.training.epochs overrides your training.epochs" in caplog.text

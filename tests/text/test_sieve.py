@@ -25,6 +25,7 @@ def test_cases(parser, case):
         ("The girls won.", "Their coach cried.", "The girls' coach cried."),
         ("Anna and Mary sang.", "They bowed.", "Anna and Mary bowed."),
         ("My sister moved.", "She'd found a job.", "My sister had found a job."),
+        ("Tom smiled.", "He'd be told later.", "Tom would be told later."),
         ("Nancy called her mom.", "She was sick.", "Nancy was sick."),
         ("Ifeoma cooked rice.", "She was hungry.", "Ifeoma was hungry."),
         ("We flew to Lisbon.", "She was tired.", None),

@@ -17,6 +17,8 @@ def test_cases(case):
     [
         ["He said no.", "She left."],
         ["It cost $5.", "He paid $10."],
+        ["It costs $5.", "We saw it.", "Then $x$ is big."],
+        ["St. Louis has a Main St.", "He lives there."],
         ["It spans 4$-$10 Mpc.", "The mass is $M$.", "$M$ is large."],
         ["We find $x = 1.$", "This is new."],
         ["See Appendix B.", "We prove it there."],
@@ -44,3 +46,7 @@ def test_splitting_loses_and_invents_nothing_but_white_space(text):
 def test_prices_are_not_mathematics():
     assert mathematics_share("$x$ is") == 0.5
     assert mathematics_share("From $5 to $10, or \\$3.") == 0
+
+
+def test_a_long_run_of_stops_is_one_sentence():
+    assert len(split_sentences(". " * 20_000)) == 1

@@ -159,6 +159,12 @@ def test_a_failed_download_says_which_file_to_put_where(tmp_path, serve, served)
     snakemake(tmp_path, target, "--config", "data_dir=data")
     assert len(pl.read_parquet(tmp_path / target)) == 24
 
+    # A changed file counts even if its date is older, as after `cp -p` or unzip.
+    (tmp_path / "data/toefl/toefl.txt").write_text("Context: [A] a [B]\nQuestion: b\nAnswer: A")
+    os.utime(tmp_path / "data/toefl/toefl.txt", (0, 0))
+    snakemake(tmp_path, target, "--config", "data_dir=data")
+    assert len(pl.read_parquet(tmp_path / target)) == 1
+
 
 def test_the_paper_preset_plans_with_stanza(tmp_path):
     assert "parses/stanza.parquet" in snakemake(tmp_path, "-n", TABLES, "--config", "preset=paper")

@@ -12,7 +12,7 @@ from pathlib import Path
 from seamline.config import loading
 from seamline.errors import SeamlineError
 from seamline.planning.code import fingerprint
-from seamline.planning.files import corpus_files
+from seamline.planning.files import contents, corpus_files
 from seamline.planning.plan import Plan
 from seamline.planning.resources import heavy_threads
 

@@ -24,6 +24,7 @@ rule filter:
         .model_copy(update={"label": w.corpus, "questions": 1})
         .model_dump_json(),
         files=lambda w: json.dumps(raw_files(w)),
+        contents=lambda w: contents(path for _, path in raw_files(w)),
         code=code("filter"),
     shell:
         "{STEP}.filter --log {log:q} --corpus {params.corpus:q} --files {params.files:q}"

@@ -12,7 +12,9 @@ ENCODERS = {
 
 def encoder_folder(wildcards):
     folder = Path(ENCODERS[wildcards.key]).expanduser()
-    return sorted(str(path) for path in folder.glob("*") if path.is_file())
+    return sorted(
+        str(path) for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts
+    )
 
 
 ruleorder: harvest > download
@@ -72,7 +74,7 @@ rule fetch_parser:
         mem_mb=lambda w: 5500 if w.pipeline == "stanza_coref" else 2000,
         runtime=60,
     params:
-        model_dir=MODEL_DIR,
+        model_dir=lambda w: MODEL_DIR,
     shell:
         "{STEP}.fetch_parser --log {log:q} --pipeline {wildcards.pipeline}"
         " --model-dir {params.model_dir:q} --output {output:q}"
@@ -94,5 +96,6 @@ rule fetch_encoder:
         runtime=60,
     params:
         encoder=lambda w: ENCODERS[w.key],
+        contents=lambda w: contents(encoder_folder(w)),
     shell:
         "{STEP}.fetch_encoder --log {log:q} --encoder={params.encoder:q} --output {output:q}"

@@ -11,7 +11,9 @@ def corpus_evidence(name):
         label=corpus.label,
         task=corpus.task,
         bundled=corpus.bundled,
-        stands_in_for={new: old for old, new in SETTINGS.stand_ins.items()}.get(name),
+        stands_in_for={new: old for old, new in SETTINGS.stand_ins.items() if corpus.bundled}.get(
+            name
+        ),
         puzzles=rules.make_puzzles.output.puzzles.format(corpus=name),
         answers=rules.make_puzzles.output.answers.format(corpus=name),
         selection=rules.filter.output.report.format(corpus=name),
@@ -38,6 +40,7 @@ def row_evidence(name, row):
 
 MANIFEST = Manifest(
     preset=SETTINGS.preset,
+    departures=loading.departures(SETTINGS),
     corpora={name: corpus_evidence(name) for name in PLAN.corpora},
     rows={name: row_evidence(name, row) for name, row in PLAN.rows.items()},
     skipped={row.label: "not in the `rows` setting" for row in PLAN.skipped.values()},

@@ -22,7 +22,9 @@ def training_inputs(wildcards):
     return model_inputs(wildcards.row, experiment.train) | {
         "answers": f"{OUT}/corpora/{experiment.train}/answers.parquet",
         "encoder": encoder_file(features),
-        "word_vectors": os.path.expanduser(features.word_vectors) if features.word_vectors else [],
+        "word_vectors": (
+            [os.path.expanduser(features.word_vectors)] if features.word_vectors else []
+        ),
     }
 
 
@@ -46,12 +48,15 @@ rule train:
         LOGS + "/train/{row}/seed-{seed}.log",
     benchmark:
         BENCHMARKS + "/train/{row}/seed-{seed}.tsv"
+    wildcard_constraints:
+        row=one_of(PLAN.experiments),
     threads: HEAVY_THREADS
     resources:
         mem_mb=memory(2000, 30),
         runtime=1440,
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
+        word_vectors=lambda w: contents(training_inputs(w)["word_vectors"]),
         code=model_code("train"),
     shell:
         "{STEP}.train --log {log:q} --name {wildcards.row} --recipe {params.recipe:q}"

@@ -1,5 +1,6 @@
 """Layering config files, and turning their faults into messages."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -14,10 +15,14 @@ from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, unknown
 from seamline.paths import ROOT
 
+log = logging.getLogger(__name__)
+
 Model = TypeVar("Model", bound=BaseModel)
+_Flat = Mapping[tuple[str, ...], Any]
 
 DEFAULTS = ROOT / "config.yaml"
 PRESETS = ROOT / "workflow" / "presets"
+_INCIDENTAL = "data_dir sources cache_dir model_dir device threads checkpoint_minutes rows".split()  # noqa: SIM905
 
 
 class ConfigError(SeamlineError):
@@ -35,7 +40,23 @@ def load_config(overrides: Mapping[str, Any], workdir: Path | None = None) -> Co
     presets = {path.stem: path for path in PRESETS.glob("*.yaml")}
     if str(preset) not in presets:
         raise ConfigError("preset", unknown("preset", preset, presets))
-    return validate(Config, merge(defaults, read_yaml(presets[preset]), chosen))
+    shipped = merge(defaults, read_yaml(presets[preset]))
+    _warn_of_surprises(flatten(defaults), flatten(shipped), flatten(chosen))
+    return validate(Config, merge(shipped, chosen))
+
+
+def departures(config: Config) -> list[str]:
+    """The settings that bear on the figures and are not as the preset has them."""
+    ours, presets = (
+        flatten(c.model_dump()) for c in (config, load_config({"preset": config.preset}))
+    )
+    changed = {key for key in ours.keys() | presets.keys() if ours.get(key) != presets.get(key)}
+    # Three levels say enough, and a new row or corpus is named once.
+    known = {key[:2] for key in ours} & {key[:2] for key in presets}
+    names = {
+        key[:3] if key[:2] in known else key[:2] for key in changed if key[0] not in _INCIDENTAL
+    }
+    return sorted(map(".".join, names))
 
 
 def load_sources(config: Config) -> Sources:
@@ -61,13 +82,46 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Mappings merge key by key, but a corpus's `files` are replaced whole."""
+    """Later layers win. Mappings merge key by key, but a corpus's `files` are replaced whole.
+
+    Null in place of a mapping clears it, or removes it if it is a row or a corpus.
+    """
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
-            nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-            merged[key] = merge(merged[key], value) if nested and key != "files" else value
+            if not isinstance(merged.get(key), Mapping) or key == "files":
+                merged[key] = value
+            elif value is None:
+                del merged[key]
+            else:
+                merged[key] = merge(merged[key], value) if isinstance(value, Mapping) else value
     return merged
+
+
+def flatten(settings: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
+    flat: dict[tuple[str, ...], Any] = {}
+    for key, value in settings.items():
+        inner = flatten(value) if isinstance(value, Mapping) else {(): value}
+        flat |= {(str(key), *path): leaf for path, leaf in inner.items()}
+    return flat
+
+
+def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
+    # As happens when all of config.yaml is copied in order to change one line.
+    undone = [k for k, v in chosen.items() if k in defaults and v == defaults[k] != shipped.get(k)]
+    if undone:
+        names = ", ".join(map(".".join, undone))
+        log.warning("warning: your config undoes the preset's %s; keep only what you change", names)
+    for key in shipped.keys() - chosen.keys():
+        if (
+            key[0] == "models"
+            and key[2:] in chosen
+            and key[2:] in shipped
+            and chosen[key[2:]] not in (shipped[key], shipped[key[2:]])
+        ):
+            log.warning(
+                "warning: for %s, %s overrides your %s", key[1], ".".join(key), ".".join(key[2:])
+            )
 
 
 def validate(schema: type[Model], values: Mapping[str, Any], where: str = "") -> Model:

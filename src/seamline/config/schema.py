@@ -1,11 +1,11 @@
 """The shape of the settings. Their defaults and meanings are in config.yaml."""
 
-import codecs
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
@@ -34,20 +34,20 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 def _known_encoding(name: str) -> str:
     try:
-        codecs.lookup(name)
+        "a".encode(name)
     except LookupError as error:
         raise ValueError(str(error)) from None
     return name
 
 
-Seeds = Annotated[
-    list[Annotated[int, Field(ge=0, lt=2**63)]], Field(min_length=1), AfterValidator(_distinct)
-]
-Names = Annotated[list[str], Field(min_length=1), AfterValidator(_distinct)]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, int | str) else value)
+_Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Seeds = Annotated[list[_Seed], Field(min_length=1), _ONE_OR_MORE, AfterValidator(_distinct)]
+Names = Annotated[list[str], Field(min_length=1), _ONE_OR_MORE, AfterValidator(_distinct)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -65,6 +65,12 @@ class Filter(Section):
     max_sentences: PositiveInt | None = None
     min_characters: Annotated[int, Field(ge=0)] = 0
     max_mathematics: Share = 1.0
+
+    @model_validator(mode="after")
+    def _some_length_passes(self) -> Self:
+        if self.min_sentences > (self.max_sentences or self.min_sentences):
+            raise ValueError("min_sentences is above max_sentences")
+        return self
 
 
 class Corpus(Section):
@@ -144,13 +150,13 @@ class Config(Section):
     puzzle_seed: int
     seeds: Seeds
     rows: Names | None
-    stand_ins: dict[str, str | None]
+    stand_ins: dict[str, str | None] = Field(default_factory=dict)
     corpora: dict[Name, Corpus]
     features: Features
     training: Training
     models: dict[str, ModelDefaults]
     experiments: dict[Name, ExperimentRow]
-    votes: dict[Name, VoteRow]
+    votes: dict[Name, VoteRow] = Field(default_factory=dict)
 
 
 class Recipe(Section):

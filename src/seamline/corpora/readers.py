@@ -6,6 +6,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from seamline.corpora.lines import read_lines
@@ -101,7 +102,22 @@ def _abstract(record: object) -> Document:
 
 
 def read_toefl(path: Path, encoding: str | None = None) -> Iterator[Document]:
-    """`Context:` with slots marked [A], [B], ..., then `Question:`, then `Answer:`."""
+    """`Context:` with slots marked [A], [B], ..., then `Question:`, then `Answer:`.
+
+    Items that share their paragraph or their sentence form one group: the published file repeats
+    some questions with slightly different paragraphs.
+    """
+    questions = list(_questions(path, encoding))
+    groups = {question.id: {question.id} for question in questions}
+    first_to_ask: dict[str, str] = {}
+    for question in questions:
+        twin = first_to_ask.setdefault(wording_key(str(question.missing)), question.id)
+        joined = groups[twin] | groups[question.id]
+        groups |= dict.fromkeys(joined, joined)
+    return (replace(question, group=min(groups[question.id])) for question in questions)
+
+
+def _questions(path: Path, encoding: str | None) -> Iterator[Document]:
     expected = ["context", "question", "answer"]
     fields: list[str] = []
     start, seen_any = 0, False

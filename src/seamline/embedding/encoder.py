@@ -23,6 +23,8 @@ VECTORS = Format(
         [("key", pa.string()), ("vector", pa.list_(pa.float32())), ("truncated", pa.bool_())]
     ),
 )
+# Raise it when a change gives the same encoder and pooling other vectors; old ones then go unread.
+METHOD = 1
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # a CPU is fastest while a batch fits its caches
 
@@ -35,7 +37,7 @@ class Encoder:
     ) -> None:
         self.checkpoint, self.pooling, self.device = checkpoint, pooling, device
         identity = {"encoder": checkpoint.name, "revision": checkpoint.revision, "pooling": pooling}
-        self._cache = TextCache(cache_dir, VECTORS, identity)
+        self._cache = TextCache(cache_dir, VECTORS, identity | {"method": METHOD})
 
     def fill(self, texts: Sequence[str]) -> int:
         """Make sure that the cache holds every text, and return how many it lacked."""

@@ -41,6 +41,7 @@ def collect_facts(manifest: Manifest) -> Row:
     }
     return {
         "preset": manifest.preset,
+        "departures": manifest.departures,
         "corpora": corpora,
         "rows": rows,
         "skipped": manifest.skipped,
@@ -63,7 +64,7 @@ def _scores(manifest: Manifest, name: str, corpus: CorpusFiles) -> Iterator[Figu
         if not runs or not (answers := read_answers(corpus.answers, [split])):
             continue
         results = {RANDOM: chance(corpus.task, [p for p in puzzles if p.split == split])}
-        results |= {row: score(corpus.task, seeds, answers) for row, seeds in runs.items()}
+        results |= {row: score(seeds, answers) for row, seeds in runs.items()}
         for row, estimates in results.items():
             figures = _published().get(row, {}).get("figures", {}) if split == "test" else {}
             theirs = figures.get(corpus.stands_in_for or name, {})

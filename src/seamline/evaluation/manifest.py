@@ -31,6 +31,7 @@ class RowFiles(Section):
 
 class Manifest(Section):
     preset: str
+    departures: list[str]  # the settings that are not the preset's
     corpora: dict[str, CorpusFiles]
     rows: dict[str, RowFiles]
     skipped: dict[str, str]  # a row's label, and why it did not run

@@ -10,15 +10,15 @@ from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
 from seamline.evaluation import intervals
 from seamline.evaluation.intervals import Estimate
-from seamline.evaluation.metrics import tallies
+from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
 
 
 def score(
-    task: str, runs: Sequence[Mapping[str, Prediction]], answers: Sequence[Answer]
+    runs: Sequence[Mapping[str, Prediction]], answers: Sequence[Answer]
 ) -> dict[str, Estimate]:
     """Each puzzle's score is its mean over the runs, one run for each seed."""
-    scored = [[_tallies(task, run, answer) for run in runs] for answer in answers]
+    scored = [[_tallies(run, answer) for run in runs] for answer in answers]
     groups = [answer.group for answer in answers]
     estimates = {}
     for metric in scored[0][0]:
@@ -43,15 +43,25 @@ def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
     }
 
 
-def _tallies(
-    task: str, run: Mapping[str, Prediction], answer: Answer
-) -> dict[str, tuple[float, int]]:
+def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[float, int]]:
+    """For each metric, the amount earned and what it is out of.
+
+    A corpus's figure is the ratio of the two sums: a mean over documents, but over sentences for
+    position accuracy.
+    """
     if answer.id not in run:
         raise SeamlineError(f"there is no prediction for puzzle {answer.id}")
     predicted = run[answer.id]
-    if answer.order is not None and sorted(predicted.order or []) != sorted(answer.order):
+    if answer.order is None:
+        return {"accuracy": (predicted.slot == answer.slot, 1)}
+    if predicted.order is None or sorted(predicted.order) != sorted(answer.order):
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
-    result = tallies(task, predicted.value, answer.value)
+    in_place = sum(a == b for a, b in zip(predicted.order, answer.order, strict=True))
+    tallies: dict[str, tuple[float, int]] = {
+        "tau": (kendall_tau(predicted.order, answer.order), 1),
+        "pmr": (predicted.order == answer.order, 1),
+        "position_accuracy": (in_place, len(answer.order)),
+    }
     if predicted.has_cycle is not None:
-        result["cycles"] = (predicted.has_cycle, 1)
-    return result
+        tallies["cycles"] = (predicted.has_cycle, 1)
+    return tallies

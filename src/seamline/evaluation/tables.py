@@ -36,6 +36,10 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
     if any(corpus["bundled"] for corpus in facts["corpora"].values()):
         blocks.append(SAMPLE_NOTICE)
     blocks.append(READING_GUIDE.format(preset=facts["preset"]))
+    if facts["departures"]:
+        blocks.append(
+            f"Set otherwise than in the preset: {escape(', '.join(facts['departures']))}."
+        )
     for (name,), scores in figures.filter(kind="score").group_by("corpus", maintain_order=True):
         blocks += _scores(scores, facts["corpora"][name], facts)
     if facts["skipped"]:

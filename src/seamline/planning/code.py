@@ -11,8 +11,13 @@ from pathlib import Path
 from seamline.hashing import file_sha256, text_hash, value_hash
 from seamline.paths import PACKAGE, resource
 
-# These only carry settings to a step, and the settings are tracked by value.
-_UNTRACKED = ("seamline.config", "seamline.models.registry", "seamline.steps.command")
+# These only word errors or carry settings to a step, and the settings are tracked by value.
+_UNTRACKED = (
+    "seamline.config",
+    "seamline.errors",
+    "seamline.models.registry",
+    "seamline.steps.command",
+)
 
 
 def fingerprint(*modules: str) -> str:

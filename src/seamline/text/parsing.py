@@ -24,6 +24,8 @@ _TOKEN = pa.struct(
     ]
 )
 PARSES = Format("parses", 1, pa.schema([("key", pa.string()), ("tokens", pa.list_(_TOKEN))]))
+# Raise it when a change gives the same model's parses other tokens; old entries then go unread.
+METHOD = 1
 
 
 class Parses:
@@ -49,7 +51,7 @@ class CachedParser:
         self, backend: str, model: str, model_dir: Path, cache_dir: Path, device: str = "cpu"
     ) -> None:
         self.backend, self.model_dir, self.device = backend, model_dir, device
-        self._cache = TextCache(cache_dir, PARSES, {"model": model})
+        self._cache = TextCache(cache_dir, PARSES, {"model": model, "method": METHOD})
 
     def fill(self, sentences: Iterable[str]) -> int:
         return self._cache.fill(sentences, self._compute)

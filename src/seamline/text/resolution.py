@@ -73,6 +73,7 @@ def _replacement(sentence: Sentence, index: int, antecedent: Mention) -> tuple[s
         return phrase + ("'" if antecedent.is_plural and phrase.endswith("s") else "'s"), token.end
     for clitic in sentence.tokens[index + 1 : index + 2]:
         if clitic.start == token.end and (verb := _CONTRACTIONS.get(clitic.text.lstrip("'’"))):
-            is_perfect = verb == "would" and sentence.tokens[clitic.head].tag in ("VBN", "VBD")
+            following = (t.tag for t in sentence.tokens[index + 2 :] if t.tag.startswith("VB"))
+            is_perfect = verb == "would" and next(following, "") in ("VBN", "VBD")
             return f"{phrase} {'had' if is_perfect else verb}", clitic.end
     return phrase, token.end

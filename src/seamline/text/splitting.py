@@ -19,8 +19,9 @@ ABBREVIATIONS = """al etc inc ltd co corp jr sr ph.d a.m p.m u.s u.k u.s.a d.c b
 
 _NEVER_FINAL = re.compile(
     r"""\b(?: (?i:e\.\s?g|i\.\s?e|cf|c\.f|vs|viz|w\.r\.t|a\.k\.a|approx|incl)
-            | Mr|Mrs|Ms|Dr|Prof|Rev|Gen|Gov|Sen|Rep|Capt|Lt|Col|Sgt|Mt|St|Phys|Lett|Nucl )\.
+            | Mr|Mrs|Ms|Dr|Prof|Rev|Gen|Gov|Sen|Rep|Capt|Lt|Col|Sgt|Mt|Phys|Lett|Nucl )\.
       | \b(?i:nos?|figs?|eqn?s?|secs?|sect|refs?|tab|thm|ch|vol|pp?|ca?|v)\.(?=[ ~][(\[]?[A-Z]?\d)
+      | \bSt\.(?![ ](?:He|She|It|They|We|I|The|A|This|There|Then)\b)  # a saint, not a street
       | \b(?:Figs?|Eqn?s?|Secs?|Refs?)\.
       | (?:^|(?<=[.!?:][ ]))  # an item's number, or a heading in a structured abstract
         (?:\d{1,2}|Context|Aims?|Methods?|Results?|Conclusions?)\.(?=[ ][A-Z])""",
@@ -38,17 +39,21 @@ def split_sentences(text: str) -> list[str]:
     text = _LINE_BREAK.sub(" ", text).strip()
     masked = _mask_initials(mask(text))
     spans: list[tuple[int, int]] = []
-    for start, end in _punkt().span_tokenize(masked):
-        if spans and _goes_on(masked[slice(*spans[-1])], masked[start:end]):
+    has_begun = False
+    for start, end in list(_punkt().span_tokenize(masked)):
+        has_words = any(map(str.isalnum, masked[start:end]))  # stray punctuation is no sentence
+        if spans and not (
+            has_begun and has_words and _starts(masked[spans[-1][1] - 1], masked[start])
+        ):
             start = spans.pop()[0]
         spans.append((start, end))
+        has_begun |= has_words
     return [text[start:end].strip() for start, end in spans]
 
 
-def _goes_on(before: str, after: str) -> bool:
-    """True after the quotation in '"Is he back?" asked Lena.', and for stray punctuation."""
-    wordless = not any(map(str.isalnum, before)) or not any(map(str.isalnum, after))
-    return wordless or (after[0].islower() and before.endswith(_CLOSERS))
+def _starts(last: str, first: str) -> bool:
+    """False after the quotation in '"Is he back?" asked Lena.'"""
+    return not (last in _CLOSERS and first.islower())
 
 
 def mask(text: str) -> str:

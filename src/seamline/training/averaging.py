@@ -22,5 +22,5 @@ class Average:
         share = (1 - self.decay) / (1 - self.decay**steps)
         for mean, latest in zip(self.model.parameters(), self.trained.parameters(), strict=True):
             mean.lerp_(latest, share)
-        for mean, latest in zip(self.model.buffers(), self.trained.buffers(), strict=True):
-            mean.copy_(latest)
+        for kept, current in zip(self.model.buffers(), self.trained.buffers(), strict=True):
+            kept.copy_(current)

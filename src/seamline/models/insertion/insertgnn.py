@@ -67,6 +67,9 @@ class InsertGNN(Solver):
     one slot in four, a segment is encoded as one text and an empty one is zeros, residuals are
     linear maps in the GATs, and "4x4 pooling" is adaptive max pooling. The answer comes from the
     last head that has a loss weight.
+
+    With the paper's forward edges, only the local head sees the segment after a slot; the option
+    `direction: both` shows it to all three.
     """
 
     def __init__(self, options: InsertGNNOptions, sizes: Sizes) -> None:

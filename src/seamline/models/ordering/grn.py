@@ -58,7 +58,7 @@ class GraphRecurrentNetwork(nn.Module):
             to_entity = self.gate_to_entity(pair).sigmoid() * torch.cat([s_at, role], dim=1)
             b = scatter(to_sentence, mentioning, dim_size=len(s))
             c = scatter(to_entity, mentioned, dim_size=len(e))
-            incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh
+            incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh.unsqueeze(0)
             if step:
                 a = scatter(s.index_select(0, sender), receiver, dim_size=len(s))
                 incoming = (
