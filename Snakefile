@@ -14,6 +14,7 @@ include: "workflow/rules/corpora.smk"
 include: "workflow/rules/text.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/combine.smk"
 include: "workflow/rules/evaluate.smk"
 
 

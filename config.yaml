@@ -11,7 +11,7 @@ threads: null  # for each heavy job; null is half of the cores in use, from 1 to
 checkpoint_minutes: 5  # time between the checkpoints that killed training resumes from
 puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
-rows: null  # the experiments and votes to run; null is all of them
+rows: null  # the rows to run, with those that they are made of; null is all of them
 stand_ins: {}  # corpus: the corpus to read in its place
 
 corpora:
@@ -71,7 +71,7 @@ corpora:
 # How puzzles become graphs. A model, and then an experiment, may override each of these.
 features:
   parser: spacy  # spacy or stanza
-  coreference: sieve  # none, sieve or stanza
+  coreference: sieve  # none, sieve or stanza; for the audit, nearest_shuffled or nearest_gold
   encoder_reads: resolved  # resolved or original text
   encoder: sentence-transformers/all-MiniLM-L6-v2  # NAME, NAME@REVISION or a folder
   pooling: sbert_wk  # mean or sbert_wk
@@ -84,6 +84,8 @@ features:
 training:
   optimizer: adam  # adam or adadelta
   learning_rate: 0.001  # constant throughout
+  encoder_learning_rate: 0.0001  # for the pretrained part of a model that fine-tunes
+  clip_norm: null  # longest gradient allowed; null is no limit
   weight_decay: 0.00001  # L2, added to the gradient
   averaging: 0.99  # decay of the moving average of the weights that is scored and kept; 0 is none
   batch_size: 32  # puzzles a step
@@ -93,7 +95,7 @@ training:
 models:
   pruned_graph:
     options:
-      sentence_encoder: frozen  # frozen (the encoder's vectors) or bilstm (over words)
+      sentence_encoder: frozen  # frozen (the encoder's vectors); over words: lstm, bilstm, attentive
       word_size: 100  # word and entity embeddings
       hidden_size: 256  # sentence, global and decoder states
       entity_size: 150  # entity states
@@ -113,7 +115,7 @@ models:
       dropout: 0.3
       beam: 64
   attordernet:
-    features: {coreference: none, edges: all, entities: false}
+    features: &no_graph {coreference: none, edges: all, entities: false}
     options:  # as for pruned_graph, and:
       sentence_encoder: bilstm
       word_size: 100
@@ -123,6 +125,69 @@ models:
       feed_forward_size: 512  # inner width of each
       dropout: 0.1
       beam: 64
+  lstm_ptrnet:
+    features: *no_graph
+    options: {sentence_encoder: lstm, word_size: 100, hidden_size: 200, dropout: 0.2, beam: 64}
+  set2seq:
+    features: *no_graph
+    options:
+      sentence_encoder: lstm
+      word_size: 100
+      hidden_size: 200
+      read_cycles: 10  # passes of the reader over the set
+      dropout: 0.2
+      beam: 64
+  han:
+    features: *no_graph
+    options:  # as for attordernet; the decoder has as many layers as the encoder
+      sentence_encoder: attentive
+      word_size: 100
+      hidden_size: 128
+      layers: 3
+      heads: 4
+      feed_forward_size: 256
+      dropout: 0.15
+      beam: 16
+  enhanced_pointer:
+    features: *no_graph
+    options:  # as for attordernet, and:
+      sentence_encoder: bilstm
+      word_size: 100
+      hidden_size: 256
+      layers: 2
+      heads: 8
+      feed_forward_size: 512
+      pair_size: 128  # last hidden layer of the FUTURE and HISTORY networks
+      pair_loss_weight: 0.5  # of their losses, against the pointer's
+      dropout: 0.1
+      beam: 64
+  slm:
+    features: *no_graph
+    options:
+      hidden_size: 256
+      layers: 4  # times that the one block is applied
+      heads: 8
+      feed_forward_size: 512
+      dropout: 0.1
+      loss: contrastive  # cosine or contrastive
+  ranktxnet:
+    features: *no_graph
+    training: {learning_rate: 0.0005, weight_decay: 0, clip_norm: 1, batch_size: 16, epochs: 1}
+    options:
+      max_tokens: 128  # of a sentence; the rest is cut
+      hidden_size: 384
+      layers: 2
+      heads: 8
+      feed_forward_size: 768
+      head_layers: 5  # of the network that scores a sentence
+      head_size: 200  # their width
+      dropout: 0.1
+  b_tsort:
+    features: *no_graph
+    training: {weight_decay: 0, clip_norm: 1, batch_size: 16, epochs: 1}
+    options:
+      max_tokens: 105  # of a pair; the rest is cut
+      pairs: 2  # drawn from each document in an epoch; null is all of them
   insertgnn:
     features: {pooling: mean}
     # The paper's rate of 0.0001 is in the `paper` preset. Early epochs score about chance.
@@ -136,14 +201,65 @@ models:
       attention_dropout: 0.6  # on attention weights
       loss_weights: [0.2, 0.2, 1.0]  # global, local, fused
 
-# One row each: a model, the corpus it trains on, and the corpora it is scored on (by default the
-# same one). `options`, `features`, `training` and `seeds` override the values above.
+# One row each: a model, the corpus it trains on, and the corpora it is scored on (`test`; by default
+# the same one). `options`, `features`, `training` and `seeds` override the values above, and
+# `tables` names the tables that show the row.
 experiments:
-  attordernet: {label: ATTOrderNet, model: attordernet, train: rocstories}
-  se_graph: {label: SE-Graph, model: se_graph, train: rocstories}
-  pruned_graph: {label: Pruned Graph, model: pruned_graph, train: rocstories}
+  attordernet: {label: ATTOrderNet, model: attordernet, train: rocstories, tables: [Table 1, Table 2]}
+  se_graph_full: {label: Fully connected SE-Graph, model: se_graph, train: rocstories, tables: Table 1, features: {edges: all}}
+  se_graph: {label: SE-Graph, model: se_graph, train: rocstories, tables: [Table 1, Table 2]}
+  se_graph_coreference: {label: SE-Graph + coreference, model: se_graph, train: rocstories, tables: Table 1, features: {coreference: sieve}}
+  pg_1: {label: "PG, 1 neighbour", model: pruned_graph, train: rocstories, tables: Table 1, features: {neighbours: 1}}
+  pg_3: {label: "PG, 3 neighbours", model: pruned_graph, train: rocstories, tables: Table 1, features: {neighbours: 3}}
+  pg_bilstm: {label: "PG, BiLSTM encoder", model: pruned_graph, train: rocstories, tables: Table 1, options: {sentence_encoder: bilstm, dropout: 0.3}}
+  lstm_ptrnet: {label: LSTM+PtrNet (depends on the shuffle), model: lstm_ptrnet, train: rocstories, tables: Table 2}
+  set2seq: {label: LSTM+Set2Seq, model: set2seq, train: rocstories, tables: Table 2}
+  han: {label: HAN, model: han, train: rocstories, tables: Table 2}
+  slm: {label: SLM, model: slm, train: rocstories, tables: Table 2}
+  ranktxnet: {label: RankTxNet ListMLE, model: ranktxnet, train: rocstories, tables: Table 2}
+  enhanced_pointer: {label: Enhancing PtrNet + Pairwise, model: enhanced_pointer, train: rocstories, tables: Table 2}
+  b_tsort: {label: B-TSort, model: b_tsort, train: rocstories, tables: Table 2}
+  pruned_graph: {label: Pruned Graph, model: pruned_graph, train: rocstories, tables: [Table 1, Table 2]}
+
+  pg_pronouns_left: {label: "PG, pronouns left alone", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: none}}
+  pg_nearest_shuffled: {label: "PG, nearest antecedent in the shuffled order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_shuffled}}
+  pg_nearest_gold: {label: "PG, nearest antecedent in the true order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_gold}}
+  pg_original_text: {label: "PG, encoder reading the original text", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {encoder_reads: original}}
+  pg_unpruned: {label: "PG, unpruned", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {edges: all}}
+  pg_no_entities: {label: "PG, no entity nodes", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {entities: false}}
+  pg_mean_pooling: {label: "PG, mean pooling", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {pooling: mean}}
+
+  attordernet_nips: {label: ATTOrderNet, model: attordernet, train: nips}
+  se_graph_nips: {label: SE-Graph, model: se_graph, train: nips}
+  pruned_graph_nips: {label: Pruned Graph, model: pruned_graph, train: nips}
+
   insertgnn: {label: InsertGNN, model: insertgnn, train: arxiv, test: [arxiv, toefl]}
 
-# Pairwise majority votes over ordering experiments that share their seeds.
+# An experiment's stored pairwise scores, decoded again: exact, topological_shuffled or
+# topological_gold.
+decodings:
+  b_tsort_shuffled: {label: "B-TSort's scores, shuffled numbering", scores: b_tsort, method: topological_shuffled, tables: Rows of the audit}
+  b_tsort_gold: {label: "B-TSort's scores, gold numbering", scores: b_tsort, method: topological_gold, tables: Rows of the audit}
+  b_tsort_exact: {label: "B-TSort's scores, exact search", scores: b_tsort, method: exact, tables: Rows of the audit}
+
+# Other systems' orders, as rows that are scored and can vote. name: {label, files: {corpus: path}}
+outside: {}
+
+# Pairwise majority votes over ordering rows that share their seeds. `weights` maps members to
+# their number of votes, by default 1.
 votes:
-  vote: {label: Majority vote, members: [pruned_graph, se_graph, attordernet]}
+  paper_vote: {label: "Majority vote of Enhancing PtrNet, B-TSort and PG", members: [enhanced_pointer, b_tsort, pruned_graph], tables: Table 3}
+  vote: {label: "Majority vote of PG, SE-Graph and ATTOrderNet", members: [pruned_graph, se_graph, attordernet], tables: Table 3}
+
+# Paired differences, `row` minus `against`. A line is shown when both of its rows run.
+audit:
+  order_blind: {label: Pronouns resolved order-blind vs left alone, row: pruned_graph, against: pg_pronouns_left}
+  nearest_shuffled: {label: Nearest antecedent in the shuffled order vs left alone, row: pg_nearest_shuffled, against: pg_pronouns_left}
+  nearest_gold: {label: Nearest antecedent in the true order vs left alone, row: pg_nearest_gold, against: pg_pronouns_left}
+  pronoun_leak: {label: Nearest antecedent in the true vs the shuffled order, row: pg_nearest_gold, against: pg_nearest_shuffled}
+  resolved_text: {label: Encoder reading resolved vs original text, row: pruned_graph, against: pg_original_text}
+  numbering_leak: {label: B-TSort with gold vs shuffled numbering, row: b_tsort_gold, against: b_tsort_shuffled}
+  exact_search: {label: B-TSort with exact search vs shuffled numbering, row: b_tsort_exact, against: b_tsort_shuffled}
+  pruning: {label: Pruned vs unpruned edges, row: pruned_graph, against: pg_unpruned}
+  entities: {label: Entity nodes vs none, row: pruned_graph, against: pg_no_entities}
+  pooling: {label: SBERT-WK vs mean pooling, row: pruned_graph, against: pg_mean_pooling}

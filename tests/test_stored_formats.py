@@ -33,7 +33,7 @@ def test_stored_vectors_need_no_encoder(tmp_path):
     )
     [puzzle] = read_puzzles(folder / "puzzles.parquet")
     assert read_answers(folder / "answers.parquet", ["test"])[0].id == puzzle.id
-    encoder = Encoder(load_run(folder, CPU).encoder, "mean", cache, CPU)
+    encoder = Encoder(load_run(folder, CPU).inputs.encoder, "mean", cache, CPU)
     assert encoder.fill([puzzle.missing]) == 0
     assert torch.equal(
         encoder.vectors([puzzle.missing])[0], torch.arange(4.0) + len(puzzle.missing)

@@ -59,7 +59,7 @@ def test_shares_get_wilsons_interval_and_repeats_do_not_narrow_it(right, count, 
 def test_tau_gets_students_interval():
     taus = np.random.default_rng(0).uniform(-1, 1, 30)
     expected = stats.ttest_1samp(taus, 0).confidence_interval()
-    assert intervals.mean_tau(taus, list(map(str, range(30))))[1:] == pytest.approx(tuple(expected))
+    assert intervals.mean(taus, list(map(str, range(30))), 1)[1:] == pytest.approx(tuple(expected))
 
 
 def test_users_text_stays_text():

@@ -1,3 +1,4 @@
-# All of each corpus at hand, with the small encoders: slow but possible on a CPU.
+# The headline rows on all of each corpus at hand, with the small encoders: slow but possible on a CPU.
+rows: [vote, insertgnn]
 corpora:
   arxiv: {sample: null}

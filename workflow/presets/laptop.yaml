@@ -1,3 +1,9 @@
-# Real corpora, with a sample of the stories, and small encoders: for a CPU.
+# Every row on real corpora, with a sample of the stories and small encoders: for a CPU.
 corpora:
   rocstories: {limit: {train: 10000, validation: 1000, test: 2000}}
+# With averaged weights the validation score rises and then falls, so one worse epoch is enough.
+training: {patience: 1}
+experiments:  # epochs on NIPS are short, and its validation set is small
+  attordernet_nips: {training: {patience: 2}}
+  se_graph_nips: {training: {patience: 2}}
+  pruned_graph_nips: {training: {patience: 2}}

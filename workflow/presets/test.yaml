@@ -1,4 +1,5 @@
 # A few dozen of the sample's documents and one epoch, for the tests of the DAG.
+rows: [vote, insertgnn]
 stand_ins: {rocstories: sample_stories, arxiv: sample_paragraphs, toefl: sample_questions}
 corpora:
   sample_stories: {limit: {train: 24, validation: 6, test: 6}}
@@ -9,4 +10,9 @@ models:
   pruned_graph: {options: {hidden_size: 32}}
   se_graph: {options: {hidden_size: 32}}
   attordernet: {options: {hidden_size: 32, feed_forward_size: 32}}
+  lstm_ptrnet: {options: {hidden_size: 32}}
+  set2seq: {options: {hidden_size: 32}}
+  han: {options: {hidden_size: 32, layers: 1}}
+  enhanced_pointer: {options: {hidden_size: 32, feed_forward_size: 32, pair_size: 16}}
+  slm: {options: {hidden_size: 32, feed_forward_size: 32}}
   insertgnn: {training: {epochs: 1}}

@@ -48,7 +48,7 @@ wildcard_constraints:
     key=r"[\w-]+",
     seed=r"\d+",
     parser="spacy|stanza",
-    coreference="none|sieve|stanza",
+    coreference=r"\w+",
 
 
 def code(step, *modules):

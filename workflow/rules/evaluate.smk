@@ -25,9 +25,16 @@ def row_evidence(name, row):
     predictions = {
         test: expand(PREDICTIONS, row=name, seed=row.seeds, corpus=test) for test in row.tests
     }
-    shared = {"label": row.label, "seeds": row.seeds, "predictions": predictions}
-    if name in PLAN.votes:
-        return RowFiles(**shared, members=row.members)
+    shared = {key: getattr(row, key) for key in ("label", "tables", "seeds", "members", "leaks")}
+    shared["predictions"] = predictions
+    if name in SETTINGS.votes:
+        return RowFiles(**shared, weights=SETTINGS.votes[name].weights)
+    if name in SETTINGS.decodings:
+        return RowFiles(**shared, decoding=SETTINGS.decodings[name].method)
+    if name in SETTINGS.outside:
+        return RowFiles(
+            **shared, outside=list(map(os.path.expanduser, SETTINGS.outside[name].files.values()))
+        )
     parser, _, coreference = (row.preparation.graphs.resolution or "").partition("-")
     return RowFiles(
         **shared,
@@ -43,7 +50,12 @@ MANIFEST = Manifest(
     departures=loading.departures(SETTINGS),
     corpora={name: corpus_evidence(name) for name in PLAN.corpora},
     rows={name: row_evidence(name, row) for name, row in PLAN.rows.items()},
-    skipped={row.label: "not in the `rows` setting" for row in PLAN.skipped.values()},
+    audit={
+        name: line
+        for name, line in SETTINGS.audit.items()
+        if {line.row, line.against} <= PLAN.rows.keys()
+    },
+    skipped=list(PLAN.skipped),
 )
 
 

@@ -1,6 +1,6 @@
-# Training, prediction and voting.
+# Training and prediction.
 
-from seamline.models.registry import MODELS
+from seamline.models.registry import lookup
 from seamline.training import run_files
 
 RUN = OUT + "/runs/{row}/seed-{seed}"
@@ -30,7 +30,16 @@ def training_inputs(wildcards):
 
 def model_code(step):
     """The registry imports a model lazily, so each row adds its own model's module."""
-    return lambda w: code(step, MODELS[PLAN.experiments[w.row].recipe.model].module)
+    return lambda w: code(step, lookup(PLAN.experiments[w.row].recipe.model).module)
+
+
+def model_memory(base_mb, per_input_mb):
+    def of(wildcards, input, attempt):
+        recipe = PLAN.experiments[wildcards.row].recipe
+        fine_tunes = lookup(recipe.model).options.model_validate(recipe.options).fine_tunes
+        return memory(base_mb + 1500 * fine_tunes, per_input_mb)(wildcards, input, attempt)
+
+    return of
 
 
 def one_of(names):
@@ -52,7 +61,7 @@ rule train:
         row=one_of(PLAN.experiments),
     threads: HEAVY_THREADS
     resources:
-        mem_mb=memory(2000, 30),
+        mem_mb=model_memory(2000, 30),
         runtime=1440,
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
@@ -81,35 +90,10 @@ rule predict:
         row=one_of(PLAN.experiments),
     threads: HEAVY_THREADS
     resources:
-        mem_mb=memory(1500, 20),
+        mem_mb=model_memory(1500, 20),
         runtime=120,
     params:
         code=model_code("predict"),
     shell:
         "{STEP}.predict --log {log:q} --trained {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
         " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {DEVICE} --output {output:q}"
-
-
-rule vote:
-    input:
-        puzzles=rules.make_puzzles.output.puzzles,
-        members=lambda w: expand(
-            PREDICTIONS, row=PLAN.votes[w.row].members, seed=w.seed, corpus=w.corpus
-        ),
-    output:
-        PREDICTIONS,
-    log:
-        LOGS + "/vote/{row}/seed-{seed}/{corpus}.log",
-    benchmark:
-        BENCHMARKS + "/vote/{row}/seed-{seed}/{corpus}.tsv"
-    wildcard_constraints:
-        row=one_of(PLAN.votes),
-    threads: 1
-    resources:
-        mem_mb=memory(500, 20),
-        runtime=30,
-    params:
-        code=code("vote"),
-    shell:
-        "{STEP}.vote --log {log:q} --puzzles {input.puzzles:q} --members {input.members:q}"
-        " --output {output:q}"

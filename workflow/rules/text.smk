@@ -1,4 +1,4 @@
-# Parsing and pronoun resolution. Both read puzzles, never answers.
+# Parsing and pronoun resolution. Only the resolver that measures a leak reads answers.
 
 
 rule parse:
@@ -26,6 +26,8 @@ rule parse:
 rule resolve:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
+        answers=lambda w: [rules.make_puzzles.output.answers.format(corpus=w.corpus)]
+        * (w.coreference == "nearest_gold"),
         parses=rules.parse.output[0],
         pipeline=lambda w: ["results/pipelines/stanza_coref.json"] * (w.coreference == "stanza"),
     output:
@@ -45,4 +47,4 @@ rule resolve:
     shell:
         "{STEP}.resolve --log {log:q} --puzzles {input.puzzles:q} --parses {input.parses:q}"
         " --coreference {wildcards.coreference} --model-dir {MODEL_DIR:q} --device {DEVICE}"
-        " --output {output:q}"
+        " --answers {input.answers:q} --output {output:q}"

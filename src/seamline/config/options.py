@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveInt, model_validator
 
 from seamline.config.schema import Section
 
@@ -20,9 +20,60 @@ class Options(Section):
         """Whether the model trains word embeddings, and so needs a vocabulary."""
         return False
 
+    @property
+    def fine_tunes(self) -> bool:
+        """Whether the model trains the encoder itself, on the sentences' text."""
+        return False
+
+
+class OwnOptions(Options):
+    """Of a model outside the registry, which gets whatever keys the config gives it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    reads: Literal["vectors", "words", "text"] = "vectors"
+
+    @property
+    def reads_vectors(self) -> bool:
+        return self.reads == "vectors"
+
+    @property
+    def reads_words(self) -> bool:
+        return self.reads == "words"
+
+    @property
+    def fine_tunes(self) -> bool:
+        return self.reads == "text"
+
+
+class AttentionOptions(Options):
+    hidden_size: PositiveInt
+    layers: PositiveInt
+    heads: PositiveInt
+    feed_forward_size: PositiveInt
+    dropout: Dropout
+
+    @model_validator(mode="after")
+    def _heads_divide_the_width(self) -> Self:
+        if self.hidden_size % self.heads:
+            raise ValueError("hidden_size must be a multiple of heads")
+        return self
+
+
+class FineTuningOptions(Options):
+    max_tokens: Annotated[int, Field(ge=8)]
+
+    @property
+    def reads_vectors(self) -> bool:
+        return False
+
+    @property
+    def fine_tunes(self) -> bool:
+        return True
+
 
 class PointerOptions(Options):
-    sentence_encoder: Literal["frozen", "bilstm"]
+    sentence_encoder: Literal["frozen", "lstm", "bilstm", "attentive"]
     word_size: PositiveInt
     hidden_size: Annotated[int, Field(gt=0, multiple_of=2)]
     dropout: Dropout
@@ -34,7 +85,7 @@ class PointerOptions(Options):
 
     @property
     def reads_words(self) -> bool:
-        return self.sentence_encoder == "bilstm"
+        return self.sentence_encoder != "frozen"
 
 
 class GraphOrdererOptions(PointerOptions):
@@ -47,16 +98,30 @@ class GraphOrdererOptions(PointerOptions):
         return True  # entities are words, whichever encoder reads the sentences
 
 
-class ATTOrderNetOptions(PointerOptions):
-    layers: PositiveInt
-    heads: PositiveInt
-    feed_forward_size: PositiveInt
+class Set2SeqOptions(PointerOptions):
+    read_cycles: PositiveInt
 
-    @model_validator(mode="after")
-    def _heads_divide_the_width(self) -> Self:
-        if self.hidden_size % self.heads:
-            raise ValueError("hidden_size must be a multiple of heads")
-        return self
+
+class ATTOrderNetOptions(PointerOptions, AttentionOptions):
+    """HAN's too."""
+
+
+class EnhancedPointerOptions(ATTOrderNetOptions):
+    pair_size: PositiveInt
+    pair_loss_weight: NonNegativeFloat
+
+
+class SLMOptions(AttentionOptions):
+    loss: Literal["cosine", "contrastive"]
+
+
+class RankTxNetOptions(FineTuningOptions, AttentionOptions):
+    head_size: PositiveInt
+    head_layers: PositiveInt
+
+
+class BTSortOptions(FineTuningOptions):
+    pairs: PositiveInt | None
 
 
 class InsertGNNOptions(Options):

@@ -52,7 +52,7 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
-        if isinstance(values, dict):
+        if isinstance(values, dict) and cls.model_config.get("extra") != "allow":
             for key in values:
                 if key not in cls.model_fields:
                     raise ValueError(unknown("key", key, cls.model_fields))
@@ -99,7 +99,7 @@ class Corpus(Section):
 
 class Features(Section):
     parser: Literal["spacy", "stanza"]
-    coreference: Literal["none", "sieve", "stanza"]
+    coreference: Literal["none", "sieve", "stanza", "nearest_shuffled", "nearest_gold"]
     encoder_reads: Literal["resolved", "original"]
     encoder: Annotated[str, Field(min_length=1)]
     pooling: Literal["mean", "sbert_wk"]
@@ -112,6 +112,8 @@ class Features(Section):
 class Training(Section):
     optimizer: Literal["adam", "adadelta"]
     learning_rate: PositiveFloat
+    encoder_learning_rate: PositiveFloat
+    clip_norm: PositiveFloat | None
     weight_decay: NonNegativeFloat
     averaging: Annotated[float, Field(ge=0, lt=1)]
     batch_size: PositiveInt
@@ -125,17 +127,36 @@ class ModelDefaults(Section):
     training: Overrides = Field(default_factory=dict)
 
 
-class ExperimentRow(ModelDefaults):
+class TableRow(Section):
     label: str | None = None
+    tables: Names | None = None
+
+
+class ExperimentRow(ModelDefaults, TableRow):
     model: str
     train: str
     test: Names | None = None
     seeds: Seeds | None = None
 
 
-class VoteRow(Section):
-    label: str | None = None
+class DecodingRow(TableRow):
+    scores: str
+    method: Literal["exact", "topological_shuffled", "topological_gold"]
+
+
+class OutsideRow(TableRow):
+    files: Annotated[dict[str, str], Field(min_length=1)]
+
+
+class VoteRow(TableRow):
     members: Annotated[Names, Field(min_length=2)]
+    weights: dict[str, PositiveFloat] = Field(default_factory=dict)
+
+
+class Comparison(Section):
+    label: str
+    row: str
+    against: str
 
 
 class Config(Section):
@@ -156,7 +177,10 @@ class Config(Section):
     training: Training
     models: dict[str, ModelDefaults]
     experiments: dict[Name, ExperimentRow]
+    decodings: dict[Name, DecodingRow] = Field(default_factory=dict)
+    outside: dict[Name, OutsideRow] = Field(default_factory=dict)
     votes: dict[Name, VoteRow] = Field(default_factory=dict)
+    audit: dict[Name, Comparison] = Field(default_factory=dict)
 
 
 class Recipe(Section):

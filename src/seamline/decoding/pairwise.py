@@ -16,6 +16,12 @@ def best_order(scores: np.ndarray) -> list[int]:
     return _exact(scores) if len(scores) <= EXACT_UP_TO else _local_search(scores)
 
 
+def likeliest_order(precedence: np.ndarray, numbering: list[int]) -> list[int]:
+    """Maximise the product of the pairs' probabilities. Ties go by `numbering`."""
+    scores = np.log(precedence[np.ix_(numbering, numbering)].clip(min=_TOLERANCE))
+    return [numbering[node] for node in best_order(scores)]
+
+
 def _exact(scores: np.ndarray) -> list[int]:
     """Dynamic programming over subsets: a set's best order is one member, then the rest's best."""
     count = len(scores)

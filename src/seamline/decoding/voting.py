@@ -19,17 +19,21 @@ class Outcome(NamedTuple):
 
 
 def vote(
-    sentences: Sequence[str], orders: Sequence[Sequence[int]], confidences: Sequence[float]
+    sentences: Sequence[str],
+    orders: Sequence[Sequence[int]],
+    confidences: Sequence[float],
+    weights: Sequence[float] | None = None,
 ) -> Outcome:
     """Among orders with equally many votes the surer members decide, and then the content."""
     numbering = content_order(sentences)
     positions = np.argsort(np.asarray(orders), axis=1)[:, numbering]
     before = (positions[:, :, None] < positions[:, None, :]).astype(float)
-    votes = before.sum(0)
-    # All confidences together are worth less than one vote.
-    tie_break = np.tensordot(np.asarray(confidences), before, 1) / before.size
+    shares = np.asarray(weights or [1.0] * len(orders))
+    votes = np.tensordot(shares / shares.min(), before, 1)
+    # Far too small to outweigh a difference in votes.
+    tie_break = np.tensordot(np.asarray(confidences), before, 1) * 1e-6 / before.size
     order = [numbering[node] for node in best_order(votes + tie_break)]
-    return Outcome(order, _has_cycle(votes > votes.T))
+    return Outcome(order, _has_cycle(votes > votes.T + 1e-9))
 
 
 def _has_cycle(beats: np.ndarray) -> bool:

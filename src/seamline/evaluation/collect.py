@@ -13,7 +13,9 @@ from seamline.embedding.checkpoint import Checkpoint
 from seamline.evaluation.figures import RANDOM, Figure
 from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
 from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
-from seamline.evaluation.scoring import chance, score
+from seamline.evaluation.scoring import chance, difference, score
+from seamline.hashing import file_sha256
+from seamline.models.registry import lookup
 from seamline.paths import resource
 from seamline.reports import EMBEDDING, PIPELINE, SELECTION
 from seamline.storage import Row
@@ -34,7 +36,8 @@ def collect_facts(manifest: Manifest) -> Row:
         for name, corpus in manifest.corpora.items()
     }
     rows = {
-        name: row.model_dump(include={"label", "seeds", "train", "members"})
+        name: row.model_dump(exclude={"predictions", "runs", "parser", "resolver", "outside"})
+        | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
         | {"source": _published().get(name, {}).get("source")}
         | (_method(row) if row.runs else {})
         for name, row in manifest.rows.items()
@@ -44,6 +47,7 @@ def collect_facts(manifest: Manifest) -> Row:
         "departures": manifest.departures,
         "corpora": corpora,
         "rows": rows,
+        "audit": {name: line.model_dump() for name, line in manifest.audit.items()},
         "skipped": manifest.skipped,
     }
 
@@ -64,7 +68,15 @@ def _scores(manifest: Manifest, name: str, corpus: CorpusFiles) -> Iterator[Figu
         if not runs or not (answers := read_answers(corpus.answers, [split])):
             continue
         results = {RANDOM: chance(corpus.task, [p for p in puzzles if p.split == split])}
-        results |= {row: score(seeds, answers) for row, seeds in runs.items()}
+        # An outside system, and so a vote, may cover one split only.
+        covering = {row: seeds for row, seeds in runs.items() if answers[0].id in seeds[0]}
+        results |= {row: score(seeds, answers) for row, seeds in covering.items()}
+        for key, line in manifest.audit.items():
+            if split == "test" and {line.row, line.against} <= covering.keys():
+                for metric, estimate in difference(
+                    runs[line.row], runs[line.against], answers
+                ).items():
+                    yield Figure("difference", name, split, key, metric, *estimate, len(answers))
         for row, estimates in results.items():
             figures = _published().get(row, {}).get("figures", {}) if split == "test" else {}
             theirs = figures.get(corpus.stands_in_for or name, {})
@@ -98,14 +110,23 @@ def _counts(name: str, corpus: CorpusFiles) -> Iterator[Figure]:
 
 def _method(row: RowFiles) -> Row:
     runs = [RUN.read_json(path) for path in row.runs]
-    features, sizes = Recipe.model_validate(runs[0]["recipe"]).features, runs[0]["sizes"]
-    checkpoint = Checkpoint(**runs[0]["encoder"])
+    recipe, inputs = Recipe.model_validate(runs[0]["recipe"]), runs[0]["inputs"]
+    features, checkpoint = recipe.features, Checkpoint(**inputs["encoder"])
+    fine_tunes = lookup(recipe.model).options.model_validate(recipe.options).fine_tunes
     encoder = f"{checkpoint.name} at {checkpoint.revision[:8]}"
     words = Path(features.word_vectors).name if features.word_vectors else None
     resolves = row.parser and features.coreference != "none"
     return {
-        "vectors": f"{encoder}, {features.pooling}" if sizes["vector"] else None,
-        "words": (words or f"the input embeddings of {encoder}") if sizes["vocabulary"] else None,
+        # A stand-in encoder is named wherever its row is.
+        "label": f"{row.label} ({checkpoint.name.rpartition('/')[2]})" if fine_tunes else row.label,
+        "vectors": f"{encoder}, {features.pooling}" if inputs["vector_size"] else None,
+        "links": f"{encoder}, {features.pooling}"
+        if features.edges == "nearest" and not inputs["vector_size"]
+        else None,
+        "fine_tunes": encoder if fine_tunes else None,
+        "words": (words or f"the input embeddings of {encoder}")
+        if inputs["vocabulary_size"]
+        else None,
         "parser": row.parser and PIPELINE.read_json(row.parser)["name"],
         "resolver": PIPELINE.read_json(row.resolver)["name"] if row.resolver else None,
         "coreference": features.coreference if resolves else None,

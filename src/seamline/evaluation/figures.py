@@ -24,7 +24,7 @@ METRICS = Format(
 
 @dataclass(frozen=True)
 class Figure:
-    kind: str  # score, kept, dropped or truncated
+    kind: str  # score, difference (of a line of the audit), kept, dropped or truncated
     corpus: str
     split: str | None
     row: str | None

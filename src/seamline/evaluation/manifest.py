@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from seamline.config.schema import Section, Task
+from seamline.config.schema import Comparison, Section, Task
 
 
 class CorpusFiles(Section):
@@ -18,15 +18,20 @@ class CorpusFiles(Section):
 
 class RowFiles(Section):
     label: str
+    tables: list[str]
     seeds: list[int]
+    members: list[str]
+    leaks: bool
     predictions: dict[str, list[Path]]  # by corpus, one for each seed
     # An experiment's:
     train: str | None = None
     runs: list[Path] = []  # noqa: RUF012
     parser: Path | None = None
     resolver: Path | None = None
-    # A vote's:
-    members: list[str] = []  # noqa: RUF012
+    # A vote's, a decoding's, an outside system's:
+    weights: dict[str, float] = {}  # noqa: RUF012
+    decoding: str | None = None
+    outside: list[Path] = []  # noqa: RUF012
 
 
 class Manifest(Section):
@@ -34,13 +39,14 @@ class Manifest(Section):
     departures: list[str]  # the settings that are not the preset's
     corpora: dict[str, CorpusFiles]
     rows: dict[str, RowFiles]
-    skipped: dict[str, str]  # a row's label, and why it did not run
+    audit: dict[str, Comparison]
+    skipped: list[str]  # the rows that the `rows` setting leaves out
 
     def files(self) -> list[str]:
         paths: list[Path | None] = []
         for corpus in self.corpora.values():
             paths += [corpus.puzzles, corpus.answers, corpus.selection, *corpus.embeddings]
         for row in self.rows.values():
-            paths += [*row.runs, row.parser, row.resolver]
+            paths += [*row.runs, *row.outside, row.parser, row.resolver]
             paths += [path for by_seed in row.predictions.values() for path in by_seed]
         return sorted({str(path) for path in paths if path})

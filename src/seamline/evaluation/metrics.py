@@ -14,7 +14,7 @@ def kendall_tau(predicted: Sequence[int], gold: Sequence[int]) -> float:
     return 1 - 2 * sum(inverted) / max(len(inverted), 1)
 
 
-def main_score(task: str, predicted: Sequence[Any], gold: Sequence[Any]) -> float:
+def main_score(predicted: Sequence[Any], gold: Sequence[Any]) -> float:
     """Mean tau, or accuracy."""
-    measure = kendall_tau if task == "ordering" else eq
+    measure = kendall_tau if isinstance(gold[0], list) else eq
     return fmean(measure(*pair) for pair in zip(predicted, gold, strict=True))

@@ -21,6 +21,7 @@ PREDICTIONS = Format(
             ("slot", pa.int32()),
             ("confidence", pa.float64()),
             ("probabilities", pa.list_(pa.float64())),
+            ("precedence", pa.list_(pa.list_(pa.float64()))),
             ("has_cycle", pa.bool_()),
         ]
     ),
@@ -34,6 +35,7 @@ class Prediction:
     slot: int | None = None
     confidence: float | None = None  # the model's probability of its answer
     probabilities: list[float] | None = None  # of each slot
+    precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
     has_cycle: bool | None = None  # whether a vote's majorities contradict each other
 
     @property

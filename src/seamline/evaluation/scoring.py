@@ -13,22 +13,36 @@ from seamline.evaluation.intervals import Estimate
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
 
+Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
-def score(
-    runs: Sequence[Mapping[str, Prediction]], answers: Sequence[Answer]
-) -> dict[str, Estimate]:
-    """Each puzzle's score is its mean over the runs, one run for each seed."""
-    scored = [[_tallies(run, answer) for run in runs] for answer in answers]
+
+def score(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
     groups = [answer.group for answer in answers]
-    estimates = {}
-    for metric in scored[0][0]:
-        earned, possible = np.mean([[run[metric] for run in by_run] for by_run in scored], axis=1).T
-        estimates[metric] = (
-            intervals.mean_tau(earned, groups)
-            if metric == "tau"
-            else intervals.share(earned, possible, groups)
-        )
-    return estimates
+    return {
+        metric: intervals.mean(earned, groups, 1)
+        if metric == "tau"
+        else intervals.share(earned, possible, groups)
+        for metric, (earned, possible) in _by_puzzle(runs, answers).items()
+    }
+
+
+def difference(runs: Runs, against: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
+    """Between two orderers, paired puzzle by puzzle."""
+    ours, theirs = _by_puzzle(runs, answers), _by_puzzle(against, answers)
+    groups = [answer.group for answer in answers]
+    return {
+        metric: intervals.mean(ours[metric][0] - theirs[metric][0], groups, bound)
+        for metric, bound in (("tau", 2), ("pmr", 1))
+    }
+
+
+def _by_puzzle(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+    """For each metric, two rows: what each puzzle earned, as a mean over the runs, and could."""
+    scored = [[_tallies(run, answer) for run in runs] for answer in answers]
+    return {
+        metric: np.mean([[run[metric] for run in by_run] for by_run in scored], axis=1).T
+        for metric in scored[0][0]
+    }
 
 
 def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:

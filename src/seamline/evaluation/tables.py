@@ -1,11 +1,13 @@
 """tables.md, laid out from metrics.parquet alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import polars as pl
 
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape, table
+from seamline.evaluation.provenance import corpora, methods
 from seamline.storage import Row
 
 SAMPLE_NOTICE = """\
@@ -19,6 +21,10 @@ Preset `{preset}`. Brackets hold 95% intervals over documents; questions on one 
 one document. With several seeds a figure is their mean. Validation data chose each run's epoch, so
 its figures are a little optimistic. The random row is the exact expectation of a uniform guess."""
 
+_AUDIT_GUIDE = """\
+Each line is the first system minus the second, paired over {puzzles:,} test puzzles. The intervals
+cover the choice of puzzles, not of training seeds, and are not corrected for being several."""
+
 _METRICS = {
     "ordering": {
         "tau": "Kendall's τ",
@@ -27,8 +33,9 @@ _METRICS = {
     },
     "insertion": {"accuracy": "Accuracy (%)"},
 }
-_SIEVE = "order-blind sieve (a stand-in for Stanford's tool)"
 _NONE = "–"
+_LEAKS = " **(leaks the answer)**"
+_ROWS_IN_ONE_TABLE = 6
 
 
 def render(figures: pl.DataFrame, facts: Row) -> str:
@@ -42,10 +49,11 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
         )
     for (name,), scores in figures.filter(kind="score").group_by("corpus", maintain_order=True):
         blocks += _scores(scores, facts["corpora"][name], facts)
-    if facts["skipped"]:
-        reasons = ([escape(label), why] for label, why in facts["skipped"].items())
-        blocks += ["## Rows that did not run", table(["System", "Why"], reasons)]
-    blocks += ["## How each row was made", _methods(facts), *_corpora(figures, facts)]
+        if not (differences := figures.filter(kind="difference", corpus=name)).is_empty():
+            blocks += _audit(differences, facts["corpora"][name], facts)
+    if skipped := ", ".join(f"`{name}`" for name in facts["skipped"]):
+        blocks += ["## Rows that did not run", f"The `rows` setting leaves out {skipped}."]
+    blocks += ["## How each row was made", methods(facts), *corpora(figures, facts)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -54,25 +62,56 @@ def _scores(scores: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     for split in ("test", "validation"):
         if not (part := scores.filter(split=split)).is_empty():
             yield f"### {split.title()}, {part['n'][0]:,} puzzles"
-            yield _score_table(part, corpus["task"], facts)
+            for title, names in _sections(facts, part, by_table=split == "test").items():
+                yield from [f"#### {escape(title)}"] if title else []
+                yield _score_table(
+                    part.filter(pl.col("row").is_in([RANDOM, *names])), corpus["task"], facts
+                )
             for cycles in part.filter(metric="cycles").iter_rows(named=True):
                 label = escape(facts["rows"][cycles["row"]]["label"])
                 yield f"{label}: puzzles whose majorities form a cycle (%): {_estimate(cycles)}."
-    quoted = scores.drop_nulls("published")["row"].unique(maintain_order=True)
-    if sources := [
-        f"- {escape(facts['rows'][r]['label'])}: {facts['rows'][r]['source']}" for r in quoted
-    ]:
+    quoted = defaultdict(list)
+    for name in scores.drop_nulls("published")["row"].unique(maintain_order=True):
+        quoted[facts["rows"][name]["source"]].append(escape(facts["rows"][name]["label"]))
+    if quoted:
         yield "Published figures, which were not measured here:"
-        yield "\n".join(sources)
+        yield "\n".join(f"- {source}: {'; '.join(labels)}." for source, labels in quoted.items())
+
+
+def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, list[str]]:
+    """The rows under each title; a few rows need no titles."""
+    names = [name for name in facts["rows"] if name in scores["row"]]
+    if not by_table or len(names) <= _ROWS_IN_ONE_TABLE:
+        return {"": names}
+    sections = defaultdict(list)
+    for name in names:
+        for title in facts["rows"][name]["tables"] or ["Other rows"]:
+            sections[title].append(name)
+    return dict(sorted(sections.items(), key=lambda section: not section[0].startswith("Table")))
+
+
+def _audit(differences: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
+    yield f"## Audit: {escape(corpus['label'])}"
+    yield _AUDIT_GUIDE.format(puzzles=differences["n"][0])
+    lines = []
+    for (name,), own in differences.group_by("row", maintain_order=True):
+        line = facts["audit"][name]
+        leaks = any(facts["rows"][line[side]]["leaks"] for side in ("row", "against"))
+        cells = [_estimate(figure, sign="+") for figure in own.iter_rows(named=True)]
+        lines.append([escape(line["label"]) + _LEAKS * leaks, *cells])
+    yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)"], lines)
 
 
 def _score_table(scores: pl.DataFrame, task: str, facts: Row) -> str:
     quoted = set(scores.drop_nulls("published")["metric"])
     lines = []
     for (name,), own in scores.group_by("row", maintain_order=True):
-        row = {"label": "Random"} if name == RANDOM else facts["rows"][name]
+        row: Row = {"label": "Random"} if name == RANDOM else facts["rows"][name]
         trained = facts["corpora"][row["train"]]["label"] if row.get("train") else _NONE
-        line = [("System", escape(row["label"])), ("Trained on", escape(trained))]
+        line = [
+            ("System", escape(row["label"]) + _LEAKS * row.get("leaks", False)),
+            ("Trained on", escape(trained)),
+        ]
         for metric, heading in _METRICS[task].items():
             figure = own.filter(metric=metric).row(0, named=True)
             if metric == "accuracy":
@@ -87,52 +126,14 @@ def _score_table(scores: pl.DataFrame, task: str, facts: Row) -> str:
     )
 
 
-def _number(value: float | None, metric: str) -> str:
+def _number(value: float | None, metric: str, sign: str = "") -> str:
     if value is None:
         return _NONE
-    return f"{value:z.3f}" if metric == "tau" else f"{100 * value:.1f}"
+    return f"{value:{sign}z.3f}" if metric == "tau" else f"{100 * value:{sign}z.1f}"
 
 
-def _estimate(figure: Row) -> str:
-    value, low, high = (_number(figure[key], figure["metric"]) for key in ("value", "low", "high"))
+def _estimate(figure: Row, sign: str = "") -> str:
+    value, low, high = (
+        _number(figure[key], figure["metric"], sign) for key in ("value", "low", "high")
+    )
     return value if figure["low"] is None else f"{value} [{low}, {high}]"
-
-
-def _methods(facts: Row) -> str:
-    items = []
-    for row in facts["rows"].values():
-        pronouns = row.get("coreference") and (
-            f"{row['resolver'] or _SIEVE}, encoder reading the {row['encoder_reads']} text"
-        )
-        details = {
-            "members": ", ".join(facts["rows"][member]["label"] for member in row["members"]),
-            "sentence vectors": row.get("vectors"),
-            "words start from": row.get("words"),
-            "parser": row.get("parser"),
-            "pronouns": pronouns,
-            "seeds": ", ".join(map(str, row["seeds"])),
-            "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
-            "hardware": "; ".join(row.get("hardware", [])),
-        }
-        items.append(f"- **{escape(row['label'])}**")
-        items += [f"  - {name}: {escape(value)}" for name, value in details.items() if value]
-    return "\n".join(items)
-
-
-def _corpora(figures: pl.DataFrame, facts: Row) -> Iterator[str]:
-    yield "## Corpora"
-    wording = {
-        "kept": "{split} {metric}",
-        "dropped": "documents dropped: {metric}",
-        "truncated": "texts truncated, of {n:,} ({metric})",
-    }
-    for name, corpus in facts["corpora"].items():
-        counts = figures.filter(pl.col("kind") != "score", corpus=name).iter_rows(named=True)
-        yield f"### {escape(corpus['label'])}"
-        yield table(
-            ["Count", "Of"],
-            ([f"{c['value']:,.0f}", escape(wording[c["kind"]].format(**c))] for c in counts),
-        )
-        yield table(
-            ["File", "SHA-256"], ([escape(f["name"]), f["sha256"]] for f in corpus["files"])
-        )

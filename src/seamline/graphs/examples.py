@@ -12,13 +12,14 @@ from seamline.graphs.store import GraphSet
 
 
 class Examples:
-    """A batch gains `x` from the vectors, and from the vocabulary `words` (padded), `word_counts`
-    and `entity_words`. It holds nothing of the answers."""
+    """A batch gains its nodes' `texts`, `x` from the vectors, and from the vocabulary `words`
+    (padded), `word_counts` and `entity_words`. It holds nothing of the answers."""
 
     def __init__(
         self, graphs: GraphSet, vectors: Tensor | None, vocabulary: Vocabulary | None
     ) -> None:
         self.graphs, self.vectors, self.vocabulary = graphs, vectors, vocabulary
+        self._texts = list(graphs.texts)
         if vocabulary is not None:
             numbered = (vocabulary.numbers(words_of(text)) for text in graphs.texts)
             self._words = [torch.tensor(numbers or [UNKNOWN]) for numbers in numbered]
@@ -26,6 +27,7 @@ class Examples:
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
         batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
+        batch.texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
             batch.x = self.vectors[batch.text]
         if self.vocabulary is not None:

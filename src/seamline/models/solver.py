@@ -8,26 +8,31 @@ from typing import Any
 from torch import Tensor, nn
 from torch_geometric.data import Batch
 
+from seamline.embedding.checkpoint import Checkpoint
+
 
 @dataclass(frozen=True)
-class Sizes:
-    """Of a model's inputs; 0 for one that it does not read."""
+class Inputs:
+    """What a model is built for. A size is 0 for an input that it does not read."""
 
-    vector: int
-    vocabulary: int
+    vector_size: int
+    vocabulary_size: int
+    encoder: Checkpoint
 
 
 @dataclass(frozen=True)
 class Guess:
     answer: Any  # an order of the puzzle's own indices, or a slot
-    confidence: float  # the model's probability of that answer; not calibrated
+    confidence: float | None  # the model's probability of that answer; not calibrated
     probabilities: list[float] | None = None  # of each slot
+    precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
 
 
 class Solver(nn.Module, ABC):
-    """Built from its options and its Sizes. Answers reach `loss` and nothing else."""
+    """Built from its options and its Inputs. Answers reach `loss` and nothing else."""
 
     words: nn.Embedding  # in a model whose options say `reads_words`
+    pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
 
     @abstractmethod
     def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor: ...

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seamline.config.schema import GraphShape, Recipe
+from seamline.config.schema import GraphShape, Recipe, Task
 from seamline.hashing import value_hash
-from seamline.models.registry import MODELS
+from seamline.models.registry import lookup
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def encoder_key(encoder: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(encoder).name)[:40]}-{value_hash(encoder)[:6]}"
 
 
-def preparation_of(recipe: Recipe) -> Preparation:
-    entry, features = MODELS[recipe.model], recipe.features
-    if entry.task == "insertion":
+def preparation_of(recipe: Recipe, task: Task) -> Preparation:
+    entry, features = lookup(recipe.model), recipe.features
+    if task == "insertion":
         return Preparation(
             Graphs(None, None, None), Embedding(features.encoder, features.pooling, None)
         )

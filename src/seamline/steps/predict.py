@@ -21,6 +21,7 @@ def main(trained: Path, graphs: Path, cache_dir: Path, device: str, output: Path
             slot=guess.answer if isinstance(guess.answer, int) else None,
             confidence=guess.confidence,
             probabilities=guess.probabilities,
+            precedence=guess.precedence,
         )
         for index, guess in zip(indices, guesses, strict=True)
     )

@@ -5,7 +5,6 @@ from pathlib import Path
 from seamline.corpora.records import read_puzzles
 from seamline.decoding.voting import vote
 from seamline.evaluation.predictions import (
-    SCORED_SPLITS,
     Prediction,
     read_predictions,
     write_predictions,
@@ -13,14 +12,16 @@ from seamline.evaluation.predictions import (
 from seamline.steps.command import run
 
 
-def main(puzzles: Path, members: list[Path], output: Path) -> None:
+def main(puzzles: Path, members: list[Path], weights: list[float], output: Path) -> None:
     voters = [read_predictions(path) for path in members]
     combined = []
     for puzzle in read_puzzles(puzzles):
-        if puzzle.split in SCORED_SPLITS:
+        if all(puzzle.id in voter for voter in voters):
             ballots = [voter[puzzle.id] for voter in voters]
             confidences = [ballot.confidence or 0.0 for ballot in ballots]
-            order, has_cycle = vote(puzzle.parts, [ballot.value for ballot in ballots], confidences)
+            order, has_cycle = vote(
+                puzzle.parts, [ballot.value for ballot in ballots], confidences, weights
+            )
             combined.append(Prediction(puzzle.id, order, has_cycle=has_cycle))
     write_predictions(output, combined)
 

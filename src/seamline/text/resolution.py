@@ -31,10 +31,10 @@ class ResolvedSentence:
 
 
 def resolve_document(
-    sentences: Sequence[Sentence], resolver: Resolver | None
+    sentences: Sequence[Sentence], resolver: Resolver | None, order: Sequence[int] | None = None
 ) -> list[ResolvedSentence]:
-    """The resolver sees the sentences in content order; the result is in the given order."""
-    order = content_order([sentence.text for sentence in sentences])
+    """The resolver sees the sentences in content order, unless the audit gives another `order`."""
+    order = order or content_order([sentence.text for sentence in sentences])
     links = resolver([sentences[index] for index in order]) if resolver else {}
     # A resolver that counts on position could tell two equal sentences apart.
     number_of = {sentences[index].text: number for number, index in enumerate(order)}

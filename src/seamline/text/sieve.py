@@ -17,7 +17,7 @@ one point of salience still counts as a tie.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from seamline.text.agreement import CERTAIN, agreement
@@ -37,8 +37,23 @@ class _Referent:
     owners: set[str | None]  # the kinds of pronoun that own it
     salience: int
 
+    def within(self, sentence: int) -> list[int]:
+        return [place.token for place in self.places if place.sentence == sentence]
+
+
+_Choice = Callable[[Sequence[Sentence], Place, str, list[_Referent]], _Referent | None]
+
 
 def resolve(sentences: Sequence[Sentence]) -> Links:
+    return _link(sentences, _most_salient)
+
+
+def resolve_to_nearest(sentences: Sequence[Sentence]) -> Links:
+    """The usual preference, for the audit: the same constraints, but it depends on order."""
+    return _link(sentences, _nearest)
+
+
+def _link(sentences: Sequence[Sentence], choose: _Choice) -> Links:
     referents = _referents(sentences)
     links: Links = {}
     for number, sentence in enumerate(sentences):
@@ -47,25 +62,42 @@ def resolve(sentences: Sequence[Sentence]) -> Links:
             kind = pronoun_at(sentences, place)
             if kind is None or is_pleonastic(sentence, index):
                 continue
-            if referent := _antecedent(sentence, place, kind, referents):
+            allowed = [
+                referent
+                for referent in referents
+                if kind in referent.agrees
+                and not any(_disjoint(sentence, index, other) for other in referent.within(number))
+            ]
+            if referent := choose(sentences, place, kind, allowed):
                 links[place] = referent.representative
-                # Only passes over this same sentence read `places`, so no order creeps in.
+                # The order-blind choice reads only the places in a pronoun's own sentence.
                 referent.places.append(place)
     return links
 
 
-def _antecedent(
-    sentence: Sentence, pronoun: Place, kind: str, referents: list[_Referent]
+def _nearest(
+    sentences: Sequence[Sentence], pronoun: Place, kind: str, referents: list[_Referent]
 ) -> _Referent | None:
-    ranked = defaultdict(list)
+    """Back from the pronoun sentence by sentence, and in each by role, then from the left."""
+    earlier = {
+        (-place.sentence, sentences[place.sentence].role(place.token), place.token): referent
+        for referent in referents
+        for place in referent.places
+        if place < pronoun
+    }
+    return earlier[min(earlier)] if earlier else None
+
+
+def _most_salient(
+    sentences: Sequence[Sentence], pronoun: Place, kind: str, referents: list[_Referent]
+) -> _Referent | None:
+    sentence, ranked = sentences[pronoun.sentence], defaultdict(list)
     for referent in referents:
-        here = [place.token for place in referent.places if place.sentence == pronoun.sentence]
-        if kind in referent.agrees and not any(_disjoint(sentence, pronoun.token, i) for i in here):
-            nearby = any(
-                i < pronoun.token and (sentence.role(i) != _OTHER or not sentence.tokens[i].is_noun)
-                for i in here
-            )
-            ranked[nearby, kind not in referent.owners, referent.agrees[kind]].append(referent)
+        nearby = any(
+            i < pronoun.token and (sentence.role(i) != _OTHER or not sentence.tokens[i].is_noun)
+            for i in referent.within(pronoun.sentence)
+        )
+        ranked[nearby, kind not in referent.owners, referent.agrees[kind]].append(referent)
     if not ranked:
         return None
     best, *rivals = sorted(ranked[max(ranked)], key=lambda referent: -referent.salience)

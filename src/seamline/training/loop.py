@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from torch.nn.utils import clip_grad_norm_
 from torch.optim import Adadelta, Adam, Optimizer
 from tqdm import tqdm
 
@@ -25,7 +26,6 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class TrainingData:
-    task: str
     examples: Examples
     train: Mapping[int, Any]  # an example's index, and its answer
     validation: Mapping[int, Any]
@@ -68,6 +68,8 @@ def fit(
                 )
             optimizer.zero_grad()
             loss.backward()
+            if settings.clip_norm:
+                clip_grad_norm_(model.parameters(), settings.clip_norm)
             optimizer.step()
             progress.steps += 1
             average.update((epoch - 1) * len(batches) + progress.steps)
@@ -76,7 +78,7 @@ def fit(
             checkpoints.save_if_due(average, optimizer, progress)
 
         guesses = predict(average.model, data.examples, list(data.validation))
-        score = main_score(data.task, [g.answer for g in guesses], list(data.validation.values()))
+        score = main_score([g.answer for g in guesses], list(data.validation.values()))
         if all(score > past["validation"] for past in progress.history):
             progress.best_epoch = epoch
             progress.best_weights = {
@@ -105,6 +107,14 @@ def _is_finished(progress: Progress, settings: Training) -> bool:
 
 def _optimizer(model: Solver, settings: Training) -> Optimizer:
     rate, decay = settings.learning_rate, settings.weight_decay
+    tuned = list(model.pretrained.parameters()) if hasattr(model, "pretrained") else []
+    fresh = [
+        weights for weights in model.parameters() if not any(weights is each for each in tuned)
+    ]
+    groups: list[dict[str, Any]] = [
+        {"params": fresh},
+        {"params": tuned, "lr": settings.encoder_learning_rate},
+    ]
     if settings.optimizer == "adadelta":
-        return Adadelta(model.parameters(), rate, rho=0.95, weight_decay=decay)
-    return Adam(model.parameters(), rate, weight_decay=decay, fused=True)
+        return Adadelta(groups, rate, rho=0.95, weight_decay=decay)
+    return Adam(groups, rate, weight_decay=decay, fused=True)

@@ -13,11 +13,11 @@ from seamline.config.schema import Recipe
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary
-from seamline.errors import DamagedFileError
+from seamline.errors import DamagedFileError, SeamlineError
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
 from seamline.models.registry import lookup
-from seamline.models.solver import Guess, Sizes, Solver
+from seamline.models.solver import Guess, Inputs, Solver
 from seamline.storage import Row, atomic, batched
 from seamline.training.run_files import DESCRIPTION, RUN, WEIGHTS
 
@@ -28,23 +28,24 @@ PREDICTION_BATCH = 32
 @dataclass
 class Run:
     recipe: Recipe
-    encoder: Checkpoint
-    sizes: Sizes
+    inputs: Inputs
     vocabulary: Vocabulary | None
     model: Solver
 
     def examples(self, graphs: GraphSet, cache_dir: Path, device: torch.device) -> Examples:
         vectors = None
-        if self.sizes.vector:
-            encoder = Encoder(self.encoder, self.recipe.features.pooling, cache_dir, device)
+        if self.inputs.vector_size:
+            encoder = Encoder(self.inputs.encoder, self.recipe.features.pooling, cache_dir, device)
             vectors = encoder.vectors(list(graphs.texts))
         return Examples(graphs, vectors, self.vocabulary)
 
 
-def build_model(recipe: Recipe, sizes: Sizes) -> Solver:
+def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
     entry = lookup(recipe.model)
-    model_class = getattr(import_module(entry.module), entry.path.partition(":")[2])
-    return model_class(entry.options.model_validate(recipe.options), sizes)
+    model_class = getattr(import_module(entry.module), entry.path.partition(":")[2], None)
+    if not (isinstance(model_class, type) and Solver in model_class.__mro__):
+        raise SeamlineError(f"{entry.path} is no subclass of seamline.models.solver.Solver")
+    return model_class(entry.options.model_validate(recipe.options), inputs)
 
 
 @torch.no_grad()
@@ -62,8 +63,7 @@ def save_run(folder: Path, run: Run, facts: Row) -> None:
         partial.write_bytes(safetensors.torch.save(weights))
     description = {
         "recipe": run.recipe.model_dump(mode="json"),
-        "encoder": asdict(run.encoder),
-        "sizes": asdict(run.sizes),
+        "inputs": asdict(run.inputs),
         "facts": facts,
         "vocabulary": run.vocabulary.words if run.vocabulary else None,
     }
@@ -72,12 +72,13 @@ def save_run(folder: Path, run: Run, facts: Row) -> None:
 
 def load_run(folder: Path, device: torch.device) -> Run:
     description = RUN.read_json(folder / DESCRIPTION)
-    recipe, sizes = Recipe.model_validate(description["recipe"]), Sizes(**description["sizes"])
-    model = build_model(recipe, sizes)
+    recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
+    inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
+    model = build_model(recipe, inputs)
     try:
         model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
     except (safetensors.SafetensorError, RuntimeError) as error:
         raise DamagedFileError(f"{folder / WEIGHTS} is damaged: {error}") from error
     words = description["vocabulary"]
     vocabulary = None if words is None else Vocabulary(words)
-    return Run(recipe, Checkpoint(**description["encoder"]), sizes, vocabulary, model.to(device))
+    return Run(recipe, inputs, vocabulary, model.to(device))

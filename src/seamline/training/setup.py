@@ -13,7 +13,7 @@ from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors
 from seamline.graphs.examples import Examples, training_words
 from seamline.graphs.store import GraphSet
 from seamline.models.registry import lookup
-from seamline.models.solver import Sizes
+from seamline.models.solver import Inputs
 from seamline.training.loop import TrainingData
 from seamline.training.runs import Run, build_model
 
@@ -27,18 +27,17 @@ def start_run(
     cache_dir: Path,
     device: torch.device,
 ) -> tuple[Run, TrainingData]:
-    entry = lookup(recipe.model)
-    options = entry.options.model_validate(recipe.options)
+    options = lookup(recipe.model).options.model_validate(recipe.options)
     vectors, vocabulary = None, None
     if options.reads_vectors:
         frozen = Encoder(encoder, recipe.features.pooling, cache_dir, device)
         vectors = frozen.vectors(list(graphs.texts))
     if options.reads_words:
         vocabulary = Vocabulary.learn(training_words(graphs))
-    sizes = Sizes(0 if vectors is None else vectors.size(1), len(vocabulary or ()))
+    inputs = Inputs(0 if vectors is None else vectors.size(1), len(vocabulary or ()), encoder)
 
     torch.manual_seed(seed)
-    model = build_model(recipe, sizes)
+    model = build_model(recipe, inputs)
     if vocabulary is not None:
         size, glove = model.words.embedding_dim, recipe.features.word_vectors
         model.words.weight.data = (
@@ -52,5 +51,5 @@ def start_run(
         {index: answer_of[graphs.ids[index]] for index in graphs.indices(split)}
         for split in ("train", "validation")
     )
-    data = TrainingData(entry.task, Examples(graphs, vectors, vocabulary), train, validation)
-    return Run(recipe, encoder, sizes, vocabulary, model.to(device)), data
+    data = TrainingData(Examples(graphs, vectors, vocabulary), train, validation)
+    return Run(recipe, inputs, vocabulary, model.to(device)), data

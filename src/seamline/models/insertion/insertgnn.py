@@ -11,7 +11,7 @@ from torch_geometric.nn import GATConv, GCNConv
 from torch_geometric.utils import scatter
 
 from seamline.config.options import InsertGNNOptions
-from seamline.models.solver import Guess, Sizes, Solver
+from seamline.models.solver import Guess, Inputs, Solver
 
 SLOPE = 0.2
 POOLED = (4, 4)
@@ -72,10 +72,10 @@ class InsertGNN(Solver):
     `direction: both` shows it to all three.
     """
 
-    def __init__(self, options: InsertGNNOptions, sizes: Sizes) -> None:
+    def __init__(self, options: InsertGNNOptions, inputs: Inputs) -> None:
         super().__init__()
         self.options = options
-        self.first = GlobalAttention(sizes.vector, options)
+        self.first = GlobalAttention(inputs.vector_size, options)
         self.local = LocalConvolution(options)
         self.second = GlobalAttention(options.width, options)
         verdict = nn.Linear(options.width, 1)

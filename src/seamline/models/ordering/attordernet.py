@@ -2,11 +2,12 @@
 
 from torch import Tensor, nn
 from torch_geometric.data import Batch
-from torch_geometric.utils import scatter, to_dense_batch
+from torch_geometric.utils import scatter
 
 from seamline.config.options import ATTOrderNetOptions
 from seamline.models.ordering.pointer import PointerOrderer
-from seamline.models.solver import Sizes
+from seamline.models.ordering.set_attention import SetAttention
+from seamline.models.solver import Inputs
 
 
 class ATTOrderNet(PointerOrderer):
@@ -17,21 +18,14 @@ class ATTOrderNet(PointerOrderer):
     Departure: word embeddings start from the encoder's unless a GloVe file is given.
     """
 
-    def __init__(self, options: ATTOrderNetOptions, sizes: Sizes) -> None:
-        super().__init__(options, sizes)
+    def __init__(self, options: ATTOrderNetOptions, inputs: Inputs) -> None:
+        super().__init__(options, inputs)
         size, hidden = self.sentences.size, options.hidden_size
         self.widen = nn.Identity() if size == hidden else nn.Linear(size, hidden)
-        self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(
-                hidden, options.heads, options.feed_forward_size, options.dropout, batch_first=True
-            )
-            for _ in range(options.layers)
-        )
+        self.attention = SetAttention(hidden, options)
         self.key = nn.Linear(size, hidden)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        states, real = to_dense_batch(self.widen(x), batch.batch)
-        for layer in self.layers:
-            states = layer(states, src_key_padding_mask=~real)
-        paragraph = scatter(states[real], batch.batch, dim_size=batch.num_graphs, reduce="mean")
+        states = self.attention(self.widen(x), batch)
+        paragraph = scatter(states, batch.batch, dim_size=batch.num_graphs, reduce="mean")
         return self.key(x), paragraph, paragraph

@@ -7,7 +7,7 @@ from torch_geometric.data import Batch
 from seamline.config.options import GraphOrdererOptions
 from seamline.models.ordering.grn import GraphRecurrentNetwork
 from seamline.models.ordering.pointer import PointerOrderer
-from seamline.models.solver import Sizes
+from seamline.models.solver import Inputs
 
 
 class GraphOrderer(PointerOrderer):
@@ -22,8 +22,8 @@ class GraphOrderer(PointerOrderer):
     the encoder is trained: we keep a link that either end chooses, and freeze the encoder.
     """
 
-    def __init__(self, options: GraphOrdererOptions, sizes: Sizes) -> None:
-        super().__init__(options, sizes)
+    def __init__(self, options: GraphOrdererOptions, inputs: Inputs) -> None:
+        super().__init__(options, inputs)
         self.graph = GraphRecurrentNetwork(self.sentences.size, options)
         self.key = nn.Linear(self.sentences.size + options.hidden_size, options.hidden_size)
 

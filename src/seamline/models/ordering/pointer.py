@@ -1,7 +1,7 @@
 """The pointer decoder, and the base of the orderers that end in one."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -12,8 +12,13 @@ from torch_geometric.utils import to_dense_batch
 
 from seamline.config.options import PointerOptions
 from seamline.decoding.beam import State, beam_search
+from seamline.models.ordering.numbering import guesses, node_orders, order_log_likelihood
 from seamline.models.ordering.sentence_encoders import sentence_encoder
-from seamline.models.solver import Guess, Sizes, Solver
+from seamline.models.solver import Guess, Inputs, Solver
+
+# Keys that change as decoding goes on. From the last pick and the one before it (one-hot, or zeros)
+# and the unplaced sentences, each [documents, states, sentences]: a key for each of those.
+Rekey = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
 class Encoded(NamedTuple):
@@ -39,20 +44,25 @@ class PointerDecoder(nn.Module):
         self.query = nn.Linear(hidden_size, hidden_size, bias=False)
         self.score = nn.Linear(hidden_size, 1, bias=False)
 
-    def log_likelihood(self, encoded: Encoded, orders: Tensor) -> Tensor:
+    def log_likelihood(
+        self, encoded: Encoded, orders: Tensor, rekey: Rekey | None = None
+    ) -> Tensor:
         """Of each document's order, which goes on with its padding as beam_search's does."""
         documents, longest = orders.shape
         chosen = encoded.inputs[torch.arange(documents, device=orders.device).view(-1, 1), orders]
         start = (encoded.hidden.unsqueeze(0).contiguous(), encoded.cell.unsqueeze(0).contiguous())
         states, _ = self.lstm(pad(chosen[:, :-1], (0, 0, 1, 0)), start)
 
-        picked = one_hot(orders, longest)
-        real = torch.arange(longest, device=orders.device) < encoded.lengths.view(-1, 1)
-        allowed = (real.unsqueeze(1) & (picked.cumsum(1) == 0)) | picked.bool()
-        logits = self._logits(states, encoded.keys).masked_fill(~allowed, -torch.inf)
-        return logits.log_softmax(-1).gather(2, orders.unsqueeze(-1)).sum((1, 2))
+        keys = encoded.keys.unsqueeze(1)
+        if rekey:
+            history = pad(one_hot(orders, longest), (0, 0, 2, 0))
+            last = history[:, 1:-1]
+            keys = rekey(last, history[:, :-2], (_real(encoded) - last.cumsum(1)).clamp(min=0))
+        return order_log_likelihood(self._logits(states, keys), orders, encoded.lengths)
 
-    def search(self, encoded: Encoded, width: int) -> tuple[Tensor, Tensor]:
+    def search(
+        self, encoded: Encoded, width: int, rekey: Rekey | None = None
+    ) -> tuple[Tensor, Tensor]:
         rows = torch.arange(len(encoded.lengths), device=encoded.lengths.device).view(-1, 1)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:
@@ -63,24 +73,35 @@ class PointerDecoder(nn.Module):
             beams = tuple(part.flatten(0, 1).unsqueeze(0).contiguous() for part in state)
             _, after = self.lstm(last.flatten(0, 1).unsqueeze(1), beams)
             hidden, cell = (part.view_as(state[0]) for part in after)
-            return self._logits(hidden, encoded.keys), (hidden, cell)
+            keys = encoded.keys.unsqueeze(1)
+            if rekey:
+                history = pad(one_hot(picks, keys.size(2)), (0, 0, 2, 0))
+                unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
+                keys = rekey(history[:, :, -1], history[:, :, -2], unplaced)
+            return self._logits(hidden, keys), (hidden, cell)
 
         start = encoded.hidden.unsqueeze(1), encoded.cell.unsqueeze(1)
         return beam_search(step, start, encoded.lengths, width)
 
     def _logits(self, states: Tensor, keys: Tensor) -> Tensor:
-        return self.score(torch.tanh(self.query(states).unsqueeze(2) + keys.unsqueeze(1)))[..., 0]
+        return self.score(torch.tanh(self.query(states).unsqueeze(2) + keys))[..., 0]
+
+
+def _real(encoded: Encoded) -> Tensor:
+    """[documents, 1, sentences]: 1 for a sentence, 0 for padding."""
+    columns = torch.arange(encoded.keys.size(1), device=encoded.keys.device)
+    return (columns < encoded.lengths.view(-1, 1, 1)).long()
 
 
 class PointerOrderer(Solver):
     """A sentence encoder, a subclass's document encoder, and the pointer decoder."""
 
-    def __init__(self, options: PointerOptions, sizes: Sizes) -> None:
+    def __init__(self, options: PointerOptions, inputs: Inputs) -> None:
         super().__init__()
         self.beam = options.beam
         if options.reads_words:
-            self.words = nn.Embedding(sizes.vocabulary, options.word_size)
-        self.sentences = sentence_encoder(options, sizes)
+            self.words = nn.Embedding(inputs.vocabulary_size, options.word_size)
+        self.sentences = sentence_encoder(options, inputs)
         self.dropout = nn.Dropout(options.dropout)
         self.decoder = PointerDecoder(self.sentences.size, options.hidden_size)
 
@@ -95,24 +116,7 @@ class PointerOrderer(Solver):
         return Encoded(inputs, keys, hidden, cell, batch.ptr.diff())
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
-        sources = _sources(batch)
-        longest = max(map(len, sources))
-        orders = [
-            [*map(source.index, answer), *range(len(answer), longest)]
-            for source, answer in zip(sources, answers, strict=True)
-        ]
-        targets = torch.tensor(orders, device=batch.source.device)
-        return -self.decoder.log_likelihood(self.encode(batch), targets).mean()
+        return -self.decoder.log_likelihood(self.encode(batch), node_orders(batch, answers)).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
-        orders, scores = self.decoder.search(self.encode(batch), self.beam)
-        return [
-            Guess([source[node] for node in order[: len(source)]], probability)
-            for source, order, probability in zip(
-                _sources(batch), orders.tolist(), scores.exp().tolist(), strict=True
-            )
-        ]
-
-
-def _sources(batch: Batch) -> list[list[int]]:
-    return [part.tolist() for part in batch.source.cpu().split(batch.ptr.diff().tolist())]
+        return guesses(batch, *self.decoder.search(self.encode(batch), self.beam))

@@ -1,11 +1,14 @@
 """One vector for each sentence of a batch."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 from torch_geometric.data import Batch
 
 from seamline.config.options import PointerOptions
-from seamline.models.solver import Sizes
+from seamline.models.solver import Inputs
 
 
 class FrozenSentences(nn.Module):
@@ -21,48 +24,96 @@ class FrozenSentences(nn.Module):
 
 
 class WordLSTM(nn.Module):
-    """An LSTM's last state over padded words.
+    """An LSTM's states over padded words; those past a sentence's end mean nothing.
 
-    Sentences of similar length are read together, which on a CPU trains about twice as fast as a
-    packed sequence does.
+    Sentences of similar length are read together, which on a CPU trains faster than a packed
+    sequence does.
     """
 
     GROUP = 40
 
-    def __init__(self, input_size: int, hidden_size: int) -> None:
+    def __init__(self, input_size: int, hidden_size: int, leftward: bool = False) -> None:
         super().__init__()
+        self.leftward = leftward
         self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True)
 
     def forward(self, words: Tensor, counts: Tensor) -> Tensor:
+        """The state at every word."""
+        groups, unsort = self._read(words, counts)
+        padded = [pad(states, (0, 0, 0, words.size(1) - states.size(1))) for states, _ in groups]
+        states = torch.cat(padded).index_select(0, unsort)
+        return _mirrored(states, counts) if self.leftward else states
+
+    def last(self, words: Tensor, counts: Tensor) -> Tensor:
+        """The state after the whole sentence."""
+        groups, unsort = self._read(words, counts)
+        last = [states.take_along_dim(n.view(-1, 1, 1) - 1, dim=1) for states, n in groups]
+        return torch.cat(last)[:, 0].index_select(0, unsort)
+
+    def _read(self, words: Tensor, counts: Tensor) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
+        words = _mirrored(words, counts) if self.leftward else words
         counts, order = counts.sort(stable=True)
         groups = zip(
             words.index_select(0, order).split(self.GROUP), counts.split(self.GROUP), strict=True
         )
-        last = [
-            self.lstm(group[:, : lengths[-1]])[0].take_along_dim(lengths.view(-1, 1, 1) - 1, dim=1)
-            for group, lengths in groups
-        ]
-        return torch.cat(last)[:, 0].index_select(0, order.argsort())
+        return [(self.lstm(group[:, : n[-1]])[0], n) for group, n in groups], order.argsort()
 
 
-class BiLSTMSentences(nn.Module):
-    """The last states of both directions over trainable word embeddings."""
+def _mirrored(words: Tensor, counts: Tensor) -> Tensor:
+    mirror = counts.view(-1, 1) - 1 - torch.arange(words.size(1), device=counts.device)
+    return words.take_along_dim(mirror.clamp(min=0).unsqueeze(-1), dim=1)
+
+
+def _directions(input_size: int, output_size: int, count: int = 2) -> list[WordLSTM]:
+    return [WordLSTM(input_size, output_size // count, bool(side)) for side in range(count)]
+
+
+class LSTMSentences(nn.Module):
+    """The last state of one direction, or of both, over trainable word embeddings."""
 
     def __init__(self, options: PointerOptions) -> None:
         super().__init__()
         self.size = options.hidden_size
         self.dropout = nn.Dropout(options.dropout)
-        self.rightward = WordLSTM(options.word_size, self.size // 2)
-        self.leftward = WordLSTM(options.word_size, self.size // 2)
+        count = 2 if options.sentence_encoder == "bilstm" else 1
+        self.directions = nn.ModuleList(_directions(options.word_size, self.size, count))
 
     def forward(self, batch: Batch, words: nn.Embedding) -> Tensor:
-        counts, embedded = batch.word_counts, self.dropout(words(batch.words))
-        mirror = (
-            counts.view(-1, 1) - 1 - torch.arange(embedded.size(1), device=counts.device)
-        ).clamp(min=0)
-        mirrored = embedded.take_along_dim(mirror.unsqueeze(-1), dim=1)
-        return torch.cat([self.rightward(embedded, counts), self.leftward(mirrored, counts)], dim=1)
+        embedded = self.dropout(words(batch.words))
+        return torch.cat(
+            [cast(WordLSTM, each).last(embedded, batch.word_counts) for each in self.directions],
+            dim=1,
+        )
 
 
-def sentence_encoder(options: PointerOptions, sizes: Sizes) -> FrozenSentences | BiLSTMSentences:
-    return FrozenSentences(sizes.vector) if options.reads_vectors else BiLSTMSentences(options)
+class AttentiveSentences(nn.Module):
+    """A two-layer BiLSTM whose states are pooled by attention to a learnt query."""
+
+    def __init__(self, options: PointerOptions) -> None:
+        super().__init__()
+        self.size = options.hidden_size
+        self.dropout = nn.Dropout(options.dropout)
+        self.lower = nn.ModuleList(_directions(options.word_size, self.size))
+        self.upper = nn.ModuleList(_directions(self.size, self.size))
+        self.query = nn.Linear(self.size, 1, bias=False)
+
+    def forward(self, batch: Batch, words: nn.Embedding) -> Tensor:
+        states, counts = words(batch.words), batch.word_counts
+        for layer in (self.lower, self.upper):
+            dropped = self.dropout(states)
+            states = torch.cat([direction(dropped, counts) for direction in layer], dim=-1)
+        padding = torch.arange(states.size(1), device=counts.device) >= counts.view(-1, 1)
+        weights = self.query(states).masked_fill(padding.unsqueeze(-1), -torch.inf).softmax(1)
+        return (weights * states).sum(1)
+
+
+def sentence_encoder(
+    options: PointerOptions, inputs: Inputs
+) -> FrozenSentences | LSTMSentences | AttentiveSentences:
+    if options.sentence_encoder == "frozen":
+        return FrozenSentences(inputs.vector_size)
+    return (
+        AttentiveSentences(options)
+        if options.sentence_encoder == "attentive"
+        else LSTMSentences(options)
+    )

@@ -1,0 +1,65 @@
+"""The parts of tables.md that say how its figures were made."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from seamline.evaluation.markdown import escape, table
+from seamline.storage import Row
+
+_PRONOUNS = {
+    "sieve": "order-blind sieve (a stand-in for Stanford's tool)",
+    "nearest_shuffled": "nearest antecedent in the shuffled order",
+    "nearest_gold": "nearest antecedent in the true order",
+}
+
+
+def methods(facts: Row) -> str:
+    items = []
+    for row in facts["rows"].values():
+        pronouns = None
+        if row.get("coreference"):
+            resolver = row["resolver"] or _PRONOUNS[row["coreference"]]
+            pronouns = f"{resolver}, encoder reading the {row['encoder_reads']} text"
+        details = {
+            "made of": "; ".join(_member(name, row, facts) for name in row["members"]),
+            "decoding": row["decoding"],
+            "read from": "; ".join(row["outside"]),
+            "fine-tunes": row.get("fine_tunes"),
+            "links by": row.get("links"),
+            "sentence vectors": row.get("vectors"),
+            "words start from": row.get("words"),
+            "parser": row.get("parser"),
+            "pronouns": pronouns,
+            "seeds": ", ".join(map(str, row["seeds"])),
+            "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
+            "hardware": "; ".join(row.get("hardware", [])),
+        }
+        trained = f" ({escape(facts['corpora'][row['train']]['label'])})" if row["train"] else ""
+        items.append(f"- **{escape(row['label'])}**{trained}")
+        items += [f"  - {name}: {escape(value)}" for name, value in details.items() if value]
+    return "\n".join(items)
+
+
+def _member(name: str, row: Row, facts: Row) -> str:
+    label = facts["rows"][name]["label"]
+    return f"{label} × {row['weights'][name]:g}" if name in row["weights"] else label
+
+
+def corpora(figures: pl.DataFrame, facts: Row) -> Iterator[str]:
+    yield "## Corpora"
+    wording = {
+        "kept": "{split} {metric}",
+        "dropped": "documents dropped: {metric}",
+        "truncated": "texts truncated, of {n:,} ({metric})",
+    }
+    for name, corpus in facts["corpora"].items():
+        counts = figures.filter(pl.col("kind") != "score", corpus=name).iter_rows(named=True)
+        yield f"### {escape(corpus['label'])}"
+        yield table(
+            ["Count", "Of"],
+            ([f"{c['value']:,.0f}", escape(wording[c["kind"]].format(**c))] for c in counts),
+        )
+        yield table(
+            ["File", "SHA-256"], ([escape(f["name"]), f["sha256"]] for f in corpus["files"])
+        )

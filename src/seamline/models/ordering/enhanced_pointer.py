@@ -1,0 +1,105 @@
+"""Enhancing PtrNet + Pairwise."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.data import Batch
+
+from seamline.config.options import EnhancedPointerOptions
+from seamline.models.ordering.attordernet import ATTOrderNet
+from seamline.models.ordering.numbering import guesses, node_orders
+from seamline.models.ordering.pointer import Encoded, Rekey
+from seamline.models.solver import Guess, Inputs
+
+PAIR_DROPOUT = 0.1
+
+
+class PairNetwork(nn.Module):
+    """For every pair [x_i; x_j]: its hidden units with its two probabilities, and their logs."""
+
+    def __init__(self, size: int, pair_size: int) -> None:
+        super().__init__()
+        self.left, self.right = (nn.Linear(size, 2 * size, bias=False) for _ in range(2))
+        self.hidden = nn.Sequential(
+            nn.ReLU(),
+            nn.Dropout(PAIR_DROPOUT),
+            nn.Linear(2 * size, pair_size, bias=False),
+            nn.ReLU(),
+            nn.Dropout(PAIR_DROPOUT),
+        )
+        self.classify = nn.Linear(pair_size, 2)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        units = self.hidden(self.left(x).unsqueeze(2) + self.right(x).unsqueeze(1))
+        log_probabilities = self.classify(units).log_softmax(-1)
+        return torch.cat([units, log_probabilities.exp()], dim=-1), log_probabilities
+
+
+class EnhancedPointer(ATTOrderNet):
+    """Yin et al. 2020: ATTOrderNet, with keys remade at each step from pairwise predictions.
+
+    FUTURE, F(i, j), says whether i comes before j. HISTORY, H1(i, j) and H2(i, j), says whether j
+    is one or two places before i. With last picks p1 and p2, and unplaced others U:
+
+        m_i = [H1(i, p1); H2(i, p2); sum_U F(i, j) / n; sum_U F(j, i) / n]
+        key_i = Wb [Wa m_i; k_i]        loss = pointer loss + weight (L_F + L_H1 + L_H2) / n
+
+    We follow the same lab's later code (IRSEG), not the original release. Departure: in place of
+    one sampled negative for each HISTORY positive, all of them share one positive's weight.
+    """
+
+    def __init__(self, options: EnhancedPointerOptions, inputs: Inputs) -> None:
+        super().__init__(options, inputs)
+        self.pair_loss_weight, hidden = options.pair_loss_weight, options.hidden_size
+        self.pairs = nn.ModuleList(
+            PairNetwork(self.sentences.size, options.pair_size) for _ in range(3)
+        )
+        self.summarise = nn.Linear(4 * (options.pair_size + 2), hidden)
+        self.merge = nn.Linear(2 * hidden, hidden)
+
+    def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        encoded, orders = self.encode(batch), node_orders(batch, answers)
+        rekey, (future, *histories) = self._pairwise(encoded)
+        position = orders.argsort(1)
+        real = position < encoded.lengths.view(-1, 1)
+        # How far j lies before i; 0 where there is no such pair.
+        gap = (
+            (position.unsqueeze(2) - position.unsqueeze(1)) * real.unsqueeze(2) * real.unsqueeze(1)
+        )
+        pair_gain = future[..., 1] * (gap < 0) + future[..., 0] * (gap > 0)
+        for distance, history in enumerate(histories, 1):
+            negative = (gap > 0) & (gap != distance)
+            share = negative / negative.sum(2, keepdim=True).clamp(min=1)
+            pair_gain = pair_gain + history[..., 1] * (gap == distance) + history[..., 0] * share
+        pair_gain = pair_gain.sum((1, 2)) / encoded.lengths
+        gain = (
+            self.decoder.log_likelihood(encoded, orders, rekey) + self.pair_loss_weight * pair_gain
+        )
+        return -gain.mean()
+
+    def predict(self, batch: Batch) -> list[Guess]:
+        encoded = self.encode(batch)
+        return guesses(batch, *self.decoder.search(encoded, self.beam, self._pairwise(encoded)[0]))
+
+    def _pairwise(self, encoded: Encoded) -> tuple[Rekey, Sequence[Tensor]]:
+        (future, first, second), logs = zip(
+            *(net(encoded.inputs) for net in self.pairs), strict=True
+        )
+        others = 1 - torch.eye(future.size(1), device=future.device).unsqueeze(-1)
+        future = future * others / encoded.lengths.view(-1, 1, 1, 1)
+
+        def rekey(last: Tensor, before_last: Tensor, unplaced: Tensor) -> Tensor:
+            parts = [
+                (last, first),
+                (before_last, second),
+                (unplaced, future),
+                (unplaced, future.transpose(1, 2)),
+            ]
+            m = torch.cat([torch.einsum("dsj,dijf->dsif", j.to(f), f) for j, f in parts], dim=-1)
+            summary = self.summarise(m)
+            return self.merge(
+                torch.cat([summary, encoded.keys.unsqueeze(1).expand_as(summary)], -1)
+            )
+
+        return rekey, logs

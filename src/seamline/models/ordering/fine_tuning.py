@@ -1,0 +1,41 @@
+"""The pretrained encoder as a trainable part of a model."""
+
+import torch
+from torch import Tensor, nn
+
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.errors import SeamlineError
+
+GROUP = 48  # texts of similar length read together, to spare padding
+
+
+class TrainableEncoder(nn.Module):
+    def __init__(self, checkpoint: Checkpoint, max_tokens: int) -> None:
+        super().__init__()
+        model = checkpoint.load("cpu")
+        if not hasattr(model[0], "auto_model"):
+            raise SeamlineError(f"{checkpoint.name} is no transformer, so it cannot be fine-tuned")
+        self.transformer, self.tokenizer = model[0].auto_model.float(), model.tokenizer
+        if hasattr(self.transformer, "pooler"):
+            self.transformer.pooler = None  # never read
+        self.size = self.transformer.config.hidden_size
+        self.max_tokens = min(max_tokens, model.max_seq_length)
+
+    def forward(self, *sides: list[str]) -> Tensor:
+        """The first token's last state, for each text or each pair of texts."""
+        tokens = self.tokenizer(
+            *sides,
+            truncation=True,
+            max_length=self.max_tokens,
+            padding=True,
+            padding_side="right",
+            return_tensors="pt",
+        ).to(self.transformer.device)
+        lengths, order = tokens["attention_mask"].sum(1).sort(stable=True)
+        states = [
+            self.transformer(**{k: v[rows, : n[-1]] for k, v in tokens.items()}).last_hidden_state[
+                :, 0
+            ]
+            for rows, n in zip(order.split(GROUP), lengths.split(GROUP), strict=True)
+        ]
+        return torch.cat(states).index_select(0, order.argsort())
