@@ -1,4 +1,4 @@
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 import numpy as np
 import pytest
@@ -6,7 +6,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seamline.decoding.pairwise import best_order
+from seamline.decoding.pairwise import best_order, likeliest_order
+from seamline.decoding.paths import best_path
+from seamline.decoding.topological import topological_order
 from seamline.decoding.voting import vote
 from seamline.models.ordering.pointer import Encoded, PointerDecoder
 
@@ -102,3 +104,42 @@ def test_a_vote_agrees_with_most_votes_however_it_is_numbered(orders, shuffle, c
     renumbered = [[shuffle.index(index) for index in order] for order in orders]
     other = vote([sentences[index] for index in shuffle], renumbered, confidences)
     assert [shuffle[index] for index in other.order] == outcome.order
+
+
+def test_weights_count_as_so_many_votes():
+    orders, sentences = [[0, 1, 2], [0, 1, 2], [2, 1, 0]], list("abc")
+    assert vote(sentences, orders, [0, 0, 1], [1, 1, 1.9]).order == [0, 1, 2]
+    assert vote(sentences, orders, [1, 1, 0], [1, 1, 2.1]).order == [2, 1, 0]
+
+
+def along(scores, order):
+    return sum(scores[a, b] for a, b in pairwise(order))
+
+
+@given(st.integers(1, 6), st.integers(0, 1000))
+def test_the_best_path_matches_brute_force(count, seed):
+    scores = np.random.default_rng(seed).normal(size=(count, count))
+    best = max(permutations(range(count)), key=lambda order: along(scores, order))
+    assert best_path(scores) == list(best)
+
+
+@pytest.mark.parametrize("count", [12, 40])
+def test_a_planted_order_is_found_in_a_long_document(count):
+    rng = np.random.default_rng(0)
+    order, scores = rng.permutation(count), rng.uniform(0, 1, (count, count))
+    position = order.argsort()
+    assert best_order(scores + 2 * (position[:, None] < position)) == order.tolist()
+    assert best_path(scores + 2 * (position[:, None] + 1 == position)) == order.tolist()
+
+
+def test_numbering_decides_how_a_topological_sort_breaks_a_cycle_but_not_exact_search():
+    cycle = np.array([[0, 0.9, 0.2], [0.1, 0, 0.6], [0.8, 0.4, 0]])  # 0 > 1 > 2 > 0
+    for numbering in ([0, 1, 2], [1, 2, 0], [2, 0, 1]):
+        assert topological_order(cycle, numbering) == numbering
+        assert likeliest_order(cycle, numbering) == [2, 0, 1]
+
+
+@given(ORDERS, ORDERS)
+def test_a_topological_sort_finds_the_order_of_consistent_pairs(order, numbering):
+    position = np.argsort(order)
+    assert topological_order(position[:, None] < position, numbering) == order

@@ -12,7 +12,7 @@ from seamline.evaluation import intervals
 from seamline.evaluation.markdown import escape
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
-from seamline.evaluation.scoring import chance, score
+from seamline.evaluation.scoring import chance, difference, score
 
 
 def values(estimates):
@@ -64,3 +64,12 @@ def test_tau_gets_students_interval():
 
 def test_users_text_stays_text():
     assert escape("a|b\n<i>*c*</i> _d_ e_f") == r"a\|b \<i\>\*c\*\</i\> \_d\_ e_f"
+
+
+def test_a_difference_is_paired():
+    rng = np.random.default_rng(0)
+    answers = [Answer(str(n), str(n), "test", [0, 1, 2, 3]) for n in range(40)]
+    runs = [{a.id: Prediction(a.id, rng.permutation(4).tolist()) for a in answers} for _ in "ab"]
+    taus = [[kendall_tau(run[a.id].order, a.order) for a in answers] for run in runs]
+    expected = np.mean(taus[0]) - np.mean(taus[1]), *stats.ttest_rel(*taus).confidence_interval()
+    assert difference(runs[:1], runs[1:], answers)["tau"] == pytest.approx(expected)

@@ -1,10 +1,12 @@
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
+from seamline.embedding import checkpoint
 from seamline.models.ordering.sentence_encoders import WordLSTM
 from seamline.models.registry import MODELS
 from seamline.text import sieve
@@ -25,16 +27,31 @@ def perfect_or(is_finished):
 
 
 @pytest.fixture(scope="module")
-def overfitted(parser, minilm, cache_dir, tmp_path_factory):
+def tiny_bert(minilm, tmp_path_factory):
+    """For the models that fine-tune their encoder, in which MiniLM takes minutes to overfit."""
+    from transformers import BertConfig, BertModel
+
+    folder, tokenizer = tmp_path_factory.mktemp("bert"), minilm.load("cpu").tokenizer
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+    calm = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    torch.manual_seed(0)
+    config = BertConfig(num_attention_heads=2, initializer_range=0.2, **sizes, **calm)
+    BertModel(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return checkpoint.fetch(str(folder))
+
+
+@pytest.fixture(scope="module")
+def overfitted(parser, minilm, tiny_bert, cache_dir, tmp_path_factory):
     """A model's run, data and experiment, with the training puzzles as its validation data too."""
     runs = {}
 
     def train(name):
         if name not in runs:
             options = experiment(name).recipe.options
-            is_small = "max_tokens" not in options
-            training = {"epochs": 150 if is_small else 40, "patience": 40, "averaging": 0}
-            training |= {"learning_rate": 0.01 if is_small else 0.001, "weight_decay": 0}
+            encoder, rate = (tiny_bert, 0.002) if "max_tokens" in options else (minilm, 0.01)
+            training = {"epochs": 200, "patience": None, "averaging": 0, "weight_decay": 0}
+            training |= {"learning_rate": rate, "encoder_learning_rate": rate}
             plain = {"dropout": 0, "attention_dropout": 0, "pairs": None}
             row = experiment(
                 name, training=training, options={k: plain[k] for k in plain.keys() & options}
@@ -42,7 +59,7 @@ def overfitted(parser, minilm, cache_dir, tmp_path_factory):
             texts = MIXED_LENGTHS if row.task == "ordering" else paragraphs(8)
             puzzles, answers = puzzles_of(texts, row.task, ["train", "validation"])
             graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
-            run, data = start_run(row.recipe, graphs, answers, minilm, 0, cache_dir, CPU)
+            run, data = start_run(row.recipe, graphs, answers, encoder, 0, cache_dir, CPU)
             checkpoints = Checkpoints(tmp_path_factory.mktemp(name) / "checkpoint", "", 99)
             with pytest.MonkeyPatch.context() as patch:  # a perfect epoch cannot be bettered
                 patch.setattr(loop, "_is_finished", perfect_or(loop._is_finished))
@@ -53,20 +70,45 @@ def overfitted(parser, minilm, cache_dir, tmp_path_factory):
     return train
 
 
+def seen_and_said(run, row, puzzles, parser, cache_dir):
+    """Each story's resolved text, graph and predicted text, free of any numbering."""
+    graphs = graphs_of(puzzles, row, parser, run.inputs.encoder, cache_dir)
+    guesses = predict(run.model, run.examples(graphs, cache_dir, CPU), range(len(puzzles)))
+    texts, entities = list(graphs.texts), list(graphs.entities)
+    for puzzle, graph, guess in zip(puzzles, graphs.graphs, guesses, strict=True):
+        assert sorted(guess.answer) == list(range(len(puzzle.parts)))
+        resolved = resolve_document(parser.parse(puzzle.parts), sieve.resolve)
+        nodes = [(puzzle.parts[s], texts[t]) for s, t in zip(graph.source, graph.text, strict=True)]
+        mentions = zip(*graph.mention_index, graph.role.tolist(), strict=True)
+        yield {
+            "resolved": dict(zip(puzzle.parts, resolved, strict=True)),
+            "links": sorted((nodes[a], nodes[b]) for a, b in graph.edge_index.T),
+            "mentions": sorted((nodes[s], entities[graph.entity[e]], r) for s, e, r in mentions),
+            "prediction": [puzzle.parts[index] for index in guess.answer],
+        }
+
+
 @pytest.mark.parametrize("name", MODELS)
-def test_each_model_overfits_a_handful_of_puzzles(overfitted, name):
-    run, data, _ = overfitted(name)
-    guesses = predict(run.model, data.examples, list(data.train))
+def test_each_model_overfits_reloads_and_ignores_input_order(
+    overfitted, parser, cache_dir, tmp_path, name
+):
+    trained, data, row = overfitted(name)
+    save_run(tmp_path, trained, {})
+    run = load_run(tmp_path, CPU)
+    guesses = predict(
+        run.model, run.examples(data.examples.graphs, cache_dir, CPU), list(data.train)
+    )
+    assert guesses == predict(trained.model, data.examples, list(data.train))
     assert [guess.answer for guess in guesses] == list(data.train.values())
 
-
-@pytest.mark.parametrize("name", MODELS)
-def test_a_saved_run_predicts_the_same(overfitted, cache_dir, tmp_path, name):
-    run, data, _ = overfitted(name)
-    save_run(tmp_path, run, {})
-    loaded = load_run(tmp_path, CPU)
-    examples = loaded.examples(data.examples.graphs, cache_dir, CPU)
-    assert predict(loaded.model, examples, range(6)) == predict(run.model, data.examples, range(6))
+    if name in ORDERERS:
+        unseen = [*stories(20)[8:], ["Tom ran.", "He fell.", "Tom ran.", "He fell."]]
+        puzzles, rng = puzzles_of(unseen, "ordering")[0], random.Random(0)
+        expected = list(seen_and_said(run, row, puzzles, parser, cache_dir))
+        for _ in range(2):
+            shuffled = [replace(p, parts=rng.sample(p.parts, len(p.parts))) for p in puzzles]
+            is_same = list(seen_and_said(run, row, shuffled, parser, cache_dir)) == expected
+            assert is_same == (name != "lstm_ptrnet")  # the one model that reads the shuffle
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -98,39 +140,6 @@ def test_documents_of_2_to_40_sentences_are_ordered_in_one_batch(
         assert sorted(guess.answer) == list(range(len(puzzle.parts)))
     with torch.no_grad():
         assert run.model.loss(examples.batch(range(4), CPU), [a.order for a in answers]).isfinite()
-
-
-@pytest.mark.parametrize("name", ORDERERS)
-def test_input_order_changes_neither_text_nor_graph_nor_prediction(
-    overfitted, parser, minilm, cache_dir, name
-):
-    run, _, row = overfitted(name)
-    unseen = [*stories(20)[8:], ["Tom ran.", "He fell.", "Tom ran.", "He fell."]]
-    puzzles, _ = puzzles_of(unseen, "ordering")
-
-    def solve(puzzles):
-        graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
-        guesses = predict(run.model, run.examples(graphs, cache_dir, CPU), range(len(puzzles)))
-        texts, entities = list(graphs.texts), list(graphs.entities)
-        for puzzle, graph, guess in zip(puzzles, graphs.graphs, guesses, strict=True):
-            resolved = resolve_document(parser.parse(puzzle.parts), sieve.resolve)
-            nodes = [
-                (puzzle.parts[s], texts[t]) for s, t in zip(graph.source, graph.text, strict=True)
-            ]
-            mentions = zip(*graph.mention_index, graph.role.tolist(), strict=True)
-            yield {
-                "resolved": dict(zip(puzzle.parts, resolved, strict=True)),
-                "links": sorted((nodes[a], nodes[b]) for a, b in graph.edge_index.T),
-                "mentions": sorted(
-                    (nodes[s], entities[graph.entity[e]], r) for s, e, r in mentions
-                ),
-                "prediction": [puzzle.parts[index] for index in guess.answer],
-            }
-
-    expected, rng = list(solve(puzzles)), random.Random(0)
-    for _ in range(2):
-        shuffled = [replace(p, parts=rng.sample(p.parts, len(p.parts))) for p in puzzles]
-        assert (list(solve(shuffled)) == expected) == (name != "lstm_ptrnet")
 
 
 def test_the_grn_matches_its_equations_node_by_node(overfitted):
@@ -194,3 +203,25 @@ def test_insertgnns_heads_see_the_segments_that_its_edges_reach(overfitted, dire
             direction
         ]
     )
+
+
+@pytest.mark.parametrize("name", ["han", "enhanced_pointer", "ranktxnet"])
+def test_decoding_agrees_with_the_likelihood_of_every_order(overfitted, name):
+    run, data, row = overfitted(name)
+    changes = {"beam": 64, "pair_loss_weight": 0, "dropout": 0}
+    options = {key: changes.get(key, value) for key, value in row.recipe.options.items()}
+    torch.manual_seed(0)
+    model = build_model(row.recipe.model_copy(update={"options": options}), run.inputs).eval()
+    [guess], batch = predict(model, data.examples, [0]), data.examples.batch([0], CPU)
+    with torch.no_grad():
+        chances = {o: (-model.loss(batch, [list(o)])).exp().item() for o in permutations(range(5))}
+    assert sum(chances.values()) == pytest.approx(1, abs=1e-4)
+    assert chances[tuple(guess.answer)] == pytest.approx(max(chances.values()), rel=1e-5)
+    assert guess.confidence == pytest.approx(max(chances.values()), rel=1e-4)
+
+
+def test_a_fine_tuned_encoder_has_a_learning_rate_of_its_own(overfitted):
+    run, _, _ = overfitted("b_tsort")
+    settings = run.recipe.training.model_copy(update={"encoder_learning_rate": 0.5})
+    fresh, tuned = loop._optimizer(run.model, settings).param_groups
+    assert (len(fresh["params"]), fresh["lr"], tuned["lr"]) == (4, settings.learning_rate, 0.5)

@@ -13,6 +13,7 @@ from seamline.config.loading import (
     read_yaml,
 )
 from seamline.errors import SeamlineError
+from seamline.models.registry import MODELS
 from seamline.planning.code import dependencies
 from seamline.planning.files import corpus_files
 from seamline.planning.plan import Plan
@@ -40,10 +41,13 @@ def row(**settings):
         ({"models": {"insertgcn": {}}}, "unknown model 'insertgcn'; did you mean 'insertgnn'"),
         ({"rows": ["segraph"]}, "did you mean 'se_graph'"),
         ({"seeds": [1, 1]}, "same value twice"),
-        ({"votes": {"vote": {"members": ["se_graph", "insertgnn"]}}}, "only orderers can vote"),
+        ({"votes": {"vote": {"members": ["se_graph", "insertgnn"]}}}, "only orderers"),
         (row(model="pruned_grpah"), "unknown model 'pruned_grpah'; did you mean 'pruned_graph'"),
         (row(options={"hiden_size": 8}), "pruned_graph.options: .* did you mean 'hidden_size'"),
         (row(features={"neighbors": 1}), "did you mean 'neighbours'"),
+        (row(model="nowhere:Model"), "there is no nowhere.py"),
+        ({"votes": {"vote": {"weights": {"segraph": 2}}}}, "did you mean 'se_graph'"),
+        ({"audit": {"pruning": {"row": "pg1"}}}, "did you mean 'pg_1'"),
         (row(train="rocstory"), "did you mean 'rocstories'"),
         (row(train="arxiv"), "the model is for ordering"),
         (row(seeds=[7]), "the members share no seed"),
@@ -56,7 +60,7 @@ def test_a_bad_config_names_the_place_and_the_nearest_valid_choice(overrides, me
 
 
 @pytest.mark.parametrize("preset", [path.stem for path in PRESETS.glob("*.yaml")])
-def test_every_preset_plans_every_row_and_has_a_source_for_its_files(preset):
+def test_every_preset_plans_the_headline_rows_and_has_a_source_for_its_files(preset):
     planned = plan(preset=preset)
     assert set(planned.rows) >= {"pruned_graph", "se_graph", "attordernet", "insertgnn", "vote"}
     sources = load_sources(planned.config)
@@ -81,7 +85,8 @@ def test_layers_override_in_order(tmp_path):
 
 def test_choosing_a_vote_chooses_its_members():
     planned = plan(rows=["vote"])
-    assert (list(planned.skipped), planned.corpora) == (["insertgnn"], ["sample_stories"])
+    assert set(planned.rows) == {"vote", "pruned_graph", "se_graph", "attordernet"}
+    assert planned.corpora == ["sample_stories"]
 
 
 def test_files_in_data_dir_replace_downloads_one_by_one(tmp_path):
@@ -117,9 +122,23 @@ def test_null_clears_a_mapping_or_removes_a_row_and_one_value_is_a_list():
 
 
 def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
-    load_config({"preset": "paper", "training": {"weight_decay": 0.0005}})
+    load_config({"preset": "paper", "training": {"averaging": 0.5}})
     assert not caplog.text
     load_config(read_yaml(DEFAULTS) | {"preset": "paper"})
     assert "undoes the preset's features.parser" in caplog.text
     load_config({"training": {"epochs": 2}})
     assert "models.insertgnn.training.epochs overrides your training.epochs" in caplog.text
+
+
+def test_a_leak_marks_its_row_and_whatever_is_made_of_it():
+    planned = plan(votes={"vote": {"members": ["b_tsort_gold", "han"]}})
+    leaking = {name for name, row in planned.every.items() if row.leaks}
+    assert leaking == {"pg_nearest_gold", "b_tsort_gold", "vote"}
+
+
+def test_no_row_is_another_under_a_new_name():
+    rows = plan(preset="laptop").experiments.values()
+    makings = {
+        (MODELS[r.recipe.model].path, str(r.recipe.options), r.preparation, r.train) for r in rows
+    }
+    assert len(makings) == len(rows)

@@ -71,3 +71,12 @@ def test_a_noun_takes_its_highest_role_and_a_pronoun_passes_its_own_on(parser):
     )
     assert first == {"anna": "subject", "dog": "object", "bone": "object", "garden": "other"}
     assert second == {"rain": "subject", "anna": "object"}
+
+
+def test_the_nearest_antecedent_depends_on_the_order_that_it_is_shown(parser):
+    story = parser.parse(["Anna sang.", "Mary danced.", "She smiled."])
+    for order, expected in [([0, 1, 2], "Mary"), ([1, 0, 2], "Anna"), ([2, 0, 1], "She")]:
+        assert (
+            resolve_document(story, sieve.resolve_to_nearest, order)[2].text
+            == f"{expected} smiled."
+        )

@@ -96,13 +96,19 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
         r"^rule (\w+):", "".join(p.read_text() for p in ROOT.glob("workflow/rules/*")), re.M
     )
     for kind in ("logs", "benchmarks"):
-        assert {path.stem for path in finished.glob(f"results/**/{kind}/*")} == set(rules)
+        assert {path.stem for path in finished.glob(f"results/**/{kind}/*")} == set(rules) - {
+            "decode",
+            "import_outside",
+        }
 
 
-def test_only_training_and_evaluation_read_answers(finished):
-    commands = snakemake(finished, "--dry-run", "--forceall", "--printshellcmds", TABLES)
-    readers = re.findall(r"seamline\.steps\.(\w+) .*answers\.parquet", commands)
-    assert set(readers) == {"make_puzzles", "train", "evaluate"}
+def test_only_training_evaluation_and_the_two_labelled_leaks_read_answers(tmp_path):
+    commands = snakemake(tmp_path, "-n", "--printshellcmds", TABLES, "--config", "preset=laptop")
+    logs = re.findall(r"seamline\.steps\.\w+ --log \S+/logs/(\S+) .*answers\.parquet", commands)
+    assert {log for log in logs if not log.startswith(("make_puzzles", "train", "evaluate"))} == {
+        "resolve/rocstories/spacy-nearest_gold.log",
+        "decode/b_tsort_gold/seed-1234/rocstories.log",
+    }
 
 
 def test_only_what_changed_reruns(finished):
@@ -176,7 +182,7 @@ def test_stanza_parses_in_any_preset(tmp_path, stanza_dir):
     snakemake(tmp_path, TABLES, "--config", *settings, f"model_dir={stanza_dir}")
     tables = (tmp_path / TABLES).read_text()
     assert "parser: Stanza" in tables
-    assert re.search(r"\| InsertGNN +\| not in the `rows` setting", tables)
+    assert re.search(r"The `rows` setting leaves out .*`insertgnn`", tables)
 
 
 @pytest.mark.slow
@@ -188,3 +194,44 @@ def test_the_sample_says_what_it_is_and_presets_switch_without_recomputing(tmp_p
     snakemake(tmp_path, TABLES, "--config", "preset=test")
     assert "Preset `test`" in (tmp_path / TABLES).read_text()
     assert planned_jobs(tmp_path) == {"publish": 1}
+
+
+def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path):
+    """With the file and the config line of docs/models.md."""
+    workdir = shutil.copytree(finished, tmp_path / "copy")
+    page = (ROOT / "docs" / "models.md").read_text().partition("## Adding a model")[2]
+    (workdir / "my_model.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
+    answers = read_answers(workdir / "results/test/corpora/rocstories/answers.parquet", ["test"])
+    lines = (json.dumps({"id": answer.id, "order": answer.order}) for answer in answers)
+    (workdir / "oracle.jsonl").write_text("\n".join(lines))
+    settings |= {
+        "rows": ["jury"],
+        "outside": {"oracle": {"files": {"rocstories": "oracle.jsonl"}}},
+        "votes": {"jury": {"members": ["mine", "oracle", "se_graph"], "weights": {"oracle": 3}}},
+        "audit": {"gap": {"label": "The gap", "row": "oracle", "against": "mine"}},
+    }
+    (workdir / "more.yaml").write_text(yaml.dump(settings))
+    snakemake(workdir, TABLES, "--configfile", "more.yaml")
+
+    taus = pl.read_parquet(workdir / "results/metrics.parquet").filter(metric="tau")
+    test = dict(taus.filter(split="test").select("row", "value").rows())
+    assert test["jury"] == test["oracle"] == 1
+    assert test["gap"] == pytest.approx(1 - test["mine"])
+    assert "oracle" not in taus.filter(split="validation")["row"]
+    assert re.search(r"\| The gap +\| \+\d", (workdir / TABLES).read_text())
+
+    with (workdir / "my_model.py").open("a") as file:
+        file.write("EDITED = 1\n")
+    assert planned_jobs(workdir, "--configfile", "more.yaml")["train"] == 1
+
+
+@pytest.mark.slow
+def test_the_audits_leaks_are_run_and_labelled(tmp_path):
+    rows = "rows=[pg_nearest_gold, b_tsort_gold, b_tsort_shuffled, b_tsort_exact]"
+    snakemake(tmp_path, TABLES, "--config", "preset=test", rows)
+    lines = (tmp_path / TABLES).read_text().splitlines()
+    for line in (line for line in lines if line.startswith(("| PG", "| B-TSort"))):
+        assert ("leaks the answer" in line) == ("gold" in line or "true order" in line)
+    assert any(line.startswith("| B-TSort (all-MiniLM-L6-v2)") for line in lines)
+    assert any(line.startswith("| B-TSort with gold vs shuffled") for line in lines)

@@ -15,4 +15,5 @@ models:
   han: {options: {hidden_size: 32, layers: 1}}
   enhanced_pointer: {options: {hidden_size: 32, feed_forward_size: 32, pair_size: 16}}
   slm: {options: {hidden_size: 32, feed_forward_size: 32}}
+  ranktxnet: {options: {hidden_size: 32, feed_forward_size: 32, head_size: 32}}
   insertgnn: {training: {epochs: 1}}

@@ -25,4 +25,6 @@ def best_path(scores: np.ndarray) -> list[int]:
         kept = kept if count <= EXACT_UP_TO else kept[:BEAM]
         paths = np.column_stack([paths[parent[kept]], pick[kept]])
         totals, placed = totals[kept], placed[kept]
-    return paths[0].tolist()
+    # A beam often finds the right links but starts in mid-story, so cut the loop at its weakest.
+    loop = np.roll(paths[0], 1), paths[0]
+    return np.roll(paths[0], -scores[loop].argmin()).tolist()

@@ -13,8 +13,8 @@ from seamline.storage import Row
 SAMPLE_NOTICE = """\
 > **These tables show the workflow running. They are no benchmark.** They come from a small,
 > model-written sample, and the published figures beside them are for the real corpora. For the real
-> run, which takes about 45 minutes on 2 cores once the corpora are downloaded, use
-> `snakemake --cores 8 results/tables.md --config preset=laptop`."""
+> run, which takes about 20 minutes on 2 cores once the corpora are downloaded, use
+> `snakemake --cores 8 results/tables.md --config preset=laptop 'rows=[vote, insertgnn]'`."""
 
 READING_GUIDE = """\
 Preset `{preset}`. Brackets hold 95% intervals over documents; questions on one paragraph count as
