@@ -47,9 +47,6 @@ b_tsort:
 paper_vote:
   source: Golestani et al., Table 3
   figures: {rocstories: {tau: 0.8470, pmr: 0.5488}}
-vote:
-  source: Golestani et al., Table 3, whose members are Pruned Graph, B-TSort and Enhancing PtrNet
-  figures: {rocstories: {tau: 0.8470, pmr: 0.5488}}
 insertgnn:
   source: Wu and Li, Table 3, trained on their own unreleased arXiv sample
   figures: {arxiv: {accuracy: 0.4631}, toefl: {accuracy: 0.3910}}

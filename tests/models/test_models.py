@@ -1,12 +1,13 @@
 import random
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
 from seamline.embedding import checkpoint
+from seamline.models.ordering.numbering import node_orders
 from seamline.models.ordering.sentence_encoders import WordLSTM
 from seamline.models.registry import MODELS
 from seamline.text import sieve
@@ -225,3 +226,35 @@ def test_a_fine_tuned_encoder_has_a_learning_rate_of_its_own(overfitted):
     settings = run.recipe.training.model_copy(update={"encoder_learning_rate": 0.5})
     fresh, tuned = loop._optimizer(run.model, settings).param_groups
     assert (len(fresh["params"]), fresh["lr"], tuned["lr"]) == (4, settings.learning_rate, 0.5)
+
+
+def test_the_future_and_history_losses_match_a_plain_loop(overfitted, monkeypatch):
+    run, data, _ = overfitted("enhanced_pointer")
+    model, batch, answers = (
+        run.model.eval(),
+        data.examples.batch([0, 4], CPU),
+        [data.train[0], data.train[4]],
+    )
+    future, *histories = (net(model.encode(batch).inputs)[1] for net in model.pairs)
+    expected = 0
+    for d, (nodes, answer) in enumerate(zip(node_orders(batch, answers), answers, strict=True)):
+        order, gain = nodes[: len(answer)], 0
+        for place, i in enumerate(order):
+            gain += sum(future[d, j, i, 1] + future[d, i, j, 0] for j in order[:place])
+            for distance, history in enumerate(histories, 1):
+                wrong = [j for k, j in enumerate(order[:place]) if k != place - distance]
+                gain += sum(history[d, i, j, 0] / len(wrong) for j in wrong)
+                gain += history[d, i, order[place - distance], 1] if place >= distance else 0
+        expected -= 0.5 * gain / len(order) / len(answers)
+    whole = model.loss(batch, answers)
+    monkeypatch.setattr(model, "pair_loss_weight", 0)
+    torch.testing.assert_close(whole - model.loss(batch, answers), expected)
+
+
+def test_slms_cosine_loss_is_the_distance_to_each_true_successor(overfitted):
+    run, data, _ = overfitted("slm")
+    model = build_model(experiment("slm", options={"loss": "cosine"}).recipe, run.inputs).eval()
+    batch, answers = data.examples.batch([0, 4], CPU), [data.train[0], data.train[4]]
+    cosines, orders = model(batch), node_orders(batch, answers)
+    links = [(d, *link) for d in (0, 1) for link in pairwise(orders[d, : len(answers[d])])]
+    torch.testing.assert_close(model.loss(batch, answers), sum(1 - cosines[k] for k in links) / 2)

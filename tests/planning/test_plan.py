@@ -48,6 +48,7 @@ def row(**settings):
         (row(model="nowhere:Model"), "there is no nowhere.py"),
         ({"votes": {"vote": {"weights": {"segraph": 2}}}}, "did you mean 'se_graph'"),
         ({"audit": {"pruning": {"row": "pg1"}}}, "did you mean 'pg_1'"),
+        ({"decodings": {"b_tsort_exact": {"scores": "han"}}}, "han stores no pairwise scores"),
         (row(train="rocstory"), "did you mean 'rocstories'"),
         (row(train="arxiv"), "the model is for ordering"),
         (row(seeds=[7]), "the members share no seed"),
@@ -142,3 +143,7 @@ def test_no_row_is_another_under_a_new_name():
         (MODELS[r.recipe.model].path, str(r.recipe.options), r.preparation, r.train) for r in rows
     }
     assert len(makings) == len(rows)
+
+
+def test_a_row_of_the_audit_can_be_removed():
+    assert "pg_unpruned" not in plan(preset="laptop", experiments={"pg_unpruned": None}).rows

@@ -1,4 +1,5 @@
 # The papers' own encoders, sizes, optimisers and epochs, with Stanza: for a GPU.
+# docs/models.md says where a row departs from them.
 # Set features.word_vectors to glove.6B.100d.txt to start words as the papers do.
 features:
   parser: stanza
@@ -30,7 +31,8 @@ models:
     options: {hidden_size: 768, feed_forward_size: 3072}
   ranktxnet:
     features: {encoder: google-bert/bert-base-uncased}
-    training: {optimizer: adam, learning_rate: 0.005, encoder_learning_rate: 0.00005, epochs: 10}
+    # The paper's 0.005 is for the scoring head; here the rate also drives the attention layers.
+    training: {optimizer: adam, learning_rate: 0.0001, encoder_learning_rate: 0.00005, epochs: 10}
     options: {hidden_size: 768, feed_forward_size: 3072}
   b_tsort:
     features: {encoder: google-bert/bert-base-uncased}

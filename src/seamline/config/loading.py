@@ -59,6 +59,11 @@ def departures(config: Config) -> list[str]:
     return sorted(map(".".join, names))
 
 
+def shipped_rows() -> set[str]:
+    defaults = read_yaml(DEFAULTS)
+    return {name for section in ("experiments", "decodings", "votes") for name in defaults[section]}
+
+
 def load_sources(config: Config) -> Sources:
     path = Path(config.sources).expanduser() if config.sources else ROOT / "resources/sources.yaml"
     return validate(Sources, read_yaml(path), path.name)

@@ -42,6 +42,9 @@ def collect_facts(manifest: Manifest) -> Row:
         | (_method(row) if row.runs else {})
         for name, row in manifest.rows.items()
     }
+    for row in rows.values():  # members come before what is made of them
+        inherited = [name for member in row["members"] for name in rows[member]["tuned_encoders"]]
+        row.setdefault("tuned_encoders", inherited)
     return {
         "preset": manifest.preset,
         "departures": manifest.departures,
@@ -117,15 +120,14 @@ def _method(row: RowFiles) -> Row:
     words = Path(features.word_vectors).name if features.word_vectors else None
     resolves = row.parser and features.coreference != "none"
     return {
-        # A stand-in encoder is named wherever its row is.
-        "label": f"{row.label} ({checkpoint.name.rpartition('/')[2]})" if fine_tunes else row.label,
+        "tuned_encoders": [checkpoint.name.rpartition("/")[2]] * fine_tunes,
         "vectors": f"{encoder}, {features.pooling}" if inputs["vector_size"] else None,
         "links": f"{encoder}, {features.pooling}"
         if features.edges == "nearest" and not inputs["vector_size"]
         else None,
         "fine_tunes": encoder if fine_tunes else None,
         "words": (words or f"the input embeddings of {encoder}")
-        if inputs["vocabulary_size"]
+        if inputs["vocabulary_size"] and (features.entities or not inputs["vector_size"])
         else None,
         "parser": row.parser and PIPELINE.read_json(row.parser)["name"],
         "resolver": PIPELINE.read_json(row.resolver)["name"] if row.resolver else None,

@@ -14,6 +14,13 @@ _PRONOUNS = {
 }
 
 
+def title(label: str, rows: list[Row]) -> str:
+    """A label, with what must be said wherever its rows appear: the encoder tuned, and any leak."""
+    encoders = sorted({name for row in rows for name in row["tuned_encoders"]})
+    tuned = f" ({', '.join(encoders)})" if encoders else ""
+    return escape(label + tuned) + " **(leaks the answer)**" * any(row["leaks"] for row in rows)
+
+
 def methods(facts: Row) -> str:
     items = []
     for row in facts["rows"].values():
@@ -31,12 +38,12 @@ def methods(facts: Row) -> str:
             "words start from": row.get("words"),
             "parser": row.get("parser"),
             "pronouns": pronouns,
-            "seeds": ", ".join(map(str, row["seeds"])),
+            "seeds": None if row["outside"] else ", ".join(map(str, row["seeds"])),
             "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
             "hardware": "; ".join(row.get("hardware", [])),
         }
         trained = f" ({escape(facts['corpora'][row['train']]['label'])})" if row["train"] else ""
-        items.append(f"- **{escape(row['label'])}**{trained}")
+        items.append(f"- {title(row['label'], [row])}{trained}")
         items += [f"  - {name}: {escape(value)}" for name, value in details.items() if value]
     return "\n".join(items)
 
@@ -54,7 +61,9 @@ def corpora(figures: pl.DataFrame, facts: Row) -> Iterator[str]:
         "truncated": "texts truncated, of {n:,} ({metric})",
     }
     for name, corpus in facts["corpora"].items():
-        counts = figures.filter(pl.col("kind") != "score", corpus=name).iter_rows(named=True)
+        counts = figures.filter(pl.col("kind").is_in(list(wording)), corpus=name).iter_rows(
+            named=True
+        )
         yield f"### {escape(corpus['label'])}"
         yield table(
             ["Count", "Of"],

@@ -7,7 +7,7 @@ import polars as pl
 
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape, table
-from seamline.evaluation.provenance import corpora, methods
+from seamline.evaluation.provenance import corpora, methods, title
 from seamline.storage import Row
 
 SAMPLE_NOTICE = """\
@@ -34,7 +34,6 @@ _METRICS = {
     "insertion": {"accuracy": "Accuracy (%)"},
 }
 _NONE = "–"
-_LEAKS = " **(leaks the answer)**"
 _ROWS_IN_ONE_TABLE = 6
 
 
@@ -62,13 +61,13 @@ def _scores(scores: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     for split in ("test", "validation"):
         if not (part := scores.filter(split=split)).is_empty():
             yield f"### {split.title()}, {part['n'][0]:,} puzzles"
-            for title, names in _sections(facts, part, by_table=split == "test").items():
-                yield from [f"#### {escape(title)}"] if title else []
+            for heading, names in _sections(facts, part, by_table=split == "test").items():
+                yield from [f"#### {escape(heading)}"] if heading else []
                 yield _score_table(
                     part.filter(pl.col("row").is_in([RANDOM, *names])), corpus["task"], facts
                 )
             for cycles in part.filter(metric="cycles").iter_rows(named=True):
-                label = escape(facts["rows"][cycles["row"]]["label"])
+                label = _title_of(cycles["row"], facts)
                 yield f"{label}: puzzles whose majorities form a cycle (%): {_estimate(cycles)}."
     quoted = defaultdict(list)
     for name in scores.drop_nulls("published")["row"].unique(maintain_order=True):
@@ -85,8 +84,8 @@ def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, lis
         return {"": names}
     sections = defaultdict(list)
     for name in names:
-        for title in facts["rows"][name]["tables"] or ["Other rows"]:
-            sections[title].append(name)
+        for heading in facts["rows"][name]["tables"] or ["Other rows"]:
+            sections[heading].append(name)
     return dict(sorted(sections.items(), key=lambda section: not section[0].startswith("Table")))
 
 
@@ -96,9 +95,9 @@ def _audit(differences: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     lines = []
     for (name,), own in differences.group_by("row", maintain_order=True):
         line = facts["audit"][name]
-        leaks = any(facts["rows"][line[side]]["leaks"] for side in ("row", "against"))
+        sides = [facts["rows"][line[side]] for side in ("row", "against")]
         cells = [_estimate(figure, sign="+") for figure in own.iter_rows(named=True)]
-        lines.append([escape(line["label"]) + _LEAKS * leaks, *cells])
+        lines.append([title(line["label"], sides), *cells])
     yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)"], lines)
 
 
@@ -106,12 +105,9 @@ def _score_table(scores: pl.DataFrame, task: str, facts: Row) -> str:
     quoted = set(scores.drop_nulls("published")["metric"])
     lines = []
     for (name,), own in scores.group_by("row", maintain_order=True):
-        row: Row = {"label": "Random"} if name == RANDOM else facts["rows"][name]
-        trained = facts["corpora"][row["train"]]["label"] if row.get("train") else _NONE
-        line = [
-            ("System", escape(row["label"]) + _LEAKS * row.get("leaks", False)),
-            ("Trained on", escape(trained)),
-        ]
+        corpus = facts["rows"].get(name, {}).get("train")
+        trained = escape(facts["corpora"][corpus]["label"]) if corpus else _NONE
+        line = [("System", _title_of(name, facts)), ("Trained on", trained)]
         for metric, heading in _METRICS[task].items():
             figure = own.filter(metric=metric).row(0, named=True)
             if metric == "accuracy":
@@ -123,6 +119,12 @@ def _score_table(scores: pl.DataFrame, task: str, facts: Row) -> str:
         lines.append(line)
     return table(
         [heading for heading, _ in lines[0]], ([cell for _, cell in line] for line in lines)
+    )
+
+
+def _title_of(name: str, facts: Row) -> str:
+    return (
+        "Random" if name == RANDOM else title(facts["rows"][name]["label"], [facts["rows"][name]])
     )
 
 

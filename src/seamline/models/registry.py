@@ -13,14 +13,15 @@ class Entry:
     task: Task | None  # None for a user's own model, whose corpus tells
     path: str  # module:class
     options: type[options.Options]
+    scores_pairs: bool = False  # whether its guesses may hold `precedence`
 
     @property
     def module(self) -> str:
         return self.path.partition(":")[0]
 
 
-def _orderer(path: str, schema: type[options.Options]) -> Entry:
-    return Entry("ordering", f"seamline.models.ordering.{path}", schema)
+def _orderer(path: str, schema: type[options.Options], scores_pairs: bool = False) -> Entry:
+    return Entry("ordering", f"seamline.models.ordering.{path}", schema, scores_pairs)
 
 
 MODELS = {
@@ -36,7 +37,7 @@ MODELS = {
     "enhanced_pointer": _orderer(
         "enhanced_pointer:EnhancedPointer", options.EnhancedPointerOptions
     ),
-    "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions),
+    "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions, scores_pairs=True),
     "insertgnn": Entry(
         "insertion", "seamline.models.insertion.insertgnn:InsertGNN", options.InsertGNNOptions
     ),
@@ -46,7 +47,7 @@ MODELS = {
 def lookup(name: str) -> Entry:
     """By its name here, or as `module:Class`."""
     if re.fullmatch(r"\w+(\.\w+)*:\w+", name):
-        return Entry(None, name, options.OwnOptions)
+        return Entry(None, name, options.OwnOptions, scores_pairs=True)
     if name not in MODELS:
         raise SeamlineError(unknown("model", name, MODELS))
     return MODELS[name]

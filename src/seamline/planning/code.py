@@ -39,9 +39,9 @@ def dependencies(*modules: str) -> dict[str, str]:
 
 def _path(module: str) -> Path | None:
     package, *parts = module.split(".")
-    if package != "seamline":  # a user's own model, and what it imports from beside it
-        return next(iter(Path().glob(f"{'/'.join([package, *parts])}.py")), None)
-    candidates = [PACKAGE.joinpath(*parts, "__init__.py"), PACKAGE / f"{'/'.join(parts)}.py"]
+    # Outside Seamline, only a user's own model and what it imports from beside it are followed.
+    stem = PACKAGE.joinpath(*parts) if package == "seamline" else Path(package, *parts)
+    candidates = [stem / "__init__.py", stem.with_suffix(".py")]
     # Listing the folder keeps `from package import Name` from matching name.py on macOS.
     return next((p for p in candidates if p.is_file() and p in p.parent.iterdir()), None)
 

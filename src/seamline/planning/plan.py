@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
-from seamline.config.loading import ConfigError, merge, validate
+from seamline.config.loading import ConfigError, merge, shipped_rows, validate
 from seamline.config.schema import (
     Config,
     DecodingRow,
@@ -65,7 +65,11 @@ class Plan:
         for name, vote in config.votes.items():
             self._add("votes", name, self._vote(name, vote))
         for name, comparison in config.audit.items():
-            self._shared([comparison.row, comparison.against], f"audit.{name}")
+            for side in (comparison.row, comparison.against):
+                if side not in self.every and side in shipped_rows():
+                    continue  # the user removed it, and the line goes with it
+                if _find("row", side, self.every, f"audit.{name}").task != "ordering":
+                    raise ConfigError(f"audit.{name}", "only orderers can be compared")
 
         wanted = list(config.rows or self.every)
         for name in wanted:  # grows as it goes
@@ -142,7 +146,9 @@ class Plan:
 
     def _decoding(self, name: str, row: DecodingRow) -> System:
         where = f"decodings.{name}.scores"
-        _find("experiment", row.scores, self.experiments, where)
+        model = _find("experiment", row.scores, self.experiments, where).recipe.model
+        if not lookup(model).scores_pairs:
+            raise ConfigError(where, f"{model} stores no pairwise scores; b_tsort does")
         shared = self._shared([row.scores], where)
         leaks = shared.leaks or row.method == "topological_gold"
         return replace(shared, label=row.label or name, tables=row.tables or [], leaks=leaks)

@@ -30,7 +30,8 @@ def main(puzzles: Path, scores: Path, method: str, answers: Path | None, output:
         if method == "exact":
             order = likeliest_order(precedence, content_order(parts[key]))
         else:
-            order = topological_order(precedence, gold.get(key, range(len(precedence))))
+            numbering = gold[key] if method == "topological_gold" else range(len(precedence))
+            order = topological_order(precedence, numbering)
         decoded.append(Prediction(key, order))
     write_predictions(output, decoded)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from seamline.corpora.records import read_puzzles
 from seamline.decoding.voting import vote
+from seamline.errors import SeamlineError
 from seamline.evaluation.predictions import (
     Prediction,
     read_predictions,
@@ -23,6 +24,8 @@ def main(puzzles: Path, members: list[Path], weights: list[float], output: Path)
                 puzzle.parts, [ballot.value for ballot in ballots], confidences, weights
             )
             combined.append(Prediction(puzzle.id, order, has_cycle=has_cycle))
+    if not combined:
+        raise SeamlineError("the members of the vote cover no split in common")
     write_predictions(output, combined)
 
 

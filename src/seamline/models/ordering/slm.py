@@ -25,8 +25,8 @@ class SLM(Solver):
 
     We know this model from its abstract and the Pruned Graph paper alone, so the sizes and losses
     are ours. The block attends over the story's sentences. The `cosine` loss is 1 - cos to the true
-    successor; `contrastive` is a softmax over all the story's sentences, which also keeps the last
-    sentence from having a successor.
+    successor; `contrastive` is one softmax over all of a story's possible links, which also keeps
+    the last sentence from having a successor.
     """
 
     def __init__(self, options: SLMOptions, inputs: Inputs) -> None:
