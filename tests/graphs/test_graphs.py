@@ -77,4 +77,5 @@ def test_graphs_are_stored_as_plain_data(parser, minilm, cache_dir, tmp_path, na
     loaded = load_graphs(tmp_path / "graphs.pt")
     assert (loaded.texts, loaded.entities) == (graphs.texts, graphs.entities)
     before, after = (Examples(g, None, None).batch(range(count), CPU) for g in (graphs, loaded))
+    assert after.pop("texts") == before.pop("texts")
     torch.testing.assert_close(after.to_dict(), before.to_dict())
