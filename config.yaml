@@ -21,6 +21,7 @@ corpora:
     format: story_tsv  # story_tsv, eos_lines, toefl or abstracts_jsonl
     files: {train: train.tsv, validation: valid.tsv, test: test.tsv}  # or `all`, split 80/10/10
     bundled: false  # true reads the files from resources/sample/
+    source: null  # another corpus, whose folder and downloads hold the files
     encoding: null  # null is UTF-8, or what a byte-order mark says
     sample: null  # documents to keep of the whole corpus; null is all
     limit: {}  # split: documents to keep of it
@@ -41,13 +42,27 @@ corpora:
     files: {all: "*.jsonl*"}
     sample: 5965
     questions: 1  # four-slot questions to make of each abstract
-    filter:
+    filter: &abstracts
       # An abstract needs one of these categories, or a subcategory of one; null takes any.
       categories: [astro-ph, cs.CR, cs.CV, cs.IT, cs.NI, econ, gr-qc, hep-th, quant-ph]
       min_sentences: 5  # the paper's
       max_sentences: 40  # null is no limit
       min_characters: 300  # the paper says words, but its abstracts average 121 words
       max_mathematics: 0.1  # share of the characters that lie in LaTeX formulas
+  arxiv_abstracts:  # each falls on the same side of the split as in `arxiv`
+    label: arXiv abstracts
+    task: ordering
+    format: abstracts_jsonl
+    source: arxiv
+    files: {all: "*.jsonl*"}
+    filter: *abstracts
+  story_questions:
+    label: Story questions
+    task: insertion
+    format: story_tsv
+    source: rocstories
+    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}
+    limit: {train: 500, validation: 500, test: 500}
   sample_stories:
     label: Sample stories
     task: ordering
@@ -83,7 +98,8 @@ features:
 # The training loop. A model, and then an experiment, may override each of these.
 training:
   optimizer: adam  # adam or adadelta
-  learning_rate: 0.001  # constant throughout
+  learning_rate: 0.001  # at its peak
+  schedule: constant  # or linear: up over the first 5% of the steps, then down to zero
   encoder_learning_rate: 0.0001  # for the pretrained part of a model that fine-tunes
   clip_norm: null  # longest gradient allowed; null is no limit
   weight_decay: 0.00001  # L2, added to the gradient
@@ -91,6 +107,10 @@ training:
   batch_size: 32  # puzzles a step
   epochs: 20  # at most
   patience: 2  # epochs without a better validation score before stopping; null never stops
+  like_sized: false  # whether a batch holds puzzles of like length, which spares padding
+  mixed_precision: false  # bfloat16 arithmetic when training on CUDA
+  limit: null  # training puzzles to use of each corpus; null is all
+  validation_limit: null  # validation puzzles to use of each corpus, for epochs and calibration
 
 models:
   pruned_graph:
@@ -188,6 +208,21 @@ models:
     options:
       max_tokens: 105  # of a pair; the rest is cut
       pairs: 2  # drawn from each document in an epoch; null is all of them
+  one_pass:
+    features: *no_graph
+    training:
+      {optimizer: adam, learning_rate: 0.001, encoder_learning_rate: 0.0003, schedule: linear, weight_decay: 0,
+       clip_norm: 1, averaging: 0, batch_size: 64, epochs: 6, patience: null, like_sized: true,
+       mixed_precision: true, validation_limit: 1500}
+    options:
+      max_tokens: 512  # of the encoder's window
+      rank: null  # of the adapters on the encoder's layers; null trains the layers in full
+      hidden_size: 256  # of the heads
+      graph_layer: false  # attention over each sentence's two nearest, before the heads
+      dropout: 0.1  # on the sentence vectors
+      pair_loss_weight: 0.5  # of the pairs' cross-entropy, against the whole order's
+      lower_case: 0.1  # share of the training documents that are read in lower case
+      passes: 1  # readings of a document, in different orders, whose scores are averaged
   insertgnn:
     features: {pooling: mean}
     # The paper's rate of 0.0001 is in the `paper` preset. Early epochs score about chance.

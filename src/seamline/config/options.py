@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveInt, model_validator
 
-from seamline.config.schema import Section
+from seamline.config.schema import Section, Share
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -122,6 +122,17 @@ class RankTxNetOptions(FineTuningOptions, AttentionOptions):
 
 class BTSortOptions(FineTuningOptions):
     pairs: PositiveInt | None
+
+
+class OnePassOptions(FineTuningOptions):
+    max_tokens: Annotated[int, Field(ge=16)]
+    rank: PositiveInt | None
+    hidden_size: Annotated[int, Field(gt=0, multiple_of=4)]
+    graph_layer: bool
+    dropout: Dropout
+    pair_loss_weight: NonNegativeFloat
+    lower_case: Share
+    passes: PositiveInt
 
 
 class InsertGNNOptions(Options):

@@ -79,6 +79,7 @@ class Corpus(Section):
     format: Literal["story_tsv", "eos_lines", "toefl", "abstracts_jsonl"]
     files: Annotated[dict[Literal["train", "validation", "test", "all"], str], Field(min_length=1)]
     bundled: bool = False
+    source: Name | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     sample: PositiveInt | None = None
     limit: dict[Split, PositiveInt | None] = Field(default_factory=dict)
@@ -119,6 +120,11 @@ class Training(Section):
     batch_size: PositiveInt
     epochs: PositiveInt
     patience: PositiveInt | None
+    schedule: Literal["constant", "linear"] = "constant"
+    like_sized: bool = False
+    mixed_precision: bool = False
+    limit: PositiveInt | None = None
+    validation_limit: PositiveInt | None = None
 
 
 class ModelDefaults(Section):

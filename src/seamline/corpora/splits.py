@@ -4,7 +4,13 @@ No seed, preset, task or other document enters either hash. A document therefore
 however the corpus grows, and a small sample is part of every larger one.
 """
 
+from collections.abc import Iterable
+from typing import TypeVar
+
+from seamline.corpora.records import Answer, Puzzle
 from seamline.hashing import unit_hash
+
+Record = TypeVar("Record", Puzzle, Answer)
 
 SPLITS = ("train", "validation", "test")
 
@@ -18,3 +24,11 @@ def split_of(group: str) -> str:
 def sampling_rank(group: str) -> float:
     """A sample of k takes the k lowest."""
     return unit_hash("sample", group)
+
+
+def sampled(records: Iterable[Record], split: str, limit: int | None) -> list[Record]:
+    """Without those of `split` that lie past its `limit`. Puzzles and answers lose the same ones."""
+    records = list(records)
+    ranked = sorted((sampling_rank(r.group), r.id) for r in records if r.split == split)
+    kept = {key for _, key in ranked[:limit]}
+    return [record for record in records if record.split != split or record.id in kept]

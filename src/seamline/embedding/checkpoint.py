@@ -26,6 +26,26 @@ class Checkpoint:
         """The sentence-transformers model, from disk alone."""
         return _load(self.source, None if self.is_folder else self.revision, device, offline=True)
 
+    def load_transformer(self, kind: str = "AutoModel") -> tuple[Any, Any]:
+        """The tokenizer, and the model as that class of transformers has it, from disk alone."""
+        import torch
+        import transformers
+
+        where = {"revision": None if self.is_folder else self.revision, "local_files_only": True}
+        transformers.logging.disable_progress_bar()
+        verbosity = transformers.logging.get_verbosity()
+        transformers.logging.set_verbosity_error()  # else it lists the heads that go unused
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, **where)
+            model = getattr(transformers, kind).from_pretrained(
+                self.source, dtype=torch.float32, **where
+            )
+        except (OSError, ValueError) as error:
+            raise SeamlineError(f"cannot load {self.source!r} as {kind}: {error}") from error
+        finally:
+            transformers.logging.set_verbosity(verbosity)
+        return tokenizer, model.eval()
+
 
 def fetch(setting: str) -> Checkpoint:
     """Resolve NAME, NAME@REVISION or a folder, and download what is not on disk."""

@@ -25,6 +25,9 @@ class Examples:
             self._words = [torch.tensor(numbers or [UNKNOWN]) for numbers in numbered]
             self._entity_words = torch.tensor(vocabulary.numbers(graphs.entities), dtype=torch.long)
 
+    def characters(self, index: int) -> int:
+        return sum(len(self._texts[text]) for text in self.graphs.graphs[index].text.tolist())
+
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
         batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
         batch.texts = [self._texts[text] for text in batch.text.tolist()]

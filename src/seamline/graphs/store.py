@@ -3,6 +3,7 @@
 A node holds the number of its text, not a vector: vectors are stored once, in the cache.
 """
 
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,17 @@ class GraphSet:
         self.ids.append(puzzle.id)
         self.splits.append(puzzle.split)
         self.graphs.append(graph)
+
+    def extend(self, other: "GraphSet", prefix: str) -> None:
+        """Take over another corpus's graphs, with `prefix` before their ids."""
+        texts, entities = self.texts.of(list(other.texts)), self.entities.of(list(other.entities))
+        for graph in map(copy, other.graphs):
+            graph.text = texts[graph.text]
+            if "entity" in graph:
+                graph.entity = entities[graph.entity]
+            self.graphs.append(graph)
+        self.ids += [prefix + key for key in other.ids]
+        self.splits += other.splits
 
     def indices(self, *splits: str) -> list[int]:
         return [index for index, split in enumerate(self.splits) if split in splits]

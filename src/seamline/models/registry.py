@@ -38,6 +38,7 @@ MODELS = {
         "enhanced_pointer:EnhancedPointer", options.EnhancedPointerOptions
     ),
     "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions, scores_pairs=True),
+    "one_pass": _orderer("one_pass:OnePass", options.OnePassOptions, scores_pairs=True),
     "insertgnn": Entry(
         "insertion", "seamline.models.insertion.insertgnn:InsertGNN", options.InsertGNNOptions
     ),

@@ -1,14 +1,18 @@
 """What the training loop asks of a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch_geometric.data import Batch
 
 from seamline.embedding.checkpoint import Checkpoint
+
+Validation = Iterable[tuple[Batch, list[Any]]]  # batches with their answers
 
 
 @dataclass(frozen=True)
@@ -23,13 +27,13 @@ class Inputs:
 @dataclass(frozen=True)
 class Guess:
     answer: Any  # an order of the puzzle's own indices, or a slot
-    confidence: float | None  # the model's probability of that answer; not calibrated
+    confidence: float | None  # the model's probability of that answer
     probabilities: list[float] | None = None  # of each slot
     precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
 
 
 class Solver(nn.Module, ABC):
-    """Built from its options and its Inputs. Answers reach `loss` and nothing else."""
+    """Built from its options and its Inputs. Answers reach `loss` and `calibrate` alone."""
 
     words: nn.Embedding  # in a model whose options say `reads_words`
     pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
@@ -39,3 +43,18 @@ class Solver(nn.Module, ABC):
 
     @abstractmethod
     def predict(self, batch: Batch) -> list[Guess]: ...
+
+    def calibrate(self, validation: Validation) -> None:
+        """Once training is over, fit whatever is fitted on validation data."""
+
+    def stored_weights(self) -> dict[str, Tensor]:
+        """What a run's folder holds of the model."""
+        return self.state_dict()
+
+    def load_weights(self, stored: Mapping[str, Tensor]) -> None:
+        self.load_state_dict(stored)
+
+
+def device_of(model: nn.Module) -> torch.device:
+    tensors = chain(model.parameters(), model.buffers())
+    return next((tensor.device for tensor in tensors), torch.device("cpu"))

@@ -19,6 +19,7 @@ _CHECKSUM_UP_TO = 50 * 2**20  # bytes; hashing more would slow every start
 def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str, str]]:
     """Each file with its split, or "all"."""
     corpus, folder = config.corpora[name], None
+    name = corpus.source or name
     if corpus.bundled:
         folder = ROOT / "resources" / "sample"
     elif config.data_dir:

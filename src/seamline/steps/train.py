@@ -14,18 +14,18 @@ from seamline.hashing import file_sha256, value_hash
 from seamline.steps.command import run
 from seamline.storage import write_text
 from seamline.training.checkpoints import Checkpoints
-from seamline.training.loop import fit
+from seamline.training.loop import calibrate, fit
 from seamline.training.run_files import CHECKPOINT, HISTORY
 from seamline.training.runs import save_run
-from seamline.training.setup import start_run
+from seamline.training.setup import gather, start_run
 
 
 def main(
     name: str,
     recipe: Recipe,
     seed: int,
-    graphs: Path,
-    answers: Path,
+    graphs: list[Path],
+    answers: list[Path],
     encoder: Path,
     word_vectors: Path | None,
     code: str,
@@ -36,21 +36,31 @@ def main(
 ) -> None:
     torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
     hardware = choose_device(device)
-    known = read_answers(answers, ["train", "validation"])
+    corpora = [
+        (load_graphs(own), read_answers(known, ["train", "validation"]))
+        for own, known in zip(graphs, answers, strict=True)
+    ]
     trained, data = start_run(
-        recipe, load_graphs(graphs), known, read_checkpoint(encoder), seed, cache_dir, hardware
+        recipe,
+        *gather(corpora, recipe.training),
+        read_checkpoint(encoder),
+        seed,
+        cache_dir,
+        hardware,
     )
-    inputs = [file_sha256(path) for path in (graphs, answers, encoder, word_vectors) if path]
+    inputs = [file_sha256(path) for path in (*graphs, *answers, encoder, word_vectors) if path]
     identity = value_hash([recipe.model_dump(), seed, code, inputs])
     # Not a declared output: Snakemake deletes those when a job fails.
     checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
     progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
+    calibrate(trained.model, data)
 
     facts = {
         "seed": seed,
         "hardware": describe_device(hardware),
         "epochs": len(progress.history),
         "best_epoch": progress.best_epoch,
+        "puzzles": {"train": len(data.train), "validation": len(data.validation)},
     }
     save_run(output, trained, facts)
     write_text(output / HISTORY, "".join(json.dumps(epoch) + "\n" for epoch in progress.history))

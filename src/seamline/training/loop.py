@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from torch.nn.utils import clip_grad_norm_
 from torch.optim import Adadelta, Adam, Optimizer
 from tqdm import tqdm
@@ -15,13 +16,16 @@ from seamline.config.schema import Training
 from seamline.errors import SeamlineError
 from seamline.evaluation.metrics import main_score
 from seamline.graphs.examples import Examples
-from seamline.models.solver import Solver
+from seamline.models.solver import Solver, device_of
 from seamline.storage import batched
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
-from seamline.training.runs import predict
+from seamline.training.runs import PREDICTION_BATCH, predict
 
 log = logging.getLogger(__name__)
+
+WARM_UP = 0.05  # of the steps, under the linear schedule
+SORTED_TOGETHER = 50  # batches, when they are to be like-sized
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,21 @@ def fit(
     checkpoints: Checkpoints,
     name: str = "training",
 ) -> Progress:
-    """Train `model`, and leave it with the weights of its best epoch on the validation data."""
-    device = next(model.parameters()).device
+    """Train `model`, and leave it with the weights of its best epoch on the validation data.
+
+    Where there is none, that is the last epoch.
+    """
+    device = device_of(model)
     optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
+    peaks = [group["lr"] for group in optimizer.param_groups]
     progress = checkpoints.restore(average, optimizer)
+    is_mixed = settings.mixed_precision and device.type == "cuda"
+    trained = [weights for weights in model.parameters() if weights.requires_grad]
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
         # Drawn from the seed and the epoch alone, so that a resumed epoch meets the same batches.
-        shuffled = random.Random(f"{seed}:{epoch}").sample(list(data.train), len(data.train))
-        batches = list(batched(shuffled, settings.batch_size))
+        batches = _batches(data, settings, random.Random(f"{seed}:{epoch}"))
         model.train()
         for indices in tqdm(
             batches[progress.steps :],
@@ -58,9 +67,13 @@ def fit(
             leave=False,
             disable=None,
         ):
-            loss = model.loss(
-                data.examples.batch(indices, device), [data.train[i] for i in indices]
-            )
+            steps = (epoch - 1) * len(batches) + progress.steps
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * _share_of_peak(settings, steps, len(batches))
+            with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed):
+                loss = model.loss(
+                    data.examples.batch(indices, device), [data.train[i] for i in indices]
+                )
             if not loss.isfinite():
                 raise SeamlineError(
                     f"{name}: the loss is {loss.item()} at epoch {epoch}, step "
@@ -69,17 +82,18 @@ def fit(
             optimizer.zero_grad()
             loss.backward()
             if settings.clip_norm:
-                clip_grad_norm_(model.parameters(), settings.clip_norm)
+                clip_grad_norm_(trained, settings.clip_norm)
             optimizer.step()
             progress.steps += 1
-            average.update((epoch - 1) * len(batches) + progress.steps)
+            average.update(steps + 1)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
             checkpoints.save_if_due(average, optimizer, progress)
 
         guesses = predict(average.model, data.examples, list(data.validation))
-        score = main_score([g.answer for g in guesses], list(data.validation.values()))
-        if all(score > past["validation"] for past in progress.history):
+        truths = list(data.validation.values())
+        score = main_score([guess.answer for guess in guesses], truths) if truths else None
+        if score is None or all(score > past["validation"] for past in progress.history):
             progress.best_epoch = epoch
             progress.best_weights = {
                 k: v.to("cpu", copy=True) for k, v in average.model.state_dict().items()
@@ -91,12 +105,39 @@ def fit(
             "seconds": time.monotonic() - started,
         }
         log.info(
-            "epoch %(epoch)d: loss %(loss).4f, validation %(validation).4f, %(seconds).0f s", record
+            "epoch %(epoch)d: loss %(loss).4f, validation %(validation).6s, %(seconds).0f s", record
         )
         progress = Progress([*progress.history, record], progress.best_epoch, progress.best_weights)
 
     model.load_state_dict(progress.best_weights)
     return progress
+
+
+def calibrate(model: Solver, data: TrainingData) -> None:
+    """On the weights as they will be stored, which may round them."""
+    model.load_weights(model.stored_weights())
+    if data.validation:
+        model.eval().calibrate(
+            (data.examples.batch(part, device_of(model)), [data.validation[i] for i in part])
+            for part in batched(data.validation, PREDICTION_BATCH)
+        )
+
+
+def _batches(data: TrainingData, settings: Training, rng: random.Random) -> list[list[int]]:
+    shuffled = rng.sample(list(data.train), len(data.train))
+    if not settings.like_sized:
+        return list(batched(shuffled, settings.batch_size))
+    pools = batched(shuffled, SORTED_TOGETHER * settings.batch_size)
+    by_size = (index for pool in pools for index in sorted(pool, key=data.examples.characters))
+    batches = list(batched(by_size, settings.batch_size))
+    return rng.sample(batches, len(batches))
+
+
+def _share_of_peak(settings: Training, steps: int, steps_an_epoch: int) -> float:
+    if settings.schedule == "constant":
+        return 1.0
+    done = (steps + 0.5) / (settings.epochs * steps_an_epoch)
+    return min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
 
 
 def _is_finished(progress: Progress, settings: Training) -> bool:
@@ -107,10 +148,10 @@ def _is_finished(progress: Progress, settings: Training) -> bool:
 
 def _optimizer(model: Solver, settings: Training) -> Optimizer:
     rate, decay = settings.learning_rate, settings.weight_decay
-    tuned = list(model.pretrained.parameters()) if hasattr(model, "pretrained") else []
-    fresh = [
-        weights for weights in model.parameters() if not any(weights is each for each in tuned)
-    ]
+    pretrained = set(model.pretrained.parameters()) if hasattr(model, "pretrained") else set()
+    trained = [weights for weights in model.parameters() if weights.requires_grad]
+    tuned = [weights for weights in trained if weights in pretrained]
+    fresh = [weights for weights in trained if weights not in pretrained]
     groups: list[dict[str, Any]] = [
         {"params": fresh},
         {"params": tuned, "lr": settings.encoder_learning_rate},

@@ -17,7 +17,7 @@ from seamline.errors import DamagedFileError, SeamlineError
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
 from seamline.models.registry import lookup
-from seamline.models.solver import Guess, Inputs, Solver
+from seamline.models.solver import Guess, Inputs, Solver, device_of
 from seamline.storage import Row, atomic, batched
 from seamline.training.run_files import DESCRIPTION, RUN, WEIGHTS
 
@@ -51,14 +51,14 @@ def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
 @torch.no_grad()
 def predict(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Guess]:
     model.eval()
-    device = next(model.parameters()).device
+    device = device_of(model)
     batches = (examples.batch(part, device) for part in batched(indices, PREDICTION_BATCH))
     return [guess for batch in batches for guess in model.predict(batch)]
 
 
 def save_run(folder: Path, run: Run, facts: Row) -> None:
     """`facts` say how it was trained, for the tables."""
-    weights = {name: value.cpu().contiguous() for name, value in run.model.state_dict().items()}
+    weights = {name: value.cpu().contiguous() for name, value in run.model.stored_weights().items()}
     with atomic(folder / WEIGHTS) as partial:
         partial.write_bytes(safetensors.torch.save(weights))
     description = {
@@ -76,7 +76,7 @@ def load_run(folder: Path, device: torch.device) -> Run:
     inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
     model = build_model(recipe, inputs)
     try:
-        model.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+        model.load_weights(safetensors.torch.load_file(folder / WEIGHTS))
     except (safetensors.SafetensorError, RuntimeError) as error:
         raise DamagedFileError(f"{folder / WEIGHTS} is damaged: {error}") from error
     words = description["vocabulary"]

@@ -1,12 +1,16 @@
 """From a recipe and a corpus to an untrained run and the data to fit it on."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
-from seamline.config.schema import Recipe
+from seamline.config.schema import Recipe, Training
+from seamline.corpora.overlap import HeldOut
 from seamline.corpora.records import Answer
+from seamline.corpora.splits import sampled
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors
@@ -16,6 +20,31 @@ from seamline.models.registry import lookup
 from seamline.models.solver import Inputs
 from seamline.training.loop import TrainingData
 from seamline.training.runs import Run, build_model
+
+log = logging.getLogger(__name__)
+
+
+def gather(
+    corpora: Sequence[tuple[GraphSet, list[Answer]]], settings: Training
+) -> tuple[GraphSet, list[Answer]]:
+    """Several corpora as one, with the answers that a run may learn from.
+
+    An orderer does not train on a document that another of its corpora holds out.
+    """
+    graphs, answers = GraphSet(), []
+    for number, (own, known) in enumerate(corpora):
+        graphs.extend(own, f"{number}/")
+        known = sampled(known, "train", settings.limit)
+        known = sampled(known, "validation", settings.validation_limit)
+        answers += [replace(answer, id=f"{number}/{answer.id}") for answer in known]
+    if len(corpora) > 1 and answers[0].order is not None:
+        texts = list(graphs.texts)
+        sentences = [[texts[text] for text in graph.text.tolist()] for graph in graphs.graphs]
+        held_out = HeldOut(sentences[index] for index in graphs.indices("validation", "test"))
+        seen = {graphs.ids[i] for i in graphs.indices("train") if sentences[i] in held_out}
+        log.info("left out %d training documents that repeat a held-out one", len(seen))
+        answers = [answer for answer in answers if answer.id not in seen]
+    return graphs, answers
 
 
 def start_run(
@@ -48,7 +77,7 @@ def start_run(
 
     answer_of = {answer.id: answer.value for answer in answers}
     train, validation = (
-        {index: answer_of[graphs.ids[index]] for index in graphs.indices(split)}
+        {i: answer_of[graphs.ids[i]] for i in graphs.indices(split) if graphs.ids[i] in answer_of}
         for split in ("train", "validation")
     )
     data = TrainingData(Examples(graphs, vectors, vocabulary), train, validation)

@@ -1,0 +1,66 @@
+"""Training a pretrained network as a difference from its published weights, and storing that small."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
+
+_SCALE = ".scale"
+_SMALL = 4096  # numbers; a matrix of no more is stored as it is
+
+
+class Difference(nn.Module):
+    """W + D."""
+
+    def __init__(self, published: Tensor) -> None:
+        super().__init__()
+        self.difference = nn.Parameter(torch.zeros_like(published))
+
+    def forward(self, published: Tensor) -> Tensor:
+        return published + self.difference
+
+
+class LowRank(nn.Module):
+    """W + B A (Hu et al. 2021), with B starting at zero."""
+
+    def __init__(self, published: Tensor, rank: int) -> None:
+        super().__init__()
+        outputs, inputs = published.shape
+        self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
+        self.up = nn.Parameter(torch.zeros(rank, outputs))
+
+    def forward(self, published: Tensor) -> Tensor:
+        return published + self.up.T @ self.down
+
+
+def adapt(network: nn.Module, rank: int | None) -> None:
+    """Freeze `network`, and give its linear layers and norms differences to train.
+
+    Embeddings stay as they are: most of their rows would never be met in training.
+    """
+    network.requires_grad_(False)
+    for layer in [each for each in network.modules() if isinstance(each, nn.Linear | nn.LayerNorm)]:
+        for name, weights in list(layer.named_parameters(recurse=False)):
+            change = LowRank(weights, rank) if rank and weights.dim() == 2 else Difference(weights)
+            parametrize.register_parametrization(layer, name, change)
+
+
+def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Matrices in 8 bits, with a scale for each row."""
+    stored = {}
+    for name, values in weights.items():
+        if values.dim() == 2 and values.numel() > _SMALL:
+            scale = (values.abs().amax(1, keepdim=True) / 127).clamp(min=1e-20)
+            stored |= {name: (values / scale).round().to(torch.int8), name + _SCALE: scale}
+        else:
+            stored[name] = values
+    return stored
+
+
+def expand(stored: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: values * stored[name + _SCALE] if name + _SCALE in stored else values
+        for name, values in stored.items()
+        if name.removesuffix(_SCALE) not in stored or not name.endswith(_SCALE)
+    }

@@ -1,0 +1,212 @@
+"""Seamline's own orderer."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from math import exp, log
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils import parametrize
+from torch_geometric.data import Batch
+
+from seamline.config.options import OnePassOptions
+from seamline.decoding.structured import EXACT_UP_TO, OrderScores, decode, log_partition
+from seamline.hashing import content_order
+from seamline.models import adapters
+from seamline.models.calibration import fitted
+from seamline.models.ordering.joint_encoder import JointEncoder, Tokens
+from seamline.models.ordering.numbering import sources
+from seamline.models.ordering.order_heads import OrderHeads, order_scores
+from seamline.models.ordering.windows import covering_neighbours, covering_pairs, longest_run
+from seamline.models.solver import Guess, Inputs, Solver, Validation
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
+Windows = list[list[int]]
+
+
+class OnePass(Solver):
+    """An encoder reads all the sentences at once, and a conditional random field orders them.
+
+        score(o) = 2/n sum_(a<b) log sigmoid(z[o_a, o_b] - z[o_b, o_a])
+                   + sum_k adjacency[o_k, o_(k+1)] + sum_k position[o_k, k]
+        loss = -log softmax over all orders of score(true order), plus the pairs' own cross-entropy
+
+    It follows no paper. Training shuffles each document afresh, and takes a run of it that fits the
+    window. Prediction reads the sentences in content order; of a document that does not fit, it
+    reads every two blocks together and averages the scores. The confidence is the field's
+    probability p of its answer, calibrated as sigmoid(a logit p + b log n + c).
+    """
+
+    pretrained: JointEncoder
+    calibration: Tensor
+
+    def __init__(self, options: OnePassOptions, inputs: Inputs) -> None:
+        super().__init__()
+        self.options = options
+        self.pretrained = JointEncoder(inputs.encoder, options.max_tokens, options.rank)
+        self.heads = OrderHeads(self.pretrained.size, options)
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
+
+    def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        documents = [
+            [texts[source.index(index)] for index in answer]
+            for texts, source, answer in zip(_texts(batch), sources(batch), answers, strict=True)
+        ]
+        lowered = (torch.rand(len(documents)) < self.options.lower_case).tolist()
+        documents = [
+            [s.lower() for s in d] if low else d for d, low in zip(documents, lowered, strict=True)
+        ]
+        runs = list(map(self._drawn_run, self._tokenize(documents)))
+        shuffles = [torch.randperm(len(run)).tolist() for run in runs]
+        windows = [[run[i] for i in shuffle] for run, shuffle in zip(runs, shuffles, strict=True)]
+        longest = max(map(len, runs))
+        # Each sentence's true place; padding stays where it is.
+        places = self.calibration.new_tensor([[*s, *range(len(s), longest)] for s in shuffles])
+        lengths = torch.tensor(list(map(len, runs)), device=places.device)
+        outputs = self.heads(self.pretrained(windows), lengths)
+        with torch.autocast(places.device.type, enabled=False):
+            scores, ahead = (
+                order_scores(*outputs, lengths),
+                places.unsqueeze(1) - places.unsqueeze(2),
+            )
+            pairs = (scores.precedence * (ahead > 0)).sum((1, 2))
+            links = (scores.adjacency * (ahead == 1)).sum((1, 2))
+            placed = scores.position.gather(2, places.long().unsqueeze(2)).sum((1, 2))
+            surprise = log_partition(scores) - pairs - links - placed
+            return (surprise - self.options.pair_loss_weight * pairs).mean()
+
+    def predict(self, batch: Batch) -> list[Guess]:
+        documents, room = self._tokenize(_texts(batch)), self.pretrained.room
+        windows = [
+            [
+                window
+                for order in self._readings(range(len(tokens)))
+                for window in covering_pairs(list(map(len, tokens)), order, room)
+            ]
+            for tokens in documents
+        ]
+        guesses, weights = [], self.calibration.double().cpu()
+        for source, found in zip(
+            sources(batch), decode(self._scores(documents, windows)), strict=True
+        ):
+            evidence = _evidence(exp(found.log_probability), len(source))
+            confidence = float((evidence @ weights).sigmoid()) if len(source) > 1 else 1.0
+            node = torch.tensor(source).argsort()
+            precedence = found.precedence[node][:, node].tolist()
+            guesses.append(
+                Guess([source[i] for i in found.order], confidence, precedence=precedence)
+            )
+        return guesses
+
+    def gap_scores(self, paragraphs: Sequence[Sequence[str]]) -> list[Tensor]:
+        """Each paragraph's last sentence is the missing one: its score in each gap of the rest."""
+        documents, windows = self._tokenize(paragraphs), []
+        for texts, tokens in zip(paragraphs, documents, strict=True):
+            *sizes, missing = map(len, tokens)
+            runs = (
+                covering_neighbours(sizes, self.pretrained.room - missing, EXACT_UP_TO - 1)
+                if sizes
+                else [[]]
+            )
+            members = ([*run, len(sizes)] for run in runs)
+            by_content = (
+                [run[i] for i in content_order([texts[j] for j in run])] for run in members
+            )
+            windows.append([reading for run in by_content for reading in self._readings(run)])
+        found = []
+        for scores in self._scores(documents, windows):
+            last = len(scores.position) - 1
+            orders = (torch.tensor([[*range(k), last, *range(k, last)]]) for k in range(last + 1))
+            found.append(torch.cat([scores.of(order) for order in orders]))
+        return found
+
+    def calibrate(self, validation: Validation) -> None:
+        self.calibration.copy_(torch.tensor([1.0, 0.0, 0.0]))
+        with torch.no_grad():
+            pairs = [
+                pair
+                for batch, answers in validation
+                for pair in zip(self.predict(batch), answers, strict=True)
+            ]
+        evidence = torch.stack([_evidence(g.confidence or 0, len(truth)) for g, truth in pairs])
+        right = evidence.new_tensor([guess.answer == truth for guess, truth in pairs])
+        self.calibration = fitted(
+            self.calibration,
+            lambda w: binary_cross_entropy_with_logits(evidence @ w, right, reduction="sum"),
+        )
+
+    def stored_weights(self) -> dict[str, Tensor]:
+        return adapters.compress(self._own_weights())
+
+    def load_weights(self, stored: Mapping[str, Tensor]) -> None:
+        own, given = self._own_weights(), adapters.expand(stored)
+        if {k: v.shape for k, v in own.items()} != {k: v.shape for k, v in given.items()}:
+            raise RuntimeError("these are the weights of another model")
+        for name, values in own.items():
+            values.copy_(given[name])
+
+    def _own_weights(self) -> dict[str, Tensor]:
+        trained = {k: v.detach() for k, v in self.named_parameters() if v.requires_grad}
+        return trained | {"calibration": self.calibration}
+
+    def _tokenize(self, documents: Sequence[Sequence[str]]) -> list[list[Tokens]]:
+        tokens = self.pretrained.tokenize([sentence for each in documents for sentence in each])
+        return [tokens[a:b] for a, b in pairwise([0, *accumulate(map(len, documents))])]
+
+    def _drawn_run(self, tokens: list[Tokens]) -> list[Tokens]:
+        """From the start or up to the end, at random, so that both are met equally often."""
+        step = 1 if torch.rand(()) < 0.5 else -1
+        tokens = tokens[::step]
+        run = longest_run(list(map(len, tokens)), 0, self.pretrained.room, EXACT_UP_TO)
+        return tokens[: len(run)][::step]
+
+    def _readings(self, order: Sequence[int]) -> Windows:
+        """Forwards, backwards, and then both again from a later start."""
+        passes = self.options.passes
+        turns = (number // 2 * 2 * len(order) // passes for number in range(passes))
+        return [[*order[turn:], *order[:turn]][:: (-1) ** n] for n, turn in enumerate(turns)]
+
+    def _scores(self, documents: list[list[Tokens]], windows: list[Windows]) -> list[OrderScores]:
+        """Each document's scores, as the means over its windows, on the CPU."""
+        read = [(number, window) for number, own in enumerate(windows) for window in own]
+        outputs = self._read([[documents[number][i] for i in window] for number, window in read])
+        found, numbered = [], iter(outputs)
+        for tokens, own in zip(documents, windows, strict=True):
+            size = len(tokens)
+            pairs, met = torch.zeros(size, size, 2), torch.zeros(size, size, 1)
+            places = torch.zeros(size, outputs[0][1].size(1))
+            for window, (of_pairs, of_places) in zip(own, numbered, strict=False):
+                index = torch.tensor(window)
+                pairs[index.view(-1, 1), index] += of_pairs
+                met[index.view(-1, 1), index] += 1
+                places[index] += of_places
+            means = (pairs / met.clamp(min=1))[None], (places / met.diagonal().T)[None]
+            found.append(OrderScores(*(p[0] for p in order_scores(*means, torch.tensor([size])))))
+        return found
+
+    def _read(self, windows: list[list[Tokens]]) -> list[tuple[Tensor, Tensor]]:
+        """The heads' outputs for each window. Windows of like length go together."""
+        device, sizes = self.calibration.device, [sum(map(len, window)) for window in windows]
+        waiting, outputs = sorted(range(len(windows)), key=sizes.__getitem__, reverse=True), {}
+        with parametrize.cached():
+            while waiting:
+                count = max(1, BATCH_TOKENS[device.type] // sizes[waiting[0]])
+                group, waiting = waiting[:count], waiting[count:]
+                lengths = [len(windows[index]) for index in group]
+                vectors = self.pretrained([windows[index] for index in group])
+                pairs, places = (
+                    p.cpu() for p in self.heads(vectors, torch.tensor(lengths, device=device))
+                )
+                for row, (index, n) in enumerate(zip(group, lengths, strict=True)):
+                    outputs[index] = pairs[row, :n, :n], places[row, :n]
+        return [outputs[index] for index in range(len(windows))]
+
+
+def _texts(batch: Batch) -> list[list[str]]:
+    return [batch.texts[start:end] for start, end in pairwise(batch.ptr.tolist())]
+
+
+def _evidence(probability: float, sentences: int) -> Tensor:
+    odds = torch.tensor(probability, dtype=torch.double).logit(eps=1e-12)
+    return odds.new_tensor([odds, log(sentences), 1.0])
