@@ -89,7 +89,7 @@ features:
   coreference: sieve  # none, sieve or stanza; for the audit, nearest_shuffled or nearest_gold
   encoder_reads: resolved  # resolved or original text
   encoder: sentence-transformers/all-MiniLM-L6-v2  # NAME, NAME@REVISION or a folder
-  pooling: sbert_wk  # mean or sbert_wk
+  pooling: sbert_wk  # mean, sbert_wk or cls (the first token)
   word_vectors: null  # a GloVe text file; null starts words from the encoder's input embeddings
   edges: nearest  # links between sentences: nearest (by cosine), shared_entity or all
   neighbours: 2  # links that each sentence makes under `nearest`
@@ -212,8 +212,8 @@ models:
     features: *no_graph
     training:
       {optimizer: adam, learning_rate: 0.001, encoder_learning_rate: 0.0003, schedule: linear, weight_decay: 0,
-       clip_norm: 1, averaging: 0, batch_size: 64, epochs: 6, patience: null, like_sized: true,
-       mixed_precision: true, validation_limit: 1500}
+       clip_norm: 1, averaging: 0, batch_size: 128, epochs: 6, patience: null, like_sized: true,
+       mixed_precision: true, validation_limit: 600}
     options:
       max_tokens: 512  # of the encoder's window
       rank: null  # of the adapters on the encoder's layers; null trains the layers in full
@@ -231,10 +231,65 @@ models:
       width: 4  # units of each attention head and each GCN layer
       hidden_heads: 16  # heads of each GAT's hidden layer, concatenated
       output_heads: 4  # heads of each GAT's output layer, averaged
-      direction: forward  # edges follow the reading order (forward) or run both ways (both)
+      direction: forward  # edges follow the reading order (forward) or run both ways, with shared weights (both) or their own (typed)
       dropout: 0.5  # between layers
       attention_dropout: 0.6  # on attention weights
       loss_weights: [0.2, 0.2, 1.0]  # global, local, fused
+  coherence:
+    features: {pooling: mean}
+    options:
+      method: pav  # pav, ssv or msv
+      units: sentences  # sentences, or segments (all the text between two slots)
+      alpha: 0  # PAV's weight on shared words, against the cosine
+      theta: 0.3  # MSV's least cosine
+  frozen:
+    features: {encoder: google-bert/bert-base-uncased, pooling: cls}
+    training: {learning_rate: 0.01, epochs: 200, patience: 20}
+    options:
+      type: A  # P reads the sentence and the paragraph as a pair; A reads each filled paragraph
+      hidden_size: 64
+      dropout: 0.1
+  topological:
+    features: {pooling: mean}
+    training: {learning_rate: 0.01, epochs: 200, patience: 10}
+    options: {hidden_size: 64, dropout: 0.1}
+  se_grn:
+    features: {pooling: mean, coreference: none}
+    options:  # as for pruned_graph, and:
+      sentence_encoder: frozen
+      word_size: 100
+      hidden_size: 128
+      entity_size: 64
+      role_size: 16
+      steps: 3
+      rounds: 3  # at most, of guessing the unsettled pairs again
+      hidden_pairs: 0.2  # share of the true directions that training hides from that network
+      dropout: 0.3
+  chat_local:
+    features: &language_model {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac}
+    options:
+      prompt: 2  # the paper's 1, 2 or 3
+      reply_tokens: 64  # at most
+  chat_endpoint:  # its rows run once `url` and `model` are set
+    options:
+      prompt: 2
+      url: null  # of an OpenAI-compatible server, such as https://api.openai.com/v1
+      model: null  # the name to ask it for
+      key_variable: OPENAI_API_KEY  # the environment variable that holds the key, if one is needed
+      request: {temperature: 0}  # further fields of each request; null leaves one out
+  next_sentence:
+    features: {encoder: google-bert/bert-base-uncased}
+  fixed_slot:
+    options: {slot: 1}  # counted from 0
+  positions:
+    training: {learning_rate: 0.01, batch_size: 128, patience: 5}
+    options: {hidden_size: 32}
+  likelihood:  # the `encoder` is any causal language model
+    features: *language_model
+    options:
+      window: 512  # tokens; in a longer text, a slot is judged by the text around it
+      before: null  # what the model reads first; null is its own start token
+      after: ""  # what is scored after the paragraph
 
 # One row each: a model, the corpus it trains on, and the corpora it is scored on (`test`; by default
 # the same one). `options`, `features`, `training` and `seeds` override the values above, and

@@ -14,6 +14,7 @@ from seamline.storage import Format, Row, batched
 log = logging.getLogger(__name__)
 
 SHARD_TEXTS = 2048
+_OPEN: dict[tuple[str, ...], "TextCache"] = {}
 
 
 class TextCache:
@@ -37,7 +38,10 @@ class TextCache:
         missing = sorted(self._missing(set(texts)), key=lambda text: (len(text), text))
         computed = 0
         with tqdm(
-            total=len(missing), desc=self.stored.kind, disable=None if missing else True
+            total=len(missing),
+            desc=self.stored.kind,
+            disable=None if missing else True,
+            leave=False,
         ) as bar:
             for planned in batched(missing, SHARD_TEXTS):
                 if shard := self._missing(planned):  # another job may have got there first
@@ -85,3 +89,19 @@ class TextCache:
             shard.unlink(missing_ok=True)
             self._shard_of, self._indexed = {}, set()
             return None
+
+
+def remembered(
+    root: Path | None,
+    stored: Format,
+    identity: Row,
+    texts: Sequence[str],
+    compute: Callable[[list[str]], Row],
+) -> Row:
+    """`compute`'s columns for `texts`, through the cache under `root` if there is one."""
+    if root is None:
+        return compute(list(texts))
+    key = str(root.resolve()), stored.kind, value_hash(identity)
+    if key not in _OPEN:  # opening reads every shard's keys
+        _OPEN[key] = TextCache(root, stored, identity)
+    return _OPEN[key].get(texts, compute).to_pydict()

@@ -12,6 +12,8 @@ from seamline.errors import SeamlineError
 def choose_device(setting: str) -> torch.device:
     if setting == "cuda" and not torch.cuda.is_available():
         raise SeamlineError("device is set to cuda, but PyTorch finds no CUDA device")
+    # cuDNN's attention compiles a kernel for each new length of batch, which takes a second.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda" if setting != "cpu" and torch.cuda.is_available() else "cpu")
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import requests
 import tenacity
@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 ATTEMPTS = 4
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 600.0
+SHORTEST_SECRET = 6  # characters; local servers are given keys such as "x"
 TIMEOUT_SECONDS = (15, 120)  # to connect; between bytes
 _BROKEN_CONNECTION = (
     requests.ConnectionError,
@@ -46,16 +47,42 @@ def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response
     if response.status_code == 200:
         return response
     response.close()
-    cause = f"HTTP {response.status_code} {response.reason}"
+    raise _failure(response)
+
+
+def post(url: str, body: object, key: str) -> Any:
+    """Send JSON, with `key` as a bearer token if there is one, and read JSON."""
+    headers = {"User-Agent": "seamline"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    response = requests.post(
+        url, json=body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False
+    )
+    # Servers quote a wrong key back.
+    said = ": " + " ".join(without(key, response.text).split())[:300]
+    if response.status_code != 200:
+        failure = _failure(response, said)
+        # An empty account answers 429 too, and waiting does not fill it.
+        raise DownloadError(str(failure)) if "insufficient_quota" in response.text else failure
+    try:
+        return response.json()
+    except ValueError:
+        raise DownloadError(f"the answer is no JSON{said}") from None
+
+
+def without(key: str, text: str) -> str:
+    return text.replace(key, "[the key]") if len(key) >= SHORTEST_SECRET else text
+
+
+def _failure(response: requests.Response, said: str = "") -> DownloadError:
+    cause = f"HTTP {response.status_code} {response.reason}{said}"
     if response.status_code not in (408, 429) and response.status_code < 500:
-        raise DownloadError(cause)
+        return DownloadError(cause)
     try:
         pause = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:
         pause = 0
     if pause > LONGEST_PAUSE_SECONDS:
-        raise DownloadError(f"{cause}; the server asks to come back in {pause:.0f} s")
-    raise TransientError(cause, pause)
+        return DownloadError(f"{cause}; the server asks to come back in {pause:.0f} s")
+    return TransientError(cause, pause)
 
 
 def save(url: str, path: Path) -> None:

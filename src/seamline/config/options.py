@@ -1,10 +1,19 @@
 """The options of each model, apart from its code so that checking them imports no torch."""
 
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveInt, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
-from seamline.config.schema import Section, Share
+from seamline.config.schema import Overrides, Section, Share, View
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -24,6 +33,26 @@ class Options(Section):
     def fine_tunes(self) -> bool:
         """Whether the model trains the encoder itself, on the sentences' text."""
         return False
+
+    @property
+    def runs_encoder(self) -> bool:
+        """Whether the model holds the pretrained one in memory, tuned or not."""
+        return self.fine_tunes
+
+    @property
+    def trains(self) -> bool:
+        """Whether it has weights for the training loop. If not, it may still be calibrated."""
+        return True
+
+    @property
+    def view(self) -> View:
+        """The graph that an inserter reads."""
+        return "slots"
+
+    @property
+    def lacks(self) -> str | None:
+        """The settings without which the model's rows are passed over."""
+        return None
 
 
 class OwnOptions(Options):
@@ -139,7 +168,7 @@ class InsertGNNOptions(Options):
     width: PositiveInt
     hidden_heads: PositiveInt
     output_heads: PositiveInt
-    direction: Literal["forward", "both"]
+    direction: Literal["forward", "both", "typed"]
     dropout: Dropout
     attention_dropout: Dropout
     loss_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
@@ -149,3 +178,129 @@ class InsertGNNOptions(Options):
         if not any(self.loss_weights):
             raise ValueError("loss_weights needs at least one weight above 0")
         return self
+
+
+class HeadOptions(Options):
+    hidden_size: PositiveInt
+    dropout: Dropout
+
+    @property
+    def view(self) -> View:
+        return "sentences"
+
+
+class FrozenOptions(HeadOptions):
+    type: Literal["P", "A"]
+
+    @property
+    def view(self) -> View:
+        return "paired" if self.type == "P" else "filled"
+
+
+class SEGRNOptions(GraphOrdererOptions):
+    beam: PositiveInt = 1  # it searches for no order
+    rounds: NonNegativeInt
+    hidden_pairs: Share
+
+    @property
+    def view(self) -> View:
+        return "entities"
+
+
+class PositionOptions(Options):
+    hidden_size: PositiveInt
+
+    @property
+    def reads_vectors(self) -> bool:
+        return False
+
+    @property
+    def view(self) -> View:
+        return "sentences"
+
+
+class UntrainedOptions(Options):
+    @property
+    def trains(self) -> bool:
+        return False
+
+    @property
+    def reads_vectors(self) -> bool:
+        return False
+
+
+class CoherenceOptions(UntrainedOptions):
+    method: Literal["pav", "ssv", "msv"]
+    units: Literal["sentences", "segments"]
+    alpha: Share
+    theta: Annotated[float, Field(ge=-1, le=1)]
+
+    @property
+    def reads_vectors(self) -> bool:
+        return True
+
+    @property
+    def view(self) -> View:
+        return self.units
+
+
+class FixedSlotOptions(UntrainedOptions):
+    slot: NonNegativeInt
+
+    @property
+    def view(self) -> View:
+        return "sentences"
+
+
+class PretrainedOptions(UntrainedOptions):
+    @property
+    def runs_encoder(self) -> bool:
+        return True
+
+
+class NextSentenceOptions(PretrainedOptions):
+    @property
+    def view(self) -> View:
+        return "sentences"
+
+
+class LikelihoodOptions(PretrainedOptions):
+    window: Annotated[int, Field(ge=16)]
+    before: Annotated[str, Field(min_length=1)] | None = None
+    after: str = ""
+
+
+class ChatOptions(UntrainedOptions):
+    prompt: Annotated[int, Field(ge=1, le=3)]
+
+
+class LocalChatOptions(ChatOptions, PretrainedOptions):
+    reply_tokens: PositiveInt
+
+
+class EndpointOptions(ChatOptions):
+    url: str | None
+    model: str | None
+    key_variable: Annotated[str, Field(min_length=1)]
+    request: Overrides = Field(default_factory=dict)
+
+    @field_validator("url")
+    @classmethod
+    def _holds_no_secret(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "http://unset")
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("must begin with http:// or https://")
+        if "@" in parts.netloc or parts.query:
+            raise ValueError("is written to logs, so it may hold no password and no query")
+        return url
+
+    @field_validator("key_variable")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if not name.isidentifier() or not name.isupper():
+            raise ValueError("must be the name of an environment variable, such as OPENAI_API_KEY")
+        return name
+
+    @property
+    def lacks(self) -> str | None:
+        return None if self.url and self.model else "`url` and `model`"

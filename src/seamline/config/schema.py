@@ -20,6 +20,7 @@ Task = Literal["ordering", "insertion"]
 Split = Literal["train", "validation", "test"]
 Device = Literal["auto", "cpu", "cuda"]
 Edges = Literal["nearest", "shared_entity", "all"]
+View = Literal["slots", "sentences", "segments", "entities", "filled", "paired"]
 Share = Annotated[float, Field(ge=0, le=1)]
 # Names become folders and wildcards.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
@@ -103,7 +104,7 @@ class Features(Section):
     coreference: Literal["none", "sieve", "stanza", "nearest_shuffled", "nearest_gold"]
     encoder_reads: Literal["resolved", "original"]
     encoder: Annotated[str, Field(min_length=1)]
-    pooling: Literal["mean", "sbert_wk"]
+    pooling: Literal["mean", "sbert_wk", "cls"]
     word_vectors: str | None
     edges: Edges
     neighbours: PositiveInt

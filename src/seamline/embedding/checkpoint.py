@@ -1,5 +1,6 @@
 """Naming an encoder exactly, and loading it."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from seamline.errors import SeamlineError
 from seamline.hashing import file_sha256, value_hash
 from seamline.storage import Format
+
+log = logging.getLogger(__name__)
 
 ENCODER = Format("encoder", 1)
 
@@ -27,23 +30,42 @@ class Checkpoint:
         return _load(self.source, None if self.is_folder else self.revision, device, offline=True)
 
     def load_transformer(self, kind: str = "AutoModel") -> tuple[Any, Any]:
-        """The tokenizer, and the model as that class of transformers has it, from disk alone."""
-        import torch
+        """The tokenizer, and the model as that class of transformers has it.
+
+        The hub is asked only if they are not on disk.
+        """
         import transformers
 
-        where = {"revision": None if self.is_folder else self.revision, "local_files_only": True}
-        transformers.logging.disable_progress_bar()
         verbosity = transformers.logging.get_verbosity()
         transformers.logging.set_verbosity_error()  # else it lists the heads that go unused
+        transformers.logging.disable_progress_bar()
         try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, **where)
-            model = getattr(transformers, kind).from_pretrained(
-                self.source, dtype=torch.float32, **where
-            )
+            try:
+                return self._transformer(kind, offline=True)
+            except (OSError, ValueError):
+                if self.is_folder:
+                    raise
+                log.warning("downloading %s; later runs need no network", self.source)
+                transformers.logging.enable_progress_bar()
+                return self._transformer(kind, offline=False)
         except (OSError, ValueError) as error:
-            raise SeamlineError(f"cannot load {self.source!r} as {kind}: {error}") from error
+            raise SeamlineError(f"cannot load {self.source}: {error}") from error
         finally:
             transformers.logging.set_verbosity(verbosity)
+
+    def _transformer(self, kind: str, offline: bool) -> tuple[Any, Any]:
+        import transformers
+
+        where = {"revision": None if self.is_folder else self.revision, "local_files_only": offline}
+        model, report = getattr(transformers, kind).from_pretrained(
+            self.source, dtype="float32", output_loading_info=True, **where
+        )
+        # transformers would fill them with random numbers.
+        if missing := sorted(k for k in report["missing_keys"] if not k.startswith("pooler.")):
+            raise SeamlineError(f"{self.source} is no {kind}: it has no weights for {missing[0]}")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, **where)
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):  # as after a broken download
+            raise OSError("its tokenizer's files are missing")
         return tokenizer, model.eval()
 
 

@@ -26,6 +26,8 @@ VECTORS = Format(
 # Raise it when a change gives the same encoder and pooling other vectors; old ones then go unread.
 METHOD = 1
 
+PAIR = "\x1f"  # under `cls` pooling, a text that holds it is read as a pair of texts
+
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # a CPU is fastest while a batch fits its caches
 
 
@@ -66,26 +68,36 @@ class Encoder:
             return self._compute_static(texts)
         tokenizer, limit = self._model.tokenizer, self._model.max_seq_length
         # One token more than fits shows whether a text is cut.
-        pieces = tokenizer(texts, truncation=True, max_length=limit + 1)["input_ids"]
-        truncated = [len(ids) > limit for ids in pieces]
+        read = [
+            tuple(text.split(PAIR, 1)) if self.pooling == "cls" and PAIR in text else text
+            for text in texts
+        ]
+        pieces = tokenizer(read, truncation=True, max_length=limit + 1)
+        truncated = [len(ids) > limit for ids in pieces["input_ids"]]
+        fields = [name for name in ("input_ids", "token_type_ids") if name in pieces]
 
         # Batches of one length need no padding, which is faster and keeps texts independent.
         by_length = defaultdict(list)
-        for index, ids in enumerate(pieces):
+        for index, text in enumerate(read):
+            rows = [pieces[name][index] for name in fields]
             if truncated[index]:
-                ids = tokenizer(texts[index], truncation=True, max_length=limit)["input_ids"]
-            by_length[len(ids)].append((index, ids))
+                cut = tokenizer([text], truncation=True, max_length=limit)
+                rows = [cut[name][0] for name in fields]
+            by_length[len(rows[0])].append((index, rows))
         vectors: list[Any] = [None] * len(texts)
         for length, same in by_length.items():
             for batch in batched(same, max(1, BATCH_TOKENS[self.device.type] // length)):
-                pooled = self._pool(torch.tensor([ids for _, ids in batch], device=self.device))
+                tokens = torch.tensor([rows for _, rows in batch], device=self.device).unbind(1)
+                pooled = self._pool(dict(zip(fields, tokens, strict=True)))
                 for (index, _), vector in zip(batch, pooled.float().cpu().numpy(), strict=True):
                     vectors[index] = vector
         return {"vector": vectors, "truncated": truncated}
 
-    def _pool(self, ids: Tensor) -> Tensor:
+    def _pool(self, tokens: dict[str, Tensor]) -> Tensor:
         every_layer = self.pooling == "sbert_wk"
-        output = self._model[0].auto_model(input_ids=ids, output_hidden_states=every_layer)
+        output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)
+        if self.pooling == "cls":
+            return output.last_hidden_state[:, 0]
         return sbert_wk(output.hidden_states) if every_layer else output.last_hidden_state.mean(1)
 
     def _compute_static(self, texts: list[str]) -> Row:

@@ -1,29 +1,68 @@
-"""InsertGNN's graph (Wu and Li): five segments and four slots make nine nodes."""
+"""Insertion puzzles as graphs: one view for each way in which a model reads them."""
 
 from collections.abc import Sequence
 
 import torch
 
+from seamline.config.schema import GraphShape, View
+from seamline.corpora.questions import Question, in_sentences, question_of
 from seamline.corpora.records import Puzzle
+from seamline.embedding.encoder import PAIR
+from seamline.graphs.ordering import build_ordering_graphs
 from seamline.graphs.store import GraphSet, PuzzleGraph
+from seamline.text.resolution import ResolvedSentence
+
+_SHARED_ENTITIES = GraphShape(
+    resolved_text=False, edges="shared_entity", neighbours=0, entities=True
+)
 
 
-def build_insertion_graphs(puzzles: Sequence[Puzzle]) -> GraphSet:
-    """Nodes run segment, slot, segment, ..., and each slot holds the missing sentence.
+def build_insertion_graphs(
+    puzzles: Sequence[Puzzle],
+    view: View = "slots",
+    resolved: Sequence[Sequence[ResolvedSentence]] | None = None,
+) -> GraphSet:
+    """The nodes of each view are:
+
+    slots                segment, slot, segment, ..., as in InsertGNN
+    sentences, segments  those in reading order, then the missing sentence
+    entities             the sentences as in SE-Graph, which needs `resolved`
+    filled               the paragraph with the sentence in each slot
+    paired               one: the sentence, paired with the marked paragraph
+    """
+    if view == "entities":
+        graphs = build_ordering_graphs(list(map(in_sentences, puzzles)), resolved, _SHARED_ENTITIES)
+    else:
+        graphs = GraphSet()
+    for number, puzzle in enumerate(puzzles):
+        question = question_of(puzzle)
+        if view == "slots":
+            graphs.add(puzzle, _slot_graph(question, graphs))
+            continue
+        units, gaps = question.units(split=view in ("sentences", "entities"))
+        if view == "filled":
+            units = question.fillings()
+        elif view == "paired":
+            units = [
+                PAIR.join(text.replace(PAIR, " ") for text in (question.missing, question.marked))
+            ]
+        if view != "entities":
+            graphs.add(puzzle, PuzzleGraph(text=graphs.texts.of(units)))
+        graphs.graphs[number].gap = torch.tensor(gaps)
+        graphs.graphs[number].slots = torch.tensor([question.slots])
+    return graphs
+
+
+def _slot_graph(question: Question, graphs: GraphSet) -> PuzzleGraph:
+    """Wu and Li's nine nodes, for four slots. Each slot holds the missing sentence.
 
     An edge means "may come directly before": a segment to its slot, the slot to the next segment,
     and the segment to the next segment.
     """
-    graphs = GraphSet()
-    for puzzle in puzzles:
-        assert puzzle.missing is not None
-        texts = [text for segment in puzzle.parts for text in (segment, puzzle.missing)][:-1]
-        is_slot = torch.arange(len(texts)) % 2 == 1
-        slot = is_slot.nonzero()[:, 0]
-        edges = torch.stack(
-            [torch.cat([slot - 1, slot, slot - 1]), torch.cat([slot, slot + 1, slot + 1])]
-        )
-        graphs.add(
-            puzzle, PuzzleGraph(text=graphs.texts.of(texts), edge_index=edges, is_slot=is_slot)
-        )
-    return graphs
+    texts = [text for segment in question.segments for text in (segment, question.missing)][:-1]
+    is_slot = torch.arange(len(texts)) % 2 == 1
+    slot = is_slot.nonzero()[:, 0]
+    edges = torch.stack(
+        [torch.cat([slot - 1, slot, slot - 1]), torch.cat([slot, slot + 1, slot + 1])]
+    )
+    return PuzzleGraph(text=graphs.texts.of(texts), edge_index=edges, is_slot=is_slot)

@@ -3,7 +3,6 @@
 A node holds the number of its text, not a vector: vectors are stored once, in the cache.
 """
 
-from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch_geometric.data import Data, InMemoryDataset
-from torch_geometric.data.separate import separate
 
 from seamline.corpora.records import Puzzle
 from seamline.storage import Format
@@ -56,13 +54,13 @@ class GraphSet:
         self.graphs.append(graph)
 
     def extend(self, other: "GraphSet", prefix: str) -> None:
-        """Take over another corpus's graphs, with `prefix` before their ids."""
+        """Take over another corpus's graphs, with `prefix` before their ids. It loses them."""
         texts, entities = self.texts.of(list(other.texts)), self.entities.of(list(other.entities))
-        for graph in map(copy, other.graphs):
+        for graph in other.graphs:
             graph.text = texts[graph.text]
-            if "entity" in graph:
+            if len(entities):
                 graph.entity = entities[graph.entity]
-            self.graphs.append(graph)
+        self.graphs += other.graphs
         self.ids += [prefix + key for key in other.ids]
         self.splits += other.splits
 
@@ -85,13 +83,15 @@ def save_graphs(path: Path, graphs: GraphSet) -> None:
 
 def load_graphs(path: Path) -> GraphSet:
     content = load_tensors(path, GRAPHS)
-    collated, slices = PuzzleGraph.from_dict(content["tensors"]), content["slices"]
-    graphs = [
-        separate(PuzzleGraph, collated, index, slices, decrement=False) if slices else collated
-        for index in range(len(content["ids"]))
-    ]
-    for graph in graphs:
-        graph.num_nodes = len(graph.text)
+    columns, slices = {}, content["slices"]
+    for key, values in content["tensors"].items():
+        along = PuzzleGraph().__cat_dim__(key, values)
+        columns[key] = values.split(slices[key].diff().tolist(), along) if slices else [values]
+    columns["num_nodes"] = [len(text) for text in columns["text"]]
+    graphs = [PuzzleGraph() for _ in content["ids"]]
+    for graph, own in zip(graphs, zip(*columns.values(), strict=True), strict=True):
+        # Setting attributes one by one takes five times as long.
+        graph.stores[0]._mapping.update(zip(columns, own, strict=True))
     texts, entities = (
         Numbering((string, number) for number, string in enumerate(content[table]))
         for table in ("texts", "entities")

@@ -24,6 +24,10 @@ def _orderer(path: str, schema: type[options.Options], scores_pairs: bool = Fals
     return Entry("ordering", f"seamline.models.ordering.{path}", schema, scores_pairs)
 
 
+def _inserter(path: str, schema: type[options.Options]) -> Entry:
+    return Entry("insertion", f"seamline.models.insertion.{path}", schema)
+
+
 MODELS = {
     # One network: the two papers differ in the graph and the sentence encoder (config.yaml).
     "pruned_graph": _orderer("graph_orderer:GraphOrderer", options.GraphOrdererOptions),
@@ -39,9 +43,17 @@ MODELS = {
     ),
     "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions, scores_pairs=True),
     "one_pass": _orderer("one_pass:OnePass", options.OnePassOptions, scores_pairs=True),
-    "insertgnn": Entry(
-        "insertion", "seamline.models.insertion.insertgnn:InsertGNN", options.InsertGNNOptions
-    ),
+    "insertgnn": _inserter("insertgnn:InsertGNN", options.InsertGNNOptions),
+    "coherence": _inserter("coherence:Coherence", options.CoherenceOptions),
+    "frozen": _inserter("frozen:FrozenClassifier", options.FrozenOptions),
+    "topological": _inserter("topological:TopologicalInserter", options.HeadOptions),
+    "se_grn": _inserter("se_grn:SEGRN", options.SEGRNOptions),
+    "chat_local": _inserter("chat:Chat", options.LocalChatOptions),
+    "chat_endpoint": _inserter("chat:Chat", options.EndpointOptions),
+    "next_sentence": _inserter("next_sentence:NextSentence", options.NextSentenceOptions),
+    "fixed_slot": _inserter("controls:FixedSlot", options.FixedSlotOptions),
+    "positions": _inserter("controls:Positions", options.PositionOptions),
+    "likelihood": _inserter("fusion:Fusion", options.LikelihoodOptions),
 }
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from torch_geometric.data import Batch
 
 from seamline.embedding.checkpoint import Checkpoint
+from seamline.errors import SeamlineError
 
 Validation = Iterable[tuple[Batch, list[Any]]]  # batches with their answers
 
@@ -26,10 +28,12 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Guess:
-    answer: Any  # an order of the puzzle's own indices, or a slot
+    answer: Any  # an order of the puzzle's own indices, a slot, or None for no answer
     confidence: float | None  # the model's probability of that answer
     probabilities: list[float] | None = None  # of each slot
     precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
+    reply: str | None = None  # a chat model's own words
+    answered_by: str | None = None  # and its name
 
 
 class Solver(nn.Module, ABC):
@@ -37,12 +41,22 @@ class Solver(nn.Module, ABC):
 
     words: nn.Embedding  # in a model whose options say `reads_words`
     pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
+    cache_dir: Path | None = None  # where it may keep what is costly to compute
 
-    @abstractmethod
-    def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor: ...
+    def __init__(self) -> None:
+        super().__init__()
+        # Follows .to(), so that a model with no weights knows its device too.
+        self.register_buffer("_place", torch.zeros(0), persistent=False)
+
+    def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor:
+        raise SeamlineError(f"{type(self).__name__} has no loss, so it cannot be trained")
 
     @abstractmethod
     def predict(self, batch: Batch) -> list[Guess]: ...
+
+    def join(self, partner: "Solver", revision: str) -> None:
+        """Take the trained model that the row `uses`. `revision` is a hash of it, for caches."""
+        raise SeamlineError(f"{type(self).__name__} has no use for another model")
 
     def calibrate(self, validation: Validation) -> None:
         """Once training is over, fit whatever is fitted on validation data."""

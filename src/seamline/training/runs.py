@@ -16,6 +16,7 @@ from seamline.embedding.words import Vocabulary
 from seamline.errors import DamagedFileError, SeamlineError
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
+from seamline.hashing import file_sha256, value_hash
 from seamline.models.registry import lookup
 from seamline.models.solver import Guess, Inputs, Solver, device_of
 from seamline.storage import Row, atomic, batched
@@ -68,6 +69,13 @@ def save_run(folder: Path, run: Run, facts: Row) -> None:
         "vocabulary": run.vocabulary.words if run.vocabulary else None,
     }
     RUN.write_json(folder / DESCRIPTION, description)
+
+
+def revision_of(folder: Path) -> str:
+    """A hash of all that decides a stored run's answers."""
+    description = RUN.read_json(folder / DESCRIPTION)
+    encoder, options = description["inputs"]["encoder"], description["recipe"]["options"]
+    return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])
 
 
 def load_run(folder: Path, device: torch.device) -> Run:

@@ -1,6 +1,6 @@
 """InsertGNN."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log
 
 import torch
@@ -18,6 +18,21 @@ POOLED = (4, 4)
 LOCAL_LAYERS = 2  # one hidden, one output
 
 
+class Typed(nn.Module):
+    """Two layers, summed: one along the edges and one against them."""
+
+    def __init__(self, along: nn.Module, against: nn.Module) -> None:
+        super().__init__()
+        self.along, self.against = along, against
+
+    def forward(self, x: Tensor, edges: Tensor) -> Tensor:
+        return self.along(x, edges) + self.against(x, edges.flip(0))
+
+
+def _layer(make: Callable[[], nn.Module], options: InsertGNNOptions) -> nn.Module:
+    return Typed(make(), make()) if options.direction == "typed" else make()
+
+
 class GlobalAttention(nn.Module):
     """A GAT with one hidden layer, whose heads are concatenated; the output's are averaged."""
 
@@ -25,9 +40,12 @@ class GlobalAttention(nn.Module):
         super().__init__()
         shared = {"negative_slope": SLOPE, "dropout": options.attention_dropout, "residual": True}
         width, heads = options.width, options.hidden_heads
-        self.hidden = GATConv(input_size, width, heads, **shared)
+        self.hidden = _layer(lambda: GATConv(input_size, width, heads, **shared), options)
         self.dropout = nn.Dropout(options.dropout)
-        self.output = GATConv(width * heads, width, options.output_heads, concat=False, **shared)
+        self.output = _layer(
+            lambda: GATConv(width * heads, width, options.output_heads, concat=False, **shared),
+            options,
+        )
 
     def forward(self, x: Tensor, edges: Tensor) -> Tensor:
         return self.output(self.dropout(leaky_relu(self.hidden(x, edges), SLOPE)), edges)
@@ -39,7 +57,8 @@ class LocalConvolution(nn.Module):
     def __init__(self, options: InsertGNNOptions) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            GCNConv(options.width, options.width) for _ in range(LOCAL_LAYERS)
+            _layer(lambda: GCNConv(options.width, options.width), options)
+            for _ in range(LOCAL_LAYERS)
         )
         self.dropout = nn.Dropout(options.dropout)
         self.classify = nn.Linear(POOLED[0] * POOLED[1], 1)
@@ -69,7 +88,7 @@ class InsertGNN(Solver):
     last head that has a loss weight.
 
     With the paper's forward edges, only the local head sees the segment after a slot; the option
-    `direction: both` shows it to all three.
+    `direction: both` shows it to all three, and `typed` also lets them tell left from right.
     """
 
     def __init__(self, options: InsertGNNOptions, inputs: Inputs) -> None:

@@ -31,8 +31,13 @@ class GraphRecurrentNetwork(nn.Module):
         self.entity_cell = nn.GRUCell(options.word_size + hidden + role + hidden, entity)
         self.global_cell = nn.GRUCell(hidden + entity, hidden)
 
-    def forward(self, batch: Batch, x: Tensor, u: Tensor) -> tuple[Tensor, Tensor]:
-        """The sentence states and the global states, from sentence and entity vectors."""
+    def forward(
+        self, batch: Batch, x: Tensor, u: Tensor, weights: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The sentence states and the global states, from sentence and entity vectors.
+
+        With `weights`, one for each link, A_i is a weighted sum.
+        """
         documents = batch.num_graphs
         sender, receiver = batch.edge_index
         mentioning, mentioned = batch.mention_index
@@ -60,7 +65,10 @@ class GraphRecurrentNetwork(nn.Module):
             c = scatter(to_entity, mentioned, dim_size=len(e))
             incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh.unsqueeze(0)
             if step:
-                a = scatter(s.index_select(0, sender), receiver, dim_size=len(s))
+                sent = s.index_select(0, sender)
+                a = scatter(
+                    sent if weights is None else sent * weights[:, None], receiver, dim_size=len(s)
+                )
                 incoming = (
                     incoming + linear(a, for_a) + linear(g, for_g).index_select(0, batch.batch)
                 )

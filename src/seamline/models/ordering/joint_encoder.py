@@ -29,10 +29,17 @@ class JointEncoder(nn.Module):
         config = self.transformer.config
         self.size = 2 * config.hidden_size
         limits = max_tokens, self.tokenizer.model_max_length, config.max_position_embeddings
+        self._known: dict[str, Tokens] = {}
         self.room = min(limits) - 1  # for sentences and their separators
 
     def tokenize(self, sentences: Sequence[str]) -> list[Tokens]:
         """Each with its separator. One that fills over a third of the window loses its middle."""
+        known = self._known if self.training else {}  # every epoch meets the same ones
+        if new := [sentence for sentence in sentences if sentence not in known]:
+            known.update(zip(new, self._tokens(new), strict=True))
+        return [known[sentence] for sentence in sentences]
+
+    def _tokens(self, sentences: Sequence[str]) -> list[Tokens]:
         texts = [" " + " ".join(sentence.split()) for sentence in sentences]
         # A user's "[SEP]" is text, not a separator.
         pieces = self.tokenizer(

@@ -1,0 +1,1 @@
+"""Pretrained language models that are asked, not trained: likelihoods, next sentences, chat."""

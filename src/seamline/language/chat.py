@@ -1,0 +1,117 @@
+"""Two ways to have a chat model reply. Each reply is asked for once, and then kept."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import torch
+
+from seamline import network
+from seamline.cache import remembered
+from seamline.config.options import EndpointOptions
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.errors import SeamlineError
+from seamline.storage import Format, Row, batched
+
+REPLIES = Format(
+    "replies", 1, pa.schema([(name, pa.string()) for name in ("key", "text", "model")])
+)
+BATCH = {"cpu": 8, "cuda": 32}
+ATTEMPTS = 6
+
+
+class Reply(NamedTuple):
+    text: str
+    model: str  # the one that really answered
+
+
+class LocalChat:
+    """Greedy decoding with an instruction-tuned causal language model."""
+
+    def __init__(self, checkpoint: Checkpoint, reply_tokens: int) -> None:
+        self.checkpoint, self.reply_tokens = checkpoint, reply_tokens
+
+    def replies(
+        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+    ) -> list[Reply]:
+        def compute(asked: list[str]) -> Row:
+            parts = batched(asked, BATCH[device.type])
+            texts = [text for part in parts for text in self._generate(part, device)]
+            return {"text": texts, "model": [self.checkpoint.name] * len(texts)}
+
+        identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        found = remembered(
+            cache_dir, REPLIES, identity | {"tokens": self.reply_tokens}, prompts, compute
+        )
+        return list(map(Reply, found["text"], found["model"]))
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
+        if not tokenizer.chat_template:
+            raise SeamlineError(f"{self.checkpoint.name} has no chat template; name a chat model")
+        tokenizer.pad_token, tokenizer.padding_side = (
+            tokenizer.pad_token or tokenizer.eos_token,
+            "left",
+        )
+        return tokenizer, model
+
+    def _generate(self, prompts: list[str], device: torch.device) -> list[str]:
+        tokenizer, model = self._loaded
+        tokens = tokenizer.apply_chat_template(
+            [[{"role": "user", "content": prompt}] for prompt in prompts],
+            add_generation_prompt=True,
+            padding=True,
+            return_dict=True,
+            return_tensors="pt",
+        ).to(device)
+        written = model.to(device).generate(
+            **tokens,
+            do_sample=False,
+            max_new_tokens=self.reply_tokens,
+            pad_token_id=tokenizer.pad_token_id,
+        )
+        return tokenizer.batch_decode(
+            written[:, tokens["input_ids"].size(1) :], skip_special_tokens=True
+        )
+
+
+class EndpointChat:
+    """Any server that speaks OpenAI's chat completions. The key goes into one header, and no file."""
+
+    def __init__(self, options: EndpointOptions) -> None:
+        self.options = options
+        self.url = (
+            f"{str(options.url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+        )
+        self.settings = {k: v for k, v in options.request.items() if v is not None}
+        self.settings["model"] = options.model
+
+    def replies(
+        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+    ) -> list[Reply]:
+        identity = {"url": self.url, "request": self.settings}
+        # One at a time, so that a failure loses no reply that was paid for.
+        found = (remembered(cache_dir, REPLIES, identity, [each], self._ask) for each in prompts)
+        return [Reply(row["text"][0], row["model"][0]) for row in found]
+
+    def _ask(self, prompts: list[str]) -> Row:
+        variable = self.options.key_variable
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):  # an HTTP library's error would quote it
+            raise SeamlineError(f"the key in {variable} holds characters that no key has")
+        body = self.settings | {"messages": [{"role": "user", "content": prompts[0]}]}
+        try:
+            answer = network.with_retries(lambda: network.post(self.url, body, key), ATTEMPTS)
+        except network.DownloadError as error:
+            hint = "" if key else f" ({variable} is not set)"
+            raise SeamlineError(f"{self.url} gave no reply: {error}{hint}") from None
+        try:
+            text, model = answer["choices"][0]["message"].get("content"), answer.get("model")
+        except (LookupError, TypeError, AttributeError):
+            raise SeamlineError(f"{self.url} answered, but with no chat completion") from None
+        fields = {"text": text or "", "model": model or self.options.model}
+        return {name: [network.without(key, str(value))] for name, value in fields.items()}

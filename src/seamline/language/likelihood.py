@@ -1,0 +1,131 @@
+"""How much likelier a causal language model finds a paragraph with a sentence in each slot."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from inspect import signature
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from seamline.cache import remembered
+from seamline.config.options import LikelihoodOptions
+from seamline.corpora.questions import Question
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.errors import SeamlineError
+from seamline.storage import Format, Row
+
+GAINS = Format(
+    "likelihoods", 1, pa.schema([("key", pa.string()), ("gains", pa.list_(pa.float64()))])
+)
+# Raise it when a change gives the same question other scores; old ones then go unread.
+METHOD = 1
+
+
+class _Branch(NamedTuple):
+    """A filled paragraph, which leaves the unfilled one at token `fork`."""
+
+    slot: int
+    fork: int
+    tokens: list[int]  # from `fork` on, as far as they are scored
+    rejoins: int  # where those end in the unfilled paragraph
+
+
+class Likelihood:
+    """A slot's gain is log p(filled paragraph) - log p(paragraph).
+
+    The paragraph is read once, and each slot goes on from the keys and values of what precedes it.
+    If it does not fit the window, a slot is judged by the text around it: a quarter of a window
+    after it, and at least as much before.
+    """
+
+    def __init__(self, checkpoint: Checkpoint, options: LikelihoodOptions) -> None:
+        self.checkpoint, self.options = checkpoint, options
+
+    def gains(
+        self, questions: Sequence[Question], device: torch.device, cache_dir: Path | None = None
+    ) -> list[Tensor]:
+        def compute(texts: list[str]) -> Row:
+            self._loaded[1].to(device)
+            return {"gains": [self._gains(Question(*json.loads(text))) for text in texts]}
+
+        identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        identity |= self.options.model_dump(include={"window", "before", "after"})
+        texts = [json.dumps(question) for question in questions]
+        found = remembered(cache_dir, GAINS, identity | {"method": METHOD}, texts, compute)
+        return [torch.tensor(gains, dtype=torch.double) for gains in found["gains"]]
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        return self.checkpoint.load_transformer("AutoModelForCausalLM")
+
+    def tokens(self, text: str) -> list[int]:
+        tokenizer, before, after = self._loaded[0], self.options.before, self.options.after
+        if before is None:
+            before = tokenizer.bos_token or tokenizer.eos_token or "\n"
+        # A special token's name is that token in the settings, and plain text in a paragraph.
+        pieces = ((before, False), (" ".join(text.split()), True), (after, False))
+        encode = {"add_special_tokens": False, "verbose": False}
+        return [
+            token
+            for piece, is_text in pieces
+            for token in tokenizer.encode(piece, split_special_tokens=is_text, **encode)
+        ]
+
+    @torch.no_grad()
+    def _gains(self, question: Question) -> list[float]:
+        limit = getattr(self._loaded[1].config, "max_position_embeddings", None) or 10**9
+        window = min(self.options.window, limit)
+        plain, quarter = self.tokens(question.paragraph), window // 4
+        filled = [self.tokens(text) for text in question.fillings()]
+        fits = max(map(len, filled)) <= window
+        by_start = defaultdict(list)
+        for slot, tokens in enumerate(filled):
+            fork = _shared(plain, tokens[:-1])
+            unread = (
+                0 if fits else max(0, _shared(plain[: fork - 1 : -1], tokens[:fork:-1]) - quarter)
+            )
+            end = len(tokens) - unread
+            start = max(0, min(-((window - end) // quarter), fork // quarter - 1)) * quarter
+            if end - start > limit:
+                raise SeamlineError(
+                    f"the missing sentence is too long for {self.checkpoint.name}, "
+                    f"which reads {limit} tokens"
+                )
+            by_start[start].append(_Branch(slot, fork, tokens[fork:end], len(plain) - unread))
+
+        gains = [0.0] * len(filled)
+        for start, branches in by_start.items():
+            trunk, memory = self._read(
+                plain[start : max(branch.rejoins for branch in branches) + 1]
+            )
+            for slot, fork, tokens, rejoins in sorted(branches, key=lambda branch: -branch.fork):
+                # The last shared token is read again, for its guess at the first new one.
+                if surplus := memory.get_seq_length() - (fork - start - 1):
+                    memory.crop(-surplus)
+                own, memory = self._read([plain[fork - 1], *tokens], memory)
+                gains[slot] = float(own.sum() - trunk[fork - start - 1 : rejoins - start - 1].sum())
+        return gains
+
+    def _read(self, tokens: list[int], memory: Any = None) -> tuple[Tensor, Any]:
+        """The log-probability of each token but the first, and the keys and values so far."""
+        from transformers import DynamicCache
+
+        model = self._loaded[1]
+        ids = torch.tensor(tokens, device=model.device)
+        # Made here, because a model's own may drop what lies outside a sliding window.
+        memory = DynamicCache() if memory is None else memory
+        # transformers is renaming this argument, model by model.
+        name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
+        output = model(input_ids=ids[None], use_cache=True, **{name: memory})
+        return -cross_entropy(output.logits[0, :-1], ids[1:], reduction="none").double(), memory
+
+
+def _shared(first: list[int], second: list[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))

@@ -1,0 +1,75 @@
+"""What the inserters share: reading a batch's slots, and choosing among them."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Batch
+
+from seamline.corpora.questions import Question
+from seamline.hashing import unit_hash
+from seamline.models.solver import Guess, Solver
+
+_TIED = 1e-9
+
+
+class SlotScorer(Solver):
+    """Answers with the slot that scores highest; trains by cross-entropy over the slots."""
+
+    gives_probabilities = True  # whether the scores are log-probabilities, but for a constant
+
+    @abstractmethod
+    def forward(self, batch: Batch) -> Sequence[Tensor]:
+        """For each question, a score for each slot."""
+
+    def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        return slot_loss(self(batch), answers) / len(answers)
+
+    def predict(self, batch: Batch) -> list[Guess]:
+        guesses = []
+        for scores, texts in zip(self(batch), texts_of(batch), strict=True):
+            slot, chances = best_slot(scores.tolist(), texts), scores.double().softmax(0).tolist()
+            guesses.append(
+                Guess(slot, chances[slot], chances)
+                if self.gives_probabilities
+                else Guess(slot, None)
+            )
+        return guesses
+
+
+def slot_loss(scores: Sequence[Tensor], answers: Sequence[int]) -> Tensor:
+    padded = torch.nn.utils.rnn.pad_sequence(list(scores), True, -torch.inf)
+    truth = torch.tensor(answers, device=padded.device)
+    return torch.nn.functional.cross_entropy(padded, truth, reduction="sum")
+
+
+def best_slot(scores: Sequence[float], texts: Sequence[str]) -> int:
+    """Ties go by a hash of the question, so that no slot is favoured."""
+    top = max(scores)
+    tied = [slot for slot, score in enumerate(scores) if score >= top - _TIED]
+    return tied[int(unit_hash("tie", " ".join(texts)) * len(tied))]
+
+
+def texts_of(batch: Batch) -> list[list[str]]:
+    return [batch.texts[start:end] for start, end in pairwise(batch.ptr.tolist())]
+
+
+def questions_of(batch: Batch) -> list[Question]:
+    """Of the `slots` view."""
+    return [Question(texts[::2], texts[1]) for texts in texts_of(batch)]
+
+
+def gaps_of(batch: Batch) -> list[list[int]]:
+    """Of the other views: for each question, how many sentences precede each slot."""
+    return [part.tolist() for part in batch.gap.cpu().split(batch.slots.tolist())]
+
+
+def vectors_of(batch: Batch) -> list[Tensor]:
+    return batch.x.split(batch.ptr.diff().tolist())
+
+
+def filled_order(count: int, gap: int) -> list[int]:
+    """Of `count` sentences whose last is the missing one, with that one at `gap`."""
+    return [*range(gap), count - 1, *range(gap, count - 1)]

@@ -1,0 +1,57 @@
+"""Topological Sort, as an inserter."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import logsigmoid, pad
+from torch_geometric.data import Batch
+from torch_geometric.utils import to_dense_batch
+
+from seamline.config.options import HeadOptions
+from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of
+from seamline.models.solver import Inputs
+
+
+class TopologicalInserter(SlotScorer):
+    """Prabhumoye et al. 2020, as Wu and Li use it: a classifier says which of two sentences is first.
+
+        z(i, j) = MLP([x_i; x_j]) - MLP([x_j; x_i])
+        slot's score = sum of log sigmoid z(j, q) over earlier j, and of z(q, j) over later j
+
+    It trains on every pair of the whole paragraph. Departure: the encoder is frozen, like the
+    paper's other baselines, where B-TSort fine-tunes one. The paper does not say how a sorted order
+    becomes a slot; we take the slot whose implied relations are likeliest.
+    """
+
+    def __init__(self, options: HeadOptions, inputs: Inputs) -> None:
+        super().__init__()
+        self.sides = nn.Sequential(
+            nn.Dropout(options.dropout), nn.Linear(inputs.vector_size, 2 * options.hidden_size)
+        )
+        self.verdict = nn.Linear(options.hidden_size, 1, bias=False)
+
+    def forward(self, batch: Batch) -> list[Tensor]:
+        scores = []
+        for before, n, gaps in zip(
+            self._before(batch), batch.ptr.diff().tolist(), gaps_of(batch), strict=True
+        ):
+            earlier, later = before[: n - 1, n - 1], before[n - 1, : n - 1]
+            scores.append((later.sum() + pad((earlier - later).cumsum(0), (1, 0)))[gaps])
+        return scores
+
+    def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        before = self._before(batch)
+        places = torch.full(before.shape[:2], torch.nan)
+        for row, (n, gaps) in enumerate(
+            zip(batch.ptr.diff().tolist(), gaps_of(batch), strict=True)
+        ):
+            places[row, filled_order(n, gaps[answers[row]])] = torch.arange(n).float()
+        is_before = (places.unsqueeze(2) < places.unsqueeze(1)).to(before.device)
+        return -(before * is_before).sum() / is_before.sum().clamp(min=1)
+
+    def _before(self, batch: Batch) -> Tensor:
+        """[questions, i, j]: the log-probability that i comes before j."""
+        first, second = to_dense_batch(self.sides(batch.x), batch.batch)[0].chunk(2, dim=2)
+        z = self.verdict(torch.tanh(first.unsqueeze(2) + second.unsqueeze(1)))[..., 0]
+        return logsigmoid(z - z.transpose(1, 2))

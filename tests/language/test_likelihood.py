@@ -1,0 +1,64 @@
+import pytest
+import torch
+from support import CPU, paragraphs
+
+from seamline.config.options import LikelihoodOptions
+from seamline.corpora.questions import Question
+from seamline.errors import SeamlineError
+from seamline.language.likelihood import Likelihood
+
+
+def every_gap(sentences, taken):
+    return Question(["", *sentences[:taken], *sentences[taken + 1 :], ""], sentences[taken])
+
+
+@torch.no_grad()
+def plain_log_likelihood(scorer, tokens):
+    ids = torch.tensor(tokens)
+    chances = scorer._loaded[1](input_ids=ids[None]).logits[0, :-1].log_softmax(1)
+    return chances.gather(1, ids[1:, None]).double().sum().item()
+
+
+@pytest.mark.parametrize("ends", [{}, {"before": "\n", "after": "\n"}])
+def test_shared_prefixes_give_the_scores_of_one_pass_for_each_slot(tiny_lm, ends):
+    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=512, **ends))
+    twice = Question(["", "It fell.", "It fell.", ""], "It fell.")
+    for question in [every_gap(paragraphs(1)[0], 2), twice, Question(["", "", ""], "Alone.")]:
+        texts = [question.paragraph, *question.fillings()]
+        plain, *filled = (
+            plain_log_likelihood(scorer, scorer.tokens(t)) if len(scorer.tokens(t)) > 1 else 0
+            for t in texts
+        )
+        [gains] = scorer.gains([question], CPU)
+        assert gains.tolist() == pytest.approx([each - plain for each in filled], abs=1e-3)
+
+
+def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
+    sentences = [sentence for paragraph in paragraphs(9) for sentence in paragraph]
+    question, scorer = every_gap(sentences, 5), Likelihood(tiny_lm, LikelihoodOptions(window=128))
+    assert len(scorer.tokens(question.paragraph)) > scorer._loaded[1].config.max_position_embeddings
+    [gains] = scorer.gains([question], CPU)
+    far_end_changed = Question(
+        [*question.segments[:-2], "Quite another end.", ""], question.missing
+    )
+    [others] = scorer.gains([far_end_changed], CPU)
+    assert len(gains) == len(sentences)
+    assert torch.isclose(gains, others, atol=1e-3).tolist()[:: len(gains) - 1] == [True, False]
+
+    plain, filled = scorer.tokens(question.paragraph), scorer.tokens(question.filled(1))
+    end = len(scorer.tokens(question.segments[1])) + 32
+    expected = plain_log_likelihood(scorer, filled[: end + len(filled) - len(plain)])
+    assert gains[1] == pytest.approx(expected - plain_log_likelihood(scorer, plain[:end]), abs=1e-3)
+
+
+def test_a_sentence_longer_than_the_model_can_read_is_refused(tiny_lm):
+    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=128))
+    with pytest.raises(SeamlineError, match="too long"):
+        scorer.gains([Question(["One.", "Two.", ""], "word " * 600)], CPU)
+
+
+def test_a_special_tokens_name_in_a_paragraph_is_text(tiny_lm):
+    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=128))
+    start, *rest = scorer.tokens("<|im_start|> and <|endoftext|>")
+    assert start in scorer._loaded[0].all_special_ids
+    assert not set(rest) & set(scorer._loaded[0].all_special_ids)
