@@ -12,6 +12,8 @@ checkpoint_minutes: 5  # time between the checkpoints that killed training resum
 puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
 rows: null  # the rows to run, with those that they are made of; null is all of them
+retrain: false  # true trains Seamline's own rows afresh, instead of scoring the shipped weights
+reference: insertgnn  # the inserter that the others are tested against; null is no tests
 stand_ins: {}  # corpus: the corpus to read in its place
 
 corpora:
@@ -291,9 +293,25 @@ models:
       before: null  # what the model reads first; null is its own start token
       after: ""  # what is scored after the paragraph
 
-# One row each: a model, the corpus it trains on, and the corpora it is scored on (`test`; by default
-# the same one). `options`, `features`, `training` and `seeds` override the values above, and
-# `tables` names the tables that show the row.
+# Ways to divide a corpus's test questions again, and train on some of them. Each has a `share` to
+# hold out or a number of `folds`. Its `training` overrides every row's.
+protocols:
+  toefl_share_5: {label: "TOEFL, validation share 0.05", corpus: toefl, share: 0.05, seeds: &three [1234, 1235, 1236], training: {batch_size: 32, averaging: 0}}
+  toefl_share_50: {label: "TOEFL, validation share 0.5", corpus: toefl, share: 0.5, seeds: *three, training: {batch_size: 32, averaging: 0}}
+  toefl_folds: {label: "TOEFL, cross-validated", corpus: toefl, folds: 5, seeds: *three, training: {batch_size: 32, patience: 20}}
+
+# A column is a corpus or a protocol. An inserter runs under the protocols of the tables that it names.
+insertion_tables:
+  Table 1: {label: unsupervised coherence, columns: toefl}
+  Table 2: {label: trained and scored on TOEFL, columns: [toefl_share_5, toefl_share_50]}
+  Table 3: {label: not trained on TOEFL, columns: [arxiv, toefl]}
+  Table 6: {label: the three losses, columns: toefl_share_50}
+  Sound protocol: {label: every system on the distinct TOEFL questions, columns: toefl_folds}
+
+# One row each: a model, the corpora it trains on, and those it is scored on (`test`; by default the
+# same ones). `options`, `features`, `training` and `seeds` override the values above, and `tables`
+# names the tables that show the row. `sweep` lists grids of options and training settings, of which
+# validation data picks one. `uses` names an orderer to fuse with. `shipped` weights stand in for training.
 experiments:
   attordernet: {label: ATTOrderNet, model: attordernet, train: rocstories, tables: [Table 1, Table 2]}
   se_graph_full: {label: Fully connected SE-Graph, model: se_graph, train: rocstories, tables: Table 1, features: {edges: all}}
@@ -323,7 +341,43 @@ experiments:
   se_graph_nips: {label: SE-Graph, model: se_graph, train: nips}
   pruned_graph_nips: {label: Pruned Graph, model: pruned_graph, train: nips}
 
-  insertgnn: {label: InsertGNN, model: insertgnn, train: arxiv, test: [arxiv, toefl]}
+  always_b: {label: Always B, model: fixed_slot, test: &both [arxiv, toefl], tables: [Table 1, Table 2, Table 3, Sound protocol]}
+  positions: {label: Slots' positions alone, model: positions, train: arxiv, test: *both, tables: [Table 3, Sound protocol]}
+  pav: {label: PAV, model: coherence, test: toefl, tables: &unsupervised [Table 1, Sound protocol]}
+  ssv: {label: SSV, model: coherence, test: toefl, tables: *unsupervised, options: {method: ssv}}
+  msv: {label: MSV, model: coherence, test: toefl, tables: *unsupervised, options: {method: msv}}
+  pav_segments: {label: PAV over segments, model: coherence, test: toefl, tables: *unsupervised, options: {units: segments}}
+  ssv_segments: {label: SSV over segments, model: coherence, test: toefl, tables: *unsupervised, options: {method: ssv, units: segments}}
+  msv_segments: {label: MSV over segments, model: coherence, test: toefl, tables: *unsupervised, options: {method: msv, units: segments}}
+  next_sentence: {label: Next-sentence scores, model: next_sentence, test: *both, tables: &main [Table 2, Table 3, Sound protocol]}
+  bert_p: {label: "BERT, P-type", model: frozen, train: arxiv, test: *both, tables: *main, options: {type: P}}
+  bert_a: {label: "BERT, A-type", model: frozen, train: arxiv, test: *both, tables: *main}
+  distilbert_p: {label: "DistilBERT, P-type", model: frozen, train: arxiv, test: *both, tables: *main, features: &distilbert {encoder: distilbert/distilbert-base-uncased}, options: {type: P}}
+  distilbert_a: {label: "DistilBERT, A-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *distilbert}
+  roberta_p: {label: "RoBERTa, P-type", model: frozen, train: arxiv, test: *both, tables: *main, features: &roberta {encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b}, options: {type: P}}
+  roberta_a: {label: "RoBERTa, A-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *roberta}
+  topological: {label: Topological Sort, model: topological, train: arxiv, test: *both, tables: *main}
+  se_grn: {label: SE-GRN, model: se_grn, train: arxiv, test: *both, tables: *main}
+  chat_local_1: {label: "Local chat model, prompt 1", model: chat_local, test: toefl, tables: *main, options: {prompt: 1}}
+  chat_local_2: {label: "Local chat model, prompt 2", model: chat_local, test: toefl, tables: *main}
+  chat_local_3: {label: "Local chat model, prompt 3", model: chat_local, test: toefl, tables: *main, options: {prompt: 3}}
+  chat_endpoint_1: {label: "Chat endpoint, prompt 1", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 1}}
+  chat_endpoint_2: {label: "Chat endpoint, prompt 2", model: chat_endpoint, test: toefl, tables: *main}
+  chat_endpoint_3: {label: "Chat endpoint, prompt 3", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 3}}
+  insertgnn_global: {label: "InsertGNN, global loss", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 0, 0]}}
+  insertgnn_local: {label: "InsertGNN, global and local losses", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 1, 0]}}
+  insertgnn: {label: InsertGNN, model: insertgnn, train: arxiv, test: *both, tables: [Table 2, Table 3, Table 6, Sound protocol]}
+  insertgnn_tuned:
+    label: InsertGNN, tuned
+    model: insertgnn
+    train: arxiv
+    test: *both
+    tables: *main
+    options: {attention_dropout: 0, dropout: 0.2}
+    training: {epochs: 30, patience: 6}
+    sweep:
+      - options: {width: [4, 16], direction: [both, typed]}
+      - options: {width: [4, 16], direction: [typed], loss_weights: [[1, 0.2, 1], [0.2, 1, 1], [1, 1, 1]]}
 
 # An experiment's stored pairwise scores, decoded again: exact, topological_shuffled or
 # topological_gold.
@@ -335,11 +389,12 @@ decodings:
 # Other systems' orders, as rows that are scored and can vote. name: {label, files: {corpus: path}}
 outside: {}
 
-# Pairwise majority votes over ordering rows that share their seeds. `weights` maps members to
-# their number of votes, by default 1.
+# Votes over rows that share their seeds: `by: answers` (a majority, pair by pair for orders) or
+# `by: probabilities` (their mean). `weights` maps members to their number of votes, by default 1.
 votes:
   paper_vote: {label: "Majority vote of Enhancing PtrNet, B-TSort and PG", members: [enhanced_pointer, b_tsort, pruned_graph], tables: Table 3}
   vote: {label: "Majority vote of PG, SE-Graph and ATTOrderNet", members: [pruned_graph, se_graph, attordernet], tables: Table 3}
+  insertion_vote: {label: "Vote of tuned InsertGNN, SE-GRN and Topological Sort", members: [insertgnn_tuned, se_grn, topological], tables: *main}
 
 # Paired differences, `row` minus `against`. A line is shown when both of its rows run.
 audit:

@@ -14,7 +14,7 @@ from seamline.storage import Format, Row, batched
 log = logging.getLogger(__name__)
 
 SHARD_TEXTS = 2048
-_OPEN: dict[tuple[str, ...], "TextCache"] = {}
+_OPEN: dict[tuple[str, ...], "TextCache | NoCache"] = {}
 
 
 class TextCache:
@@ -91,6 +91,25 @@ class TextCache:
             return None
 
 
+class NoCache:
+    """Keeps nothing, for text that is not to be written to disk."""
+
+    def __init__(self, stored: Format) -> None:
+        self.stored = stored
+
+    def fill(self, texts: Iterable[str], compute: Callable[[list[str]], Row]) -> int:
+        return 0
+
+    def get(self, texts: Sequence[str], compute: Callable[[list[str]], Row]) -> pa.Table:
+        return pa.table(
+            {"key": list(map(text_hash, texts))} | compute(list(texts)), self.stored.schema
+        )
+
+
+def open_cache(root: Path | None, stored: Format, identity: Row) -> TextCache | NoCache:
+    return TextCache(root, stored, identity) if root else NoCache(stored)
+
+
 def remembered(
     root: Path | None,
     stored: Format,
@@ -99,9 +118,7 @@ def remembered(
     compute: Callable[[list[str]], Row],
 ) -> Row:
     """`compute`'s columns for `texts`, through the cache under `root` if there is one."""
-    if root is None:
-        return compute(list(texts))
-    key = str(root.resolve()), stored.kind, value_hash(identity)
+    key = str(root and root.resolve()), stored.kind, value_hash(identity)
     if key not in _OPEN:  # opening reads every shard's keys
-        _OPEN[key] = TextCache(root, stored, identity)
+        _OPEN[key] = open_cache(root, stored, identity)
     return _OPEN[key].get(texts, compute).to_pydict()

@@ -9,6 +9,8 @@ import torch
 from seamline.errors import DamagedFileError
 from seamline.storage import Format, Row, atomic
 
+GRAPHS = Format("graphs", 1)
+
 
 def save_tensors(path: Path, stored: Format, content: Row) -> None:
     with atomic(path) as partial, partial.open("wb") as file:

@@ -7,3 +7,5 @@ experiments:  # epochs on NIPS are short, and its validation set is small
   attordernet_nips: {training: {patience: 2}}
   se_graph_nips: {training: {patience: 2}}
   pruned_graph_nips: {training: {patience: 2}}
+models:
+  frozen: {training: {limit: 600}}  # a question is five passes through each encoder

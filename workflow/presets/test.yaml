@@ -1,6 +1,8 @@
 # A few dozen of the sample's documents and one epoch, for the tests of the DAG.
 rows: [vote, insertgnn]
-stand_ins: {rocstories: sample_stories, arxiv: sample_paragraphs, toefl: sample_questions}
+stand_ins:
+  {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories,
+   arxiv: sample_paragraphs, story_questions: sample_paragraphs, toefl: sample_questions}
 corpora:
   sample_stories: {limit: {train: 24, validation: 6, test: 6}}
   sample_paragraphs: {limit: {train: 6, validation: 2, test: 2}, questions: 2}
@@ -17,3 +19,4 @@ models:
   slm: {options: {hidden_size: 32, feed_forward_size: 32}}
   ranktxnet: {options: {hidden_size: 32, feed_forward_size: 32, head_size: 32}}
   insertgnn: {training: {epochs: 1}}
+protocols: null

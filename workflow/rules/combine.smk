@@ -3,7 +3,7 @@
 
 def member_predictions(wildcards):
     members = PLAN.every[wildcards.row].members
-    return expand(PREDICTIONS, row=members, seed=wildcards.seed, corpus=wildcards.corpus)
+    return [prediction_file(member, wildcards.seed, wildcards.corpus) for member in members]
 
 
 def leaked_answers(wildcards):
@@ -73,7 +73,7 @@ rule import_outside:
 
 rule vote:
     input:
-        puzzles=rules.make_puzzles.output.puzzles,
+        puzzles=lambda w: corpus_file(w.corpus, "puzzles"),
         members=member_predictions,
     output:
         PREDICTIONS,
@@ -89,7 +89,8 @@ rule vote:
         runtime=30,
     params:
         weights=vote_weights,
+        by=lambda w: SETTINGS.votes[w.row].by,
         code=code("vote"),
     shell:
         "{STEP}.vote --log {log:q} --puzzles {input.puzzles:q} --output {output:q}"
-        " --members {input.members:q} --weights {params.weights:q}"
+        " --members {input.members:q} --weights {params.weights:q} --by {params.by}"

@@ -55,6 +55,10 @@ def code(step, *modules):
     return fingerprint(f"seamline.steps.{step}", *modules)
 
 
+def one_of(names):
+    return "|".join(names) or "(?!)"
+
+
 def memory(base_mb, per_input_mb=0):
     """Grows with the job's input, and with each retry."""
     return lambda wildcards, input, attempt: int(attempt * (base_mb + per_input_mb * input.size_mb))

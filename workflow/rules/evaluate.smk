@@ -5,27 +5,30 @@ from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
 
 def corpus_evidence(name):
     corpus = SETTINGS.corpora[name]
-    rows = [row for key, row in PLAN.experiments.items() if key in PLAN.rows]
-    embeddings = [row.preparation.embedding for row in rows if name in (row.train, *row.tests)]
+    rows = [row for row in PLAN.rows if row in PLAN.experiments and name in PLAN.read_by(row)]
+    embeddings = filter(None, (PLAN.experiments[row].preparation.embedding for row in rows))
+    replaced = (old for old, new in SETTINGS.stand_ins.items() if new == name)
     return CorpusFiles(
         label=corpus.label,
         task=corpus.task,
         bundled=corpus.bundled,
-        stands_in_for={new: old for old, new in SETTINGS.stand_ins.items() if corpus.bundled}.get(
-            name
-        ),
+        stands_in_for=next(replaced, None) if corpus.bundled else None,
         puzzles=rules.make_puzzles.output.puzzles.format(corpus=name),
         answers=rules.make_puzzles.output.answers.format(corpus=name),
         selection=rules.filter.output.report.format(corpus=name),
-        embeddings=sorted({embedding_file(name, each) for each in embeddings if each}),
+        embeddings={embedding_file(name, e): e.graphs and e.graphs.view for e in embeddings},
     )
 
 
 def row_evidence(name, row):
+    seeds = dict.fromkeys(row.tests, row.seeds)
+    seeds |= {protocol: PLAN.protocols[protocol].seeds for protocol in row.protocols}
     predictions = {
-        test: expand(PREDICTIONS, row=name, seed=row.seeds, corpus=test) for test in row.tests
+        target: sorted({prediction_file(name, seed, target) for seed in own})
+        for target, own in seeds.items()
     }
-    shared = {key: getattr(row, key) for key in ("label", "tables", "seeds", "members", "leaks")}
+    keys = ("label", "tables", "task", "seeds", "members", "leaks", "is_fixed")
+    shared = {key: getattr(row, key) for key in keys}
     shared["predictions"] = predictions
     if name in SETTINGS.votes:
         return RowFiles(**shared, weights=SETTINGS.votes[name].weights)
@@ -38,8 +41,12 @@ def row_evidence(name, row):
     parser, _, coreference = (row.preparation.graphs.resolution or "").partition("-")
     return RowFiles(
         **shared,
-        train=row.train,
-        runs=expand(rules.train.output.description, row=name, seed=row.seeds),
+        recipe=row.recipe,
+        encoder=encoder_file(row.recipe.features),
+        trained_on=row.trained_on,
+        uses=row.uses,
+        is_shipped=bool(row.shipped),
+        runs=[f"{run_folder(name, s)}/{run_files.DESCRIPTION}" for s in row.seeds if row.tests],
         parser=f"results/pipelines/{parser}.json" if parser else None,
         resolver="results/pipelines/stanza_coref.json" if coreference == "stanza" else None,
     )
@@ -55,13 +62,36 @@ MANIFEST = Manifest(
         for name, line in SETTINGS.audit.items()
         if {line.row, line.against} <= PLAN.rows.keys()
     },
-    skipped=list(PLAN.skipped),
+    protocols={
+        name: protocol
+        for name, protocol in PLAN.protocols.items()
+        if any(name in row.protocols for row in PLAN.rows.values())
+    },
+    insertion_tables={
+        name: {"label": SETTINGS.insertion_tables[name].label, "columns": columns}
+        for name, columns in PLAN.columns.items()
+        if columns
+    },
+    reference=SETTINGS.reference,
+    skipped=PLAN.skipped,
 )
+
+
+# Written here, because it is too long for a command line.
+rule manifest:
+    output:
+        OUT + "/manifest.json",
+    localrule: True
+    params:
+        manifest=lambda w: MANIFEST.model_dump_json(),
+    run:
+        Path(output[0]).write_text(params.manifest, encoding="utf-8")
 
 
 rule evaluate:
     input:
         MANIFEST.files(),
+        manifest=rules.manifest.output,
     output:
         OUT + "/metrics.parquet",
     log:
@@ -70,13 +100,12 @@ rule evaluate:
         BENCHMARKS + "/evaluate.tsv"
     threads: 1
     resources:
-        mem_mb=memory(600, 20),
+        mem_mb=memory(600, 10),
         runtime=30,
     params:
-        manifest=lambda w: MANIFEST.model_dump_json(),
         code=code("evaluate"),
     shell:
-        "{STEP}.evaluate --log {log:q} --manifest {params.manifest:q} --output {output:q}"
+        "{STEP}.evaluate --log {log:q} --manifest {input.manifest:q} --output {output:q}"
 
 
 rule tables:

@@ -13,6 +13,10 @@ def embedding_file(corpus, embedding):
     return f"{OUT}/corpora/{corpus}/embedded/{embedding.key}.json" if embedding else []
 
 
+def graphs_file(corpus, graphs):
+    return f"{OUT}/corpora/{corpus}/graphs/{graphs.key}.pt" if graphs else []
+
+
 def encoder_file(settings):
     return f"results/encoders/{encoder_key(settings.encoder)}.json" if settings else []
 
@@ -22,6 +26,7 @@ rule embed:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
         resolved=lambda w: resolved_file(w.corpus, EMBEDDINGS[w.key].resolution),
+        graphs=lambda w: graphs_file(w.corpus, EMBEDDINGS[w.key].graphs),
         encoder=lambda w: encoder_file(EMBEDDINGS[w.key]),
     output:
         CORPUS + "/embedded/{key}.json",
@@ -31,7 +36,7 @@ rule embed:
         BENCHMARKS + "/embed/{corpus}/{key}.tsv"
     threads: HEAVY_THREADS
     resources:
-        mem_mb=memory(2000, 60),
+        mem_mb=memory(2000, 20),
         runtime=240,
     params:
         pooling=lambda w: EMBEDDINGS[w.key].pooling,
@@ -39,7 +44,7 @@ rule embed:
     shell:
         "{STEP}.embed --log {log:q} --puzzles {input.puzzles:q} --resolved {input.resolved:q}"
         " --encoder {input.encoder:q} --pooling {params.pooling} --cache-dir {CACHE_DIR:q}"
-        " --device {DEVICE} --output {output:q}"
+        " --graphs {input.graphs:q} --device {DEVICE} --output {output:q}"
 
 
 rule graphs:
@@ -60,8 +65,10 @@ rule graphs:
         runtime=30,
     params:
         shape=lambda w: json.dumps(GRAPHS[w.key].shape, default=dict),
+        view=lambda w: GRAPHS[w.key].view,
+        limit=lambda w: json.dumps(GRAPHS[w.key].limit),
         code=code("graphs"),
     shell:
         "{STEP}.graphs --log {log:q} --puzzles {input.puzzles:q} --shape {params.shape:q}"
         " --resolved {input.resolved:q} --embedding {input.embedding:q} --encoder {input.encoder:q}"
-        " --cache-dir {CACHE_DIR:q} --output {output:q}"
+        " --view {params.view} --limit {params.limit} --cache-dir {CACHE_DIR:q} --output {output:q}"

@@ -1,31 +1,75 @@
 # Training and prediction.
 
-from seamline.models.registry import lookup
+from seamline.models.registry import lookup, options_of
 from seamline.training import run_files
 
 RUN = OUT + "/runs/{row}/seed-{seed}"
 PREDICTIONS = OUT + "/predictions/{row}/seed-{seed}/{corpus}.parquet"
 CHECKPOINT_MINUTES = SETTINGS.checkpoint_minutes
+SWEEPS = [name for name, row in PLAN.experiments.items() if row.candidates]
 
 
-def model_inputs(row, corpus):
-    preparation = PLAN.experiments[row].preparation
+def run_folder(row, seed):
+    return str(PLAN.experiments[row].shipped or RUN.format(row=row, seed=seed))
+
+
+def run_contents(row, seed):
+    """A run's files. Shipped ones count by content alone, as installing gives them new dates."""
+    files = [f"{run_folder(row, seed)}/{name}" for name in run_files.FILES]
+    return [ancient(path) for path in files] if PLAN.experiments[row].shipped else files
+
+
+def shipped_contents(*rows):
+    folders = [PLAN.experiments[row].shipped for row in rows if row]
+    return contents(str(path) for each in folders if each for path in sorted(each.iterdir()))
+
+
+def prediction_file(row, seed, target):
+    seed, target = PLAN.predicted_as(row, seed, target)
+    return PREDICTIONS.format(row=row, seed=seed, corpus=target)
+
+
+def corpus_file(target, name):
+    return f"{OUT}/corpora/{PLAN.corpus_of(target)}/{name}.parquet"
+
+
+def model_inputs(row, *corpora):
+    experiment = PLAN.experiments[row]
+    graphs, embedding = experiment.preparation.graphs, experiment.preparation.embedding
+    readers = [experiment, *([PLAN.experiments[experiment.uses]] if experiment.uses else [])]
     return {
-        "graphs": f"{OUT}/corpora/{corpus}/graphs/{preparation.graphs.key}.pt",
-        "embedding": embedding_file(corpus, preparation.embedding),
+        "graphs": [graphs_file(corpus, graphs) for corpus in corpora],
+        "embedding": [embedding_file(corpus, embedding) for corpus in corpora if embedding],
+        "encoders": [encoder_file(each.recipe.features) for each in readers],
     }
+
+
+def partner_of(wildcards):
+    """The row and the seed of the run that this one uses."""
+    name = PLAN.experiments[wildcards.row].uses
+    return (name, PLAN.experiments[name].seeds[0]) if name else None
 
 
 def training_inputs(wildcards):
-    experiment = PLAN.experiments[wildcards.row]
-    features = experiment.recipe.features
-    return model_inputs(wildcards.row, experiment.train) | {
-        "answers": f"{OUT}/corpora/{experiment.train}/answers.parquet",
-        "encoder": encoder_file(features),
-        "word_vectors": (
-            [os.path.expanduser(features.word_vectors)] if features.word_vectors else []
-        ),
+    experiment, partner = PLAN.experiments[wildcards.row], partner_of(wildcards)
+    glove = experiment.recipe.features.word_vectors
+    return model_inputs(wildcards.row, *experiment.train) | {
+        "answers": [corpus_file(corpus, "answers") for corpus in experiment.train],
+        "word_vectors": [os.path.expanduser(glove)] if glove else [],
+        "partner": run_contents(*partner) if partner else [],
     }
+
+
+def chosen_run(wildcards):
+    """Under a protocol, a sweep keeps the settings that its own validation data chose."""
+    row = PLAN.experiments[wildcards.row]
+    return [f"{run_folder(wildcards.row, row.seeds[0])}/{run_files.DESCRIPTION}"] * bool(
+        row.candidates
+    )
+
+
+def candidate_runs(wildcards):
+    return [run_folder(name, wildcards.seed) for name in PLAN.experiments[wildcards.row].candidates]
 
 
 def model_code(step):
@@ -35,15 +79,10 @@ def model_code(step):
 
 def model_memory(base_mb, per_input_mb):
     def of(wildcards, input, attempt):
-        recipe = PLAN.experiments[wildcards.row].recipe
-        fine_tunes = lookup(recipe.model).options.model_validate(recipe.options).fine_tunes
-        return memory(base_mb + 1500 * fine_tunes, per_input_mb)(wildcards, input, attempt)
+        holds_encoder = options_of(PLAN.experiments[wildcards.row].recipe).runs_encoder
+        return memory(base_mb + 1500 * holds_encoder, per_input_mb)(wildcards, input, attempt)
 
     return of
-
-
-def one_of(names):
-    return "|".join(names) or "(?!)"
 
 
 rule train:
@@ -58,7 +97,7 @@ rule train:
     benchmark:
         BENCHMARKS + "/train/{row}/seed-{seed}.tsv"
     wildcard_constraints:
-        row=one_of(PLAN.experiments),
+        row=one_of(name for name in PLAN.experiments if name not in SWEEPS),
     threads: HEAVY_THREADS
     resources:
         mem_mb=model_memory(2000, 30),
@@ -66,20 +105,45 @@ rule train:
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
         word_vectors=lambda w: contents(training_inputs(w)["word_vectors"]),
+        partner=lambda w: [run_folder(*partner_of(w))] if partner_of(w) else [],
+        shipped=lambda w: shipped_contents(PLAN.experiments[w.row].uses),
         code=model_code("train"),
     shell:
         "{STEP}.train --log {log:q} --name {wildcards.row} --recipe {params.recipe:q}"
         " --seed {wildcards.seed} --graphs {input.graphs:q} --answers {input.answers:q}"
-        " --encoder {input.encoder:q} --word-vectors {input.word_vectors:q} --code {params.code}"
+        " --encoder {input.encoders[0]:q} --word-vectors {input.word_vectors:q} --code {params.code}"
         " --checkpoint-minutes {CHECKPOINT_MINUTES} --cache-dir {CACHE_DIR:q} --device {DEVICE}"
-        " --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+        " --partner {params.partner:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+
+
+rule choose:
+    input:
+        lambda w: [f"{run}/{name}" for run in candidate_runs(w) for name in run_files.FILES],
+    output:
+        [f"{RUN}/{name}" for name in run_files.FILES],
+    log:
+        LOGS + "/choose/{row}/seed-{seed}.log",
+    benchmark:
+        BENCHMARKS + "/choose/{row}/seed-{seed}.tsv"
+    wildcard_constraints:
+        row=one_of(SWEEPS),
+    threads: 1
+    resources:
+        mem_mb=memory(300),
+        runtime=10,
+    params:
+        candidates=candidate_runs,
+        settings=lambda w: json.dumps(list(PLAN.experiments[w.row].candidates.values())),
+        code=code("choose"),
+    shell:
+        "{STEP}.choose --log {log:q} --candidates {params.candidates:q}"
+        " --settings {params.settings:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 
 rule predict:
     input:
         unpack(lambda w: model_inputs(w.row, w.corpus)),
-        weights=rules.train.output.weights,
-        description=rules.train.output.description,
+        trained=lambda w: run_contents(w.row, w.seed),
     output:
         PREDICTIONS,
     log:
@@ -88,12 +152,46 @@ rule predict:
         BENCHMARKS + "/predict/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
         row=one_of(PLAN.experiments),
+        corpus=one_of(SETTINGS.corpora),
     threads: HEAVY_THREADS
     resources:
         mem_mb=model_memory(1500, 20),
-        runtime=120,
+        runtime=480,
     params:
+        shipped=lambda w: shipped_contents(w.row, PLAN.experiments[w.row].uses),
         code=model_code("predict"),
     shell:
-        "{STEP}.predict --log {log:q} --trained {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+        '{STEP}.predict --log {log:q} --trained "$(dirname {input.trained[0]:q})"'
         " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {DEVICE} --output {output:q}"
+
+
+rule cross_validate:
+    input:
+        unpack(lambda w: model_inputs(w.row, PLAN.corpus_of(w.corpus))),
+        puzzles=lambda w: corpus_file(w.corpus, "puzzles"),
+        answers=lambda w: corpus_file(w.corpus, "answers"),
+        chosen=chosen_run,
+    output:
+        PREDICTIONS,
+    log:
+        LOGS + "/cross_validate/{row}/seed-{seed}/{corpus}.log",
+    benchmark:
+        BENCHMARKS + "/cross_validate/{row}/seed-{seed}/{corpus}.tsv"
+    wildcard_constraints:
+        row=one_of(PLAN.experiments),
+        corpus=one_of(PLAN.protocols),
+    threads: 1
+    resources:
+        mem_mb=model_memory(1200, 20),
+        runtime=120,
+    params:
+        recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
+        protocol=lambda w: PLAN.protocols[w.corpus]
+        .model_copy(update={"label": w.corpus, "seeds": [int(w.seed)]})
+        .model_dump_json(),
+        code=model_code("cross_validate"),
+    shell:
+        "{STEP}.cross_validate --log {log:q} --recipe {params.recipe:q} --chosen {input.chosen:q}"
+        " --protocol {params.protocol:q} --seed {wildcards.seed} --puzzles {input.puzzles:q}"
+        " --answers {input.answers:q} --graphs {input.graphs:q} --encoder {input.encoders[0]:q}"
+        " --cache-dir {CACHE_DIR:q} --device {DEVICE} --output {output:q}"

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -59,9 +60,10 @@ def departures(config: Config) -> list[str]:
     return sorted(map(".".join, names))
 
 
-def shipped_rows() -> set[str]:
+@cache
+def built_in(*sections: str) -> set[str]:
     defaults = read_yaml(DEFAULTS)
-    return {name for section in ("experiments", "decodings", "votes") for name in defaults[section]}
+    return {name for section in sections for name in defaults[section]}
 
 
 def load_sources(config: Config) -> Sources:
@@ -78,7 +80,7 @@ def model_dir(setting: str | None) -> Path:
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
-            content = yaml.safe_load(file)
+            content = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except (OSError, yaml.YAMLError) as error:
         raise SeamlineError(f"cannot read {path}: {error}") from None
     if not isinstance(content, dict | None):

@@ -141,9 +141,12 @@ class TableRow(Section):
 
 class ExperimentRow(ModelDefaults, TableRow):
     model: str
-    train: str
+    train: Names | None = None
     test: Names | None = None
     seeds: Seeds | None = None
+    sweep: list[Overrides] = Field(default_factory=list)
+    uses: str | None = None
+    shipped: bool = False
 
 
 class DecodingRow(TableRow):
@@ -158,6 +161,27 @@ class OutsideRow(TableRow):
 class VoteRow(TableRow):
     members: Annotated[Names, Field(min_length=2)]
     weights: dict[str, PositiveFloat] = Field(default_factory=dict)
+    by: Literal["answers", "probabilities"] = "answers"
+
+
+class Protocol(Section):
+    label: str
+    corpus: str
+    share: Annotated[float, Field(gt=0, lt=1)] | None = None
+    folds: Annotated[int, Field(ge=2)] | None = None
+    seeds: Seeds
+    training: Overrides = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _divides_in_one_way(self) -> Self:
+        if (self.share is None) == (self.folds is None):
+            raise ValueError("needs either `share` or `folds`")
+        return self
+
+
+class InsertionTable(Section):
+    label: str
+    columns: Names
 
 
 class Comparison(Section):
@@ -178,6 +202,8 @@ class Config(Section):
     puzzle_seed: int
     seeds: Seeds
     rows: Names | None
+    retrain: bool
+    reference: str | None
     stand_ins: dict[str, str | None] = Field(default_factory=dict)
     corpora: dict[Name, Corpus]
     features: Features
@@ -187,6 +213,8 @@ class Config(Section):
     decodings: dict[Name, DecodingRow] = Field(default_factory=dict)
     outside: dict[Name, OutsideRow] = Field(default_factory=dict)
     votes: dict[Name, VoteRow] = Field(default_factory=dict)
+    protocols: dict[Name, Protocol] = Field(default_factory=dict)
+    insertion_tables: dict[str, InsertionTable] = Field(default_factory=dict)
     audit: dict[Name, Comparison] = Field(default_factory=dict)
 
 

@@ -1,4 +1,4 @@
-"""Pairwise majority voting over orders (Golestani et al., section 4.4).
+"""Pairwise majority voting over orders (Golestani et al., section 4.4), and other ways to combine.
 
 The paper claims that the majorities always form one order. They can form a cycle, so we take the
 order that agrees with most votes (Kemeny's rule), which is the majorities' order when there is one.
@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seamline.decoding.pairwise import best_order
+from seamline.decoding.slots import best_slot
 from seamline.hashing import content_order
 
 
@@ -34,6 +36,33 @@ def vote(
     tie_break = np.tensordot(np.asarray(confidences), before, 1) * 1e-6 / before.size
     order = [numbering[node] for node in best_order(votes + tie_break)]
     return Outcome(order, _has_cycle(votes > votes.T + 1e-9))
+
+
+def vote_on_slots(
+    segments: Sequence[str],
+    slots: Sequence[int | None],
+    confidences: Sequence[float],
+    weights: Sequence[float],
+) -> int:
+    """The slot with most votes, ties going as above. A member with no answer abstains."""
+    votes = np.zeros(len(segments) - 1)
+    for slot, confidence, weight in zip(slots, confidences, weights, strict=True):
+        if slot is not None:
+            votes[slot] += weight / min(weights) + 1e-4 * confidence / len(slots)
+    return best_slot(votes.tolist(), segments)
+
+
+def pooled_slot(segments: Sequence[str], chances: ArrayLike, weights: Sequence[float]) -> int:
+    return best_slot(np.average(np.asarray(chances), 0, weights).tolist(), segments)
+
+
+def pooled_order(
+    sentences: Sequence[str], chances: ArrayLike, weights: Sequence[float]
+) -> list[int]:
+    """The order with the highest expected tau, under the mean of the members' pair probabilities."""
+    numbering = content_order(sentences)
+    mean = np.average(np.asarray(chances), 0, weights)[np.ix_(numbering, numbering)]
+    return [numbering[node] for node in best_order(mean)]
 
 
 def _has_cycle(beats: np.ndarray) -> bool:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
-from seamline.cache import TextCache
+from seamline.cache import open_cache
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.errors import SeamlineError
@@ -35,11 +35,11 @@ class Encoder:
     """Encodes each text once. The model is loaded only if some text is not in the cache."""
 
     def __init__(
-        self, checkpoint: Checkpoint, pooling: str, cache_dir: Path, device: torch.device
+        self, checkpoint: Checkpoint, pooling: str, cache_dir: Path | None, device: torch.device
     ) -> None:
         self.checkpoint, self.pooling, self.device = checkpoint, pooling, device
         identity = {"encoder": checkpoint.name, "revision": checkpoint.revision, "pooling": pooling}
-        self._cache = TextCache(cache_dir, VECTORS, identity | {"method": METHOD})
+        self._cache = open_cache(cache_dir, VECTORS, identity | {"method": METHOD})
 
     def fill(self, texts: Sequence[str]) -> int:
         """Make sure that the cache holds every text, and return how many it lacked."""

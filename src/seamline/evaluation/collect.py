@@ -1,138 +1,125 @@
-"""Gathering a preset's figures, and the facts that say how they were made."""
+"""Gathering a preset's figures."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 
-import yaml
-
-from seamline.config.schema import Recipe
-from seamline.corpora.records import read_answers, read_puzzles
-from seamline.embedding.checkpoint import Checkpoint
-from seamline.evaluation.figures import RANDOM, Figure
-from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
+from seamline.corpora.protocols import distinct, rounds
+from seamline.corpora.questions import question_of
+from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
+from seamline.evaluation.facts import published
+from seamline.evaluation.figures import HUMANS, RANDOM, Figure
+from seamline.evaluation.manifest import CorpusFiles, Manifest
 from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
-from seamline.evaluation.scoring import chance, difference, score
-from seamline.hashing import file_sha256
+from seamline.evaluation.scoring import Runs, calibration, chance, difference, p_value, score
+from seamline.evaluation.significance import holm
 from seamline.models.registry import lookup
-from seamline.paths import resource
-from seamline.reports import EMBEDDING, PIPELINE, SELECTION
-from seamline.storage import Row
-from seamline.training.run_files import RUN
+from seamline.reports import EMBEDDING, SELECTION
 
 
 def collect_figures(manifest: Manifest) -> Iterator[Figure]:
     for name, corpus in manifest.corpora.items():
-        yield from _scores(manifest, name, corpus)
-        yield from _counts(name, corpus)
+        puzzles, runs = read_puzzles(corpus.puzzles), _runs(manifest, name)
+        for split in SCORED_SPLITS:
+            if runs and (answers := read_answers(corpus.answers, [split])):
+                yield from _scores(manifest, name, runs, puzzles, answers)
+        yield from _counts(name, corpus, puzzles)
+        for key, protocol in manifest.protocols.items():
+            if protocol.corpus == name:
+                yield from _protocol(manifest, key, puzzles, read_answers(corpus.answers, ["test"]))
 
 
-def collect_facts(manifest: Manifest) -> Row:
-    """Free of local paths: files go by name and checksum."""
-    corpora = {
-        name: corpus.model_dump(include={"label", "task", "bundled"})
-        | {"files": SELECTION.read_json(corpus.selection)["files"]}
-        for name, corpus in manifest.corpora.items()
-    }
-    rows = {
-        name: row.model_dump(exclude={"predictions", "runs", "parser", "resolver", "outside"})
-        | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
-        | {"source": _published().get(name, {}).get("source")}
-        | (_method(row) if row.runs else {})
-        for name, row in manifest.rows.items()
-    }
-    for row in rows.values():  # members come before what is made of them
-        inherited = [name for member in row["members"] for name in rows[member]["tuned_encoders"]]
-        row.setdefault("tuned_encoders", inherited)
+def _runs(manifest: Manifest, target: str) -> dict[str, Runs]:
     return {
-        "preset": manifest.preset,
-        "departures": manifest.departures,
-        "corpora": corpora,
-        "rows": rows,
-        "audit": {name: line.model_dump() for name, line in manifest.audit.items()},
-        "skipped": manifest.skipped,
-    }
-
-
-@cache
-def _published() -> Row:
-    return yaml.safe_load(resource("published.yaml").read_text(encoding="utf-8"))
-
-
-def _scores(manifest: Manifest, name: str, corpus: CorpusFiles) -> Iterator[Figure]:
-    runs = {
-        row: [read_predictions(path) for path in files.predictions[name]]
+        row: [read_predictions(path) for path in files.predictions[target]]
         for row, files in manifest.rows.items()
-        if name in files.predictions
+        if target in files.predictions
     }
-    puzzles = read_puzzles(corpus.puzzles)
-    for split in SCORED_SPLITS:
-        if not runs or not (answers := read_answers(corpus.answers, [split])):
-            continue
-        results = {RANDOM: chance(corpus.task, [p for p in puzzles if p.split == split])}
-        # An outside system, and so a vote, may cover one split only.
-        covering = {row: seeds for row, seeds in runs.items() if answers[0].id in seeds[0]}
-        results |= {row: score(seeds, answers) for row, seeds in covering.items()}
-        for key, line in manifest.audit.items():
-            if split == "test" and {line.row, line.against} <= covering.keys():
-                for metric, estimate in difference(
-                    runs[line.row], runs[line.against], answers
-                ).items():
-                    yield Figure("difference", name, split, key, metric, *estimate, len(answers))
-        for row, estimates in results.items():
-            figures = _published().get(row, {}).get("figures", {}) if split == "test" else {}
-            theirs = figures.get(corpus.stands_in_for or name, {})
-            for metric, (value, low, high) in estimates.items():
-                yield Figure(
-                    "score",
-                    name,
-                    split,
-                    row,
-                    metric,
-                    value,
-                    low,
-                    high,
-                    len(answers),
-                    theirs.get(metric),
-                )
 
 
-def _counts(name: str, corpus: CorpusFiles) -> Iterator[Figure]:
+def _protocol(
+    manifest: Manifest, name: str, puzzles: list[Puzzle], answers: list[Answer]
+) -> Iterator[Figure]:
+    protocol = manifest.protocols[name]
+    every = [each for seed in protocol.seeds for each in rounds(protocol, puzzles, answers, seed)]
+    scored = {key for each in every for key in each.test}
+    yield from _scores(
+        manifest, name, _runs(manifest, name), puzzles, [a for a in answers if a.id in scored]
+    )
+    for split in ("train", "validation"):
+        size = fmean(len(getattr(each, split)) for each in every)
+        yield Figure("kept", name, split, None, "puzzles", size)
+    if protocol.folds:
+        _, repeats, conflicting = distinct(puzzles, answers)
+        yield Figure("dropped", name, None, None, "repeats", repeats)
+        yield Figure("dropped", name, None, None, "conflicting", conflicting)
+
+
+def _scores(
+    manifest: Manifest,
+    target: str,
+    runs: Mapping[str, Runs],
+    puzzles: Sequence[Puzzle],
+    answers: Sequence[Answer],
+) -> Iterator[Figure]:
+    split, ids, count = answers[0].split, {answer.id for answer in answers}, len(answers)
+    task = "insertion" if answers[0].order is None else "ordering"
+    corpus = manifest.corpora.get(target)
+    quoted_for = (corpus and corpus.stands_in_for) or target
+    # An outside system, and so a vote, may cover one split only.
+    runs = {row: seeds for row, seeds in runs.items() if answers[0].id in seeds[0]}
+    results = {RANDOM: chance(task, [puzzle for puzzle in puzzles if puzzle.id in ids])}
+    for row, seeds in runs.items():
+        results[row], recipe = score(seeds, answers), manifest.rows[row].recipe
+        if recipe and lookup(recipe.model).is_calibrated:
+            results[row] |= calibration(seeds, answers)
+    for row, estimates in results.items():
+        theirs = _quoted(row, quoted_for) if split == "test" else {}
+        for metric, estimate in estimates.items():
+            yield Figure("score", target, split, row, metric, *estimate, count, theirs.get(metric))
+    if split != "test":
+        return
+
+    for metric, value in _quoted(HUMANS, quoted_for).items():
+        yield Figure("quoted", target, split, HUMANS, metric, value, published=value)
+    pairs = {key: (line.row, line.against) for key, line in manifest.audit.items()}
+    if task == "insertion":
+        pairs = {row: (row, str(manifest.reference)) for row in runs if row != manifest.reference}
+    pairs = {key: pair for key, pair in pairs.items() if set(pair) <= runs.keys()}
+    kind = "paired" if task == "insertion" else "difference"
+    for key, (row, against) in pairs.items():
+        for metric, estimate in difference(runs[row], runs[against], answers).items():
+            yield Figure(kind, target, split, key, metric, *estimate, count)
+    if task == "insertion":
+        plain = [p_value(runs[row], runs[against], answers) for row, against in pairs.values()]
+        for key, p, adjusted in zip(pairs, plain, holm(plain), strict=True):
+            yield Figure(kind, target, split, key, "p", p, n=count)
+            yield Figure(kind, target, split, key, "p_holm", adjusted, n=count)
+
+
+def _quoted(row: str, target: str) -> dict[str, float]:
+    return published().get(row, {}).get("figures", {}).get(target, {})
+
+
+def _counts(name: str, corpus: CorpusFiles, puzzles: Sequence[Puzzle]) -> Iterator[Figure]:
     selection = SELECTION.read_json(corpus.selection)
-    puzzles = Counter(puzzle.split for puzzle in read_puzzles(corpus.puzzles))
+    made = Counter(puzzle.split for puzzle in puzzles)
     for split, documents in selection["kept"].items():
         yield Figure("kept", name, split, None, "documents", documents)
-        yield Figure("kept", name, split, None, "puzzles", puzzles[split])
+        yield Figure("kept", name, split, None, "puzzles", made[split])
     for reason, count in selection["dropped"].items():
         yield Figure("dropped", name, None, None, reason, count)
-    for report in map(EMBEDDING.read_json, corpus.embeddings):
-        encoder = f"{report['encoder']}, {report['pooling']}, {report['reads']} text"
+    for path, view in corpus.embeddings.items():
+        report = EMBEDDING.read_json(path)
+        encoder = f"{report['encoder']}, {report['pooling']}, {view or report['reads']} text"
         yield Figure("truncated", name, None, None, encoder, report["truncated"], n=report["texts"])
-
-
-def _method(row: RowFiles) -> Row:
-    runs = [RUN.read_json(path) for path in row.runs]
-    recipe, inputs = Recipe.model_validate(runs[0]["recipe"]), runs[0]["inputs"]
-    features, checkpoint = recipe.features, Checkpoint(**inputs["encoder"])
-    fine_tunes = lookup(recipe.model).options.model_validate(recipe.options).fine_tunes
-    encoder = f"{checkpoint.name} at {checkpoint.revision[:8]}"
-    words = Path(features.word_vectors).name if features.word_vectors else None
-    resolves = row.parser and features.coreference != "none"
-    return {
-        "tuned_encoders": [checkpoint.name.rpartition("/")[2]] * fine_tunes,
-        "vectors": f"{encoder}, {features.pooling}" if inputs["vector_size"] else None,
-        "links": f"{encoder}, {features.pooling}"
-        if features.edges == "nearest" and not inputs["vector_size"]
-        else None,
-        "fine_tunes": encoder if fine_tunes else None,
-        "words": (words or f"the input embeddings of {encoder}")
-        if inputs["vocabulary_size"] and (features.entities or not inputs["vector_size"])
-        else None,
-        "parser": row.parser and PIPELINE.read_json(row.parser)["name"],
-        "resolver": PIPELINE.read_json(row.resolver)["name"] if row.resolver else None,
-        "coreference": features.coreference if resolves else None,
-        "encoder_reads": features.encoder_reads,
-        "hardware": sorted({run["facts"]["hardware"] for run in runs}),
-        "epochs": [[run["facts"]["best_epoch"], run["facts"]["epochs"]] for run in runs],
-    }
+    if corpus.task == "insertion":
+        paragraphs = [question_of(puzzle).units()[0] for puzzle in puzzles]
+        statistics = {
+            "questions": len(paragraphs),
+            "sentences": fmean(map(len, paragraphs)),
+            "words": fmean(len(" ".join(sentences).split()) for sentences in paragraphs),
+        }
+        theirs = _quoted("(corpora)", corpus.stands_in_for or name)
+        for metric, value in statistics.items():
+            yield Figure("statistic", name, None, None, metric, value, published=theirs.get(metric))

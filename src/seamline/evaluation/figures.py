@@ -7,6 +7,7 @@ import pyarrow as pa
 from seamline.storage import Format
 
 RANDOM = "(random)"  # no row of the config can have this name
+HUMANS = "(humans)"
 
 METRICS = Format(
     "metrics",
@@ -24,8 +25,8 @@ METRICS = Format(
 
 @dataclass(frozen=True)
 class Figure:
-    kind: str  # score, difference (of a line of the audit), kept, dropped or truncated
-    corpus: str
+    kind: str  # docs/architecture.md lists them
+    corpus: str  # or a protocol
     split: str | None
     row: str | None
     metric: str  # for a drop its reason, for a truncation its encoder

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from seamline.config.schema import Comparison, Section, Task
+from seamline.config.schema import Comparison, InsertionTable, Protocol, Recipe, Section, Task
 
 
 class CorpusFiles(Section):
@@ -13,7 +13,9 @@ class CorpusFiles(Section):
     puzzles: Path
     answers: Path
     selection: Path
-    embeddings: list[Path]
+    embeddings: dict[
+        Path, str | None
+    ]  # each report, and for insertion the view whose text it is of
 
 
 class RowFiles(Section):
@@ -21,10 +23,16 @@ class RowFiles(Section):
     tables: list[str]
     seeds: list[int]
     members: list[str]
+    task: Task
     leaks: bool
-    predictions: dict[str, list[Path]]  # by corpus, one for each seed
+    is_fixed: bool
+    predictions: dict[str, list[Path]]  # by corpus or protocol, one for each seed
     # An experiment's:
-    train: str | None = None
+    recipe: Recipe | None = None
+    encoder: Path | None = None
+    trained_on: str = ""
+    uses: str | None = None
+    is_shipped: bool = False
     runs: list[Path] = []  # noqa: RUF012
     parser: Path | None = None
     resolver: Path | None = None
@@ -40,13 +48,16 @@ class Manifest(Section):
     corpora: dict[str, CorpusFiles]
     rows: dict[str, RowFiles]
     audit: dict[str, Comparison]
-    skipped: list[str]  # the rows that the `rows` setting leaves out
+    protocols: dict[str, Protocol]
+    insertion_tables: dict[str, InsertionTable]
+    reference: str | None
+    skipped: dict[str, str | None]  # each with the settings that it lacks, if that is why
 
     def files(self) -> list[str]:
         paths: list[Path | None] = []
         for corpus in self.corpora.values():
             paths += [corpus.puzzles, corpus.answers, corpus.selection, *corpus.embeddings]
         for row in self.rows.values():
-            paths += [*row.runs, *row.outside, row.parser, row.resolver]
+            paths += [*row.runs, *row.outside, row.encoder, row.parser, row.resolver]
             paths += [path for by_seed in row.predictions.values() for path in by_seed]
         return sorted({str(path) for path in paths if path})

@@ -1,6 +1,6 @@
 """Per-puzzle predictions: the record that votes, metrics and tables derive from."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ PREDICTIONS = Format(
             ("probabilities", pa.list_(pa.float64())),
             ("precedence", pa.list_(pa.list_(pa.float64()))),
             ("has_cycle", pa.bool_()),
+            ("reply", pa.string()),
+            ("answered_by", pa.string()),
         ]
     ),
 )
@@ -37,14 +39,21 @@ class Prediction:
     probabilities: list[float] | None = None  # of each slot
     precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
     has_cycle: bool | None = None  # whether a vote's majorities contradict each other
+    reply: str | None = None  # a chat model's words; it has no slot if they name none
+    answered_by: str | None = None
 
     @property
     def value(self) -> Any:
         return self.slot if self.order is None else self.order
 
 
-def write_predictions(path: Path, predictions: Iterable[Prediction]) -> None:
-    PREDICTIONS.write_rows(path, map(vars, predictions))
+def write_predictions(
+    path: Path, predictions: Sequence[Prediction], hardware: str | None = None
+) -> None:
+    answering = sorted({each.answered_by for each in predictions if each.answered_by})
+    PREDICTIONS.write_rows(
+        path, map(vars, predictions), {"hardware": hardware, "answered_by": answering}
+    )
 
 
 def read_predictions(path: Path) -> dict[str, Prediction]:

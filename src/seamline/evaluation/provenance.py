@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from seamline.evaluation.cells import title
 from seamline.evaluation.markdown import escape, table
 from seamline.storage import Row
 
@@ -12,13 +13,6 @@ _PRONOUNS = {
     "nearest_shuffled": "nearest antecedent in the shuffled order",
     "nearest_gold": "nearest antecedent in the true order",
 }
-
-
-def title(label: str, rows: list[Row]) -> str:
-    """A label, with what must be said wherever its rows appear: the encoder tuned, and any leak."""
-    encoders = sorted({name for row in rows for name in row["tuned_encoders"]})
-    tuned = f" ({', '.join(encoders)})" if encoders else ""
-    return escape(label + tuned) + " **(leaks the answer)**" * any(row["leaks"] for row in rows)
 
 
 def methods(facts: Row) -> str:
@@ -33,16 +27,26 @@ def methods(facts: Row) -> str:
             "decoding": row["decoding"],
             "read from": "; ".join(row["outside"]),
             "fine-tunes": row.get("fine_tunes"),
+            "asks": row.get("asks"),
+            "uses the row": row["uses"],
+            "weights": "shipped with Seamline" if row["is_shipped"] else None,
             "links by": row.get("links"),
             "sentence vectors": row.get("vectors"),
             "words start from": row.get("words"),
             "parser": row.get("parser"),
             "pronouns": pronouns,
-            "seeds": None if row["outside"] else ", ".join(map(str, row["seeds"])),
+            "seeds": None
+            if row["outside"] or row["is_fixed"]
+            else ", ".join(map(str, row["seeds"])),
             "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
-            "hardware": "; ".join(row.get("hardware", [])),
+            "sweep, with validation scores": "; ".join(
+                f"{point}: {score:.3f}" for point, score in row.get("sweep", {}).items()
+            ),
+            "chosen": "; ".join(row.get("chosen", [])),
+            "trained with": "; ".join(row.get("hardware", [])),
+            "scored with": "; ".join(row.get("scored_on", [])),
         }
-        trained = f" ({escape(facts['corpora'][row['train']]['label'])})" if row["train"] else ""
+        trained = f" ({escape(row['trained_on'])})" if row["trained_on"] else ""
         items.append(f"- {title(row['label'], [row])}{trained}")
         items += [f"  - {name}: {escape(value)}" for name, value in details.items() if value]
     return "\n".join(items)

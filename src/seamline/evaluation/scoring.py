@@ -1,7 +1,7 @@
 """A system's figures on one split, and those of guessing at random."""
 
 from collections.abc import Mapping, Sequence
-from math import factorial
+from math import factorial, lcm
 from statistics import fmean
 
 import numpy as np
@@ -12,7 +12,9 @@ from seamline.evaluation import intervals
 from seamline.evaluation.intervals import Estimate
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
+from seamline.evaluation.significance import sign_flip_test
 
+BINS = 10
 Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
 
@@ -27,12 +29,33 @@ def score(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
 
 
 def difference(runs: Runs, against: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
-    """Between two orderers, paired puzzle by puzzle."""
+    """Between two systems, paired puzzle by puzzle."""
     ours, theirs = _by_puzzle(runs, answers), _by_puzzle(against, answers)
     groups = [answer.group for answer in answers]
     return {
         metric: intervals.mean(ours[metric][0] - theirs[metric][0], groups, bound)
-        for metric, bound in (("tau", 2), ("pmr", 1))
+        for metric, bound in (("tau", 2), ("pmr", 1), ("accuracy", 1))
+        if metric in ours
+    }
+
+
+def p_value(runs: Runs, against: Runs, answers: Sequence[Answer]) -> float:
+    """That two inserters would differ this much by chance."""
+    ours, theirs = (_by_puzzle(each, answers)["accuracy"][0] for each in (runs, against))
+    whole = np.rint((ours - theirs) * lcm(len(runs), len(against))).astype(int)
+    return sign_flip_test(whole.tolist(), [answer.group for answer in answers])
+
+
+def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
+    """How well `confidence` foretells that the whole answer is right."""
+    confidence, right = np.array(
+        [(run[a.id].confidence, run[a.id].value == a.value) for run in runs for a in answers]
+    ).T
+    gaps = np.bincount((confidence * BINS).astype(int).clip(max=BINS - 1), confidence - right)
+    return {
+        "calibration_error": Estimate(float(abs(gaps).sum() / len(right))),
+        "brier": Estimate(float(np.square(confidence - right).mean())),
+        "brier_of_constant": Estimate(float(right.var())),
     }
 
 
@@ -49,7 +72,9 @@ def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
     """The exact expectation of a uniform guess."""
     sizes = [len(puzzle.parts) for puzzle in puzzles]
     if task == "insertion":
-        return {"accuracy": Estimate(fmean(1 / (size - 1) for size in sizes))}
+        # The interval is the one that a system with this score would have.
+        expected, groups = [1 / (size - 1) for size in sizes], [p.group for p in puzzles]
+        return {"accuracy": intervals.share(expected, [1.0] * len(sizes), groups)}
     return {
         "tau": Estimate(0.0),
         "pmr": Estimate(fmean(1 / factorial(size) for size in sizes)),
@@ -67,7 +92,8 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
         raise SeamlineError(f"there is no prediction for puzzle {answer.id}")
     predicted = run[answer.id]
     if answer.order is None:
-        return {"accuracy": (predicted.slot == answer.slot, 1)}
+        unread = {} if predicted.reply is None else {"unreadable": (predicted.slot is None, 1)}
+        return {"accuracy": (predicted.slot == answer.slot, 1), **unread}
     if predicted.order is None or sorted(predicted.order) != sorted(answer.order):
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
     in_place = sum(a == b for a, b in zip(predicted.order, answer.order, strict=True))

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from seamline.evaluation import cells
 from seamline.evaluation.figures import RANDOM
+from seamline.evaluation.insertion_tables import insertion_tables
 from seamline.evaluation.markdown import escape, table
-from seamline.evaluation.provenance import corpora, methods, title
+from seamline.evaluation.provenance import corpora, methods
 from seamline.storage import Row
 
 SAMPLE_NOTICE = """\
 > **These tables show the workflow running. They are no benchmark.** They come from a small,
 > model-written sample, and the published figures beside them are for the real corpora. For the real
-> run, which takes about 20 minutes on 2 cores once the corpora are downloaded, use
-> `snakemake --cores 8 results/tables.md --config preset=laptop 'rows=[vote, insertgnn]'`."""
+> run, which takes about 15 minutes on 2 cores once the corpora are downloaded, use
+> `snakemake --cores 8 results/tables.md --config preset=laptop rows=vote`."""
 
 READING_GUIDE = """\
 Preset `{preset}`. Brackets hold 95% intervals over documents; questions on one paragraph count as
@@ -25,15 +27,7 @@ _AUDIT_GUIDE = """\
 Each line is the first system minus the second, paired over {puzzles:,} test puzzles. The intervals
 cover the choice of puzzles, not of training seeds, and are not corrected for being several."""
 
-_METRICS = {
-    "ordering": {
-        "tau": "Kendall's τ",
-        "pmr": "PMR (%)",
-        "position_accuracy": "Position accuracy (%)",
-    },
-    "insertion": {"accuracy": "Accuracy (%)"},
-}
-_NONE = "–"
+_METRICS = {"tau": "Kendall's τ", "pmr": "PMR (%)", "position_accuracy": "Position accuracy (%)"}
 _ROWS_IN_ONE_TABLE = 6
 
 
@@ -47,34 +41,29 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
             f"Set otherwise than in the preset: {escape(', '.join(facts['departures']))}."
         )
     for (name,), scores in figures.filter(kind="score").group_by("corpus", maintain_order=True):
+        if facts["corpora"].get(name, {}).get("task") != "ordering":
+            continue
         blocks += _scores(scores, facts["corpora"][name], facts)
         if not (differences := figures.filter(kind="difference", corpus=name)).is_empty():
             blocks += _audit(differences, facts["corpora"][name], facts)
-    if skipped := ", ".join(f"`{name}`" for name in facts["skipped"]):
-        blocks += ["## Rows that did not run", f"The `rows` setting leaves out {skipped}."]
+    blocks += [*insertion_tables(figures, facts), *_skipped(facts)]
     blocks += ["## How each row was made", methods(facts), *corpora(figures, facts)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _scores(scores: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
-    yield f"## {corpus['task'].title()}: {escape(corpus['label'])}"
+    yield f"## Ordering: {escape(corpus['label'])}"
     for split in ("test", "validation"):
         if not (part := scores.filter(split=split)).is_empty():
             yield f"### {split.title()}, {part['n'][0]:,} puzzles"
             for heading, names in _sections(facts, part, by_table=split == "test").items():
                 yield from [f"#### {escape(heading)}"] if heading else []
-                yield _score_table(
-                    part.filter(pl.col("row").is_in([RANDOM, *names])), corpus["task"], facts
-                )
+                yield _score_table(part.filter(pl.col("row").is_in([RANDOM, *names])), facts)
             for cycles in part.filter(metric="cycles").iter_rows(named=True):
-                label = _title_of(cycles["row"], facts)
-                yield f"{label}: puzzles whose majorities form a cycle (%): {_estimate(cycles)}."
-    quoted = defaultdict(list)
-    for name in scores.drop_nulls("published")["row"].unique(maintain_order=True):
-        quoted[facts["rows"][name]["source"]].append(escape(facts["rows"][name]["label"]))
-    if quoted:
-        yield "Published figures, which were not measured here:"
-        yield "\n".join(f"- {source}: {'; '.join(labels)}." for source, labels in quoted.items())
+                label = cells.title_of(cycles["row"], facts)
+                yield f"{label}: puzzles whose majorities form a cycle (%): {cells.estimate(cycles)}."
+            yield from cells.calibration_table(part, facts)
+    yield from cells.sources(scores.drop_nulls("published")["row"], facts)
 
 
 def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, list[str]]:
@@ -96,46 +85,37 @@ def _audit(differences: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     for (name,), own in differences.group_by("row", maintain_order=True):
         line = facts["audit"][name]
         sides = [facts["rows"][line[side]] for side in ("row", "against")]
-        cells = [_estimate(figure, sign="+") for figure in own.iter_rows(named=True)]
-        lines.append([title(line["label"], sides), *cells])
+        gaps = [cells.estimate(figure, sign="+") for figure in own.iter_rows(named=True)]
+        lines.append([cells.title(line["label"], sides), *gaps])
     yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)"], lines)
 
 
-def _score_table(scores: pl.DataFrame, task: str, facts: Row) -> str:
+def _score_table(scores: pl.DataFrame, facts: Row) -> str:
     quoted = set(scores.drop_nulls("published")["metric"])
     lines = []
     for (name,), own in scores.group_by("row", maintain_order=True):
-        corpus = facts["rows"].get(name, {}).get("train")
-        trained = escape(facts["corpora"][corpus]["label"]) if corpus else _NONE
-        line = [("System", _title_of(name, facts)), ("Trained on", trained)]
-        for metric, heading in _METRICS[task].items():
+        trained = escape(facts["rows"].get(name, {}).get("trained_on") or cells.NONE)
+        line = [("System", cells.title_of(name, facts)), ("Trained on", trained)]
+        for metric, heading in _METRICS.items():
             figure = own.filter(metric=metric).row(0, named=True)
-            if metric == "accuracy":
-                right = f"{round(figure['value'] * figure['n'], 1):g} of {figure['n']}"
-                line.append(("Right", _NONE if name == RANDOM else right))
-            line.append((heading, _estimate(figure)))
+            line.append((heading, cells.estimate(figure)))
             if metric in quoted:
-                line.append(("published", _number(figure["published"], metric)))
+                line.append(("published", cells.number(figure["published"], metric)))
         lines.append(line)
     return table(
         [heading for heading, _ in lines[0]], ([cell for _, cell in line] for line in lines)
     )
 
 
-def _title_of(name: str, facts: Row) -> str:
-    return (
-        "Random" if name == RANDOM else title(facts["rows"][name]["label"], [facts["rows"][name]])
-    )
-
-
-def _number(value: float | None, metric: str, sign: str = "") -> str:
-    if value is None:
-        return _NONE
-    return f"{value:{sign}z.3f}" if metric == "tau" else f"{100 * value:{sign}z.1f}"
-
-
-def _estimate(figure: Row, sign: str = "") -> str:
-    value, low, high = (
-        _number(figure[key], figure["metric"], sign) for key in ("value", "low", "high")
-    )
-    return value if figure["low"] is None else f"{value} [{low}, {high}]"
+def _skipped(facts: Row) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for name, lacks in facts["skipped"].items():
+        by_reason[lacks].append(f"`{name}`")
+    yield from ["## Rows that did not run"] if by_reason else []
+    for lacks, names in by_reason.items():
+        listed = ", ".join(names)
+        yield (
+            f"{listed}: not configured; set {lacks}."
+            if lacks
+            else f"The `rows` setting leaves out {listed}."
+        )

@@ -12,10 +12,7 @@ from torch import Tensor
 from torch_geometric.data import Data, InMemoryDataset
 
 from seamline.corpora.records import Puzzle
-from seamline.storage import Format
-from seamline.tensor_files import load_tensors, save_tensors
-
-GRAPHS = Format("graphs", 1)
+from seamline.tensor_files import GRAPHS, load_tensors, save_tensors
 
 
 class PuzzleGraph(Data):
@@ -23,7 +20,7 @@ class PuzzleGraph(Data):
 
     Ordering graphs add `source` (each node's index in the puzzle), `entity` (numbers in
     GraphSet.entities), `mention_index` (sentence, entity) and each mention's `role`. Insertion
-    graphs add `is_slot`.
+    graphs add `is_slot`, or else their number of `slots` and each one's `gap`.
     """
 
     def __inc__(self, key: str, value: Any, *args: Any, **kwargs: Any) -> Any:

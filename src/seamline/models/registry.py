@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from seamline.config import options
-from seamline.config.schema import Task
+from seamline.config.schema import Recipe, Task
 from seamline.errors import SeamlineError, unknown
 
 
@@ -14,18 +14,19 @@ class Entry:
     path: str  # module:class
     options: type[options.Options]
     scores_pairs: bool = False  # whether its guesses may hold `precedence`
+    is_calibrated: bool = False  # whether its confidence is fitted on validation data
 
     @property
     def module(self) -> str:
         return self.path.partition(":")[0]
 
 
-def _orderer(path: str, schema: type[options.Options], scores_pairs: bool = False) -> Entry:
-    return Entry("ordering", f"seamline.models.ordering.{path}", schema, scores_pairs)
+def _orderer(path: str, schema: type[options.Options], **traits: bool) -> Entry:
+    return Entry("ordering", f"seamline.models.ordering.{path}", schema, **traits)
 
 
-def _inserter(path: str, schema: type[options.Options]) -> Entry:
-    return Entry("insertion", f"seamline.models.insertion.{path}", schema)
+def _inserter(path: str, schema: type[options.Options], **traits: bool) -> Entry:
+    return Entry("insertion", f"seamline.models.insertion.{path}", schema, **traits)
 
 
 MODELS = {
@@ -42,7 +43,9 @@ MODELS = {
         "enhanced_pointer:EnhancedPointer", options.EnhancedPointerOptions
     ),
     "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions, scores_pairs=True),
-    "one_pass": _orderer("one_pass:OnePass", options.OnePassOptions, scores_pairs=True),
+    "one_pass": _orderer(
+        "one_pass:OnePass", options.OnePassOptions, scores_pairs=True, is_calibrated=True
+    ),
     "insertgnn": _inserter("insertgnn:InsertGNN", options.InsertGNNOptions),
     "coherence": _inserter("coherence:Coherence", options.CoherenceOptions),
     "frozen": _inserter("frozen:FrozenClassifier", options.FrozenOptions),
@@ -53,7 +56,7 @@ MODELS = {
     "next_sentence": _inserter("next_sentence:NextSentence", options.NextSentenceOptions),
     "fixed_slot": _inserter("controls:FixedSlot", options.FixedSlotOptions),
     "positions": _inserter("controls:Positions", options.PositionOptions),
-    "likelihood": _inserter("fusion:Fusion", options.LikelihoodOptions),
+    "likelihood": _inserter("fusion:Fusion", options.LikelihoodOptions, is_calibrated=True),
 }
 
 
@@ -64,3 +67,7 @@ def lookup(name: str) -> Entry:
     if name not in MODELS:
         raise SeamlineError(unknown("model", name, MODELS))
     return MODELS[name]
+
+
+def options_of(recipe: Recipe) -> options.Options:
+    return lookup(recipe.model).options.model_validate(recipe.options)

@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
-from seamline.config.loading import ConfigError, merge, shipped_rows, validate
+from seamline.config.loading import ConfigError, built_in, validate
 from seamline.config.schema import (
     Config,
     DecodingRow,
     ExperimentRow,
-    Features,
     OutsideRow,
+    Protocol,
     Recipe,
+    TableRow,
     Task,
     Training,
     VoteRow,
 )
-from seamline.errors import SeamlineError, unknown
-from seamline.models.registry import lookup
+from seamline.errors import unknown
+from seamline.hashing import value_hash
+from seamline.models.registry import lookup, options_of
 from seamline.planning.preparation import Preparation, preparation_of
+from seamline.planning.recipes import recipe_of, shipped_folder, sweep_points
 
 Value = TypeVar("Value")
 
@@ -36,17 +38,26 @@ class System:
     seeds: list[int]
     members: list[str]  # the rows whose predictions it is made of
     leaks: bool  # whether the true order reaches it
+    protocols: list[str]
+    is_fixed: bool  # whether it is the same for every seed, and under every protocol
 
 
 @dataclass(frozen=True)
 class Experiment(System):
     recipe: Recipe
     preparation: Preparation
-    train: str
+    train: tuple[str, ...]  # the corpora that are read to make its run
+    trained_on: str  # in words
+    uses: str | None
+    shipped: Path | None
+    candidates: dict[str, str]  # of its sweep: each one's name, and its settings in words
 
 
 class Plan:
-    """Corpus names here are those that are really read, after `stand_ins`."""
+    """Corpus names here are those that are really read, after `stand_ins`.
+
+    A target is what predictions are made on: a corpus or a protocol.
+    """
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -54,10 +65,16 @@ class Plan:
             _find("corpus", name, config.corpora, "stand_ins")
             _find("corpus", stand_in or name, config.corpora, f"stand_ins.{name}")
         for model in config.models:
-            self._recipe(model, ExperimentRow(model=model, train=""), f"models.{model}")
+            recipe_of(config, ExperimentRow(model=model), f"models.{model}")
+        self.protocols = {name: self._protocol(name, p) for name, p in config.protocols.items()}
+        self.columns = {name: self._columns(name) for name in config.insertion_tables}
 
-        self.experiments = {n: self._experiment(n, row) for n, row in config.experiments.items()}
-        self.every: dict[str, System] = dict(self.experiments)
+        self.experiments: dict[
+            str, Experiment
+        ] = {}  # with the sweeps' candidates, which are no rows
+        for name in sorted(config.experiments, key=lambda n: bool(config.experiments[n].uses)):
+            self.experiments[name] = self._experiment(name, config.experiments[name])
+        self.every: dict[str, System] = {n: self.experiments[n] for n in config.experiments}
         for name, decoding in config.decodings.items():
             self._add("decodings", name, self._decoding(name, decoding))
         for name, outside in config.outside.items():
@@ -66,73 +83,147 @@ class Plan:
             self._add("votes", name, self._vote(name, vote))
         for name, comparison in config.audit.items():
             for side in (comparison.row, comparison.against):
-                if side not in self.every and side in shipped_rows():
+                if side not in self.every and side in built_in("experiments", "decodings", "votes"):
                     continue  # the user removed it, and the line goes with it
                 if _find("row", side, self.every, f"audit.{name}").task != "ordering":
                     raise ConfigError(f"audit.{name}", "only orderers can be compared")
-
-        wanted = list(config.rows or self.every)
-        for name in wanted:  # grows as it goes
-            wanted += _find("row", name, self.every, "rows").members
-        self.rows = {name: row for name, row in self.every.items() if name in wanted}
-        self.skipped = {name: row for name, row in self.every.items() if name not in wanted}
+        if config.reference and config.reference not in built_in("experiments"):
+            _find("row", config.reference, self.every, "reference")
+        self.rows, self.skipped = self._select()
 
     @property
     def corpora(self) -> list[str]:
         """Those that the selected rows read."""
-        trained = [row.train for row in self.rows.values() if isinstance(row, Experiment)]
-        return list(dict.fromkeys(trained + [t for row in self.rows.values() for t in row.tests]))
+        return list(dict.fromkeys(name for row in self.rows for name in self.read_by(row)))
+
+    def read_by(self, name: str) -> list[str]:
+        row = self.every[name]
+        trained = row.train if isinstance(row, Experiment) else ()
+        return [*trained, *row.tests, *map(self.corpus_of, row.protocols)]
 
     def really_read(self, corpus: str) -> str:
         return self.config.stand_ins.get(corpus) or corpus
+
+    def corpus_of(self, target: str) -> str:
+        return self.protocols[target].corpus if target in self.protocols else target
+
+    def predicted_as(self, name: str, seed: int, target: str) -> tuple[int, str]:
+        """The seed and the target whose predictions stand for these."""
+        row = self.every[name]
+        return (row.seeds[0], self.corpus_of(target)) if row.is_fixed else (seed, target)
+
+    def _select(self) -> tuple[dict[str, System], dict[str, str | None]]:
+        """The rows to run, and the others, each with the settings that it lacks if that is why."""
+        lacking: dict[str, str] = {}
+        for name, row in self.every.items():  # members come before what is made of them
+            if isinstance(row, Experiment) and (keys := options_of(row.recipe).lacks):
+                lacking[name] = f"{keys} under `models.{row.recipe.model}.options`"
+            lacking |= {name: lacking[member] for member in row.members if member in lacking}
+        wanted = list(self.config.rows or (name for name in self.every if name not in lacking))
+        for name in wanted:  # grows as it goes
+            wanted += _find("row", name, self.every, "rows").members
+            if name in lacking:
+                raise ConfigError("rows", f"{name} needs {lacking[name]}")
+        skipped = {name: lacking.get(name) for name in self.every if name not in wanted}
+        return {name: row for name, row in self.every.items() if name in wanted}, skipped
 
     def _add(self, section: str, name: str, row: System) -> None:
         if self.every.setdefault(name, row) is not row:
             raise ConfigError(f"{section}.{name}", "another row has the same name")
 
-    def _recipe(self, model: str, row: ExperimentRow, where: str) -> Recipe:
-        try:
-            entry = lookup(model)
-        except SeamlineError as error:
-            raise ConfigError(where, str(error)) from None
-        package = entry.module.partition(".")[0]
-        if not (Path(f"{package}.py").is_file() or Path(package).is_dir() or find_spec(package)):
-            raise ConfigError(where, f"there is no {package}.py here, and no such package")
-        layers = [self.config.models[model], row] if model in self.config.models else [row]
-        options = merge(*(layer.options for layer in layers))
-        features = merge(self.config.features.model_dump(), *(layer.features for layer in layers))
-        training = merge(self.config.training.model_dump(), *(layer.training for layer in layers))
-        recipe = Recipe(
-            model=model,
-            options=validate(entry.options, options, f"{where}.options").model_dump(mode="json"),
-            features=validate(Features, features, f"{where}.features"),
-            training=validate(Training, training, f"{where}.training"),
+    def _protocol(self, name: str, protocol: Protocol) -> Protocol:
+        where = f"protocols.{name}"
+        if name in self.config.corpora:
+            raise ConfigError(where, "a corpus has the same name")
+        validate(
+            Training, self.config.training.model_dump() | protocol.training, f"{where}.training"
         )
-        if (glove := recipe.features.word_vectors) and not Path(glove).expanduser().is_file():
-            raise ConfigError("features.word_vectors", f"there is no file {glove}")
-        return recipe
+        corpus = self._corpus(protocol.corpus, "insertion", f"{where}.corpus")
+        return protocol.model_copy(update={"corpus": corpus})
+
+    def _columns(self, table: str) -> list[str]:
+        """A built-in protocol that was removed takes its columns with it."""
+        removed = built_in("protocols") - self.protocols.keys()
+        return [
+            name
+            if name in self.protocols
+            else self._corpus(name, "insertion", f"insertion_tables.{table}")
+            for name in self.config.insertion_tables[table].columns
+            if name not in removed
+        ]
+
+    def _protocols_of(self, row: TableRow, task: Task) -> list[str]:
+        columns = {name for table in row.tables or [] for name in self.columns.get(table, [])}
+        return [name for name in self.protocols if name in columns and task == "insertion"]
 
     def _experiment(self, name: str, row: ExperimentRow) -> Experiment:
-        where = f"experiments.{name}"
-        recipe = self._recipe(row.model, row, where)
-        task = lookup(row.model).task or _find("corpus", row.train, self.config.corpora, where).task
-        train = self._corpus(row.train, task, f"{where}.train")
-        if not {"train", "validation"} <= set(self.config.corpora[train].splits):
-            raise ConfigError(f"{where}.train", f"{train} lacks a train or a validation split")
-        tests = [self._corpus(test, task, f"{where}.test") for test in row.test or [row.train]]
+        where, config = f"experiments.{name}", self.config
+        recipe = recipe_of(config, row, where)
+        task = lookup(row.model).task
+        if task is None:
+            task = _find(
+                "corpus", (row.train or ["null"])[0], config.corpora, f"{where}.train"
+            ).task
+        train = [self._corpus(corpus, task, f"{where}.train") for corpus in row.train or []]
+        for corpus in train:
+            if not {"train", "validation"} <= set(config.corpora[corpus].splits):
+                raise ConfigError(f"{where}.train", f"{corpus} lacks a train or a validation split")
+        tests = [self._corpus(test, task, f"{where}.test") for test in row.test or row.train or []]
+        protocols, trains = self._protocols_of(row, task), options_of(recipe).trains
+        if not train and (row.sweep or (trains and (tests or not protocols))):
+            raise ConfigError(f"{where}.train", f"{row.model} needs a corpus to train on")
+        shipped = (
+            shipped_folder(name, recipe, where) if row.shipped and not config.retrain else None
+        )
+        if is_fixed := bool(shipped) or not trains:
+            tests += map(self.corpus_of, protocols)
+            if not tests:
+                raise ConfigError(f"{where}.test", "the row needs a corpus to be scored on")
+
+        labels = [
+            config.corpora[c].label for c in (row.train or [] if shipped else train) if trains
+        ]
+        if row.uses:
+            partner = _find("experiment", row.uses, self.experiments, f"{where}.uses")
+            if (row.model, partner.recipe.model) != ("likelihood", "one_pass"):
+                raise ConfigError(
+                    f"{where}.uses", "only a likelihood row uses another, a one_pass one"
+                )
+            labels.append(partner.trained_on)
         preparation = preparation_of(recipe, task)
         return Experiment(
             row.label or name,
             row.tables or [],
             task,
             list(dict.fromkeys(tests)),
-            row.seeds or self.config.seeds,
+            (row.seeds or config.seeds)[: 1 if is_fixed else None],
             members=[],
             leaks=str(preparation.graphs.resolution).endswith("nearest_gold"),
+            protocols=protocols,
+            is_fixed=is_fixed,
             recipe=recipe,
             preparation=preparation,
-            train=train,
+            train=() if shipped else tuple(dict.fromkeys(train)),
+            trained_on=", ".join(dict.fromkeys(labels)),
+            uses=row.uses,
+            shipped=shipped,
+            candidates=self._candidates(name, row, preparation),
         )
+
+    def _candidates(
+        self, name: str, row: ExperimentRow, preparation: Preparation
+    ) -> dict[str, str]:
+        found = {}
+        for words, point in sweep_points(row, f"experiments.{name}"):
+            candidate = self._experiment(name, point)
+            if candidate.preparation != preparation or candidate.is_fixed:
+                raise ConfigError(
+                    f"experiments.{name}.sweep", "it needs trained models that share their input"
+                )
+            # Named by content, so that a wider grid trains only its new points.
+            key = f"{name}-{value_hash(words)[:8]}"
+            self.experiments[key], found[key] = candidate, words
+        return found
 
     def _corpus(self, name: str, task: Task, where: str) -> str:
         _find("corpus", name, self.config.corpora, where)
@@ -149,9 +240,8 @@ class Plan:
         model = _find("experiment", row.scores, self.experiments, where).recipe.model
         if not lookup(model).scores_pairs:
             raise ConfigError(where, f"{model} stores no pairwise scores; b_tsort does")
-        shared = self._shared([row.scores], where)
-        leaks = shared.leaks or row.method == "topological_gold"
-        return replace(shared, label=row.label or name, tables=row.tables or [], leaks=leaks)
+        shared = self._made_of(name, row, [row.scores], where)
+        return replace(shared, leaks=shared.leaks or row.method == "topological_gold")
 
     def _outside(self, name: str, row: OutsideRow) -> System:
         where = f"outside.{name}.files"
@@ -159,25 +249,46 @@ class Plan:
             if not Path(path).expanduser().is_file():
                 raise ConfigError(where, f"there is no file {path}")
         tests = [self._corpus(corpus, "ordering", where) for corpus in row.files]
-        seeds = self.config.seeds
-        return System(row.label or name, row.tables or [], "ordering", tests, seeds, [], False)
+        label, tables = row.label or name, row.tables or []
+        return System(label, tables, "ordering", tests, self.config.seeds, [], False, [], False)
 
     def _vote(self, name: str, row: VoteRow) -> System:
         for member in row.weights:
             _find("member", member, dict.fromkeys(row.members), f"votes.{name}.weights")
-        shared = self._shared(row.members, f"votes.{name}.members")
-        return replace(shared, label=row.label or name, tables=row.tables or [])
+        return self._made_of(name, row, row.members, f"votes.{name}.members")
 
-    def _shared(self, names: list[str], where: str) -> System:
-        """An unnamed row over the corpora and seeds that these orderers have in common."""
-        members = [_find("row", name, self.every, where) for name in names]
-        if any(member.task != "ordering" for member in members):
-            raise ConfigError(where, "only orderers can stand here")
+    def _made_of(self, name: str, row: TableRow, names: list[str], where: str) -> System:
+        """A row over the targets and seeds that these rows have in common."""
+        members = [_find("row", member, self.every, where) for member in names]
+        task, seeded = members[0].task, [member for member in members if not member.is_fixed]
+        if any(member.task != task for member in members):
+            raise ConfigError(where, "the members must be only orderers or only inserters")
         tests = [test for test in members[0].tests if all(test in m.tests for m in members)]
-        seeds = [seed for seed in members[0].seeds if all(seed in m.seeds for m in members)]
-        if not tests or not seeds:
-            raise ConfigError(where, f"the members share no {'seed' if tests else 'test corpus'}")
-        return System("", [], "ordering", tests, seeds, names, any(m.leaks for m in members))
+        seeds = [
+            seed for seed in (seeded or members)[0].seeds if all(seed in m.seeds for m in seeded)
+        ]
+        protocols = [
+            protocol
+            for protocol in self._protocols_of(row, task)
+            if all(
+                self.corpus_of(protocol) in m.tests if m.is_fixed else protocol in m.protocols
+                for m in members
+            )
+        ]
+        if not (tests or protocols) or not seeds:
+            raise ConfigError(where, f"the members share no {'test corpus' if seeds else 'seed'}")
+        leaks = any(member.leaks for member in members)
+        return System(
+            row.label or name,
+            row.tables or [],
+            task,
+            tests,
+            seeds,
+            names,
+            leaks,
+            protocols,
+            not seeded,
+        )
 
 
 def _find(kind: str, name: str, valid: Mapping[str, Value], where: str) -> Value:

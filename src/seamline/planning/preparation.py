@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seamline.config.schema import GraphShape, Recipe, Task
+from seamline.config.schema import GraphShape, Recipe, Task, View
 from seamline.hashing import value_hash
-from seamline.models.registry import lookup
+from seamline.models.registry import options_of
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,12 @@ class Embedding:
     encoder: str
     pooling: str
     resolution: str | None  # PARSER-COREFERENCE of the text to read; None for the original
+    graphs: "Graphs | None" = None  # for insertion, whose texts are its graphs'
 
     @property
     def key(self) -> str:
-        return f"{encoder_key(self.encoder)}-{self.pooling}-{self.resolution or 'original'}"
+        texts = self.graphs.key if self.graphs else self.resolution or "original"
+        return f"{encoder_key(self.encoder)}-{self.pooling}-{texts}"
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,13 @@ class Graphs:
     shape: GraphShape | None  # None for insertion
     resolution: str | None
     embedding: Embedding | None
+    view: View = "slots"
+    limit: int | None = None  # of the training puzzles, so that no others are encoded
 
     @property
     def key(self) -> str:
         if self.shape is None:
-            return "insertion"
+            return "-".join(str(part) for part in (self.view, self.resolution, self.limit) if part)
         content = [self.shape.model_dump(), self.resolution, self.embedding and self.embedding.key]
         return f"{self.shape.edges}-{value_hash(content)[:8]}"
 
@@ -48,11 +52,12 @@ def encoder_key(encoder: str) -> str:
 
 
 def preparation_of(recipe: Recipe, task: Task) -> Preparation:
-    entry, features = lookup(recipe.model), recipe.features
+    options, features = options_of(recipe), recipe.features
     if task == "insertion":
-        return Preparation(
-            Graphs(None, None, None), Embedding(features.encoder, features.pooling, None)
-        )
+        parsed = f"{features.parser}-{features.coreference}" if options.view == "entities" else None
+        graphs = Graphs(None, parsed, None, options.view, recipe.training.limit)
+        vectors = Embedding(features.encoder, features.pooling, None, graphs)
+        return Preparation(graphs, vectors if options.reads_vectors else None)
 
     resolved_text = features.coreference != "none" and features.encoder_reads == "resolved"
     needs_parse = resolved_text or features.entities or features.edges == "shared_entity"
@@ -65,8 +70,7 @@ def preparation_of(recipe: Recipe, task: Task) -> Preparation:
         neighbours=features.neighbours if nearest else 0,
         entities=features.entities,
     )
-    reads_vectors = entry.options.model_validate(recipe.options).reads_vectors
     return Preparation(
         Graphs(shape, resolution, embedding if nearest else None),
-        embedding if nearest or reads_vectors else None,
+        embedding if nearest or options.reads_vectors else None,
     )

@@ -36,7 +36,7 @@ def run(step: Callable[..., None]) -> None:
 def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
     kind = parameter.annotation
     if kind == list[Path]:
-        return {"type": Path, "nargs": "+", "required": True}
+        return {"type": Path, "nargs": "*", "required": True}
     if kind == Path | None:  # an input that a rule may leave empty
         return {"type": Path, "nargs": "?"}
     plain = kind in (Path, str)

@@ -8,22 +8,26 @@ from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.reports import EMBEDDING
 from seamline.steps.command import log, run
+from seamline.tensor_files import GRAPHS, load_tensors
 from seamline.text.resolution import read_resolved
 
 
 def main(
     puzzles: Path,
     resolved: Path | None,
+    graphs: Path | None,
     encoder: Path,
     pooling: str,
     cache_dir: Path,
     device: str,
     output: Path,
 ) -> None:
-    if resolved:
+    if graphs:
+        every = set(load_tensors(graphs, GRAPHS)["texts"])
+    elif resolved:
         every = {sentence.text for story in read_resolved(resolved) for sentence in story}
     else:
-        every = {text for p in read_puzzles(puzzles) for text in (*p.parts, p.missing or "")}
+        every = {text for puzzle in read_puzzles(puzzles) for text in puzzle.parts}
     texts = sorted(every - {""})
     frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
     log.info("encoded %d new texts of %d", frozen.fill(texts), len(texts))

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from seamline.evaluation.collect import collect_facts, collect_figures
+from seamline.evaluation.collect import collect_figures
+from seamline.evaluation.facts import collect_facts
 from seamline.evaluation.figures import METRICS
 from seamline.evaluation.manifest import Manifest
 from seamline.steps.command import run
 
 
-def main(manifest: Manifest, output: Path) -> None:
-    METRICS.write_rows(output, map(vars, collect_figures(manifest)), collect_facts(manifest))
+def main(manifest: Path, output: Path) -> None:
+    listed = Manifest.model_validate_json(manifest.read_bytes())
+    METRICS.write_rows(output, map(vars, collect_figures(listed)), collect_facts(listed))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import read_puzzles
 from seamline.reports import PIPELINE
 from seamline.steps.command import log, run
@@ -17,7 +18,9 @@ def main(
     device: str,
     output: Path,
 ) -> None:
-    sentences = sorted({part for puzzle in read_puzzles(puzzles) for part in puzzle.parts})
+    sentences = sorted(
+        {part for puzzle in read_puzzles(puzzles) for part in in_sentences(puzzle).parts}
+    )
     model = PIPELINE.read_json(pipeline)["name"]
     parser = CachedParser(backend, model, model_dir, cache_dir, device)
     log.info("parsed %d new sentences of %d", parser.fill(sentences), len(sentences))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import Puzzle, read_answers, read_puzzles
 from seamline.corpora.splits import SPLITS
 from seamline.steps.command import run
@@ -33,7 +34,7 @@ def main(
         sentences = resolve_document(parsed.of(puzzle.parts), resolver, order)
         return {"id": puzzle.id, "sentences": list(map(vars, sentences))}
 
-    progress = tqdm(read_puzzles(puzzles), desc="pronouns", disable=None)
+    progress = tqdm(list(map(in_sentences, read_puzzles(puzzles))), desc="pronouns", disable=None)
     RESOLVED.write_rows(output, map(resolved, progress))
 
 

@@ -1,4 +1,4 @@
-"""Train one run, going on from its checkpoint if it has one."""
+"""Train one run, going on from its checkpoint if it has one. Some models are only built."""
 
 import gc
 import json
@@ -12,12 +12,13 @@ from seamline.device import choose_device, describe_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.graphs.store import load_graphs
 from seamline.hashing import file_sha256, value_hash
+from seamline.models.registry import options_of
 from seamline.steps.command import run
 from seamline.storage import write_text
-from seamline.training.checkpoints import Checkpoints
+from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.loop import calibrate, fit
 from seamline.training.run_files import CHECKPOINT, HISTORY
-from seamline.training.runs import save_run
+from seamline.training.runs import join, save_run
 from seamline.training.setup import gather, start_run
 
 
@@ -29,6 +30,7 @@ def main(
     answers: list[Path],
     encoder: Path,
     word_vectors: Path | None,
+    partner: Path | None,
     code: str,
     checkpoint_minutes: float,
     cache_dir: Path,
@@ -54,7 +56,11 @@ def main(
     identity = value_hash([recipe.model_dump(), seed, code, inputs])
     # Not a declared output: Snakemake deletes those when a job fails.
     checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
-    progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
+    if partner:
+        join(trained.model, partner, hardware)
+    progress = Progress()
+    if options_of(recipe).trains:
+        progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
     calibrate(trained.model, data)
 
     facts = {
@@ -64,7 +70,7 @@ def main(
         "best_epoch": progress.best_epoch,
         "puzzles": {"train": len(data.train), "validation": len(data.validation)},
     }
-    save_run(output, trained, facts)
+    save_run(output, trained, facts, partner)
     write_text(output / HISTORY, "".join(json.dumps(epoch) + "\n" for epoch in progress.history))
     checkpoints.path.unlink(missing_ok=True)
 

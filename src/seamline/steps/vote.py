@@ -1,32 +1,43 @@
-"""Combine orderers' predictions by pairwise majority."""
+"""Combine rows' predictions, by their answers or by their probabilities."""
 
 from pathlib import Path
 
-from seamline.corpora.records import read_puzzles
-from seamline.decoding.voting import vote
+from seamline.corpora.records import Puzzle, read_puzzles
+from seamline.decoding import voting
 from seamline.errors import SeamlineError
-from seamline.evaluation.predictions import (
-    Prediction,
-    read_predictions,
-    write_predictions,
-)
+from seamline.evaluation.predictions import Prediction, read_predictions, write_predictions
 from seamline.steps.command import run
 
 
-def main(puzzles: Path, members: list[Path], weights: list[float], output: Path) -> None:
+def main(puzzles: Path, members: list[Path], weights: list[float], by: str, output: Path) -> None:
     voters = [read_predictions(path) for path in members]
-    combined = []
-    for puzzle in read_puzzles(puzzles):
-        if all(puzzle.id in voter for voter in voters):
-            ballots = [voter[puzzle.id] for voter in voters]
-            confidences = [ballot.confidence or 0.0 for ballot in ballots]
-            order, has_cycle = vote(
-                puzzle.parts, [ballot.value for ballot in ballots], confidences, weights
-            )
-            combined.append(Prediction(puzzle.id, order, has_cycle=has_cycle))
+    combined = [
+        _combine(puzzle, [voter[puzzle.id] for voter in voters], weights, by)
+        for puzzle in read_puzzles(puzzles)
+        if all(puzzle.id in voter for voter in voters)
+    ]
     if not combined:
         raise SeamlineError("the members of the vote cover no split in common")
     write_predictions(output, combined)
+
+
+def _combine(
+    puzzle: Puzzle, ballots: list[Prediction], weights: list[float], by: str
+) -> Prediction:
+    if by == "answers":
+        answers, sureness = [b.value for b in ballots], [b.confidence or 0.0 for b in ballots]
+        if puzzle.missing is not None:
+            return Prediction(
+                puzzle.id, slot=voting.vote_on_slots(puzzle.parts, answers, sureness, weights)
+            )
+        order, has_cycle = voting.vote(puzzle.parts, answers, sureness, weights)
+        return Prediction(puzzle.id, order, has_cycle=has_cycle)
+    chances = [ballot.probabilities or ballot.precedence or [] for ballot in ballots]
+    if not all(chances):
+        raise SeamlineError("a member of the vote stores no probabilities; vote `by: answers`")
+    if puzzle.missing is not None:
+        return Prediction(puzzle.id, slot=voting.pooled_slot(puzzle.parts, chances, weights))
+    return Prediction(puzzle.id, voting.pooled_order(puzzle.parts, chances, weights))
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def fit(
     data: TrainingData,
     settings: Training,
     seed: int,
-    checkpoints: Checkpoints,
+    checkpoints: Checkpoints | None,
     name: str = "training",
 ) -> Progress:
     """Train `model`, and leave it with the weights of its best epoch on the validation data.
@@ -50,7 +50,7 @@ def fit(
     device = device_of(model)
     optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
     peaks = [group["lr"] for group in optimizer.param_groups]
-    progress = checkpoints.restore(average, optimizer)
+    progress = checkpoints.restore(average, optimizer) if checkpoints else Progress()
     is_mixed = settings.mixed_precision and device.type == "cuda"
     trained = [weights for weights in model.parameters() if weights.requires_grad]
 
@@ -88,7 +88,8 @@ def fit(
             average.update(steps + 1)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
-            checkpoints.save_if_due(average, optimizer, progress)
+            if checkpoints:
+                checkpoints.save_if_due(average, optimizer, progress)
 
         guesses = predict(average.model, data.examples, list(data.validation))
         truths = list(data.validation.values())

@@ -14,13 +14,14 @@ from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary
 from seamline.errors import DamagedFileError, SeamlineError
+from seamline.evaluation.predictions import Prediction
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
 from seamline.hashing import file_sha256, value_hash
-from seamline.models.registry import lookup
+from seamline.models.registry import lookup, options_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
 from seamline.storage import Row, atomic, batched
-from seamline.training.run_files import DESCRIPTION, RUN, WEIGHTS
+from seamline.training.run_files import DESCRIPTION, PARTNER, RUN, WEIGHTS, copy_run
 
 # Beam search holds beams x sentences x hidden numbers for each puzzle.
 PREDICTION_BATCH = 32
@@ -33,9 +34,9 @@ class Run:
     vocabulary: Vocabulary | None
     model: Solver
 
-    def examples(self, graphs: GraphSet, cache_dir: Path, device: torch.device) -> Examples:
-        vectors = None
-        if self.inputs.vector_size:
+    def examples(self, graphs: GraphSet, cache_dir: Path | None, device: torch.device) -> Examples:
+        vectors, self.model.cache_dir = None, cache_dir
+        if options_of(self.recipe).reads_vectors:
             encoder = Encoder(self.inputs.encoder, self.recipe.features.pooling, cache_dir, device)
             vectors = encoder.vectors(list(graphs.texts))
         return Examples(graphs, vectors, self.vocabulary)
@@ -46,7 +47,7 @@ def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
     model_class = getattr(import_module(entry.module), entry.path.partition(":")[2], None)
     if not (isinstance(model_class, type) and Solver in model_class.__mro__):
         raise SeamlineError(f"{entry.path} is no subclass of seamline.models.solver.Solver")
-    return model_class(entry.options.model_validate(recipe.options), inputs)
+    return model_class(options_of(recipe), inputs)
 
 
 @torch.no_grad()
@@ -57,8 +58,19 @@ def predict(model: Solver, examples: Examples, indices: Sequence[int]) -> list[G
     return [guess for batch in batches for guess in model.predict(batch)]
 
 
-def save_run(folder: Path, run: Run, facts: Row) -> None:
-    """`facts` say how it was trained, for the tables."""
+def predictions_of(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Prediction]:
+    predictions = []
+    for index, guess in zip(indices, predict(model, examples, indices), strict=True):
+        fields = dict(vars(guess))
+        fields["order" if isinstance(guess.answer, list) else "slot"] = fields.pop("answer")
+        predictions.append(Prediction(examples.graphs.ids[index], **fields))
+    return predictions
+
+
+def save_run(folder: Path, run: Run, facts: Row, partner: Path | None = None) -> None:
+    """`facts` say how it was trained, for the tables. `partner` is the run that it has joined."""
+    if partner:
+        copy_run(partner, folder / PARTNER)
     weights = {name: value.cpu().contiguous() for name, value in run.model.stored_weights().items()}
     with atomic(folder / WEIGHTS) as partial:
         partial.write_bytes(safetensors.torch.save(weights))
@@ -66,6 +78,7 @@ def save_run(folder: Path, run: Run, facts: Row) -> None:
         "recipe": run.recipe.model_dump(mode="json"),
         "inputs": asdict(run.inputs),
         "facts": facts,
+        "partner": PARTNER if partner else None,
         "vocabulary": run.vocabulary.words if run.vocabulary else None,
     }
     RUN.write_json(folder / DESCRIPTION, description)
@@ -78,11 +91,17 @@ def revision_of(folder: Path) -> str:
     return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])
 
 
+def join(model: Solver, partner: Path, device: torch.device) -> None:
+    model.join(load_run(partner, device).model, revision_of(partner))
+
+
 def load_run(folder: Path, device: torch.device) -> Run:
     description = RUN.read_json(folder / DESCRIPTION)
     recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
     inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
     model = build_model(recipe, inputs)
+    if partner := description.get("partner"):
+        join(model, folder / partner, device)
     try:
         model.load_weights(safetensors.torch.load_file(folder / WEIGHTS))
     except (safetensors.SafetensorError, RuntimeError) as error:

@@ -16,7 +16,7 @@ from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors
 from seamline.graphs.examples import Examples, training_words
 from seamline.graphs.store import GraphSet
-from seamline.models.registry import lookup
+from seamline.models.registry import options_of
 from seamline.models.solver import Inputs
 from seamline.training.loop import TrainingData
 from seamline.training.runs import Run, build_model
@@ -56,9 +56,9 @@ def start_run(
     cache_dir: Path,
     device: torch.device,
 ) -> tuple[Run, TrainingData]:
-    options = lookup(recipe.model).options.model_validate(recipe.options)
+    options = options_of(recipe)
     vectors, vocabulary = None, None
-    if options.reads_vectors:
+    if options.reads_vectors and graphs.ids:
         frozen = Encoder(encoder, recipe.features.pooling, cache_dir, device)
         vectors = frozen.vectors(list(graphs.texts))
     if options.reads_words:
@@ -67,6 +67,7 @@ def start_run(
 
     torch.manual_seed(seed)
     model = build_model(recipe, inputs)
+    model.cache_dir = cache_dir
     if vocabulary is not None:
         size, glove = model.words.embedding_dim, recipe.features.word_vectors
         model.words.weight.data = (

@@ -9,10 +9,8 @@ from torch import Tensor
 from torch_geometric.data import Batch
 
 from seamline.corpora.questions import Question
-from seamline.hashing import unit_hash
+from seamline.decoding.slots import best_slot
 from seamline.models.solver import Guess, Solver
-
-_TIED = 1e-9
 
 
 class SlotScorer(Solver):
@@ -43,13 +41,6 @@ def slot_loss(scores: Sequence[Tensor], answers: Sequence[int]) -> Tensor:
     padded = torch.nn.utils.rnn.pad_sequence(list(scores), True, -torch.inf)
     truth = torch.tensor(answers, device=padded.device)
     return torch.nn.functional.cross_entropy(padded, truth, reduction="sum")
-
-
-def best_slot(scores: Sequence[float], texts: Sequence[str]) -> int:
-    """Ties go by a hash of the question, so that no slot is favoured."""
-    top = max(scores)
-    tied = [slot for slot, score in enumerate(scores) if score >= top - _TIED]
-    return tied[int(unit_hash("tie", " ".join(texts)) * len(tied))]
 
 
 def texts_of(batch: Batch) -> list[list[str]]:

@@ -1,0 +1,73 @@
+"""Figures and rows, as the tables write them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+
+from seamline.evaluation.figures import RANDOM
+from seamline.evaluation.markdown import escape, table
+from seamline.storage import Row
+
+NONE = "–"
+_PLAIN = ("tau", "calibration_error", "brier", "brier_of_constant")  # the rest are percentages
+
+
+def title(label: str, rows: list[Row]) -> str:
+    """A label, with what must be said wherever its rows appear: the models inside, and any leak."""
+    models = sorted({name for row in rows for name in row["named_for"]})
+    inside = f" ({', '.join(models)})" if models else ""
+    return escape(label + inside) + " **(leaks the answer)**" * any(row["leaks"] for row in rows)
+
+
+def title_of(name: str, facts: Row) -> str:
+    return (
+        "Random" if name == RANDOM else title(facts["rows"][name]["label"], [facts["rows"][name]])
+    )
+
+
+def number(value: float | None, metric: str, sign: str = "") -> str:
+    if value is None:
+        return NONE
+    return f"{value:{sign}z.3f}" if metric in _PLAIN else f"{100 * value:{sign}z.1f}"
+
+
+def estimate(figure: Row, sign: str = "") -> str:
+    value, low, high = (number(figure[k], figure["metric"], sign) for k in ("value", "low", "high"))
+    return value if figure["low"] is None else f"{value} [{low}, {high}]"
+
+
+def table_of(lines: Sequence[dict[str, str]]) -> str:
+    """From each line's cells by heading. A column that no line fills is left out."""
+    headings = [h for h in lines[0] if any(line[h] != NONE for line in lines)]
+    return table(headings, ([line[heading] for heading in headings] for line in lines))
+
+
+def calibration_table(scores: pl.DataFrame, facts: Row) -> Iterator[str]:
+    columns = {
+        "calibration_error": "Calibration error",
+        "brier": "Brier score",
+        "brier_of_constant": "A constant's",
+    }
+    lines = [
+        {"System": title_of(name, facts)}
+        | {columns[f["metric"]]: estimate(f) for f in own.to_dicts()}
+        for (name,), own in scores.filter(pl.col("metric").is_in(list(columns))).group_by(
+            "row", maintain_order=True
+        )
+    ]
+    if lines:
+        yield (
+            "Confidence that the whole answer is right. The error is the mean gap between confidence "
+            "and accuracy in ten equal bins. The constant is the share that the row really got right."
+        )
+        yield table_of(lines)
+
+
+def sources(names: Iterable[str], facts: Row) -> Iterator[str]:
+    quoted = defaultdict(list)
+    for name in dict.fromkeys(names):
+        quoted[facts["rows"][name]["source"]].append(escape(facts["rows"][name]["label"]))
+    if quoted:
+        yield "Published figures, which were not measured here:"
+        yield "\n".join(f"- {source}: {'; '.join(labels)}." for source, labels in quoted.items())

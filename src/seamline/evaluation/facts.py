@@ -1,0 +1,95 @@
+"""The facts that say how a preset's figures were made. Files go by name and checksum, not path."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from seamline.embedding.checkpoint import read_checkpoint
+from seamline.evaluation.manifest import Manifest, RowFiles
+from seamline.evaluation.predictions import PREDICTIONS
+from seamline.hashing import file_sha256
+from seamline.models.registry import options_of
+from seamline.paths import resource
+from seamline.reports import PIPELINE, SELECTION
+from seamline.storage import Row
+from seamline.training.run_files import RUN
+
+_FILES = {"predictions", "runs", "parser", "resolver", "outside", "encoder", "recipe"}
+
+
+@cache
+def published() -> Row:
+    return yaml.safe_load(resource("published.yaml").read_text(encoding="utf-8"))
+
+
+def collect_facts(manifest: Manifest) -> Row:
+    corpora = {
+        name: corpus.model_dump(include={"label", "task", "bundled"})
+        | {"files": SELECTION.read_json(corpus.selection)["files"]}
+        for name, corpus in manifest.corpora.items()
+    }
+    rows = {
+        name: row.model_dump(exclude=_FILES)
+        | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
+        | {"source": published().get(name, {}).get("source")}
+        | (_method(row) if row.recipe else {})
+        for name, row in manifest.rows.items()
+    }
+    for row in rows.values():  # members come before what is made of them
+        inherited = [name for member in row["members"] for name in rows[member]["named_for"]]
+        row.setdefault("named_for", inherited)
+    kept = {
+        "preset",
+        "departures",
+        "audit",
+        "skipped",
+        "protocols",
+        "insertion_tables",
+        "reference",
+    }
+    return manifest.model_dump(include=kept) | {"corpora": corpora, "rows": rows}
+
+
+def _method(row: RowFiles) -> Row:
+    assert row.recipe is not None
+    assert row.encoder is not None
+    runs = [RUN.read_json(path)["facts"] for path in row.runs]
+    files = sorted({path for by_seed in row.predictions.values() for path in by_seed})
+    features, options, checkpoint = (
+        row.recipe.features,
+        options_of(row.recipe),
+        read_checkpoint(row.encoder),
+    )
+    encoder = f"{checkpoint.name} at {checkpoint.revision[:8]}"
+    words = Path(features.word_vectors).name if features.word_vectors else None
+    resolves = row.parser and features.coreference != "none"
+    answering = {
+        name for path in files for name in PREDICTIONS.read_about(path).get("answered_by", [])
+    }
+    scored_on = {PREDICTIONS.read_about(path).get("hardware") for path in files}
+    links = features.edges == "nearest" and row.task == "ordering" and not options.reads_vectors
+    has_words = options.reads_words and (features.entities or not options.reads_vectors)
+    return {
+        "named_for": [
+            name.rpartition("/")[2]
+            for name in sorted(answering) or [checkpoint.name] * options.runs_encoder
+        ],
+        "vectors": f"{encoder}, {features.pooling}" if options.reads_vectors else None,
+        "links": f"{encoder}, {features.pooling}" if links else None,
+        "fine_tunes": encoder if options.fine_tunes else None,
+        "asks": encoder if options.runs_encoder and not options.fine_tunes else None,
+        "words": (words or f"the input embeddings of {encoder}") if has_words else None,
+        "parser": row.parser and PIPELINE.read_json(row.parser)["name"],
+        "resolver": PIPELINE.read_json(row.resolver)["name"] if row.resolver else None,
+        "coreference": features.coreference if resolves else None,
+        "encoder_reads": features.encoder_reads,
+        "hardware": sorted({run["hardware"] for run in runs if options.trains}),
+        "scored_on": sorted(filter(None, scored_on)),
+        "epochs": [[run["best_epoch"], run["epochs"]] for run in runs if options.trains],
+        "training_size": runs[0].get("puzzles", {}).get("train")
+        if runs and options.trains
+        else None,
+        "chosen": [run["chosen"] for run in runs if "chosen" in run],
+        "sweep": runs[0].get("sweep", {}) if runs else {},
+    }

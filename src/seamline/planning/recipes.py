@@ -1,0 +1,69 @@
+"""A row's recipe, with every override applied, and the recipes of its sweep."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from itertools import product
+from pathlib import Path
+
+from seamline.config.loading import ConfigError, flatten, merge, validate
+from seamline.config.schema import Config, ExperimentRow, Features, Recipe, Training
+from seamline.errors import SeamlineError
+from seamline.models.registry import lookup
+from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
+
+
+def recipe_of(config: Config, row: ExperimentRow, where: str) -> Recipe:
+    try:
+        entry = lookup(row.model)
+    except SeamlineError as error:
+        raise ConfigError(where, str(error)) from None
+    package = entry.module.partition(".")[0]
+    if not (Path(f"{package}.py").is_file() or Path(package).is_dir() or find_spec(package)):
+        raise ConfigError(where, f"there is no {package}.py here, and no such package")
+    layers = [config.models[row.model], row] if row.model in config.models else [row]
+    options = merge(*(layer.options for layer in layers))
+    features = merge(config.features.model_dump(), *(layer.features for layer in layers))
+    training = merge(config.training.model_dump(), *(layer.training for layer in layers))
+    recipe = Recipe(
+        model=row.model,
+        options=validate(entry.options, options, f"{where}.options").model_dump(mode="json"),
+        features=validate(Features, features, f"{where}.features"),
+        training=validate(Training, training, f"{where}.training"),
+    )
+    if (glove := recipe.features.word_vectors) and not Path(glove).expanduser().is_file():
+        raise ConfigError("features.word_vectors", f"there is no file {glove}")
+    return recipe
+
+
+def sweep_points(row: ExperimentRow, where: str) -> Iterator[tuple[str, ExperimentRow]]:
+    """Every combination of each grid's values: in words, and as a row."""
+    for grid in row.sweep:
+        axes = flatten(grid)
+        for (section, *key), values in axes.items():
+            if (
+                section not in ("options", "training")
+                or len(key) != 1
+                or not isinstance(values, list)
+                or not values
+            ):
+                raise ConfigError(
+                    f"{where}.sweep", "a grid is like {options: {width: [4, 16]}, training: {...}}"
+                )
+        for point in product(*axes.values()):
+            changed = {"options": dict(row.options), "training": dict(row.training)}
+            for (section, name), value in zip(axes, point, strict=True):
+                changed[section][name] = value
+            words = ", ".join(f"{key[1]} {value}" for key, value in zip(axes, point, strict=True))
+            yield words, row.model_copy(update=changed | {"sweep": [], "tables": None})
+
+
+def shipped_folder(name: str, recipe: Recipe, where: str) -> Path:
+    """Refuses settings that the shipped weights would silently ignore."""
+    if not (SHIPPED / name / DESCRIPTION).is_file():
+        raise ConfigError(f"{where}.shipped", f"Seamline ships no weights called {name}")
+    stored = read_recipe(SHIPPED / name / DESCRIPTION)
+    theirs = stored.options | {"model": stored.model, "encoder": stored.features.encoder}
+    ours = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
+    if changed := sorted(key for key in theirs if theirs[key] != ours.get(key)):
+        raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")
+    return SHIPPED / name
