@@ -1,3 +1,4 @@
+import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -43,13 +44,22 @@ def stanza_dir(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def serve():
-    """Start a loopback server whose `reply(path)` gives a status, a body and perhaps headers."""
+    """Start a loopback server whose `reply(path)` gives a status, a body and perhaps headers.
+
+    For a POST it is `reply(path, headers, JSON)`.
+    """
     servers = []
 
     def start(reply):
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                status, body, *headers = reply(self.path)
+                self.answer(*reply(self.path))
+
+            def do_POST(self):
+                sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                self.answer(*reply(self.path, self.headers, sent))
+
+            def answer(self, status, body, *headers):
                 self.send_response(status)
                 for name, value in ({"Content-Length": len(body)} | dict(*headers)).items():
                     self.send_header(name, str(value))
@@ -91,5 +101,20 @@ def tiny_lm(tmp_path_factory):
         **sizes,
     )
     LlamaForCausalLM(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return checkpoint.fetch(str(folder))
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(minilm, tmp_path_factory):
+    """For the models that run their encoder, in which MiniLM takes minutes to overfit."""
+    from transformers import BertConfig, BertForPreTraining
+
+    folder, tokenizer = tmp_path_factory.mktemp("bert"), minilm.load("cpu").tokenizer
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+    calm = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    torch.manual_seed(0)
+    config = BertConfig(num_attention_heads=2, initializer_range=0.2, **sizes, **calm)
+    BertForPreTraining(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return checkpoint.fetch(str(folder))

@@ -9,13 +9,15 @@ from xml.sax.saxutils import escape
 
 import torch
 
-from seamline.config.loading import load_config
+from seamline.config.loading import built_in, load_config
 from seamline.corpora.puzzles import make_puzzles
+from seamline.corpora.questions import in_sentences
 from seamline.corpora.readers import read_abstracts_jsonl, read_story_tsv
 from seamline.corpora.records import Document
 from seamline.embedding.encoder import Encoder
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import build_ordering_graphs
+from seamline.models.registry import MODELS
 from seamline.paths import ROOT
 from seamline.planning.plan import Plan
 from seamline.text import sieve
@@ -25,6 +27,7 @@ from seamline.text.splitting import split_sentences
 DATA = Path(__file__).parent / "data"
 SAMPLE = ROOT / "resources" / "sample"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+OWN_ROWS = ["likelihood"]  # whose weights are shipped
 CPU = torch.device("cpu")
 
 
@@ -53,20 +56,25 @@ def puzzles_of(texts, task, splits=("train",)):
 
 
 def experiment(name, **overrides):
-    """A row of the test preset."""
+    """A row of the test preset, or else one of the model of that name."""
+    if name not in built_in("experiments") or name in OWN_ROWS:
+        corpus = "rocstories" if MODELS[name].task == "ordering" else "arxiv"
+        name, overrides = "mine", {"model": name, "train": corpus} | overrides
     config = load_config({"preset": "test", "experiments": {name: overrides}})
     return Plan(config).experiments[name]
 
 
 def graphs_of(puzzles, row, parser, encoder, cache_dir):
     """What the rules from parse to graphs do, in memory."""
-    if row.task == "insertion":
-        return build_insertion_graphs(puzzles)
-    features = row.recipe.features
+    features, graphs = row.recipe.features, row.preparation.graphs
     resolver = sieve.resolve if features.coreference == "sieve" else None
-    resolved = [resolve_document(parser.parse(puzzle.parts), resolver) for puzzle in puzzles]
+    resolved = graphs.resolution and [
+        resolve_document(parser.parse(in_sentences(puzzle).parts), resolver) for puzzle in puzzles
+    ]
+    if row.task == "insertion":
+        return build_insertion_graphs(puzzles, graphs.view, resolved)
     encode = Encoder(encoder, features.pooling, cache_dir, CPU).vectors
-    return build_ordering_graphs(puzzles, resolved, row.preparation.graphs.shape, encode)
+    return build_ordering_graphs(puzzles, resolved, graphs.shape, encode)
 
 
 def atom_feed(records, total):

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import torch
 
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, unknown
 
 
 def choose_device(setting: str) -> torch.device:
+    if setting not in (valid := ("auto", "cpu", "cuda")):
+        raise SeamlineError(unknown("device", setting, valid))
     if setting == "cuda" and not torch.cuda.is_available():
         raise SeamlineError("device is set to cuda, but PyTorch finds no CUDA device")
     # cuDNN's attention compiles a kernel for each new length of batch, which takes a second.

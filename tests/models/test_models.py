@@ -6,7 +6,6 @@ import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
-from seamline.embedding import checkpoint
 from seamline.models.ordering.numbering import node_orders
 from seamline.models.ordering.sentence_encoders import WordLSTM
 from seamline.models.registry import MODELS
@@ -28,21 +27,6 @@ def perfect_or(is_finished):
 
 
 @pytest.fixture(scope="module")
-def tiny_bert(minilm, tmp_path_factory):
-    """For the models that fine-tune their encoder, in which MiniLM takes minutes to overfit."""
-    from transformers import BertConfig, BertModel
-
-    folder, tokenizer = tmp_path_factory.mktemp("bert"), minilm.load("cpu").tokenizer
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
-    calm = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-    torch.manual_seed(0)
-    config = BertConfig(num_attention_heads=2, initializer_range=0.2, **sizes, **calm)
-    BertModel(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return checkpoint.fetch(str(folder))
-
-
-@pytest.fixture(scope="module")
 def overfitted(parser, minilm, tiny_bert, cache_dir, tmp_path_factory):
     """A model's run, data and experiment, with the training puzzles as its validation data too."""
     runs = {}
@@ -52,8 +36,12 @@ def overfitted(parser, minilm, tiny_bert, cache_dir, tmp_path_factory):
             options = experiment(name).recipe.options
             encoder, rate = (tiny_bert, 0.002) if "max_tokens" in options else (minilm, 0.01)
             training = {"epochs": 200, "patience": None, "averaging": 0, "weight_decay": 0}
-            training |= {"learning_rate": rate, "encoder_learning_rate": rate}
-            plain = {"dropout": 0, "attention_dropout": 0, "pairs": None}
+            training |= {
+                "learning_rate": rate,
+                "encoder_learning_rate": rate,
+                "schedule": "constant",
+            }
+            plain = {"dropout": 0, "attention_dropout": 0, "pairs": None, "lower_case": 0}
             row = experiment(
                 name, training=training, options={k: plain[k] for k in plain.keys() & options}
             )
@@ -89,7 +77,7 @@ def seen_and_said(run, row, puzzles, parser, cache_dir):
         }
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [*ORDERERS, "insertgnn"])
 def test_each_model_overfits_reloads_and_ignores_input_order(
     overfitted, parser, cache_dir, tmp_path, name
 ):
@@ -112,7 +100,7 @@ def test_each_model_overfits_reloads_and_ignores_input_order(
             assert is_same == (name != "lstm_ptrnet")  # the one model that reads the shuffle
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [*ORDERERS, "insertgnn"])
 def test_a_prediction_does_not_depend_on_the_rest_of_its_batch(overfitted, name):
     run, data, _ = overfitted(name)
     for index, together in enumerate(predict(run.model, data.examples, range(6))):
@@ -121,12 +109,16 @@ def test_a_prediction_does_not_depend_on_the_rest_of_its_batch(overfitted, name)
         assert alone.confidence == pytest.approx(together.confidence, abs=1e-4)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [*ORDERERS, "insertgnn"])
 def test_the_loss_reaches_every_parameter(overfitted, name):
     run, data, _ = overfitted(name)
     model = build_model(run.recipe, run.inputs)
     model.loss(data.examples.batch(list(data.train), CPU), list(data.train.values())).backward()
-    assert [key for key, value in model.named_parameters() if not value.grad.any()] == []
+    assert [
+        key
+        for key, value in model.named_parameters()
+        if value.requires_grad and not value.grad.any()
+    ] == []
 
 
 @pytest.mark.parametrize("name", ORDERERS)

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -49,6 +50,17 @@ def row(**settings):
         ({"votes": {"vote": {"weights": {"segraph": 2}}}}, "did you mean 'se_graph'"),
         ({"audit": {"pruning": {"row": "pg1"}}}, "did you mean 'pg_1'"),
         ({"decodings": {"b_tsort_exact": {"scores": "han"}}}, "han stores no pairwise scores"),
+        ({"rows": ["chat_endpoint_1"]}, "needs `url` and `model` under `models.chat_endpoint"),
+        ({"models": {"chat_endpoint": {"options": {"url": "http://me:pw@a"}}}}, "no password"),
+        ({"protocols": {"toefl_folds": {"share": 0.5}}}, "either `share` or `folds`"),
+        ({"protocols": {"toefl_folds": {"training": {"epocs": 1}}}}, "did you mean 'epochs'"),
+        ({"insertion_tables": {"Table 1": {"columns": "tofl"}}}, "did you mean 'toefl'"),
+        ({"reference": "insertgn"}, "did you mean 'insertgnn'"),
+        (row(train=None), "needs a corpus to train on"),
+        (row(sweep=[{"width": [1, 2]}]), "a grid is like"),
+        (row(sweep=[{"options": {"stepz": [1]}}]), "did you mean 'steps'"),
+        (row(uses="se_graph"), "only a likelihood row"),
+        (row(shipped=True), "ships no weights called pruned_graph"),
         (row(train="rocstory"), "did you mean 'rocstories'"),
         (row(train="arxiv"), "the model is for ordering"),
         (row(seeds=[7]), "the members share no seed"),
@@ -123,12 +135,14 @@ def test_null_clears_a_mapping_or_removes_a_row_and_one_value_is_a_list():
 
 
 def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
-    load_config({"preset": "paper", "training": {"averaging": 0.5}})
+    load_config({"preset": "paper", "training": {"limit": 500}})
     assert not caplog.text
     load_config(read_yaml(DEFAULTS) | {"preset": "paper"})
     assert "undoes the preset's features.parser" in caplog.text
     load_config({"training": {"epochs": 2}})
-    assert "models.insertgnn.training.epochs overrides your training.epochs" in caplog.text
+    assert re.search(
+        "your training.epochs is overridden under `models` for .*insertgnn", caplog.text
+    )
 
 
 def test_a_leak_marks_its_row_and_whatever_is_made_of_it():
@@ -138,9 +152,11 @@ def test_a_leak_marks_its_row_and_whatever_is_made_of_it():
 
 
 def test_no_row_is_another_under_a_new_name():
-    rows = plan(preset="laptop").experiments.values()
+    planned = plan(preset="laptop")
+    rows = [planned.experiments[name] for name in planned.config.experiments]
     makings = {
-        (MODELS[r.recipe.model].path, str(r.recipe.options), r.preparation, r.train) for r in rows
+        (MODELS[r.recipe.model].path, str(r.recipe.options), r.recipe.features, r.train, r.uses)
+        for r in rows
     }
     assert len(makings) == len(rows)
 

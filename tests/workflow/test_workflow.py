@@ -39,7 +39,7 @@ def write_config(workdir, url, files):
     config = {
         "preset": "test",
         "sources": "sources.yaml",
-        "stand_ins": {"rocstories": None, "arxiv": None, "toefl": None},
+        "stand_ins": None,
         "experiments": {"se_graph": {"label": LABEL}},
     }
     (workdir / "config.yaml").write_text(yaml.dump(config))
@@ -97,7 +97,10 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
     )
     for kind in ("logs", "benchmarks"):
         assert {path.stem for path in finished.glob(f"results/**/{kind}/*")} == set(rules) - {
+            "choose",
+            "cross_validate",
             "decode",
+            "manifest",
             "import_outside",
         }
 
@@ -105,14 +108,15 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
 def test_only_training_evaluation_and_the_two_labelled_leaks_read_answers(tmp_path):
     commands = snakemake(tmp_path, "-n", "--printshellcmds", TABLES, "--config", "preset=laptop")
     logs = re.findall(r"seamline\.steps\.\w+ --log \S+/logs/(\S+) .*answers\.parquet", commands)
-    assert {log for log in logs if not log.startswith(("make_puzzles", "train", "evaluate"))} == {
+    learners = ("make_puzzles", "train", "cross_validate", "evaluate")
+    assert {log for log in logs if not log.startswith(learners)} == {
         "resolve/rocstories/spacy-nearest_gold.log",
         "decode/b_tsort_gold/seed-1234/rocstories.log",
     }
 
 
 def test_only_what_changed_reruns(finished):
-    ending = {"evaluate": 1, "tables": 1, "publish": 1}
+    ending = {"manifest": 1, "evaluate": 1, "tables": 1, "publish": 1}
     assert planned_jobs(finished) == {}
     assert planned_jobs(finished, "--config", "checkpoint_minutes=1", "device=cpu") == {}
     setting = "models={se_graph: {options: {steps: 2}}}"

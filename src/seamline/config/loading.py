@@ -119,6 +119,7 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
     if undone:
         names = ", ".join(map(".".join, undone))
         log.warning("warning: your config undoes the preset's %s; keep only what you change", names)
+    overriding: dict[str, list[str]] = {}
     for key in shipped.keys() - chosen.keys():
         if (
             key[0] == "models"
@@ -126,9 +127,11 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
             and key[2:] in shipped
             and chosen[key[2:]] not in (shipped[key], shipped[key[2:]])
         ):
-            log.warning(
-                "warning: for %s, %s overrides your %s", key[1], ".".join(key), ".".join(key[2:])
-            )
+            overriding.setdefault(".".join(key[2:]), []).append(key[1])
+    for name, models in overriding.items():
+        log.warning(
+            "warning: your %s is overridden under `models` for %s", name, ", ".join(sorted(models))
+        )
 
 
 def validate(schema: type[Model], values: Mapping[str, Any], where: str = "") -> Model:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from seamline.errors import InputError, SeamlineError
+from seamline.text.limits import LINE_CHARACTERS
 
 _GZIP = b"\x1f\x8b"
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -33,14 +34,18 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         marked = next((name for mark, name in _MARKS if start.startswith(mark)), None)
         encoding = marked or encoding or "utf-8"
         with opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(iter(lambda: file.readline(LINE_CHARACTERS + 2), ""), 1):
+                if len(line) > LINE_CHARACTERS + 1:
+                    raise InputError(
+                        path, number, f"the line has over {LINE_CHARACTERS:,} characters"
+                    )
                 if _UNDECODED.search(line):
                     raise InputError(
                         path,
                         number,
                         f"this is not {encoding} text; save it as UTF-8, or name its encoding "
-                        "(such as cp1252) in the corpus's `encoding` setting",
+                        "(such as cp1252) with --encoding or the corpus's `encoding` setting",
                     )
                 yield line
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+    except (OSError, EOFError, LookupError, UnicodeError, zlib.error) as error:
         raise SeamlineError(f"cannot read {path}: {error}") from None

@@ -1,5 +1,6 @@
 """The ways in which solvers read an insertion puzzle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from string import ascii_uppercase
@@ -54,6 +55,12 @@ def in_sentences(puzzle: Puzzle) -> Puzzle:
 def slot_label(slot: int) -> str:
     """A to Z, then AA, AB, ..."""
     return (slot_label(slot // 26 - 1) if slot >= 26 else "") + ascii_uppercase[slot % 26]
+
+
+def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
+    """How far two fillings agree, in characters or in tokens."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def _joined(parts: list[str]) -> str:

@@ -1,14 +1,15 @@
 """One reader for each corpus format. A bad record stops the run, naming its file and line."""
 
 import csv
-import json
 import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from seamline.corpora.json_records import read_json_records
 from seamline.corpora.lines import read_lines
 from seamline.corpora.records import Document
 from seamline.errors import InputError
@@ -69,20 +70,14 @@ def read_eos_lines(path: Path, encoding: str | None = None) -> Iterator[Document
 
 def read_abstracts_jsonl(path: Path, encoding: str | None = None) -> Iterator[Document]:
     """JSON Lines with `id`, `abstract` or `text`, and perhaps `categories`."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.strip():
-            try:
-                # Numbers stay as written, or the id 0704.0010 would lose its zeros.
-                yield _abstract(json.loads(line, parse_int=str, parse_float=str))
-            except json.JSONDecodeError as error:
-                raise InputError(path, number, f"not one JSON object a line: {error.msg}") from None
-            except (ValueError, RecursionError) as error:
-                raise InputError(path, number, str(error)) from None
+    for number, record in read_json_records(path, encoding, parse_int=str):
+        try:
+            yield _abstract(record)
+        except ValueError as error:
+            raise InputError(path, number, str(error)) from None
 
 
-def _abstract(record: object) -> Document:
-    if not isinstance(record, dict):
-        raise ValueError("expected one JSON object a line")
+def _abstract(record: dict[str, Any]) -> Document:
     identifier, text = record.get("id"), record.get("abstract", record.get("text"))
     if not isinstance(identifier, str) or not identifier.strip():
         raise ValueError("the record has no `id`")
@@ -107,7 +102,9 @@ def read_toefl(path: Path, encoding: str | None = None) -> Iterator[Document]:
     Items that share their paragraph or their sentence form one group: the published file repeats
     some questions with slightly different paragraphs.
     """
-    questions = list(_questions(path, encoding))
+    questions = [
+        _question(path, line, *fields) for line, fields in read_toefl_fields(path, encoding)
+    ]
     groups = {question.id: {question.id} for question in questions}
     first_to_ask: dict[str, str] = {}
     for question in questions:
@@ -117,7 +114,8 @@ def read_toefl(path: Path, encoding: str | None = None) -> Iterator[Document]:
     return (replace(question, group=min(groups[question.id])) for question in questions)
 
 
-def _questions(path: Path, encoding: str | None) -> Iterator[Document]:
+def read_toefl_fields(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
+    """Each question's first line, and its context, sentence and answer."""
     expected = ["context", "question", "answer"]
     fields: list[str] = []
     start, seen_any = 0, False
@@ -132,7 +130,7 @@ def _questions(path: Path, encoding: str | None) -> Iterator[Document]:
         elif line.strip() and seen_any:  # only a title above the first question is passed over
             raise InputError(path, number, "expected `Context:`")
         if len(fields) == len(expected):
-            yield _question(path, start, *fields)
+            yield start, fields
             fields = []
     if fields:
         raise InputError(

@@ -27,7 +27,7 @@ def sampling_rank(group: str) -> float:
 
 
 def sampled(records: Iterable[Record], split: str, limit: int | None) -> list[Record]:
-    """Without those of `split` that lie past its `limit`. Puzzles and answers lose the same ones."""
+    """Without those of `split` past its `limit`. Puzzles and answers lose the same ones."""
     records = list(records)
     ranked = sorted((sampling_rank(r.group), r.id) for r in records if r.split == split)
     kept = {key for _, key in ranked[:limit]}

@@ -59,7 +59,7 @@ def pooled_slot(segments: Sequence[str], chances: ArrayLike, weights: Sequence[f
 def pooled_order(
     sentences: Sequence[str], chances: ArrayLike, weights: Sequence[float]
 ) -> list[int]:
-    """The order with the highest expected tau, under the mean of the members' pair probabilities."""
+    """The order with the highest expected tau, under the members' mean pair probabilities."""
     numbering = content_order(sentences)
     mean = np.average(np.asarray(chances), 0, weights)[np.ix_(numbering, numbering)]
     return [numbering[node] for node in best_order(mean)]

@@ -58,8 +58,8 @@ def calibration_table(scores: pl.DataFrame, facts: Row) -> Iterator[str]:
     ]
     if lines:
         yield (
-            "Confidence that the whole answer is right. The error is the mean gap between confidence "
-            "and accuracy in ten equal bins. The constant is the share that the row really got right."
+            "Confidence that the whole answer is right. The error is the mean gap between "
+            "confidence and accuracy in ten equal bins. The constant is the row's own share right."
         )
         yield table_of(lines)
 

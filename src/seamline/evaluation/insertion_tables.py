@@ -19,9 +19,9 @@ _HOLDOUT = """\
 The paper's protocol, with seeds {seeds}. One random split serves every row and seed, and the last
 epoch is scored. Repeated questions may lie on both sides of it."""
 _FOLDS = """\
-{folds} folds, grouped by paragraph and drawn again for each of the seeds {seeds}. About {validation:.0f}
-questions inside the training folds choose the epoch. Left out: {repeats:.0f} repeats, and
-{conflicting:.0f} copies of a question that disagree on its answer."""
+{folds} folds, grouped by paragraph and drawn again for each of the seeds {seeds}. About
+{validation:.0f} questions inside the training folds choose the epoch. Left out: {repeats:.0f}
+repeats, and {conflicting:.0f} copies of a question that disagree on its answer."""
 _HUMANS = """\
 The paper gives {:.2%} for people. That is test takers' mean on the whole reading section, not their
 accuracy on insertion questions, so it is no measure of this task."""
@@ -37,13 +37,14 @@ def insertion_tables(figures: pl.DataFrame, facts: Row) -> Iterator[str]:
     tests, shown = figures.filter(kind="score", split="test"), set()
     for name, layout in facts["insertion_tables"].items():
         rows = [key for key, row in facts["rows"].items() if name in row["tables"]]
-        blocks = []
+        blocks: list[str] = []
         for target in layout["columns"]:
             blocks += _column(figures, facts, target, "test", rows)
             shown |= {(target, row) for row in rows}
         yield from [f"### {escape(name)}: {escape(layout['label'])}", *blocks] if blocks else []
 
-    others, validation = [], []
+    others: list[str] = []
+    validation: list[str] = []
     for name in corpora:
         others += _column(
             figures, facts, name, "test", [r for r in facts["rows"] if (name, r) not in shown]
@@ -63,7 +64,8 @@ def _column(
     if scores.is_empty():
         return
     protocol, count = facts["protocols"].get(target), scores["n"][0]
-    yield f"#### {escape((protocol or facts['corpora'][target])['label'])}, {count:,} {split} questions"
+    label = (protocol or facts["corpora"][target])["label"]
+    yield f"#### {escape(label)}, {count:,} {split} questions"
     trained = None
     if protocol:
         sizes = own.filter(pl.col("kind").is_in(["kept", "dropped"])).to_dicts()

@@ -61,7 +61,8 @@ def _scores(scores: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
                 yield _score_table(part.filter(pl.col("row").is_in([RANDOM, *names])), facts)
             for cycles in part.filter(metric="cycles").iter_rows(named=True):
                 label = cells.title_of(cycles["row"], facts)
-                yield f"{label}: puzzles whose majorities form a cycle (%): {cells.estimate(cycles)}."
+                share = cells.estimate(cycles)
+                yield f"{label}: puzzles whose majorities form a cycle (%): {share}."
             yield from cells.calibration_table(part, facts)
     yield from cells.sources(scores.drop_nulls("published")["row"], facts)
 

@@ -80,7 +80,7 @@ class LocalChat:
 
 
 class EndpointChat:
-    """Any server that speaks OpenAI's chat completions. The key goes into one header, and no file."""
+    """Any server that speaks OpenAI's chat completions. The key is written to no file."""
 
     def __init__(self, options: EndpointOptions) -> None:
         self.options = options

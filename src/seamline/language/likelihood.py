@@ -15,7 +15,7 @@ from torch.nn.functional import cross_entropy
 
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question
+from seamline.corpora.questions import Question, shared_start
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import SeamlineError
 from seamline.storage import Format, Row
@@ -86,9 +86,11 @@ class Likelihood:
         fits = max(map(len, filled)) <= window
         by_start = defaultdict(list)
         for slot, tokens in enumerate(filled):
-            fork = _shared(plain, tokens[:-1])
+            fork = shared_start(plain, tokens[:-1])
             unread = (
-                0 if fits else max(0, _shared(plain[: fork - 1 : -1], tokens[:fork:-1]) - quarter)
+                0
+                if fits
+                else max(0, shared_start(plain[: fork - 1 : -1], tokens[:fork:-1]) - quarter)
             )
             end = len(tokens) - unread
             start = max(0, min(-((window - end) // quarter), fork // quarter - 1)) * quarter
@@ -124,8 +126,3 @@ class Likelihood:
         name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
         output = model(input_ids=ids[None], use_cache=True, **{name: memory})
         return -cross_entropy(output.logits[0, :-1], ids[1:], reduction="none").double(), memory
-
-
-def _shared(first: list[int], second: list[int]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))

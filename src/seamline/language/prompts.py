@@ -2,9 +2,10 @@
 
 import re
 
-from seamline.corpora.questions import Question, slot_label
+from seamline.corpora.questions import Question, shared_start, slot_label
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_TELLING = 12  # characters
 _CUE = r"(?i:answer|option|choice|position|place|point|location|slot|letter|at|before|after)"
 _LINK = r"(?i:[\s:*]|\b(?:is|be|would|should|the|sentence|marked)\b)+"
 _NAMED = re.compile(rf"\b{_CUE}{_LINK}(?:[\[(]([A-Z]{{1,2}})[\])]|([A-Z]{{1,2}})\b(?![/'’-]))")
@@ -38,12 +39,15 @@ def prompt(number: int, question: Question) -> str:
 
 
 def read_slot(number: int, question: Question, reply: str) -> int | None:
-    """The slot that the reply names first. Marks that it only copies from the paragraph name none."""
+    """The slot that the reply names first. Marks copied from the paragraph name none."""
     if number == 3:
-        return _counted(reply, question.slots)
+        counted = _counted(reply, question.slots)
+        return _quoted(reply, question) if counted is None else counted
     labels = [slot_label(slot) for slot in range(question.slots)]
     for match in _NAMED.finditer(reply):
-        is_a_word = match[2] in ("A", "I") and re.match(r" (?!is\b)[a-z]", reply[match.end() :])
+        is_a_word = match[2] in ("A", "I") and re.match(
+            r" (?!(?:is|as|because|since|and)\b)[a-z]", reply[match.end() :]
+        )
         if (label := match[1] or match[2]) in labels and not is_a_word:
             return labels.index(label)
     marks = {match[1] for match in _MARKED.finditer(reply) if not _is_copied(match, question)}
@@ -76,3 +80,13 @@ def _counted(reply: str, slots: int) -> int | None:
         else int(word[:9]) - 1
     )
     return slot if 0 <= slot < slots else None
+
+
+def _quoted(reply: str, question: Question) -> int | None:
+    """The first filled paragraph that the reply repeats far enough to tell it from the others."""
+    texts, starts = question.fillings(), {}
+    for slot, text in enumerate(texts):
+        shared = max(shared_start(text, other) for other in texts[:slot] + texts[slot + 1 :])
+        if (start := reply.find(text[: shared + _TELLING])) >= 0:
+            starts[slot] = start
+    return min(starts, key=starts.__getitem__, default=None)

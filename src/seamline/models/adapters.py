@@ -1,4 +1,4 @@
-"""Training a pretrained network as a difference from its published weights, and storing that small."""
+"""Training a pretrained network as a difference from its weights, and storing that small."""
 
 from collections.abc import Mapping
 
@@ -48,7 +48,7 @@ def adapt(network: nn.Module, rank: int | None) -> None:
 
 def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Matrices in 8 bits, with a scale for each row."""
-    stored = {}
+    stored: dict[str, Tensor] = {}
     for name, values in weights.items():
         if values.dim() == 2 and values.numel() > _SMALL:
             scale = (values.abs().amax(1, keepdim=True) / 127).clamp(min=1e-20)

@@ -13,6 +13,7 @@ from seamline.paths import PACKAGE, resource
 
 # These only word errors or carry settings to a step, and the settings are tracked by value.
 _UNTRACKED = (
+    "seamline.api",  # which no step calls, though the package imports it
     "seamline.config",
     "seamline.errors",
     "seamline.models.registry",

@@ -118,8 +118,10 @@ class Plan:
         for name, row in self.every.items():  # members come before what is made of them
             if isinstance(row, Experiment) and (keys := options_of(row.recipe).lacks):
                 lacking[name] = f"{keys} under `models.{row.recipe.model}.options`"
-            lacking |= {name: lacking[member] for member in row.members if member in lacking}
-        wanted = list(self.config.rows or (name for name in self.every if name not in lacking))
+            for member in lacking.keys() & row.members:
+                lacking[name] = lacking[member]
+        scored = (name for name, row in self.every.items() if row.tests or row.protocols)
+        wanted = list(self.config.rows or (name for name in scored if name not in lacking))
         for name in wanted:  # grows as it goes
             wanted += _find("row", name, self.every, "rows").members
             if name in lacking:
@@ -170,7 +172,8 @@ class Plan:
                 raise ConfigError(f"{where}.train", f"{corpus} lacks a train or a validation split")
         tests = [self._corpus(test, task, f"{where}.test") for test in row.test or row.train or []]
         protocols, trains = self._protocols_of(row, task), options_of(recipe).trains
-        if not train and (row.sweep or (trains and (tests or not protocols))):
+        in_a_table = task == "insertion" and self.columns.keys() & set(row.tables or [])
+        if not train and (row.sweep or (trains and (tests or not in_a_table))):
             raise ConfigError(f"{where}.train", f"{row.model} needs a corpus to train on")
         shipped = (
             shipped_folder(name, recipe, where) if row.shipped and not config.retrain else None

@@ -5,17 +5,12 @@ from pathlib import Path
 from seamline.config.loading import model_dir as default_model_dir
 from seamline.reports import PIPELINE
 from seamline.steps.command import log, run
-from seamline.text import spacy_backend, stanza_backend
-
-STANZA = {"stanza": stanza_backend.PARSING, "stanza_coref": stanza_backend.COREFERENCE}
+from seamline.text.pipelines import fetch_pipeline
 
 
 def main(pipeline: str, model_dir: Path | None, output: Path) -> None:
     folder = model_dir or default_model_dir(None)
-    if pipeline == "spacy":
-        name = spacy_backend.fetch(folder)
-    else:
-        name = stanza_backend.fetch(STANZA[pipeline], folder)
+    name = fetch_pipeline(pipeline, folder)
     log.info("%s is in %s", name, folder)
     PIPELINE.write_json(output, {"name": name})
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from seamline.cache import TextCache
+from seamline.cache import open_cache
 from seamline.hashing import text_hash
 from seamline.storage import Format, Row
 from seamline.text import spacy_backend, stanza_backend
@@ -48,10 +48,10 @@ class CachedParser:
     """`model` is the name that fetching returned. The model loads only for a new sentence."""
 
     def __init__(
-        self, backend: str, model: str, model_dir: Path, cache_dir: Path, device: str = "cpu"
+        self, backend: str, model: str, model_dir: Path, cache_dir: Path | None, device: str = "cpu"
     ) -> None:
         self.backend, self.model_dir, self.device = backend, model_dir, device
-        self._cache = TextCache(cache_dir, PARSES, {"model": model, "method": METHOD})
+        self._cache = open_cache(cache_dir, PARSES, {"model": model, "method": METHOD})
 
     def fill(self, sentences: Iterable[str]) -> int:
         return self._cache.fill(sentences, self._compute)

@@ -22,7 +22,7 @@ BATCH = {"cpu": 16, "cuda": 256}
 
 
 class NextSentence(SlotScorer):
-    """Devlin et al. 2019, untrained: a slot scores the sum of log P(b follows a) over neighbours."""
+    """Devlin et al. 2019, untrained: a slot scores its neighbours' summed log P(b follows a)."""
 
     def __init__(self, options: NextSentenceOptions, inputs: Inputs) -> None:
         super().__init__()

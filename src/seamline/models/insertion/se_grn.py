@@ -48,8 +48,8 @@ class SEGRN(SlotScorer):
     of the order that it gives.
 
     Departures: the three train side by side on shared inputs, not one after another. The third sums
-    neighbours by w, as the second does, where the released code gates on an embedding of w. Entities
-    are not linked to each other, and the decoder is the plain one.
+    neighbours by w, as the second does, where the released code gates on an embedding of w.
+    Entities are not linked to each other, and the decoder is the plain one.
     """
 
     def __init__(self, options: SEGRNOptions, inputs: Inputs) -> None:

@@ -14,7 +14,7 @@ from seamline.models.solver import Inputs
 
 
 class TopologicalInserter(SlotScorer):
-    """Prabhumoye et al. 2020, as Wu and Li use it: a classifier says which of two sentences is first.
+    """Prabhumoye et al. 2020, as Wu and Li use it: a classifier orders each two sentences.
 
         z(i, j) = MLP([x_i; x_j]) - MLP([x_j; x_i])
         slot's score = sum of log sigmoid z(j, q) over earlier j, and of z(q, j) over later j

@@ -54,7 +54,7 @@ class JointEncoder(nn.Module):
     def forward(self, windows: Sequence[Sequence[Tokens]]) -> Tensor:
         """[windows, most sentences, size]; zeros past a window's last sentence."""
         longest = 1 + max(sum(map(len, window)) for window in windows)
-        # For each token: its id, its sentence counted from 1, whether it ends one, whether it is real.
+        # A token's id, its sentence counted from 1, whether it ends one, and whether it is real.
         table = np.zeros((4, len(windows), longest), dtype=np.int64)
         table[0] = self.tokenizer.pad_token_id or 0
         for row, window in enumerate(windows):

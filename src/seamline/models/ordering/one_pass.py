@@ -64,10 +64,10 @@ class OnePass(Solver):
         # Each sentence's true place; padding stays where it is.
         places = self.calibration.new_tensor([[*s, *range(len(s), longest)] for s in shuffles])
         lengths = torch.tensor(list(map(len, runs)), device=places.device)
-        outputs = self.heads(self.pretrained(windows), lengths)
+        of_pairs, of_places = self.heads(self.pretrained(windows), lengths)
         with torch.autocast(places.device.type, enabled=False):
             scores, ahead = (
-                order_scores(*outputs, lengths),
+                order_scores(of_pairs, of_places, lengths),
                 places.unsqueeze(1) - places.unsqueeze(2),
             )
             pairs = (scores.precedence * (ahead > 0)).sum((1, 2))

@@ -1,0 +1,31 @@
+"""How much text is read. The limits lie well above real use."""
+
+from collections.abc import Sequence
+
+from seamline.errors import SeamlineError
+
+SENTENCES = 500  # in a document
+SENTENCE_CHARACTERS = 10_000
+DOCUMENT_CHARACTERS = 200_000
+LINE_CHARACTERS = 1_000_000
+JSON_DEPTH = 50
+
+
+def check_length(characters: int) -> None:
+    if characters > DOCUMENT_CHARACTERS:
+        raise SeamlineError(
+            f"the document has over {DOCUMENT_CHARACTERS:,} characters; divide it into shorter ones"
+        )
+
+
+def check_sentences(sentences: Sequence[str]) -> None:
+    if len(sentences) > SENTENCES:
+        raise SeamlineError(
+            f"the document has {len(sentences):,} sentences, and the limit is {SENTENCES}; "
+            "divide it into shorter ones"
+        )
+    if (longest := max(map(len, sentences), default=0)) > SENTENCE_CHARACTERS:
+        raise SeamlineError(
+            f"a sentence has {longest:,} characters, and the limit is {SENTENCE_CHARACTERS:,}"
+        )
+    check_length(sum(map(len, sentences)))

@@ -1,0 +1,38 @@
+"""From what `--model` says to a run's folder."""
+
+import os
+from pathlib import Path
+
+from seamline.config.schema import Task
+from seamline.errors import SeamlineError, unknown
+from seamline.models.registry import lookup
+from seamline.training.run_files import DESCRIPTION, SHIPPED, WEIGHTS, read_recipe
+
+NAMES = {
+    "ordering": {"best": "best", "fast": "fast"},
+    "insertion": {"best": "fused_best", "fast": "fused_fast", "likelihood": "likelihood"},
+}
+
+
+def find_run(model: str | os.PathLike[str], task: Task) -> Path:
+    if isinstance(model, str) and model in NAMES[task]:
+        return SHIPPED / NAMES[task][model]
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        raise SeamlineError(
+            f"{unknown('model', str(model), NAMES[task])}; nor is there such a folder"
+        )
+    seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
+    if len(seeds) > 1:
+        raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")
+    folder = seeds[0] if seeds else folder
+    for name in (DESCRIPTION, WEIGHTS):
+        if not (folder / name).is_file():
+            raise SeamlineError(f"{folder} is no trained run: it has no {name}")
+    name = read_recipe(folder / DESCRIPTION).model
+    if lookup(name).task not in (task, None):
+        raise SeamlineError(f"{folder} holds a model for {lookup(name).task}, not for {task}")
+    # It may give no answer, and a stranger's run could send a key to any address.
+    if name.startswith("chat_"):
+        raise SeamlineError(f"{folder} holds a chat model, which runs only in the workflow")
+    return folder

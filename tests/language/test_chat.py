@@ -1,0 +1,128 @@
+import json
+import time
+
+import pytest
+from support import CPU
+
+from seamline.config.options import EndpointOptions
+from seamline.corpora.questions import Question
+from seamline.errors import SeamlineError
+from seamline.language.chat import EndpointChat, LocalChat
+from seamline.language.prompts import prompt, read_slot
+
+KEY = "sk-not-a-real-key"
+QUESTION = Question(
+    ["", "Bees live in hives.", "They make honey.", "We eat it.", ""], "It is sweet."
+)
+
+
+def completion(text, model="really-answered"):
+    return 200, json.dumps({"model": model, "choices": [{"message": {"content": text}}]}).encode()
+
+
+@pytest.fixture
+def endpoint(serve, monkeypatch, no_backoff):
+    """A chat whose server gives these answers in turn, and the requests that reached it."""
+    monkeypatch.setenv("TEST_KEY", KEY)
+
+    def start(*answers):
+        seen, waiting = [], list(answers)
+        url = serve(lambda *request: seen.append(request) or waiting.pop(0))
+        settings = {"key_variable": "TEST_KEY", "request": {"temperature": 0, "seed": None}}
+        return EndpointChat(
+            EndpointOptions(prompt=1, url=f"{url}/v1/", model="asked", **settings)
+        ), seen
+
+    return start
+
+
+def test_a_reply_is_paid_for_once_and_names_who_gave_it(endpoint, tmp_path):
+    chat, seen = endpoint(completion("B"), (400, b"no"), completion(None))
+    with pytest.raises(SeamlineError, match="HTTP 400"):
+        chat.replies(["one", "two"], CPU, tmp_path)
+    for _ in range(2):
+        assert chat.replies(["one", "two"], CPU, tmp_path) == [
+            ("B", "really-answered"),
+            ("", "really-answered"),
+        ]
+    path, headers, body = seen[0]
+    assert (len(seen), path, headers["Authorization"]) == (
+        3,
+        "/v1/chat/completions",
+        f"Bearer {KEY}",
+    )
+    assert body == {
+        "model": "asked",
+        "temperature": 0,
+        "messages": [{"role": "user", "content": "one"}],
+    }
+
+
+def test_retries_wait_as_long_as_the_server_asks(endpoint, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    chat, _ = endpoint((429, b"", {"Retry-After": "7"}), (503, b""), completion("C"))
+    assert chat.replies(["one"], CPU, None)[0].text == "C"
+    assert pauses == [7, 0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ((401, f"Incorrect key: {KEY}".encode()), r"HTTP 401.*\[the key\]"),
+        ((429, b'{"error": {"code": "insufficient_quota"}}'), "insufficient_quota"),
+        ((200, b"<html>Log in</html>"), "no JSON"),
+        ((200, b'{"choices": []}'), "no chat completion"),
+        ((307, b"", {"Location": "/elsewhere"}), "HTTP 307"),
+    ],
+)
+def test_a_failure_that_waiting_cannot_mend_is_final_and_hides_the_key(endpoint, answer, message):
+    chat, seen = endpoint(answer)
+    with pytest.raises(SeamlineError, match=message) as error:
+        chat.replies(["one"], CPU, None)
+    assert len(seen) == 1
+    assert KEY not in str(error.value)
+
+
+def test_a_key_that_the_server_echoes_reaches_no_log_and_no_cache(endpoint, tmp_path, caplog):
+    caplog.set_level("DEBUG")
+    chat, _ = endpoint((500, KEY.encode()), completion(f"A, says {KEY}"))
+    assert chat.replies(["one"], CPU, tmp_path)[0].text == "A, says [the key]"
+    assert "HTTP 500" in caplog.text
+    assert KEY not in caplog.text
+    assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*.parquet"))
+
+
+def test_a_local_reply_does_not_depend_on_its_batch(tiny_lm):
+    chat, prompts = LocalChat(tiny_lm, 4), [prompt(number, QUESTION) for number in (1, 2, 3)]
+    alone = [chat.replies([each], CPU, None)[0] for each in prompts]
+    assert chat.replies(prompts, CPU, None) == alone
+    assert all(reply.text and reply.model == tiny_lm.name for reply in alone)
+
+
+@pytest.mark.parametrize(
+    ("number", "reply", "slot"),
+    [
+        (1, "B", 1),
+        (1, "**C.** They make honey", 2),
+        (1, "The answer is:\n\nD", 3),
+        (1, "The answer is A because it opens the paragraph.", 0),
+        (1, "The best insertion point for the given sentence is before sentence [C]. [A] Bees", 2),
+        (2, 'The sentence "It is sweet." fits best after the sentence [C] in the paragraph.', 2),
+        (2, "I would choose (B), since bees come first.", 1),
+        (2, "A sentence like that could go anywhere.", None),
+        (2, "The answer is A/B/C/D.", None),
+        (2, "The answer is E.", None),
+        (2, "Either [B] or [C].", None),
+        (2, "[A] Bees live in hives. [B] They make honey.", None),
+        (2, "Here it is: Bees live in hives. [B] They make", None),
+        (2, "", None),
+        (3, "The most fluent paragraph is the third one: Bees live in hives.", 2),
+        (3, "Paragraph 2", 1),
+        (3, "The fifth one.", None),
+        (3, "Bees live in hives. They make honey. It is sweet. We eat it.", 2),
+        (3, "The first thing to say is that bees live in hives.", None),
+    ],
+)
+def test_a_slot_is_read_only_from_a_reply_that_names_one(number, reply, slot):
+    assert read_slot(number, QUESTION, reply) == slot
