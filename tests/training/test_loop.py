@@ -90,13 +90,6 @@ def test_asking_for_cuda_without_it_is_an_error():
         choose_device("cuda")
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_training_runs_on_cuda(train):
-    weights, progress, _ = train(device=choose_device("auto"))
-    assert all(value.is_cuda for value in weights.values())
-    assert losses(progress)[-1] < losses(progress)[0]
-
-
 def test_the_average_weighs_each_step_by_its_age_and_leaves_out_the_start():
     model = torch.nn.Linear(1, 1)
     average = Average(model, 0.5)

@@ -1,6 +1,7 @@
 """The files of a run's folder, apart from the code that needs torch."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from seamline.config.schema import Recipe
@@ -22,7 +23,7 @@ def read_recipe(description: Path) -> Recipe:
     return Recipe.model_validate(RUN.read_json(description)["recipe"])
 
 
-def copy_run(source: Path, target: Path) -> None:
-    for name in FILES:
+def copy_run(source: Path, target: Path, names: Sequence[str] = FILES) -> None:
+    for name in names:
         with atomic(target / name) as partial:
             shutil.copyfile(source / name, partial)

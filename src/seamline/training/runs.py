@@ -70,7 +70,7 @@ def predictions_of(model: Solver, examples: Examples, indices: Sequence[int]) ->
 def save_run(folder: Path, run: Run, facts: Row, partner: Path | None = None) -> None:
     """`facts` say how it was trained, for the tables. `partner` is the run that it has joined."""
     if partner:
-        copy_run(partner, folder / PARTNER)
+        copy_run(partner, folder / PARTNER, [WEIGHTS, DESCRIPTION])
     weights = {name: value.cpu().contiguous() for name, value in run.model.stored_weights().items()}
     with atomic(folder / WEIGHTS) as partial:
         partial.write_bytes(safetensors.torch.save(weights))
