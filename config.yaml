@@ -20,11 +20,19 @@ corpora:
   rocstories:
     label: ROCStories  # its name in the tables
     task: ordering  # ordering or insertion
-    format: story_tsv  # story_tsv, eos_lines, toefl or abstracts_jsonl
-    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}  # or `all`, split 80/10/10
+    path: null  # your own file, folder or pattern, split 80/10/10; or one for each split, as below
+    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}  # in data_dir; or `all`
+    split_seed: null  # another number gives another 80/10/10 split
+    format: story_tsv  # auto, text, csv, json, jsonl, parquet, eos_lines, toefl, story_tsv, abstracts_jsonl
+    delimiter: null  # of a table; null finds it
+    header: null  # whether a table has one; null finds out
+    columns: {}  # id, text, sentences, segments, sentence, answer, categories: where their names are not usual
+    layout: auto  # of a text: lines (one sentence a line) or running
+    marks: auto  # of a question's slots: letters, numbers, symbols or none
+    skip: false  # true puts bad records in rejects.jsonl, instead of stopping
     bundled: false  # true reads the files from resources/sample/
     source: null  # another corpus, whose folder and downloads hold the files
-    encoding: null  # null is UTF-8, or what a byte-order mark says
+    encoding: null  # null is UTF-8, UTF-16 or Windows-1252, whichever it is
     sample: null  # documents to keep of the whole corpus; null is all
     limit: {}  # split: documents to keep of it
   nips:
@@ -214,7 +222,7 @@ models:
     features: *no_graph
     training:
       {optimizer: adam, learning_rate: 0.001, encoder_learning_rate: 0.0003, schedule: linear, weight_decay: 0,
-       clip_norm: 1, averaging: 0, batch_size: 128, epochs: 6, patience: null, like_sized: true,
+       clip_norm: 1, averaging: 0, batch_size: 16, epochs: 3, patience: null, like_sized: true,
        mixed_precision: true, validation_limit: 600}
     options:
       max_tokens: 512  # of the encoder's window

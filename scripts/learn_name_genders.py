@@ -11,7 +11,8 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from seamline.corpora.readers import read_story_tsv
+from seamline.config.schema import Reading
+from seamline.corpora.readers import read_documents_from
 from seamline.paths import resource
 from seamline.storage import write_text
 from seamline.text.mentions import PRONOUNS
@@ -21,7 +22,7 @@ MIN_SHARE = 0.8  # of the votes, for a name to have one gender
 
 
 def main(path: Path) -> None:
-    stories = [story.body for story in read_story_tsv(path)]
+    stories = [story.body for story in read_documents_from(path, Reading(format="story_tsv"))]
     inside = Counter(
         word for story in stories for word in re.findall(r"(?<=[\w,] )[A-Za-z]+\b", story)
     )

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from nltk.tokenize import punkt
 
-from seamline.corpora.readers import read_abstracts_jsonl
+from seamline.config.schema import Reading
+from seamline.corpora.readers import read_documents_from
 from seamline.corpora.splits import split_of
 from seamline.paths import resource
 from seamline.storage import write_text
@@ -26,7 +27,7 @@ def main(paths: list[Path]) -> None:
     abstracts = {
         document.id: " ".join(document.body.split())
         for path in paths
-        for document in read_abstracts_jsonl(path)
+        for document in read_documents_from(path, Reading(format="abstracts_jsonl"))
         if split_of(document.group) == "train"
     }
     text = "\n\n".join(mask(abstracts[key]) for key in sorted(abstracts))

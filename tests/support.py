@@ -10,9 +10,10 @@ from xml.sax.saxutils import escape
 import torch
 
 from seamline.config.loading import built_in, load_config
+from seamline.config.schema import Reading
 from seamline.corpora.puzzles import make_puzzles
 from seamline.corpora.questions import in_sentences
-from seamline.corpora.readers import read_abstracts_jsonl, read_story_tsv
+from seamline.corpora.readers import read_documents_from
 from seamline.corpora.records import Document
 from seamline.embedding.encoder import Encoder
 from seamline.graphs.insertion import build_insertion_graphs
@@ -36,11 +37,18 @@ def cases(name):
 
 
 def stories(count):
-    return [story.sentences for story in islice(read_story_tsv(SAMPLE / "stories.tsv"), count)]
+    return [
+        story.sentences
+        for story in islice(
+            read_documents_from(SAMPLE / "stories.tsv", Reading(format="story_tsv")), count
+        )
+    ]
 
 
 def paragraphs(count):
-    documents = islice(read_abstracts_jsonl(SAMPLE / "paragraphs.jsonl"), count)
+    documents = islice(
+        read_documents_from(SAMPLE / "paragraphs.jsonl", Reading(format="abstracts_jsonl")), count
+    )
     return [split_sentences(document.text) for document in documents]
 
 

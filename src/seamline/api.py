@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
-from typing import Literal
 
+from seamline.config.choices import Device, Marks
 from seamline.tool.results import Insertion, Ordering
 
 __all__ = ["Insertion", "Ordering", "insert", "insert_many", "order", "order_many"]
 
 Model = str | PathLike[str]
-Device = Literal["auto", "cpu", "cuda"]
-Marks = Literal["auto", "letters", "numbers", "symbols", "none"]
 
 DEFAULT_MODEL = "best"
 
@@ -32,7 +30,8 @@ def order_many(
     device: Device = "auto",
 ) -> list[Ordering]:
     """`order` for each document, in batches. A result's `id` is its document's index."""
-    from seamline.tool import requests, solving
+    from seamline.corpora import requests
+    from seamline.tool import solving
 
     checked = [
         requests.to_order(index, each) for index, each in enumerate(requests.several(documents))
@@ -65,7 +64,8 @@ def insert_many(
     device: Device = "auto",
 ) -> list[Insertion]:
     """`insert` for each (paragraph, sentence), in batches. A result's `id` is its pair's index."""
-    from seamline.tool import requests, solving
+    from seamline.corpora import requests
+    from seamline.tool import solving
 
     pairs = map(requests.pair, requests.several(questions))
     checked = [requests.to_insert(index, *pair, marks=marks) for index, pair in enumerate(pairs)]

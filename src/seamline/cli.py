@@ -5,13 +5,16 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from itertools import tee
 from typing import Annotated, Any, Literal
 
 import typer
 
-from seamline.api import DEFAULT_MODEL, Device, Marks
+from seamline.api import DEFAULT_MODEL
+from seamline.config import choices
 from seamline.errors import SeamlineError
 from seamline.paths import ROOT
 
@@ -25,20 +28,35 @@ app = typer.Typer(
 )
 
 File = Annotated[
-    str, typer.Argument(metavar="FILE", help="Plain text or JSON Lines; - is standard input.")
+    str,
+    typer.Argument(
+        metavar="FILE",
+        help="Text, CSV, JSON, JSON Lines, Parquet, a folder, or - for standard input.",
+    ),
 ]
 AsJson = Annotated[
     bool, typer.Option("--json", help="Write JSON Lines, one record for each input.")
 ]
-Format = Annotated[Literal["auto", "jsonl", "text", "toefl"], typer.Option(help="What FILE holds.")]
+Format = Annotated[
+    choices.FileFormat,
+    typer.Option(metavar="NAME", help="text, csv, json, jsonl, parquet, eos_lines or toefl."),
+]
 Layout = Annotated[
-    Literal["auto", "lines", "running"],
-    typer.Option(help="Whether text has one sentence a line, or runs on."),
+    choices.Layout, typer.Option(help="Whether text has one sentence a line, or runs on.")
 ]
-Encoding = Annotated[
-    str | None, typer.Option(help="FILE's encoding, such as cp1252, if it is not UTF-8.")
+Encoding = Annotated[str | None, typer.Option(help="FILE's encoding, such as cp1250.")]
+Delimiter = Annotated[
+    str | None, typer.Option(help="What separates a table's columns, such as ; or tab.")
 ]
-Where = Annotated[Device, typer.Option(help="Where the model runs.")]
+Header = Annotated[bool | None, typer.Option(help="Whether a table has a header.")]
+Column = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FIELD=NAME",
+        help="A column's name, as in text=Essay. Repeat sentences= for each sentence.",
+    ),
+]
+Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
 
 
 @app.command()
@@ -51,6 +69,9 @@ def order(
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    header: Header = None,
+    column: Column = None,
     device: Where = "auto",
 ) -> None:
     """Put each document's sentences in order.
@@ -63,13 +84,20 @@ def order(
       seamline order story.txt
       seamline order stories.jsonl --model fast --json > ordered.jsonl
     """
-    from seamline.tool import display, files
+    from seamline.corpora.requests import ordering_of
+    from seamline.tool import display
 
-    with files.readable_twice(file) as path:
-        source = files.Source(path, format, layout, encoding)
-        _answer(
-            source.to_order, "ordering", model, device, None if as_json else display.ordering_lines
-        )
+    with _input(
+        file,
+        ordering_of,
+        column,
+        format=format,
+        layout=layout,
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+    ) as read:
+        _answer(read, "ordering", model, device, None if as_json else display.ordering_lines)
 
 
 @app.command()
@@ -82,10 +110,13 @@ def insert(
         str, typer.Option(help="best, fast, likelihood, or the folder of a trained run.")
     ] = DEFAULT_MODEL,
     as_json: AsJson = False,
-    marks: Annotated[Marks, typer.Option(help="What marks the slots.")] = "auto",
+    marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    header: Header = None,
+    column: Column = None,
     device: Where = "auto",
 ) -> None:
     """Find where a sentence belongs in a paragraph.
@@ -99,12 +130,21 @@ def insert(
       seamline insert paragraph.txt --sentence "Then it began to rain."
       seamline insert questions.jsonl --json > answers.jsonl
     """
-    from seamline.tool import display, files
+    from seamline.corpora.requests import insertion_of
+    from seamline.tool import display
 
-    with files.readable_twice(file) as path:
-        source = files.Source(path, format, layout, encoding)
-        lines = None if as_json else display.insertion_lines
-        _answer(lambda: source.to_insert(sentence, marks), "insertion", model, device, lines)
+    with _input(
+        file,
+        partial(insertion_of, sentence=sentence),
+        column,
+        format=format,
+        layout=layout,
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+        marks=marks,
+    ) as read:
+        _answer(read, "insertion", model, device, None if as_json else display.insertion_lines)
 
 
 @app.command()
@@ -114,6 +154,9 @@ def split(
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    header: Header = None,
+    column: Column = None,
 ) -> None:
     """Split text into sentences.
 
@@ -125,11 +168,19 @@ def split(
       seamline split essay.txt
       cat abstracts.jsonl | seamline split - --json
     """
-    from seamline.tool import files
+    from seamline.corpora.requests import split_of
 
-    with files.readable_twice(file) as path:
-        source = files.Source(path, format, layout, encoding)
-        for index, (key, sentences) in enumerate(_progress(source.to_split(), None)):
+    with _input(
+        file,
+        split_of,
+        column,
+        format=format,
+        layout=layout,
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+    ) as read:
+        for index, (key, sentences) in enumerate(_progress(read(), None)):
             _write(index, {"id": key, "sentences": sentences}, None if as_json else sentences)
 
 
@@ -148,6 +199,25 @@ def run(context: typer.Context) -> None:
     has_profile = any(argument.startswith(("--profile", "--executor")) for argument in context.args)
     own = [*([] if has_profile else ["--cores", "all"]), "--snakefile", str(ROOT / "Snakefile")]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *context.args])
+
+
+@contextmanager
+def _input(
+    file: str, checked: Callable[..., Any], column: list[str] | None, **settings: object
+) -> Iterator[Callable[[], Iterator[Any]]]:
+    """A function that reads the checked records, from the start each time."""
+    from seamline.config.loading import validate
+    from seamline.config.schema import Reading
+    from seamline.tool import files
+
+    columns: dict[str, Any] = {}
+    for field, equals, name in (each.partition("=") for each in column or []):
+        if not equals:
+            raise SeamlineError(f"--column takes FIELD=NAME, such as text={field}")
+        columns[field] = [*columns.get(field, []), name] if field == "sentences" else name
+    reading = validate(Reading, settings | {"columns": columns})
+    with files.readable_twice(file) as path:
+        yield partial(files.read_requests, path, reading, checked)
 
 
 def _answer(

@@ -12,8 +12,8 @@ class SeamlineError(Exception):
 class InputError(SeamlineError):
     """A fault at one line of a file."""
 
-    def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(f"{path}, line {line}: {cause}")
+    def __init__(self, path: Path, line: int, cause: str, unit: str = "line") -> None:
+        super().__init__(f"{path}, {unit} {line}: {cause}")
 
 
 class DamagedFileError(SeamlineError):

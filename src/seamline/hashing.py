@@ -5,6 +5,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from seamline.paths import visible_files
+
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
@@ -18,6 +20,16 @@ def value_hash(value: object) -> str:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def content_sha256(path: Path) -> str:
+    """Of a file; of a folder, of its files' names and checksums."""
+    if not path.is_dir():
+        return file_sha256(path)
+    listing = [
+        [file.relative_to(path).as_posix(), file_sha256(file)] for file in visible_files(path)
+    ]
+    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
 
 def unit_hash(purpose: str, key: str) -> float:

@@ -1,6 +1,7 @@
 """HTTP requests that are retried when trying again can help."""
 
 import logging
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,8 +47,11 @@ def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response
     response = requests.get(url, parameters, headers=headers, timeout=TIMEOUT_SECONDS, stream=True)
     if response.status_code == 200:
         return response
-    response.close()
-    raise _failure(response)
+    with response:
+        start = next(response.iter_content(4096), b"").decode(errors="replace")
+    # arXiv explains a refusal in a feed.
+    said = re.search(r"<summary>([^<]{1,300})</summary>", start)
+    raise _failure(response, f": {said[1].strip()}" if said else "")
 
 
 def post(url: str, body: object, key: str) -> Any:

@@ -7,10 +7,11 @@ import pytest
 from support import atom_feed
 
 from seamline.config.loading import load_config, load_sources
+from seamline.config.schema import Reading
 from seamline.config.sources import PinnedFile
 from seamline.corpora import arxiv
 from seamline.corpora.download import download
-from seamline.corpora.readers import read_abstracts_jsonl
+from seamline.corpora.readers import read_documents_from
 from seamline.network import DownloadError
 
 pytestmark = pytest.mark.usefixtures("no_backoff")
@@ -38,7 +39,11 @@ def test_passing_faults_are_retried_and_retry_after_is_honoured(serve, tmp_path,
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        ((200, b"<html>Sign in</html>"), "checksum"),
+        ((200, b"<html>Sign in</html>"), "sent a web page.*checksum"),
+        ((200, BODY.upper()), "^its checksum"),
+        ((200, BODY[:4], {"Content-Length": 99}), "Connection broken"),
+        ((400, b"<feed><summary>start must be an integer</summary></feed>"), "400.*start must be"),
+        ((503, b"", {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), "come back in"),
         ((404, b""), "HTTP 404"),
         ((500, b""), "HTTP 500"),
         ((429, b"", {"Retry-After": 9000}), "come back in 9000 s"),
@@ -77,7 +82,7 @@ def test_a_harvest_is_paced_and_outlasts_empty_pages(serve, tmp_path, pauses):
     empty = [(200, atom_feed([], 5)), (200, atom_feed([], 0)), (200, b"<html>"), (429, b"")]
     api = Api(serve, {2: empty})
     arxiv.harvest(api.source, tmp_path / "out")
-    documents = list(read_abstracts_jsonl(tmp_path / "out"))
+    documents = list(read_documents_from(tmp_path / "out", Reading(format="abstracts_jsonl")))
     assert [document.id for document in documents] == [record["id"] for record in RECORDS]
     assert (documents[0].text, documents[0].categories) == ("Abstract 0 <&>.", ["cs.CV"])
     assert api.starts == [0, 2, 2, 2, 2, 2, 4]
@@ -92,4 +97,17 @@ def test_an_error_feed_stops_a_harvest_which_then_resumes(serve, tmp_path, pause
     assert not (tmp_path / "out").exists()
     arxiv.harvest(api.source, tmp_path / "out")
     assert api.starts == [0, 2, 4, 4]
-    assert len(list(read_abstracts_jsonl(tmp_path / "out"))) == 5
+    assert len(list(read_documents_from(tmp_path / "out", Reading(format="abstracts_jsonl")))) == 5
+
+
+def test_a_page_that_is_cut_off_is_asked_for_again_and_never_kept(serve, tmp_path, pauses):
+    page = atom_feed(RECORDS[2:4], 5)
+    cuts = [(200, page[:-30]), (200, page[:-30], {"Content-Length": len(page)})]
+    api = Api(serve, {2: [*cuts, (429, b"", {"Retry-After": 40})] * 3})
+    with pytest.raises(DownloadError, match="not an arXiv feed"):
+        arxiv.harvest(api.source, tmp_path / "out")
+    assert 40 in pauses
+    assert not (tmp_path / "out").exists()
+    arxiv.harvest(api.source, tmp_path / "out")
+    assert api.starts.count(0) == 1
+    assert len((tmp_path / "out").read_text().splitlines()) == 5

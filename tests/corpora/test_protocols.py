@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seamline.config.schema import Protocol
+from seamline.config.schema import Protocol, Reading
 from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.puzzles import make_puzzles
-from seamline.corpora.readers import read_toefl
+from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
 
 FOLDS = Protocol(label="Folds", corpus="toefl", folds=5, seeds=[1])
@@ -21,7 +21,10 @@ def questions(folder, items):
             f"Context: [A] {p}. [B] Next. [C]\nQuestion: {s}.\nAnswer: {a}\n" for p, s, a in items
         )
     )
-    documents = [replace(d, id=str(n)) for n, d in enumerate(read_toefl(path))]
+    documents = [
+        replace(d, id=str(n))
+        for n, d in enumerate(read_documents_from(path, Reading(format="toefl")))
+    ]
     return zip(*(pair for d in documents for pair in make_puzzles(d, "insertion", 0)), strict=True)
 
 

@@ -1,101 +1,304 @@
+import csv
 import gzip
+import io
+import json
+import tracemalloc
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import SAMPLE
 
-from seamline.corpora.readers import READERS, read_abstracts_jsonl, read_story_tsv, read_toefl
+from seamline.config.schema import Reading
+from seamline.corpora.readers import read_documents_from
+from seamline.corpora.requests import ordering_of
 from seamline.errors import SeamlineError
+from seamline.tool.files import read_requests
 
+STORY = ["Zoë woke.", 'She said "hi", twice.', "It rained; she ran.", "She fell.", "She laughed."]
+TEXT = " ".join(STORY)
+
+
+def table(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+HEADER = [f"sentence{n}" for n in range(1, 6)]
+# A file's name and its text; each holds STORY.
 CLEAN = {
-    "story_tsv": 'Zoë woke.\t"She said ""hi"" twice."\tC.\tD.\tE.\n',
-    "eos_lines": "zoë woke . <eos> she left .\n",
-    "abstracts_jsonl": '{"id": "1", "abstract": "Zoë woke. She left."}\n',
-    "toefl": "Context: [A] Zoë woke.[B] She left. [C]\nQuestion: She ate.\nAnswer: B\n",
+    "lines.txt": "\n".join(STORY) + "\n",
+    "wrapped.txt": TEXT.replace("said ", "said\n") + "\n",
+    "official.csv": table([["storyid", "storytitle", *HEADER], ["a-1", "Rain", *STORY]]),
+    "text.csv": table([["id", "text"], ["0704.0010", TEXT]]),
+    "bare.tsv": table([STORY], "\t"),
+    "lines.jsonl": json.dumps({"sentences": STORY}, ensure_ascii=False) + "\n",
+    "array.json": json.dumps([{"text": TEXT}], ensure_ascii=False, indent=1) + "\n",
+    "eos.lower": " <eos> ".join(STORY) + "\n",
 }
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
+    "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: f"\n{text}\n \n".encode(),
     "no last newline": lambda text: text.rstrip().encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "no-break spaces": lambda text: text.replace("She ", "She\xa0").encode(),
 }
+QUESTION = "Context: [A] Zoë woke.[B] She left. [C]\nQuestion: She ate.\nAnswer: B\n"
 
 
-def read(tmp_path, reader, content, encoding=None):
-    path = tmp_path / "my file"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(reader(path, encoding))
+@pytest.fixture
+def read(tmp_path):
+    def documents(name, content, reject=None, **settings):
+        path = tmp_path / f"my {name}"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read_documents_from(path, Reading(**settings), reject=reject))
+
+    return documents
 
 
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("name", CLEAN)
-def test_ordinary_files_read_as_clean_ones(tmp_path, name, saved):
-    [clean] = read(tmp_path, READERS[name], CLEAN[name])
-    assert "oë woke" in clean.body
-    assert read(tmp_path, READERS[name], SAVED[saved](CLEAN[name])) == [clean]
+def test_ordinary_files_read_as_clean_ones(read, name, saved):
+    [document] = read(name, SAVED[saved](CLEAN[name]))
+    assert document.sentences == STORY
 
 
 @pytest.mark.parametrize("name", CLEAN)
-def test_another_encoding_is_named_and_never_guessed(tmp_path, name):
-    content = CLEAN[name].encode("cp1252")
-    with pytest.raises(SeamlineError, match=r"my file, line 1: .*`encoding` setting"):
-        read(tmp_path, READERS[name], content)
-    assert "oë woke" in read(tmp_path, READERS[name], content, "cp1252")[0].body
+def test_a_file_with_no_telling_name_is_known_by_its_content(read, name):
+    assert read("input", CLEAN[name]) == read(name, CLEAN[name])
 
 
 @pytest.mark.parametrize(
-    ("name", "bad", "message"),
+    ("name", "content"),
     [
-        ("story_tsv", "A.\tB.\tC.\tD.\n", "line 2: expected 5 sentences"),
-        ("story_tsv", "A.\t\tC.\tD.\tE.\n", "line 2: expected 5 sentences"),
-        ("story_tsv", '"A" b.\tB.\tC.\tD.\tE.\n', "line 2: broken CSV quoting"),
-        ("abstracts_jsonl", "{nope\n", "line 2: not one JSON object"),
-        ("abstracts_jsonl", '{"id": "2"}\n', "line 2: the record has no text"),
-        ("abstracts_jsonl", '{"text": "A."}\n', "line 2: the record has no `id`"),
-        ("abstracts_jsonl", '{"id": "2", "text": "\\ud800"}\n', "line 2: .*surrogate"),
-        ("toefl", "Context: [A] a [C]\nQuestion: b\nAnswer: A\n", r"line 4: .*found \[A\] \[C\]"),
-        ("toefl", "Context: [A] a [B]\nQuestion: b\nAnswer: E\n", "line 4: the answer 'E'"),
-        ("toefl", "Context: [A] a [B]\nAnswer: A\n", "line 5: expected `Question:`"),
-        ("toefl", "Context: [A] a [B]\nQuestion: b\n", "line 4: .* no `Answer:`"),
+        ("a.csv", table([HEADER, STORY], ";")),
+        ("a.csv", "sep=;\n" + table([HEADER, STORY], ";")),
+        (
+            "a.csv",
+            table(
+                [
+                    ["Story", "", ""],
+                    [],
+                    [" Sentence 1", *HEADER[1:4], "SENTENCE_5 "],
+                    [""] * 5,
+                    STORY,
+                ]
+            ),
+        ),
+        ("a.csv", table([["My stories, 2026"], ["Text"], [TEXT.replace('hi", ', 'hi",\n')]])),
+        ("a.csv", table([["Text"], [TEXT]], ";")),
+        ("a.csv", table([["Aufsatz"], [TEXT]])),
+        ("a.csv", table([[*HEADER[::-1]], STORY[::-1], HEADER[::-1]])),
+        ("a.csv", table([[*HEADER, "sentence6"], STORY])),
+        ("a.csv", table([["My stories"], STORY], ";")),
+        ("a.csv", table([["", "sentences"], [0, repr(STORY)]])),
+        ("a.tsv", "\t".join(STORY)),
+        ("a.txt", "".join(f"{n}. {sentence}\n" for n, sentence in enumerate(STORY, 1))),
+        ("a.txt", "".join(f"• {sentence}\n" for sentence in STORY).replace("said ", "said\n  ")),
+        ("a.txt", TEXT.replace('"hi"', "“hi”").replace(". ", "\u3002").replace("; ", "\uff1b")),
+        ("a.json", json.dumps({"title": "Mine", "data": [{"Sentences": STORY}]})),
+        ("a.json", json.dumps([STORY])),
+        ("a.jsonl", json.dumps({"sentences": STORY[::-1], "answer": [4, 3, 2, 1, 0]})),
     ],
 )
-def test_a_bad_record_names_its_line_and_cause(tmp_path, name, bad, message):
+def test_the_ways_that_people_lay_out_a_file_change_nothing(read, name, content):
+    assert [document.sentences for document in read(name, content)] == [STORY]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message", "settings"),
+    [
+        (
+            "a.csv",
+            table([["Name", "Work"], ["Al", TEXT]]),
+            "line 1: .*'Name', 'Work'.*`columns`",
+            {"columns": {"text": "work"}},
+        ),
+        (
+            "a.csv",
+            table([["Story", "Essay"], ["Al", TEXT]]),
+            "could hold the text",
+            {"columns": {"text": "Essay"}},
+        ),
+        (
+            "a.csv",
+            table([["text", *HEADER], ["Al", *STORY]]),
+            "both text and sentences",
+            {"columns": {"sentences": HEADER}},
+        ),
+        (
+            "a.txt",
+            TEXT.encode("mac-roman") + b" \xd2",
+            "line 1: .*`encoding`",
+            {"encoding": "mac-roman"},
+        ),
+        (
+            "a.txt",
+            "Привет. Zoe woke.".encode("cp1251"),
+            "line 1: .*`encoding`",
+            {"encoding": "cp1251"},
+        ),
+        ("a.csv", "Go.,Stop,Wait.\n", "set `header` to false", {"header": False}),
+    ],
+)
+def test_an_ambiguous_file_names_the_setting_that_settles_it(
+    read, name, content, message, settings
+):
     with pytest.raises(SeamlineError, match=message):
-        read(tmp_path, READERS[name], CLEAN[name] + bad)
+        read(name, content)
+    assert len(read(name, content, **settings)) == 1
 
 
-def test_a_cut_gzip_file_is_not_taken_for_a_whole_one(tmp_path):
-    with pytest.raises(SeamlineError, match="cannot read"):
-        read(tmp_path, read_story_tsv, gzip.compress(CLEAN["story_tsv"].encode())[:-6])
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "message"),
+    [
+        ("a.csv", CLEAN["official.csv"], "b,T,A.,,C.\n", "line 3: sentence 1 is empty"),
+        ("a.csv", CLEAN["text.csv"], "b,One, two.\n", "line 3: the row has 3 cells"),
+        ("a.csv", CLEAN["text.csv"], 'b,"One. Two.\n', "line 3: broken CSV quoting"),
+        ("a.csv", CLEAN["text.csv"], "Total: 2\n", "line 3: the text must be text, but is missing"),
+        ("a.jsonl", CLEAN["lines.jsonl"], "{nope\n", "line 2: not one JSON object"),
+        ("a.jsonl", CLEAN["lines.jsonl"], '{"id": "2"}\n', "line 2: no text or sentences"),
+        ("a.jsonl", CLEAN["lines.jsonl"], '{"sentences": "A. B."}\n', "line 2: expected a list"),
+        ("a.jsonl", CLEAN["lines.jsonl"], '{"text": "a", "text": "b"}\n', "line 2: .*same key"),
+        ("a.jsonl", CLEAN["lines.jsonl"], '{"text": "\\ud800"}\n', "line 2: .*surrogate"),
+        ("a.jsonl", CLEAN["lines.jsonl"], "[" * 9999 + "\n", "line 2: .*nested over 50"),
+        ("a.txt", QUESTION, QUESTION.replace("[B]", ""), "line 4: the slot marks run A, C"),
+        (
+            "a.txt",
+            QUESTION,
+            QUESTION.replace("She left.", ""),
+            "line 4: slots B and C are the same",
+        ),
+        ("a.txt", QUESTION, QUESTION.replace("[", ""), "line 4: the context has no slots"),
+        ("a.txt", QUESTION, QUESTION.replace(": B", ": E"), "line 4: the answer 'E'"),
+        ("a.txt", QUESTION, "Context: [A] a [B]\nAnswer: A\n", "line 5: expected `Question:`"),
+        ("a.txt", QUESTION, "Context: [A] a [B]\nQuestion: b\n", "line 4: .* has no answer"),
+        ("a.txt", "One. Two.\n\n", "Go on.\n" * 501 + "\n", "line 3: .*501 sentences"),
+        ("a.txt", "One. Two.\n\n", "word " * 2001 + "\n\n", "line 3: a sentence has 10,004"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_record_stops_the_reading_or_is_rejected_alone(read, name, good, bad, message):
+    with pytest.raises(SeamlineError, match=f"my {name}, {message}"):
+        read(name, good + bad + good)
+    rejects = []
+    assert read(name, good + bad + good, lambda *pair: rejects.append(pair)) == read(name, good) * 2
+    assert [record.raw.strip() for record, _ in rejects] == [bad.strip()]
 
 
-def test_stories_are_unquoted_and_a_header_gives_their_order(tmp_path):
-    header = "\t".join(f"sentence{n}" for n in [1, 2, 5, 3, 4])
-    [story] = read(tmp_path, read_story_tsv, f"{header}\n{CLEAN['story_tsv']}")
-    assert story.sentences == ["Zoë woke.", 'She said "hi" twice.', "D.", "E.", "C."]
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", lambda: b"a" * 50_000_000, "line 1: the line has over"),
+        ("a.txt", lambda: b"Go on.\n" * 5_000_000, "line 1: the document has over"),
+        ("a.csv", lambda: b'id,text\n1,"' + b"Go on.\n" * 5_000_000, "line 2: broken CSV"),
+        ("a.json", lambda: b'[{"text": "' + b"a" * 50_000_000, "a record may have"),
+        ("a.json", lambda: b"[" * 50_000_000, "nested over"),
+    ],
+)
+def test_input_past_the_limits_is_refused_in_little_memory(read, name, content, message):
+    packed = gzip.compress(content(), 1)
+    tracemalloc.start()
+    with pytest.raises(SeamlineError, match=message):
+        read(f"{name}.gz", packed)
+    peak, _ = tracemalloc.get_traced_memory()[1], tracemalloc.stop()
+    assert peak < 35_000_000  # less than the text
 
 
-def test_a_question_becomes_segments_and_a_slot(tmp_path):
-    [question] = read(tmp_path, read_toefl, "A title\n\n" + CLEAN["toefl"])
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.tsv", gzip.compress(CLEAN["bare.tsv"].encode())[:-6], "cannot read"),
+        ("a.json", CLEAN["array.json"][:-3], "broken JSON"),
+        ("a.parquet", b"PAR1 and no more", "cannot read"),
+        ("a.xlsx", b"PK\x03\x04", "is no text file"),
+        ("a.txt", "Zoë.\n".encode() + "Zoë.".encode("cp1252"), "line 2: this is not utf-8"),
+    ],
+)
+def test_a_damaged_file_is_not_taken_for_a_whole_one(read, name, content, message):
+    with pytest.raises(SeamlineError, match=message):
+        read(name, content)
+
+
+@pytest.mark.parametrize("name", [*CLEAN, "a.gz"])
+def test_an_empty_file_holds_no_documents(read, name):
+    assert read(name, "") == read(name, " \n") == []
+
+
+WORDS = st.text(st.sampled_from("abé\"',;|\t\\<>{}[]*-“ \n"), max_size=12)
+SENTENCES = st.lists(WORDS.map(lambda words: f"Yes {words} no."), min_size=2, max_size=4)
+
+
+@pytest.mark.parametrize("kind", [",", ";", "\t", "jsonl", "json", "parquet"])
+@given(documents=st.lists(SENTENCES, min_size=1, max_size=4))
+def test_sentences_and_ids_come_back_exactly_as_they_were_written(
+    tmp_path_factory, kind, documents
+):
+    records = [{"id": f"0704.00{n}0", "sentences": own} for n, own in enumerate(documents)]
+    path = tmp_path_factory.getbasetemp() / f"round trip.{kind if kind.isalpha() else 'csv'}"
+    if kind == "parquet":
+        pq.write_table(pa.Table.from_pylist(records), path)
+    elif kind.isalpha():
+        path.write_text(
+            json.dumps(records) if kind == "json" else "\n".join(map(json.dumps, records))
+        )
+    else:
+        path.write_text(
+            table([["id", *HEADER], *([r["id"], *r["sentences"]] for r in records)], kind)
+        )
+    found = read_requests(path, Reading(), ordering_of)
+    assert [{"id": each.id, "sentences": each.sentences} for each in found] == records
+
+
+def test_a_folders_documents_are_named_and_grouped_by_their_files(tmp_path, caplog):
+    files = {
+        "b/10.txt": TEXT,
+        "b/2.txt": "One. Two.\n\nThree. Four.",
+        ".hidden.txt": TEXT,
+        "a.png": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    found = [(document.id, document.group) for document in read_documents_from(tmp_path, Reading())]
+    assert found == [("b/2.txt", "b/2.txt"), ("b/2.txt#2", "b/2.txt"), ("b/10.txt", "b/10.txt")]
+    assert "a.png is passed over" in caplog.text
+
+
+def test_a_question_becomes_segments_and_a_slot_in_any_format(read):
+    [question] = read("a.txt", "A title\n\n" + QUESTION)
     assert question.sentences == ["", "Zoë woke.", "She left.", ""]
     assert question.body == "Zoë woke. She ate. She left."
+    rows = [["Context", "Question", "Answer"], ["■ Zoë woke. ■ She left. ■", "She ate.", "b"]]
+    record = {"segments": question.sentences, "sentence": "She ate.", "answer": 1}
+    assert read("a.csv", table(rows)) == read("a.jsonl", json.dumps(record)) == [question]
 
 
-def test_arxiv_ids_keep_their_zeros_and_lose_their_version(tmp_path):
+def test_arxiv_ids_keep_their_zeros_and_lose_their_version(read):
     ids = ['"0704.0010"', "2401.10000", '"2401.00001v2"', '"astro-ph/0601001v1"', '"rev2"']
-    content = "".join(f'{{"id": {each}, "text": "A."}}\n' for each in ids)
-    found = [document.id for document in read(tmp_path, read_abstracts_jsonl, content)]
+    content = "".join(f'{{"id": {each}, "abstract": "A."}}\n' for each in ids)
+    found = [document.id for document in read("snapshot.json", content)]
     assert found == ["0704.0010", "2401.10000", "2401.00001", "astro-ph/0601001", "rev2"]
 
 
 def test_the_sample_is_large_enough_and_repeats_nothing():
-    assert len({story.id for story in read_story_tsv(SAMPLE / "stories.tsv")}) >= 300
-    assert len({each.text for each in read_abstracts_jsonl(SAMPLE / "paragraphs.jsonl")}) >= 60
+    stories, paragraphs = (
+        read_documents_from(SAMPLE / n, Reading()) for n in ("stories.tsv", "paragraphs.jsonl")
+    )
+    assert len({story.id for story in stories}) >= 300
+    assert len({paragraph.body for paragraph in paragraphs}) >= 60
 
 
-def test_questions_that_share_a_paragraph_or_a_sentence_are_one_group(tmp_path):
+def test_questions_that_share_a_paragraph_or_a_sentence_are_one_group(read):
     items = [("one", "x"), ("two", "y"), ("two", "X."), ("three", "z")]
     content = "".join(f"Context: [A] {a} [B]\nQuestion: {b}\nAnswer: A\n" for a, b in items)
-    *twins, other = (question.group for question in read(tmp_path, read_toefl, content))
+    *twins, other = (question.group for question in read("a.txt", content))
     assert set(twins) == {twins[0]} != {other}

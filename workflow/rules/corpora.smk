@@ -7,7 +7,8 @@ def raw_files(wildcards):
 
 rule filter:
     input:
-        lambda w: [path for _, path in raw_files(w)],
+        # Snakemake would take braces for wildcards; `contents` still follows such a file.
+        lambda w: [path for _, path in raw_files(w) if not {"{", "}"} & set(path)],
     output:
         documents=CORPUS + "/selected.parquet",
         report=CORPUS + "/selection.json",
@@ -29,6 +30,7 @@ rule filter:
     shell:
         "{STEP}.filter --log {log:q} --corpus {params.corpus:q} --files {params.files:q}"
         " --documents {output.documents:q} --report {output.report:q}"
+        " --rejects {OUT}/corpora/{wildcards.corpus}/rejects.jsonl"
 
 
 rule split_sentences:

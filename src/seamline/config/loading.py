@@ -89,14 +89,14 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Mappings merge key by key, but a corpus's `files` are replaced whole.
+    """Later layers win. Mappings merge key by key, but a corpus's files are replaced whole.
 
     Null in place of a mapping clears it, or removes it if it is a row or a corpus.
     """
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
-            if not isinstance(merged.get(key), Mapping) or key == "files":
+            if not isinstance(merged.get(key), Mapping) or key in ("files", "path"):
                 merged[key] = value
             elif value is None:
                 del merged[key]

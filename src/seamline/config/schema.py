@@ -11,19 +11,21 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
+    field_validator,
     model_validator,
 )
 
+from seamline.config.choices import Device, FileFormat, Layout, Marks
 from seamline.errors import unknown
 
 Task = Literal["ordering", "insertion"]
 Split = Literal["train", "validation", "test"]
-Device = Literal["auto", "cpu", "cuda"]
 Edges = Literal["nearest", "shared_entity", "all"]
 View = Literal["slots", "sentences", "segments", "entities", "filled", "paired"]
 Share = Annotated[float, Field(ge=0, le=1)]
 # Names become folders and wildcards.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+BySplit = Annotated[dict[Literal["train", "validation", "test", "all"], str], Field(min_length=1)]
 Overrides = dict[str, Any]
 
 
@@ -31,6 +33,10 @@ def _distinct(values: list[Any]) -> list[Any]:
     if len(set(values)) < len(values):
         raise ValueError("holds the same value twice")
     return values
+
+
+def _tab(delimiter: object) -> object:
+    return "\t" if delimiter in ("tab", "\\t") else delimiter
 
 
 def _known_encoding(name: str) -> str:
@@ -74,14 +80,40 @@ class Filter(Section):
         return self
 
 
-class Corpus(Section):
-    label: str
+class Columns(Section):
+    id: str | None = None
+    text: str | None = None
+    sentences: Names | None = None
+    segments: str | None = None
+    sentence: str | None = None
+    answer: str | None = None
+    categories: str | None = None
+
+    def named(self) -> dict[str, list[str]]:
+        return {key: [value] if isinstance(value, str) else value for key, value in self if value}
+
+
+class Reading(Section):
+    """What overrides the readers' guesses."""
+
+    format: FileFormat = "auto"
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    delimiter: Annotated[str, BeforeValidator(_tab), Field(pattern=r'^[^"\r\n ]$')] | None = None
+    header: bool | None = None
+    columns: Columns = Columns()
+    layout: Layout = "auto"
+    marks: Marks = "auto"
+
+
+class Corpus(Reading):
+    label: str = ""
     task: Task
-    format: Literal["story_tsv", "eos_lines", "toefl", "abstracts_jsonl"]
-    files: Annotated[dict[Literal["train", "validation", "test", "all"], str], Field(min_length=1)]
+    path: str | BySplit | None = None
+    files: BySplit | None = None
     bundled: bool = False
     source: Name | None = None
-    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    skip: bool = False
+    split_seed: int | None = None
     sample: PositiveInt | None = None
     limit: dict[Split, PositiveInt | None] = Field(default_factory=dict)
     questions: PositiveInt = 1
@@ -91,12 +123,20 @@ class Corpus(Section):
     def _questions_are_for_insertion(self) -> Self:
         if self.format == "toefl" and self.task != "insertion":
             raise ValueError("the toefl format holds questions, so its task must be insertion")
+        if not self.path and not self.files:
+            raise ValueError("needs a `path`")
         return self
+
+    @property
+    def by_split(self) -> dict[str, str]:
+        """`path` outranks `files`."""
+        given = {"all": self.path} if isinstance(self.path, str) else self.path or self.files or {}
+        return {str(split): name for split, name in given.items()}
 
     @property
     def splits(self) -> list[str]:
         every = ("train", "validation", "test")
-        return [split for split in every if split in self.files or "all" in self.files]
+        return [split for split in every if {split, "all"} & self.by_split.keys()]
 
 
 class Features(Section):
@@ -216,6 +256,11 @@ class Config(Section):
     protocols: dict[Name, Protocol] = Field(default_factory=dict)
     insertion_tables: dict[str, InsertionTable] = Field(default_factory=dict)
     audit: dict[Name, Comparison] = Field(default_factory=dict)
+
+    @field_validator("corpora")
+    @classmethod
+    def _labelled(cls, corpora: dict[str, Corpus]) -> dict[str, Corpus]:
+        return {n: c.model_copy(update={"label": c.label or n}) for n, c in corpora.items()}
 
 
 class Recipe(Section):

@@ -17,7 +17,14 @@ def download(source: PinnedFile, path: Path) -> None:
         else:
             expected, found = str(source.git_sha1), _git_sha1(partial)
         if found != expected.lower():
-            raise network.DownloadError(f"its checksum is {found}, not the pinned {expected}")
+            with partial.open("rb") as file:
+                is_a_page = (
+                    file.read(256).lstrip().lower().startswith((b"<!doctype html", b"<html"))
+                )
+            cause = "the server sent a web page, perhaps an error or a login: " * is_a_page
+            raise network.DownloadError(
+                f"{cause}its checksum is {found}, not the pinned {expected}"
+            )
 
 
 def _git_sha1(path: Path) -> str:

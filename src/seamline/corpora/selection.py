@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seamline.config.schema import Corpus
+from seamline.corpora.formats.record import Record
 from seamline.corpora.puzzles import SLOTS
-from seamline.corpora.readers import READERS, wording_key
+from seamline.corpora.readers import Reject, read_documents_from, wording_key
 from seamline.corpora.records import Document
 from seamline.corpora.splits import SPLITS, sampling_rank, split_of
 from seamline.errors import SeamlineError
-from seamline.hashing import file_sha256
+from seamline.hashing import content_sha256
 from seamline.storage import Row
+from seamline.text import limits
 from seamline.text.mathematics import mathematics_share
 from seamline.text.splitting import split_sentences
 
@@ -32,6 +34,7 @@ class Selection:
 
     corpus: Corpus
     files: Sequence[tuple[str, Path]]  # each with its split, or "all"
+    reject: Reject = lambda record, reason: None  # told of each bad record, under `skip`
 
     def __post_init__(self) -> None:
         self.dropped: Counter[str] = Counter()
@@ -42,7 +45,9 @@ class Selection:
                 names = ", ".join(path.name for _, path in self.files)
                 raise SeamlineError(
                     f"{self.corpus.label} has no {split} documents: kept {len(self._kept)} from "
-                    f"{names}, and dropped {dict(self.dropped) or 'none'}"
+                    f"{names}, and dropped {dict(self.dropped) or 'none'}. About one "
+                    "document in ten is held out for validation and for test, so add documents, "
+                    "loosen `filter`, or give a `path` for each split"
                 )
 
     def documents(self) -> Iterator[Document]:
@@ -56,19 +61,29 @@ class Selection:
 
     def report(self) -> Row:
         return {
-            "files": [{"name": path.name, "sha256": file_sha256(path)} for _, path in self.files],
+            "files": [
+                {"name": path.name, "sha256": content_sha256(path)} for _, path in self.files
+            ],
             "kept": {split: self.sizes[split] for split in self.corpus.splits},
             "dropped": dict(sorted(self.dropped.items())),
         }
 
-    def _read(self) -> Iterator[Document]:
+    def _read(self, reject: Reject = lambda record, reason: None) -> Iterator[Document]:
+        corpus = self.corpus
         for split, path in self.files:
-            for document in READERS[self.corpus.format](path, self.corpus.encoding):
-                yield replace(document, split=split_of(document.group) if split == "all" else split)
+            for document in read_documents_from(
+                path, corpus, corpus.task, reject if corpus.skip else None
+            ):
+                own = split_of(document.group, corpus.split_seed) if split == "all" else split
+                yield replace(document, split=own)
+
+    def _count_and_reject(self, record: Record, reason: str) -> None:
+        self.dropped["bad record"] += 1
+        self.reject(record, reason)
 
     def _candidates(self) -> list[_Candidate]:
         candidates, seen = [], set()
-        for position, document in enumerate(self._read()):
+        for position, document in enumerate(self._read(self._count_and_reject)):
             # Ids derived from content may repeat: a published test set is scored as published.
             repeated = document.text is not None and (document.id, document.split) in seen
             if reason := "repeated id" if repeated else rejection(document, self.corpus):
@@ -93,11 +108,11 @@ class Selection:
 
     def _sample(self, candidates: list[_Candidate]) -> list[_Candidate]:
         ranked = sorted(candidates)[: self.corpus.sample]
-        limits = {str(split): limit for split, limit in self.corpus.limit.items()}
+        most = {str(split): limit for split, limit in self.corpus.limit.items()}
         kept = [
             candidate
             for split in SPLITS
-            for candidate in [c for c in ranked if c.split == split][: limits.get(split)]
+            for candidate in [c for c in ranked if c.split == split][: most.get(split)]
         ]
         self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
         return kept
@@ -122,6 +137,6 @@ def rejection(document: Document, corpus: Corpus) -> str | None:
     count = len(document.sentences or split_sentences(body))
     if count < max(rules.min_sentences, SLOTS if corpus.task == "insertion" else 2):
         return "too few sentences"
-    if rules.max_sentences is not None and count > rules.max_sentences:
+    if count > min(rules.max_sentences or limits.SENTENCES, limits.SENTENCES):
         return "too many sentences"
     return None

@@ -1,6 +1,6 @@
 """Splitting and sampling by a hash of the document's id.
 
-No seed, preset, task or other document enters either hash. A document therefore stays on its side
+No preset, task or other document enters either hash. A document therefore stays on its side
 however the corpus grows, and a small sample is part of every larger one.
 """
 
@@ -15,9 +15,9 @@ Record = TypeVar("Record", Puzzle, Answer)
 SPLITS = ("train", "validation", "test")
 
 
-def split_of(group: str) -> str:
+def split_of(group: str, seed: int | None = None) -> str:
     """80% train, 10% validation, 10% test."""
-    position = unit_hash("split", group)
+    position = unit_hash("split" if seed is None else f"split {seed}", group)
     return "train" if position < 0.8 else "validation" if position < 0.9 else "test"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from seamline.corpora.lines import read_lines
+from seamline.corpora.formats.lines import read_lines
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import InputError, SeamlineError
 

@@ -11,7 +11,15 @@ from seamline.evaluation.facts import published
 from seamline.evaluation.figures import HUMANS, RANDOM, Figure
 from seamline.evaluation.manifest import CorpusFiles, Manifest
 from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
-from seamline.evaluation.scoring import Runs, calibration, chance, difference, p_value, score
+from seamline.evaluation.scoring import (
+    Runs,
+    calibration,
+    chance,
+    difference,
+    p_value,
+    score,
+    with_repeats_in_turn,
+)
 from seamline.evaluation.significance import holm
 from seamline.models.registry import lookup
 from seamline.reports import EMBEDDING, SELECTION
@@ -68,6 +76,8 @@ def _scores(
     quoted_for = (corpus and corpus.stands_in_for) or target
     # An outside system, and so a vote, may cover one split only.
     runs = {row: seeds for row, seeds in runs.items() if answers[0].id in seeds[0]}
+    if task == "ordering":
+        runs, answers = with_repeats_in_turn(runs, answers, puzzles)
     results = {RANDOM: chance(task, [puzzle for puzzle in puzzles if puzzle.id in ids])}
     for row, seeds in runs.items():
         results[row], recipe = score(seeds, answers), manifest.rows[row].recipe

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from seamline.corpora.lines import read_lines
+from seamline.corpora.formats.lines import read_lines
 from seamline.corpora.records import Puzzle
 from seamline.errors import InputError, SeamlineError
 from seamline.evaluation.predictions import SCORED_SPLITS, Prediction

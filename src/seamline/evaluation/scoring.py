@@ -1,8 +1,10 @@
 """A system's figures on one split, and those of guessing at random."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import factorial, lcm
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
 from seamline.evaluation.significance import sign_flip_test
 
+Ordered = TypeVar("Ordered", Answer, Prediction)
 BINS = 10
 Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
@@ -57,6 +60,27 @@ def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
         "brier": Estimate(float(np.square(confidence - right).mean())),
         "brier_of_constant": Estimate(float(right.var())),
     }
+
+
+def with_repeats_in_turn(
+    rows: Mapping[str, Runs], answers: Sequence[Answer], puzzles: Sequence[Puzzle]
+) -> tuple[dict[str, Runs], list[Answer]]:
+    """Equal sentences renumbered as they come, so that swapping two of them is no mistake."""
+    repeating = {p.id: p.parts for p in puzzles if len(set(p.parts)) < len(p.parts)}
+
+    def renumbered(record: Ordered) -> Ordered:
+        if not (parts := repeating.get(record.id)) or sorted(record.order or []) != list(
+            range(len(parts))
+        ):
+            return record
+        copies = {text: iter([i for i, own in enumerate(parts) if own == text]) for text in parts}
+        return replace(record, order=[next(copies[parts[index]]) for index in record.value])
+
+    changed: dict[str, Runs] = {
+        name: [{key: renumbered(each) for key, each in run.items()} for run in runs]
+        for name, runs in rows.items()
+    }
+    return changed, list(map(renumbered, answers))
 
 
 def _by_puzzle(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:

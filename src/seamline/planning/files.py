@@ -1,4 +1,4 @@
-"""Finding a corpus's raw files: bundled, in data_dir, or yet to be downloaded."""
+"""Finding a corpus's raw files: the user's own, bundled, in data_dir, or yet to be downloaded."""
 
 import glob
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from seamline.config.loading import ConfigError
 from seamline.config.schema import Config
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, where_to_put
-from seamline.hashing import file_sha256, value_hash
+from seamline.hashing import content_sha256, value_hash
 from seamline.paths import ROOT
 
 DOWNLOADS = "results/downloads"
@@ -19,18 +19,18 @@ _CHECKSUM_UP_TO = 50 * 2**20  # bytes; hashing more would slow every start
 def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str, str]]:
     """Each file with its split, or "all"."""
     corpus, folder = config.corpora[name], None
+    if corpus.path:
+        return [(s, p) for s, pattern in corpus.by_split.items() for p in _own_files(name, pattern)]
     name = corpus.source or name
     if corpus.bundled:
         folder = ROOT / "resources" / "sample"
     elif config.data_dir:
-        if "{" in config.data_dir or "}" in config.data_dir:
-            raise ConfigError("data_dir", "Snakemake cannot read a path with braces; link to it")
         if not Path(config.data_dir).expanduser().is_dir():
             raise ConfigError("data_dir", f"there is no folder {config.data_dir}")
         folder = Path(config.data_dir).expanduser() / name
 
     files: list[tuple[str, str]] = []
-    for split, pattern in corpus.files.items():
+    for split, pattern in corpus.by_split.items():
         if found := _matches(folder, pattern) if folder else []:
             files += [(split, path) for path in found]
         elif pattern in sources.files.get(name, {}):
@@ -48,14 +48,18 @@ def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str,
 def contents(paths: Iterable[str]) -> str:
     """A hash of the user's files. Snakemake misses a change that comes with an older date."""
     marks = []
-    for path in paths:
-        if not path.startswith(DOWNLOADS):
-            status = Path(path).stat()
-            is_small = status.st_size < _CHECKSUM_UP_TO
-            marks.append(
-                file_sha256(Path(path)) if is_small else f"{status.st_size} {status.st_mtime_ns}"
-            )
+    for path in (Path(each) for each in paths if not each.startswith(DOWNLOADS)):
+        status = path.stat()
+        is_small = status.st_size < _CHECKSUM_UP_TO
+        marks.append(content_sha256(path) if is_small else f"{status.st_size} {status.st_mtime_ns}")
     return value_hash(marks)[:12]
+
+
+def _own_files(corpus: str, pattern: str) -> list[str]:
+    path = Path(pattern).expanduser()
+    if found := [str(path)] if path.is_dir() else _matches(Path(), str(path)):
+        return found
+    raise ConfigError(f"corpora.{corpus}.path", f"there is no file or folder {pattern}")
 
 
 def _matches(folder: Path, pattern: str) -> list[str]:

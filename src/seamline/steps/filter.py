@@ -1,16 +1,34 @@
 """Read a corpus, filter, split and sample it, and count what was dropped."""
 
+import json
 from pathlib import Path
 
 from seamline.config.schema import Corpus
+from seamline.corpora.formats.record import Record
 from seamline.corpora.records import write_documents
 from seamline.corpora.selection import Selection
 from seamline.reports import SELECTION
 from seamline.steps.command import log, run
 
 
-def main(corpus: Corpus, files: list[tuple[str, Path]], documents: Path, report: Path) -> None:
-    selection = Selection(corpus, files)
+def main(
+    corpus: Corpus, files: list[tuple[str, Path]], documents: Path, report: Path, rejects: Path
+) -> None:
+    # Not a declared output, so that it is kept if too few records turn out to be good.
+    rejects.parent.mkdir(parents=True, exist_ok=True)
+    with rejects.open("w", encoding="utf-8") as file:
+
+        def reject(record: Record, reason: str) -> None:
+            where = {"file": str(record.path), record.unit: record.line}
+            print(
+                json.dumps(where | {"reason": reason, "record": record.raw}, default=str), file=file
+            )
+
+        selection = Selection(corpus, files, reject)
+    if bad := selection.dropped["bad record"]:
+        log.warning("warning: %d bad records were skipped; they are in %s", bad, rejects)
+    else:
+        rejects.unlink()
     write_documents(documents, selection.documents())
     SELECTION.write_json(report, selection.report())
     log.info("kept %s, dropped %s", dict(selection.sizes), dict(selection.dropped))

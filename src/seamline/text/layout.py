@@ -4,18 +4,23 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
 
+from seamline.config.choices import Layout
 from seamline.text.limits import check_length
 from seamline.text.splitting import mask, split_sentences
-
-Layout = Literal["auto", "lines", "running"]
 
 _ITEM = re.compile(
     r"\s*(?:[-*+–—]\s+|[•◦▪‣·●①-⑳]\s*|[(\[]?(?:\d{1,3}|[A-Za-z])[.):\]]\s+|\d{1,3}(?:\t|[.)](?=[A-Z])))(?=\S)"
 )
 _ENDED = re.compile(r"""[.!?…\u3002\uff01\uff0e\uff1f]["'”’)\]]*$""")
-_PLAIN = str.maketrans("“”„‘’\u3002", '"""\'\'.', "\u200b\ufeff\xad\u2060")
+_PLAIN = str.maketrans("“”„‘’\u3002\u3001", '"""\'\'.,', "\u200b\ufeff\xad\u2060") | {
+    code: unicodedata.normalize("NFKC", chr(code))
+    for code in (ord("…"), *range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F))  # ligatures; full widths
+}
+# Full-width punctuation holds its own space.
+_UNSPACED = re.compile(
+    r"(?<=[\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f])(?=[^\W\d])|(?<=\w)(?=\uff08)|(?<=\uff09)(?=\w)"
+)
 
 
 def sentences_of(text: str, layout: Layout = "auto") -> list[str]:
@@ -37,18 +42,18 @@ def sentences_of(text: str, layout: Layout = "auto") -> list[str]:
     return lines
 
 
-def as_read(sentences: Sequence[str]) -> list[str]:
-    """What a model is shown: plain characters, and no bullets or numbers if all have one."""
-    plain = [plain_text(sentence) for sentence in sentences]
-    if len(sentences) > 1 and all(marks := [_ITEM.match(sentence) for sentence in sentences]):
-        plain = [plain_text(mark.string[mark.end() :]) for mark in marks if mark]
-    return plain
+def without_list_marks(sentences: Sequence[str]) -> list[str]:
+    """If all have a bullet or a number, which would tell a model their order."""
+    marks = [_ITEM.match(sentence) for sentence in sentences]
+    if len(marks) < 2 or not all(marks):
+        return list(sentences)
+    return [mark.string[mark.end() :] for mark in marks if mark]
 
 
 def plain_text(text: str) -> str:
     """Straight quotes, ordinary spaces and ordinary widths."""
-    plain = " ".join(unicodedata.normalize("NFKC", text.translate(_PLAIN)).split())
-    return plain or " ".join(text.split())
+    plain = unicodedata.normalize("NFC", _UNSPACED.sub(" ", text).translate(_PLAIN))
+    return " ".join(plain.split() or text.split())
 
 
 def _items(lines: list[str]) -> list[str]:

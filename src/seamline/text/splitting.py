@@ -30,13 +30,16 @@ _NEVER_FINAL = re.compile(
 # An initial in a name: after a capitalised word or another initial, and before a capital.
 _INITIAL = re.compile(r"\b[A-Z](?:[a-z]+|\.) (?=([A-Z]\.) ([A-Z]\w*))")
 _LINE_BREAK = re.compile(r"(?<!\s)\s*[\r\n]\s*")
-_PLAIN = str.maketrans("“”‘’\xa0\t", "\"\"''  ")
+_PLAIN = str.maketrans("“”‘’\xa0\u202f\u3000\t\u3002\uff0e\uff01\uff1f", "\"\"''    ..!?")
+_UNSPACED = re.compile(
+    r"(?<=[^\sA-Z][\u3002\uff0e\uff01\uff1f])(?=[A-Z“])"
+)  # after a full-width stop
 _CLOSERS = ('"', "'", ")", "]")
 
 
 def split_sentences(text: str) -> list[str]:
     """Lose and invent no characters but white space; a line break becomes a space."""
-    text = _LINE_BREAK.sub(" ", text).strip()
+    text = _UNSPACED.sub(" ", _LINE_BREAK.sub(" ", text)).strip()
     masked = _mask_initials(mask(text))
     spans: list[tuple[int, int]] = []
     has_begun = False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seamline.tool.requests import ToInsert, ToOrder
+from seamline.corpora.requests import ToInsert, ToOrder
 from seamline.tool.results import Insertion, Ordering
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -10,6 +10,7 @@ from seamline.config.loading import model_dir
 from seamline.config.schema import Task
 from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import Puzzle
+from seamline.corpora.requests import ToInsert, ToOrder
 from seamline.device import choose_device
 from seamline.embedding.encoder import Encoder
 from seamline.graphs.examples import Examples
@@ -19,14 +20,13 @@ from seamline.models.registry import MODELS, options_of
 from seamline.models.solver import Guess
 from seamline.planning.preparation import preparation_of
 from seamline.storage import batched
-from seamline.text.layout import as_read, plain_text
+from seamline.text.layout import plain_text, without_list_marks
 from seamline.text.mentions import Resolver
 from seamline.text.parsing import CachedParser
 from seamline.text.pipelines import fetch_pipeline
 from seamline.text.resolution import ResolvedSentence, resolve_document
 from seamline.text.resolvers import load_resolver
 from seamline.tool.model_names import find_run
-from seamline.tool.requests import ToInsert, ToOrder
 from seamline.tool.results import Insertion, Ordering
 from seamline.training.run_files import DESCRIPTION, WEIGHTS, read_recipe
 from seamline.training.runs import load_run, predict
@@ -39,7 +39,11 @@ def order(
 ) -> Iterator[Ordering]:
     folder = find_run(model, "ordering")
     for batch in batched(requests, ORDERED_TOGETHER):
-        puzzles = [Puzzle("", "", "", as_read(r.sentences)) for r in batch if len(r.sentences) > 1]
+        puzzles = [
+            Puzzle("", "", "", list(map(plain_text, without_list_marks(r.sentences))))
+            for r in batch
+            if len(r.sentences) > 1
+        ]
         guesses = iter(_loaded(folder, "ordering", device).solve(puzzles) if puzzles else [])
         for request in batch:
             guess = next(guesses) if len(request.sentences) > 1 else Guess([0], 1.0)

@@ -1,15 +1,20 @@
 """A user's documents and questions, checked."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from seamline.corpora.questions import Question
+from seamline.config.choices import Layout
+from seamline.config.schema import Reading
+from seamline.corpora.questions import Question, slot_label
 from seamline.errors import SeamlineError
 from seamline.text import limits
-from seamline.text.layout import Layout, sentences_of
+from seamline.text.layout import sentences_of
 from seamline.text.marks import find_marks
+
+Fields = Mapping[str, Any]
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
@@ -27,6 +32,61 @@ class ToInsert:
     question: Question
     labels: list[str | None]
     answer: int | None = None
+
+
+def ordering_of(
+    key: str | int, fields: Fields, reading: Reading, with_answer: bool = True
+) -> ToOrder:
+    if "segments" in fields or fields.get("is_marked"):
+        raise SeamlineError("the record is an insertion question, which has nothing to order")
+    document = (
+        several(fields["sentences"])
+        if "sentences" in fields
+        else text_of(fields.get("text"), "the text")
+    )
+    return to_order(
+        key, document, _layout(fields, reading), fields.get("answer") if with_answer else None
+    )
+
+
+def insertion_of(
+    key: str | int, fields: Fields, reading: Reading, sentence: str | None = None
+) -> ToInsert:
+    if (sentence is None) == ("sentence" not in fields):
+        raise SeamlineError(
+            "give the sentence to insert once: with --sentence, or as the record's `sentence`"
+        )
+    if "sentences" in fields:
+        paragraph: object = ["", *several(fields["sentences"]), ""]
+    else:
+        paragraph = (
+            several(fields["segments"])
+            if "segments" in fields
+            else text_of(fields.get("text"), "the paragraph")
+        )
+    missing, layout = fields.get("sentence", sentence), _layout(fields, reading)
+    if fields.get("is_marked") and reading.marks == "auto" and not find_marks(str(paragraph)):
+        raise SeamlineError(
+            "the context has no slots marked [A], [B], ...; set marks to `none` for every gap"
+        )
+    return to_insert(key, paragraph, missing, reading.marks, layout, fields.get("answer"))
+
+
+def split_of(key: str | int, fields: Fields, reading: Reading) -> tuple[str | int, list[str]]:
+    if "sentences" in fields:
+        return key, [text_of(each, "a sentence") for each in several(fields["sentences"])]
+    return key, sentences_of(
+        text_of(fields.get("text"), "the text", may_be_empty=True), _layout(fields, reading)
+    )
+
+
+def id_of(fields: Fields, otherwise: str | int) -> str | int:
+    key = fields.get("id", otherwise)
+    return key if type(key) is int else text_of(key, "the id", may_be_empty=True)
+
+
+def _layout(fields: Fields, reading: Reading) -> Layout:
+    return "running" if reading.layout == "auto" and fields.get("runs_on") else reading.layout
 
 
 def to_order(
@@ -108,13 +168,14 @@ def text_of(value: object, name: str, may_be_empty: bool = False) -> str:
 
 
 def _slot(answer: object, request: ToInsert) -> int:
-    """A number counts slots from 0. Text is a label, or for unlabelled slots a letter."""
-    count = request.question.slots
-    if type(answer) is int and 0 <= answer < count:
-        return answer
-    names = [(label or chr(ord("A") + slot)).upper() for slot, label in enumerate(request.labels)]
-    if isinstance(answer, str) and (name := answer.strip(" []().").upper()) in names:
-        return names.index(name)
-    raise SeamlineError(
-        f"the answer {answer!r} is neither a slot's label nor an index from 0 to {count - 1}"
-    )
+    """A label, a letter for slots that have none, or else an index from 0."""
+    names = [(label or slot_label(slot)).upper() for slot, label in enumerate(request.labels)]
+    if type(answer) is int and names[0].isdigit():
+        raise SeamlineError(
+            f'the answer {answer} could be a mark or an index; for the mark, write "{answer}"'
+        )
+    name = unicodedata.normalize("NFKC", str(answer)).strip(" []().").upper()
+    for known in (names, list(map(str, range(len(names)))) * (not names[0].isdigit())):
+        if name in known and isinstance(answer, str | int):
+            return known.index(name)
+    raise SeamlineError(f"the answer {str(answer)[:40]!r} is none of {', '.join(names[:26])}")

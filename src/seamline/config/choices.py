@@ -1,0 +1,19 @@
+"""The choices that the config and the command line share, apart from the schema's slow imports."""
+
+from typing import Literal
+
+Device = Literal["auto", "cpu", "cuda"]
+FileFormat = Literal[
+    "auto",
+    "text",
+    "csv",
+    "json",
+    "jsonl",
+    "parquet",
+    "eos_lines",
+    "toefl",
+    "story_tsv",
+    "abstracts_jsonl",
+]
+Layout = Literal["auto", "lines", "running"]
+Marks = Literal["auto", "letters", "numbers", "symbols", "none"]

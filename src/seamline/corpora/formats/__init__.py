@@ -1,0 +1,1 @@
+"""The readers that the workflow and the command line share: from files to records."""

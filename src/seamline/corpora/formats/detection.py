@@ -1,0 +1,116 @@
+"""Choosing the reader for a file, and walking a folder."""
+
+import json
+import logging
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from seamline.config.schema import Reading
+from seamline.corpora.formats import delimited, objects, plain
+from seamline.corpora.formats.lines import read_lines
+from seamline.corpora.formats.record import Record
+from seamline.errors import SeamlineError
+from seamline.paths import visible_files
+
+log = logging.getLogger(__name__)
+
+READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {
+    "text": plain.read_text,
+    "csv": delimited.read_delimited,
+    "json": objects.read_json,
+    "jsonl": objects.read_jsonl,
+    "parquet": objects.read_parquet,
+    "eos_lines": plain.read_eos_lines,
+    "toefl": plain.read_toefl,
+    "story_tsv": delimited.read_delimited,
+    "abstracts_jsonl": objects.read_jsonl,
+}
+_BY_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+}
+_IN_A_FOLDER = {".txt", ".text", ".json", *_BY_SUFFIX}
+_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"\[]|\]\s*$|$))')
+_LOOKED_AT = 40  # lines
+
+
+def read_records(path: Path, reading: Reading) -> Iterator[Record]:
+    """Of a file or a folder. There, a text file's documents bear its name and are one group."""
+    if not path.is_dir():
+        yield from READERS[format_of(path, reading)](path, reading)
+        return
+    for file in visible_files(path):
+        if reading.format == "auto" and _suffix(file) not in _IN_A_FOLDER:
+            log.warning("warning: %s is passed over, as its name shows no known format", file)
+            continue
+        name, kind = (
+            file.relative_to(path).as_posix().encode(errors="replace").decode(),
+            format_of(file, reading),
+        )
+        for index, record in enumerate(READERS[kind](file, reading)):
+            own = (
+                {"id": f"{name}#{index + 1}" if index else name, "group": name}
+                if kind == "text"
+                else {}
+            )
+            yield replace(record, fields=own | record.fields)
+
+
+def format_of(path: Path, reading: Reading) -> str:
+    if reading.format != "auto":
+        return reading.format
+    if _suffix(path) in _BY_SUFFIX:
+        return _BY_SUFFIX[_suffix(path)]
+    try:
+        with path.open("rb") as file:
+            if file.read(5) == b"PAR1\x15":
+                return "parquet"
+    except OSError as error:
+        raise SeamlineError(f"cannot read {path}: {error.strerror}") from None
+    filled = (line for line in read_lines(path, reading.encoding, whole=False) if line.strip())
+    start = list(islice(filled, 2))
+    if start and (_suffix(path) == ".json" or _JSON.match(start[0])):
+        return "jsonl" if len(start) > 1 and _is_whole(start[0]) else "json"
+    start += [line[:10_000] for line in islice(filled, _LOOKED_AT)]
+    labels = {found[1].lower() for found in map(plain.FIELD.match, start) if found}
+    if labels >= {"context", "question"}:
+        return "toefl"
+    if 2 * sum(bool(plain.EOS.search(line)) for line in start) > len(start) / 2:
+        return "eos_lines"
+    return (
+        "csv"
+        if reading.delimiter or reading.columns.named() or _is_a_table(path, reading)
+        else "text"
+    )
+
+
+def _is_a_table(path: Path, reading: Reading) -> bool:
+    """For a file whose name does not say: a header of several columns, or three columns of tabs."""
+    table = delimited.best_table(path, reading)
+    if table.header:
+        cells = table.header.cells
+        return (
+            len(cells) > 1
+            and not any(map(delimited.SENTENCE.search, cells))
+            and f"{table.delimiter} " not in table.header.raw
+        )
+    wide = [row for row in table.sample if len(row.cells) > 2 and all(row.cells)]
+    return table.delimiter == "\t" and 2 * len(wide) > len(table.sample)
+
+
+def _is_whole(line: str) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix

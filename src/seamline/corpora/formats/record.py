@@ -1,0 +1,22 @@
+"""What a reader yields."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from seamline.errors import InputError
+
+
+@dataclass(frozen=True)
+class Record:
+    """`fields` go by the names of Columns. One that could not be read has a `fault` instead."""
+
+    path: Path
+    line: int  # its first; in Parquet, its row
+    fields: dict[str, Any] = field(default_factory=dict)
+    raw: object = None  # as it stood in the file, for the rejects
+    fault: str | None = None
+    unit: str = "line"
+
+    def error(self, cause: str) -> InputError:
+        return InputError(self.path, self.line, cause, self.unit)

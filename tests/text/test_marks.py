@@ -1,0 +1,65 @@
+import pytest
+
+from seamline.errors import SeamlineError
+from seamline.text.layout import sentences_of
+from seamline.text.marks import find_marks
+
+
+@pytest.mark.parametrize(
+    ("marks", "labels"),
+    [
+        ("[A] [B] [C]", "ABC"),
+        ("(A) (B) (C)", "ABC"),
+        ("(a) (b) (c)", "abc"),
+        ("\uff08\uff21\uff09 \uff08\uff22\uff09 \uff08\uff23\uff09", "ABC"),
+        ("Ⓐ Ⓑ Ⓒ", "ABC"),
+        ("[1] [2] [3]", "123"),
+        ("① ② ③", "123"),
+        ("❶ ❷ ❸", "123"),
+        ("■ ■ ■", [None] * 3),
+        ("[■] [■] [■]", [None] * 3),
+    ],
+)
+def test_each_style_of_mark_gives_the_same_segments(marks, labels):
+    found = find_marks("{}One (I) [7]. {} Two.\n{}".format(*marks.split()))
+    assert found == (["", "One (I) [7].", "Two.", ""], list(labels))
+
+
+def test_letters_and_symbols_outrank_numbers_unless_numbers_are_asked_for():
+    text = "One [1]. [A] Two [2]. [B] Three."
+    assert find_marks(text).segments == ["One [1].", "Two [2].", "Three."]
+    assert find_marks(text.replace("[A]", "■").replace("[B]", "■")).labels == [None, None]
+    assert find_marks(text, "numbers").labels == ["1", "2"]
+    assert find_marks(text, "none") is None
+    with pytest.raises(SeamlineError, match="no run of two or more symbols"):
+        find_marks(text, "symbols")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A [2] b [3].", "A [1] b [2] c [1].", "Plan (A) won.", "A ■ b.", "Vitamins (C) and (D)."],
+)
+def test_what_is_no_run_marks_nothing(text):
+    assert find_marks(text) is None
+
+
+@pytest.mark.parametrize("text", ["[A] a [B] b [D]", "[A] a [B] b [B] c [C]", "[B] a [A] b [C]"])
+def test_a_broken_run_of_capitals_is_an_error(text):
+    with pytest.raises(SeamlineError, match="skips or repeats"):
+        find_marks(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("tom woke\nhe ate", ["tom woke", "he ate"]),
+        ("Tom woke\nHe ate.", ["Tom woke", "He ate."]),
+        ("Tom woke and\nate.", ["Tom woke and ate."]),
+        ("He met Dr.\nLee there.", ["He met Dr. Lee there."]),
+        ("Tom woke. He met\nAnn.", ["Tom woke.", "He met Ann."]),
+        ("1) Go. Now.\n2) Stop.", ["1) Go. Now.", "2) Stop."]),
+    ],
+)
+def test_lines_are_told_from_running_text(text, sentences):
+    assert sentences_of(text) == sentences
+    assert sentences_of(text, "lines") == text.splitlines()
