@@ -254,14 +254,14 @@ models:
       theta: 0.3  # MSV's least cosine
   frozen:
     features: {encoder: google-bert/bert-base-uncased, pooling: cls}
-    training: {learning_rate: 0.01, epochs: 200, patience: 20}
+    training: {optimizer: adam, learning_rate: 0.01, epochs: 200, patience: 20}
     options:
       type: A  # P reads the sentence and the paragraph as a pair; A reads each filled paragraph
       hidden_size: 64
       dropout: 0.1
   topological:
     features: {pooling: mean}
-    training: {learning_rate: 0.01, epochs: 200, patience: 10}
+    training: {optimizer: adam, learning_rate: 0.01, epochs: 200, patience: 10}
     options: {hidden_size: 64, dropout: 0.1}
   se_grn:
     features: {pooling: mean, coreference: none}
@@ -292,7 +292,7 @@ models:
   fixed_slot:
     options: {slot: 1}  # counted from 0
   positions:
-    training: {learning_rate: 0.01, batch_size: 128, patience: 5}
+    training: {optimizer: adam, learning_rate: 0.01, batch_size: 128, patience: 5}
     options: {hidden_size: 32}
   likelihood:  # the `encoder` is any causal language model
     features: *language_model
@@ -382,7 +382,7 @@ experiments:
     test: *both
     tables: *main
     options: {attention_dropout: 0, dropout: 0.2}
-    training: {epochs: 30, patience: 6}
+    training: {learning_rate: 0.003, batch_size: 128, epochs: 30, patience: 6}
     sweep:
       - options: {width: [4, 16], direction: [both, typed]}
       - options: {width: [4, 16], direction: [typed], loss_weights: [[1, 0.2, 1], [0.2, 1, 1], [1, 1, 1]]}

@@ -1,7 +1,9 @@
 """The errors that are shown to users without a traceback."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 
@@ -31,3 +33,9 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
 
 def where_to_put(data_dir: str, corpus: str, file: str) -> str:
     return f"Put the file at {Path(data_dir, corpus, file)} and run with data_dir={data_dir}."
+
+
+@cache
+def warn_once(message: str) -> None:
+    """For input, which is read twice."""
+    logging.getLogger("seamline").warning("warning: %s", message)

@@ -56,9 +56,14 @@ def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response
 
 def post(url: str, body: object, key: str) -> Any:
     """Send JSON, with `key` as a bearer token if there is one, and read JSON."""
-    headers = {"User-Agent": "seamline"} | ({"Authorization": f"Bearer {key}"} if key else {})
+
+    def authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Given in place of a header, which an entry in .netrc would overwrite."""
+        request.headers.update({"Authorization": f"Bearer {key}"} if key else {})
+        return request
+
     response = requests.post(
-        url, json=body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False
+        url, json=body, auth=authorise, timeout=TIMEOUT_SECONDS, allow_redirects=False
     )
     # Servers quote a wrong key back.
     said = ": " + " ".join(without(key, response.text).split())[:300]

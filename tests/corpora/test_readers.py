@@ -100,7 +100,14 @@ def test_a_file_with_no_telling_name_is_known_by_its_content(read, name):
         ("a.csv", table([[*HEADER, "sentence6"], STORY])),
         ("a.csv", table([["My stories"], STORY], ";")),
         ("a.csv", table([["", "sentences"], [0, repr(STORY)]])),
+        ("a.csv", table([["student", "text", "type"], ["s1", TEXT, "essay"]])),
+        ("a.csv", table([["Stories"], ["review"], [TEXT]])),
+        ("a.csv", table([["review", "", ""], [TEXT, "", ""], ["", "", ""]], ";")),
+        ("input", table([["No.", "text"], ["1", TEXT]])),
         ("a.tsv", "\t".join(STORY)),
+        ("a.txt", "".join(f"{n} - {sentence}\n" for n, sentence in enumerate(STORY, 1))),
+        ("a.txt", "".join(f"{n} {sentence}\n" for n, sentence in enumerate(STORY, 1))),
+        ("a.txt", "".join(map("{}. {}\n".format, ["i", "ii", "iii", "iv", "v"], STORY))),
         ("a.txt", "".join(f"{n}. {sentence}\n" for n, sentence in enumerate(STORY, 1))),
         ("a.txt", "".join(f"• {sentence}\n" for sentence in STORY).replace("said ", "said\n  ")),
         ("a.txt", TEXT.replace('"hi"', "“hi”").replace(". ", "\u3002").replace("; ", "\uff1b")),
@@ -146,7 +153,7 @@ def test_the_ways_that_people_lay_out_a_file_change_nothing(read, name, content)
             "line 1: .*`encoding`",
             {"encoding": "cp1251"},
         ),
-        ("a.csv", "Go.,Stop,Wait.\n", "set `header` to false", {"header": False}),
+        ("a.csv", "Go on now,Stop\n", "set `header` to false", {"header": False}),
     ],
 )
 def test_an_ambiguous_file_names_the_setting_that_settles_it(
@@ -162,6 +169,7 @@ def test_an_ambiguous_file_names_the_setting_that_settles_it(
     [
         ("a.csv", CLEAN["official.csv"], "b,T,A.,,C.\n", "line 3: sentence 1 is empty"),
         ("a.csv", CLEAN["text.csv"], "b,One, two.\n", "line 3: the row has 3 cells"),
+        ("a.csv", CLEAN["official.csv"], "b,T,I swam, and ran.\n", "line 3: a sentence is cut"),
         ("a.csv", CLEAN["text.csv"], 'b,"One. Two.\n', "line 3: broken CSV quoting"),
         ("a.csv", CLEAN["text.csv"], "Total: 2\n", "line 3: the text must be text, but is missing"),
         ("a.jsonl", CLEAN["lines.jsonl"], "{nope\n", "line 2: not one JSON object"),
@@ -218,12 +226,16 @@ def test_input_past_the_limits_is_refused_in_little_memory(read, name, content, 
     [
         ("a.tsv", gzip.compress(CLEAN["bare.tsv"].encode())[:-6], "cannot read"),
         ("a.json", CLEAN["array.json"][:-3], "broken JSON"),
+        ("a.json", '{"text": "Mine", "data": [{"text": "A."}]}', "text of its own, and a list"),
+        ("a.csv", "name,genre,words\nAl,story,It fell.", "line 1: no text or sentences"),
+        ("input", 'name,review\nAl,"I swam. It was fun."', "line 1: no text or sentences"),
+        ("a.csv", "The first of them all,The second of them\nGo on.,Stop it.", "`header`"),
         ("a.parquet", b"PAR1 and no more", "cannot read"),
         ("a.xlsx", b"PK\x03\x04", "is no text file"),
         ("a.txt", "Zoë.\n".encode() + "Zoë.".encode("cp1252"), "line 2: this is not utf-8"),
     ],
 )
-def test_a_damaged_file_is_not_taken_for_a_whole_one(read, name, content, message):
+def test_a_file_that_cannot_be_read_for_sure_is_refused(read, name, content, message):
     with pytest.raises(SeamlineError, match=message):
         read(name, content)
 
@@ -302,3 +314,24 @@ def test_questions_that_share_a_paragraph_or_a_sentence_are_one_group(read):
     content = "".join(f"Context: [A] {a} [B]\nQuestion: {b}\nAnswer: A\n" for a, b in items)
     *twins, other = (question.group for question in read("a.txt", content))
     assert set(twins) == {twins[0]} != {other}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "settings", "expected"),
+    [
+        ("a.csv", "Wow,It was big.\nGo on.,Stop it.,Wait.", {}, [2, 3]),
+        ("a.csv", "Great day\nI swam. It was fun.", {"header": False}, [1, 2]),
+        ("a.tsv", 'id\ttext\n1\t"Stop.\n2\tShe ran.\n3\tIt was 5"', {}, [1, 1, 1]),
+        ("a.txt", "Tom woke.\nHe ran.\n\nContext: the war.\nQuestion: why?", {}, [2, 2]),
+        ("a.txt", f"1.\n{QUESTION}\n2.\n{QUESTION}", {}, [4, 4]),
+        ("a.csv", "question,text\nWhy?,Go on. Stop.", {"columns": {"sentence": ""}}, [2]),
+    ],
+)
+def test_no_row_is_lost(read, name, content, settings, expected):
+    assert [len(document.sentences) for document in read(name, content, **settings)] == expected
+
+
+def test_a_row_that_is_passed_over_on_a_guess_is_named(read, caplog):
+    read("guessed.csv", "Week 3\nGreat day\nI swam. It was fun.")
+    assert "line 1, is passed over as a title" in caplog.text
+    assert "line 2, is taken as a header" in caplog.text

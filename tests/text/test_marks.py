@@ -43,8 +43,10 @@ def test_what_is_no_run_marks_nothing(text):
     assert find_marks(text) is None
 
 
-@pytest.mark.parametrize("text", ["[A] a [B] b [D]", "[A] a [B] b [B] c [C]", "[B] a [A] b [C]"])
-def test_a_broken_run_of_capitals_is_an_error(text):
+@pytest.mark.parametrize(
+    "text", ["[A] a [B] b [D]", "[A] a [B] b [B] c [C]", "[B] a [A] b [C]", "[1] A. [2] B. [4]"]
+)
+def test_a_broken_run_of_sure_marks_is_an_error(text):
     with pytest.raises(SeamlineError, match="skips or repeats"):
         find_marks(text)
 
@@ -57,6 +59,11 @@ def test_a_broken_run_of_capitals_is_an_error(text):
         ("Tom woke and\nate.", ["Tom woke and ate."]),
         ("He met Dr.\nLee there.", ["He met Dr. Lee there."]),
         ("Tom woke. He met\nAnn.", ["Tom woke.", "He met Ann."]),
+        ("We went with Mary and\nJohn.", ["We went with Mary and John."]),
+        (
+            "J. Lee came by. It was\nlate.\nA. Jones waved.",
+            ["J. Lee came by.", "It was late.", "A. Jones waved."],
+        ),
         ("1) Go. Now.\n2) Stop.", ["1) Go. Now.", "2) Stop."]),
     ],
 )

@@ -61,12 +61,12 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
     if not key and reading.format == "abstracts_jsonl":
         raise SeamlineError("the record has no `id`")
 
-    if "sentence" in fields or "segments" in fields:
-        if task != "insertion":
-            raise SeamlineError("the record is an insertion question, but the task is ordering")
+    if task == "insertion" and ("sentence" in fields or "segments" in fields):
         asked = requests.insertion_of(key, fields, reading)
         if asked.answer is None:
-            raise SeamlineError("the question has no answer")
+            raise SeamlineError(
+                "the question has no answer; if this is no question, set `columns: {sentence: ''}`"
+            )
         segments, missing = list(map(clean, asked.question.segments)), clean(asked.question.missing)
         paragraph = wording_key(" ".join(segments))
         return Document(
@@ -88,9 +88,7 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
             [],
         )
     else:
-        given = requests.ordering_of(
-            key, fields, reading, with_answer=isinstance(fields.get("answer"), list)
-        )
+        given = requests.ordering_of(key, fields, reading)
         in_order = [given.sentences[index] for index in given.answer or range(len(given.sentences))]
         text, sentences = None, [clean(each) for each in without_list_marks(in_order)]
         if reading.format == "story_tsv" and len(sentences) != STORY_SENTENCES:
@@ -105,10 +103,16 @@ def _grouped(questions: list[Document]) -> Iterator[Document]:
 
     The published TOEFL file repeats some questions with slightly different paragraphs.
     """
-    groups = {question.group: {question.group} for question in questions}
+    leader = {question.group: question.group for question in questions}
+
+    def root(group: str) -> str:
+        while leader[group] != group:
+            leader[group] = group = leader[leader[group]]
+        return group
+
     first_to_ask: dict[str, str] = {}
     for question in questions:
         twin = first_to_ask.setdefault(wording_key(str(question.missing)), question.group)
-        joined = groups[twin] | groups[question.group]
-        groups |= dict.fromkeys(joined, joined)
-    return (replace(question, group=min(groups[question.group])) for question in questions)
+        lower, higher = sorted([root(twin), root(question.group)])
+        leader[higher] = lower
+    return (replace(question, group=root(question.group)) for question in questions)

@@ -34,18 +34,17 @@ class ToInsert:
     answer: int | None = None
 
 
-def ordering_of(
-    key: str | int, fields: Fields, reading: Reading, with_answer: bool = True
-) -> ToOrder:
+def ordering_of(key: str | int, fields: Fields, reading: Reading) -> ToOrder:
     if "segments" in fields or fields.get("is_marked"):
         raise SeamlineError("the record is an insertion question, which has nothing to order")
+    answer = fields.get("answer")  # anything but a list answers some other question
     document = (
         several(fields["sentences"])
         if "sentences" in fields
         else text_of(fields.get("text"), "the text")
     )
     return to_order(
-        key, document, _layout(fields, reading), fields.get("answer") if with_answer else None
+        key, document, _layout(fields, reading), answer if isinstance(answer, list) else None
     )
 
 
@@ -175,7 +174,9 @@ def _slot(answer: object, request: ToInsert) -> int:
             f'the answer {answer} could be a mark or an index; for the mark, write "{answer}"'
         )
     name = unicodedata.normalize("NFKC", str(answer)).strip(" []().").upper()
-    for known in (names, list(map(str, range(len(names)))) * (not names[0].isdigit())):
+    # Beside letters, a digit in a table could count from 0 or from 1.
+    takes_index = request.labels[0] is None or type(answer) is int
+    for known in (names, list(map(str, range(len(names)))) * takes_index):
         if name in known and isinstance(answer, str | int):
             return known.index(name)
     raise SeamlineError(f"the answer {str(answer)[:40]!r} is none of {', '.join(names[:26])}")

@@ -32,6 +32,8 @@ def collect_facts(manifest: Manifest) -> Row:
     rows = {
         name: row.model_dump(exclude=_FILES)
         | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
+        | {"protocols": [target for target in row.predictions if target in manifest.protocols]}
+        | {"has_tests": bool(row.predictions.keys() - manifest.protocols.keys())}
         | {"source": published().get(name, {}).get("source")}
         | (_method(row) if row.recipe else {})
         for name, row in manifest.rows.items()
@@ -39,6 +41,12 @@ def collect_facts(manifest: Manifest) -> Row:
     for row in rows.values():  # members come before what is made of them
         inherited = [name for member in row["members"] for name in rows[member]["named_for"]]
         row.setdefault("named_for", inherited)
+        if members := [rows[name] for name in row["members"]]:
+            row["trained_on"] = ", ".join(
+                dict.fromkeys(filter(None, (m["trained_on"] for m in members)))
+            )
+            sizes = {member.get("training_size") for member in members}
+            row["training_size"] = sizes.pop() if len(sizes) == 1 else None
     kept = {
         "preset",
         "departures",

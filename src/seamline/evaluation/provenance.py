@@ -36,13 +36,18 @@ def methods(facts: Row) -> str:
             "parser": row.get("parser"),
             "pronouns": pronouns,
             "seeds": None
-            if row["outside"] or row["is_fixed"]
+            if row["outside"] or row["is_fixed"] or not row["has_tests"]
             else ", ".join(map(str, row["seeds"])),
             "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
             "sweep, with validation scores": "; ".join(
                 f"{point}: {score:.3f}" for point, score in row.get("sweep", {}).items()
             ),
             "chosen": "; ".join(row.get("chosen", [])),
+            "trained afresh, with the protocol's seeds, for": "; ".join(
+                facts["protocols"][name]["label"]
+                for name in row["protocols"]
+                if not row["is_fixed"]
+            ),
             "trained with": "; ".join(row.get("hardware", [])),
             "scored with": "; ".join(row.get("scored_on", [])),
         }

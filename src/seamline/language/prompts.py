@@ -6,13 +6,21 @@ from seamline.corpora.questions import Question, shared_start, slot_label
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _TELLING = 12  # characters
-_CUE = r"(?i:answer|option|choice|position|place|point|location|slot|letter|at|before|after)"
-_LINK = r"(?i:[\s:*]|\b(?:is|be|would|should|the|sentence|marked)\b)+"
-_NAMED = re.compile(rf"\b{_CUE}{_LINK}(?:[\[(]([A-Z]{{1,2}})[\])]|([A-Z]{{1,2}})\b(?![/'’-]))")
+_LINK = r"""(?i:[\s:*"'“]|\b(?:is|be|would|should|the|sentence|marked)\b)+"""
+_LABEL = r"(?:[\[(]([A-Z]{1,2})[\])]|\b([A-Z]{1,2})\b(?![/-]|['’]\w))"
+_CUES = "option|choice|position|place|point|location|slot|letter|at|before|after"
+# The plainest way to name a slot comes first.
+_NAMED = [
+    re.compile(rf"\b(?i:answer){_LINK}(?i:(?:{_CUES}){_LINK})?{_LABEL}"),
+    re.compile(rf"{_LABEL} is (?:the )?(?:correct|best|right|answer)"),
+    re.compile(rf"\b(?i:{_CUES}){_LINK}{_LABEL}"),
+    re.compile(rf"\bis {_LABEL}(?:\.|\s*$)"),
+]
 _ALONE = re.compile(r"\W*([A-Z]{1,2})(?:[\]).:*]|\s*$)")
 _MARKED = re.compile(r"[\[(]([A-Z]{1,2})[\])]")
 _COUNTED = re.compile(
     rf"\b(?:({'|'.join(_ORDINALS)}|last)|(\d+)(?:st|nd|rd|th))\W+(?:one|paragraph|option|version)\b"
+    rf"|\bis the ({'|'.join(_ORDINALS)}|last)(?:[.:]|$)"
     r"|\b(?:paragraph|option|version|number)\W+(\d+)\b"
     rf"|^\W*(?:the )?(?:({'|'.join(_ORDINALS)})|(\d+))\W*$",
     re.IGNORECASE,
@@ -44,7 +52,7 @@ def read_slot(number: int, question: Question, reply: str) -> int | None:
         counted = _counted(reply, question.slots)
         return _quoted(reply, question) if counted is None else counted
     labels = [slot_label(slot) for slot in range(question.slots)]
-    for match in _NAMED.finditer(reply):
+    for match in (match for way in _NAMED for match in way.finditer(reply)):
         is_a_word = match[2] in ("A", "I") and re.match(
             r" (?!(?:is|as|because|since|and)\b)[a-z]", reply[match.end() :]
         )
@@ -53,7 +61,11 @@ def read_slot(number: int, question: Question, reply: str) -> int | None:
     marks = {match[1] for match in _MARKED.finditer(reply) if not _is_copied(match, question)}
     if (alone := _ALONE.match(reply)) and not _is_copied(alone, question):
         marks = {alone[1]}
-    return labels.index(marks.pop()) if len(marks) == 1 and marks <= set(labels) else None
+    return (
+        labels.index(marks.pop())
+        if len(marks) == 1 and marks <= set(labels)
+        else _quoted(reply, question)
+    )
 
 
 def _is_copied(mark: re.Match[str], question: Question) -> bool:
@@ -83,10 +95,14 @@ def _counted(reply: str, slots: int) -> int | None:
 
 
 def _quoted(reply: str, question: Question) -> int | None:
-    """The first filled paragraph that the reply repeats far enough to tell it from the others."""
+    """The first filled paragraph that the reply repeats far enough to show its slot."""
     texts, starts = question.fillings(), {}
     for slot, text in enumerate(texts):
         shared = max(shared_start(text, other) for other in texts[:slot] + texts[slot + 1 :])
-        if (start := reply.find(text[: shared + _TELLING])) >= 0:
+        if (
+            start := reply.find(
+                text[: max(shared, text.find(question.missing) + len(question.missing)) + _TELLING]
+            )
+        ) >= 0:
             starts[slot] = start
     return min(starts, key=starts.__getitem__, default=None)

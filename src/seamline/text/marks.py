@@ -6,12 +6,13 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from seamline.errors import SeamlineError, unknown
+from seamline.errors import SeamlineError, unknown, warn_once
+from seamline.text.layout import has_stop
 
 KINDS = ("letters", "symbols", "numbers")  # by rank: numbers may be citations
 
 _SYMBOLS = "■□▪▫◼◻⬛⬜●○◆◇█▲△★☐"
-_MARK = re.compile(
+MARK = re.compile(
     r"(?P<open>[\[(\uff08\uff3b【])[ \xa0]?(?P<name>[^\W_]{1,3})[ \xa0]?[\])\uff09\uff3d】]"
     r"|(?P<circled>[①-⑳❶-❿➀-➓Ⓐ-ⓩ])"
     rf"|\[[ ]?(?P<boxed>[{_SYMBOLS}])[ ]?\]|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])"
@@ -34,12 +35,20 @@ def find_marks(text: str, kind: str = "auto") -> Marked | None:
     if kind not in (valid := ("auto", *KINDS, "none")):
         raise SeamlineError(unknown("kind of marks", kind, valid))
     styles = defaultdict(list)
-    for match in _MARK.finditer(text):
+    for match in MARK.finditer(text):
         if found := _style(match):
             styles[found[0]].append(_Mark(*match.span(), found[1]))
     for style in sorted(styles):
         own = KINDS[style[0]]
-        if kind in ("auto", own) and (marks := _run(styles[style], is_sure=kind == own)):
+        # Marks that open the text, and all stand between sentences, are no citations.
+        between = [
+            not text[: m.start].strip() or has_stop(text[max(0, m.start - 20) : m.start])
+            for m in styles[style][:99]
+        ]
+        is_sure = kind == own or (all(between) and not text[: styles[style][0].start].strip())
+        if kind in ("auto", own) and (marks := _run(styles[style], is_sure)):
+            if kind == "auto" and not any(between):
+                warn_once("marks inside sentences are taken as slots; set marks to `none` if wrong")
             edges = [0, *(edge for mark in marks for edge in mark[:2]), len(text)]
             segments = [text[start:end].strip() for start, end in list(pairwise(edges))[::2]]
             return Marked(segments, [mark.label for mark in marks])

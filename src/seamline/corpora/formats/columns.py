@@ -29,10 +29,15 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def is_named(name: str, columns: Columns) -> bool:
+    return plain_name(name) in (
+        plain_name(each) for own in columns.named().values() for each in own
+    )
+
+
 def is_known(name: str, columns: Columns) -> bool:
-    named = [each for value in columns.named().values() for each in value]
-    known = [*map(plain_name, named), *_VAGUE, *(each for own in _NAMES.values() for each in own)]
-    return plain_name(name) in known or bool(_NUMBERED.fullmatch(plain_name(name)))
+    plain, usual = plain_name(name), [*_VAGUE, *(each for own in _NAMES.values() for each in own)]
+    return plain in usual or bool(_NUMBERED.fullmatch(plain)) or is_named(name, columns)
 
 
 def find_columns(names: Sequence[str], columns: Columns) -> Found:
@@ -46,13 +51,13 @@ def find_columns(names: Sequence[str], columns: Columns) -> Found:
             )
         found[field] = str(own[0]) if len(own) == 1 else list(map(str, own))
     taken = {plain_name(name) for own in columns.named().values() for name in own}
-    free, is_named = [n for n in names if plain_name(n) not in taken], found.keys() & _BODIES
+    free, has_body = [n for n in names if plain_name(n) not in taken], found.keys() & _BODIES
     for field, usual in _NAMES.items():
-        if field not in found and not (is_named and field in _BODIES):
+        if getattr(columns, field) is None and not (has_body and field in _BODIES):
             own = [name for each in usual for name in free if plain_name(name) == each]
             if name := _only(own if field in ("text", "sentence", "answer") else own[:1], field):
                 found[field] = name
-    if not is_named and (numbered := _numbered(free)):
+    if not has_body and (numbered := _numbered(free)):
         found["sentences"] = numbered
     if not found.keys() & _BODIES and (
         name := _only([n for n in free if plain_name(n) in _VAGUE], "text")

@@ -1,7 +1,6 @@
 """Choosing the reader for a file, and walking a folder."""
 
 import json
-import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,10 +11,11 @@ from seamline.config.schema import Reading
 from seamline.corpora.formats import delimited, objects, plain
 from seamline.corpora.formats.lines import read_lines
 from seamline.corpora.formats.record import Record
-from seamline.errors import SeamlineError
+from seamline.corpora.formats.table_layout import find_table, is_plainly_a_table
+from seamline.errors import SeamlineError, warn_once
 from seamline.paths import visible_files
-
-log = logging.getLogger(__name__)
+from seamline.text.layout import has_stop
+from seamline.text.marks import MARK
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {
     "text": plain.read_text,
@@ -47,7 +47,7 @@ def read_records(path: Path, reading: Reading) -> Iterator[Record]:
         return
     for file in visible_files(path):
         if reading.format == "auto" and _suffix(file) not in _IN_A_FOLDER:
-            log.warning("warning: %s is passed over, as its name shows no known format", file)
+            warn_once(f"{file} is passed over, as its name shows no known format")
             continue
         name, kind = (
             file.relative_to(path).as_posix().encode(errors="replace").decode(),
@@ -79,7 +79,7 @@ def format_of(path: Path, reading: Reading) -> str:
         return "jsonl" if len(start) > 1 and _is_whole(start[0]) else "json"
     start += [line[:10_000] for line in islice(filled, _LOOKED_AT)]
     labels = {found[1].lower() for found in map(plain.FIELD.match, start) if found}
-    if labels >= {"context", "question"}:
+    if labels >= {"context", "question"} and _opens_with_a_question(start):
         return "toefl"
     if 2 * sum(bool(plain.EOS.search(line)) for line in start) > len(start) / 2:
         return "eos_lines"
@@ -90,18 +90,16 @@ def format_of(path: Path, reading: Reading) -> str:
     )
 
 
+def _opens_with_a_question(lines: list[str]) -> bool:
+    """Its slots are marked, or else only a title precedes it."""
+    first = next(index for index, line in enumerate(lines) if plain.FIELD.match(line))
+    return bool(MARK.search("".join(lines[first : first + 3]))) or not any(
+        map(has_stop, lines[:first])
+    )
+
+
 def _is_a_table(path: Path, reading: Reading) -> bool:
-    """For a file whose name does not say: a header of several columns, or three columns of tabs."""
-    table = delimited.best_table(path, reading)
-    if table.header:
-        cells = table.header.cells
-        return (
-            len(cells) > 1
-            and not any(map(delimited.SENTENCE.search, cells))
-            and f"{table.delimiter} " not in table.header.raw
-        )
-    wide = [row for row in table.sample if len(row.cells) > 2 and all(row.cells)]
-    return table.delimiter == "\t" and 2 * len(wide) > len(table.sample)
+    return is_plainly_a_table(find_table(path, reading), reading)
 
 
 def _is_whole(line: str) -> bool:

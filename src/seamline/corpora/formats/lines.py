@@ -2,17 +2,13 @@
 
 import codecs
 import gzip
-import logging
 import re
 import zlib
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from seamline.errors import InputError, SeamlineError
+from seamline.errors import InputError, SeamlineError, warn_once
 from seamline.text.limits import LINE_CHARACTERS
-
-log = logging.getLogger(__name__)
 
 _GZIP = b"\x1f\x8b"
 _NO_TEXT = (
@@ -37,7 +33,7 @@ _DECODED = re.compile("[^\x00-\x7f\udc80-\udcff]")
 # What other encodings look like as Windows-1252: Mac Roman's quotes and accents, whole scripts.
 _UNLIKE_ENGLISH = re.compile(
     "[\ufffd\u017d\u0192\u2021\u02c6\u2039\u203a\u02dc\xd0\xd2\xd4\xd5]|[a-z][\xc0-\xd6\xd8-\xde\u0160\u0152]"
-    "|[a-z][\u201a\u201e\u2020\u2022\u2030\u2122\u20ac\xa1-\xac\xaf-\xb3\xb5-\xbf][a-z]|[\xc0-\xff]{4}"
+    "|[a-z][\u201a\u201e\u2020\u2022\u2030\u2122\u20ac\xa1-\xac\xaf-\xb1\xb6\xb8-\xbf][a-z]|[\xc0-\xff]{4}"
 )
 
 
@@ -101,19 +97,14 @@ class _Decoder:
             elif not self.known and self.found != "utf-8" and not _DECODED.search(line):
                 line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
                 if not _UNLIKE_ENGLISH.search(line):
-                    _warn_once(self.path)
+                    warn_once(f"{self.path.name} is read as Windows-1252; `encoding` names another")
                     self.found = "cp1252"
                     return line
+        elif line.count("\x00") * 4 < len(line):
+            raise InputError(self.path, number, "the line holds a NUL character, which is no text")
         raise InputError(
             self.path,
             number,
             f"this is not {self.found or 'utf-8'} text; save the file as UTF-8, or name its "
             "encoding with --encoding or the corpus's `encoding` setting",
         )
-
-
-@cache
-def _warn_once(path: Path) -> None:
-    log.warning(
-        "warning: %s is not UTF-8, and is read as Windows-1252; `encoding` names another", path.name
-    )

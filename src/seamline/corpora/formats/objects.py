@@ -55,7 +55,16 @@ def read_json(path: Path, reading: Reading) -> Iterator[Record]:
             else []
         )
         record = _record(path, line, value, value, reading)
-        if record.fault and len(lists) == 1 and not in_array:
+        holds_records = (
+            len(lists) == 1
+            and not in_array
+            and not _record(path, line, lists[0][0], None, reading).fault
+        )
+        if holds_records and not record.fault:
+            raise InputError(
+                path, line, "the object has text of its own, and a list of records; keep one"
+            )
+        if holds_records:
             yield from (
                 _record(path, n, each, each, reading, "record")
                 for n, each in enumerate(lists[0], 1)
@@ -144,6 +153,7 @@ class _Stream:
         except json.JSONDecodeError as error:
             may_be_cut = len(self.text) - self.at > LINE_CHARACTERS
             hint = f" (a record may have {LINE_CHARACTERS:,} characters)" * may_be_cut
+            hint += "; save the records as a bare array, or one a line" * may_be_cut
             line += self.text.count("\n", self.at, error.pos)
             raise InputError(self.path, line, f"broken JSON: {error.msg}{hint}") from None
         except (ValueError, RecursionError) as error:

@@ -9,8 +9,13 @@ from seamline.corpora.formats.lines import read_lines
 from seamline.corpora.formats.record import Record
 from seamline.text.limits import DOCUMENT_CHARACTERS
 
-FIELD = re.compile(r"\s*(context|question|answer)\s*[:\uff1a](.*)", re.IGNORECASE | re.DOTALL)
+FIELD = re.compile(
+    r"\s*(?:\d+[.)]\s*)?(context|question|answer)\s*[:\uff1a](.*)", re.IGNORECASE | re.DOTALL
+)
 EOS = re.compile("<eos>", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"\s*+(?:(?:question|item|no\.|#)?\s*\d{1,3}[.):]?|[-=_*]{3,})?\s*+", re.IGNORECASE
+)
 _LABELS = ("context", "question", "answer")
 
 
@@ -53,7 +58,7 @@ def read_toefl(path: Path, reading: Reading) -> Iterator[Record]:
             yield _question(path, block)
             block, size = [], 0
         has_begun |= bool(labelled)  # a title above the first question is passed over
-        if has_begun and line.strip() and size <= DOCUMENT_CHARACTERS:
+        if has_begun and (labelled or not _NUMBER.fullmatch(line)) and size <= DOCUMENT_CHARACTERS:
             block.append((number, line))
             size += len(line)
     yield from [_question(path, block)] if block else []

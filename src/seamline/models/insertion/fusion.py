@@ -10,7 +10,6 @@ from torch_geometric.data import Batch
 
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
 from seamline.language.likelihood import Likelihood
 from seamline.models.calibration import fitted
@@ -73,13 +72,13 @@ class Fusion(SlotScorer):
         questions = questions_of(batch)
         columns = [self.likelihood.gains(questions, device_of(self), self.cache_dir)]
         if self.orderer:
-            texts = list(map(json.dumps, questions))
+            texts = [json.dumps(question.units()) for question in questions]
             found = remembered(self.cache_dir, ORDER_SCORES, self._identity, texts, self._ordered)
             columns.append([torch.tensor(row, dtype=torch.double) for row in found["scores"]])
         return [torch.stack(scores, dim=1) for scores in zip(*columns, strict=True)]
 
     def _ordered(self, texts: list[str]) -> Row:
         assert self.orderer is not None
-        sentences, gaps = zip(*(Question(*json.loads(text)).units() for text in texts), strict=True)
+        sentences, gaps = zip(*map(json.loads, texts), strict=True)
         by_gap = self.orderer.eval().gap_scores(sentences)
         return {"scores": [scores[own].tolist() for scores, own in zip(by_gap, gaps, strict=True)]}
