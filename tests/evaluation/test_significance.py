@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from seamline.corpora.records import Answer
+from seamline.corpora.records import Answer, Puzzle
 from seamline.decoding import voting
 from seamline.evaluation.predictions import Prediction
-from seamline.evaluation.scoring import calibration, p_value, score
+from seamline.evaluation.scoring import calibration, p_value, score, with_repeats_in_turn
 from seamline.evaluation.significance import holm, sign_flip_test
 
 
@@ -71,3 +71,16 @@ def test_votes_on_slots_go_by_weight_then_sureness_and_pools_by_probability():
     chances = [[[0, 0.6], [0.4, 0]], [[0, 0.1], [0.9, 0]]]
     assert voting.pooled_order(["a", "b"], chances, [1, 1]) == [1, 0]
     assert voting.pooled_order(["a", "b"], chances, [5, 1]) == [0, 1]
+
+
+def test_swapping_two_equal_sentences_is_no_mistake():
+    puzzle, answer = (
+        Puzzle("0", "0", "test", ["Go.", "Stop.", "Go."]),
+        Answer("0", "0", "test", [2, 1, 0]),
+    )
+    rows = {
+        name: [{"0": Prediction("0", order)}]
+        for name, order in [("same", [0, 1, 2]), ("other", [1, 0, 2])]
+    }
+    rows, answers = with_repeats_in_turn(rows, [answer], [puzzle])
+    assert [score(runs, answers)["pmr"].value for runs in rows.values()] == [1, 0]

@@ -29,7 +29,7 @@ def collect_facts(manifest: Manifest) -> Row:
         | {"files": SELECTION.read_json(corpus.selection)["files"]}
         for name, corpus in manifest.corpora.items()
     }
-    rows = {
+    rows: dict[str, Row] = {
         name: row.model_dump(exclude=_FILES)
         | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
         | {"protocols": [target for target in row.predictions if target in manifest.protocols]}

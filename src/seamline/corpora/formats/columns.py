@@ -54,8 +54,10 @@ def find_columns(names: Sequence[str], columns: Columns) -> Found:
     free, has_body = [n for n in names if plain_name(n) not in taken], found.keys() & _BODIES
     for field, usual in _NAMES.items():
         if getattr(columns, field) is None and not (has_body and field in _BODIES):
-            own = [name for each in usual for name in free if plain_name(name) == each]
-            if name := _only(own if field in ("text", "sentence", "answer") else own[:1], field):
+            alike = [name for each in usual for name in free if plain_name(name) == each]
+            if name := _only(
+                alike if field in ("text", "sentence", "answer") else alike[:1], field
+            ):
                 found[field] = name
     if not has_body and (numbered := _numbered(free)):
         found["sentences"] = numbered

@@ -1,0 +1,65 @@
+"""The wheel, installed outside the checkout. Its dependencies are those of this environment."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from seamline.paths import ROOT
+
+QUESTION = "Mia planted a seed. A week later, a green shoot appeared. By June it was in flower."
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Runs a command of the new environment, in an empty folder."""
+    home, folder = tmp_path_factory.mktemp("environment"), tmp_path_factory.mktemp("empty")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home],
+        cwd=ROOT,
+        check=True,
+    )
+    venv.create(home)
+    pip = [sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-index"]
+    subprocess.run([*pip, "--no-deps", *home.glob("*.whl")], check=True)
+    (next(home.glob("lib/*/site-packages")) / "others.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
+
+    def run(program, *arguments, given="", env=None):
+        result = subprocess.run(
+            [home / "bin" / program, *arguments],
+            cwd=folder,
+            input=given,
+            text=True,
+            capture_output=True,
+            env=env,
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    assert str(home) in run("python", "-c", "from seamline.paths import ROOT; print(ROOT)")
+    return run, folder
+
+
+def test_the_wheel_carries_the_workflow_and_the_sample(installed):
+    run, folder = installed
+    run("seamline", "run", "--dry-run")
+    run("seamline", "run", "--cores", "2", "--config", "preset=test", "rows=always_b")
+    assert "Always B" in (folder / "results/tables.md").read_text()
+
+
+def test_insert_works_after_install_and_then_offline(installed, serve):
+    run, asked = installed[0], []
+    arguments = ["seamline", "insert", "-", "--json", "--sentence", "She watered it every day."]
+    answer = run(*arguments, given=QUESTION)
+    assert json.loads(answer)["text"].startswith(
+        "Mia planted a seed. She watered it every day. A week"
+    )
+    dead_hub = serve(lambda path: asked.append(path) or (503, b""))
+    assert run(*arguments, given=QUESTION, env=os.environ | {"HF_ENDPOINT": dead_hub}) == answer
+    assert asked == []
