@@ -1,7 +1,7 @@
 # Every setting, with its default. These layers override it, the later ones winning: the preset
 # (workflow/presets/), a config.yaml in another working directory, --configfile, --config.
 
-preset: sample  # sample, test, laptop, full or paper
+preset: sample  # sample, test, laptop, full, paper or own
 data_dir: null  # files in DATA_DIR/<corpus>/ are used instead of a download
 sources: null  # download addresses and checksums; null is resources/sources.yaml
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
@@ -386,6 +386,16 @@ experiments:
     sweep:
       - options: {width: [4, 16], direction: [both, typed]}
       - options: {width: [4, 16], direction: [typed], loss_weights: [[1, 0.2, 1], [0.2, 1, 1], [1, 1, 1]]}
+
+  one_pass: {label: "One-pass orderer, briefly trained", model: one_pass, train: rocstories, tables: Seamline's own, training: {limit: 3000, epochs: 1}}
+  likelihood:
+    label: Likelihood of the filled paragraph
+    model: likelihood
+    train: [arxiv, story_questions]  # only their validation questions are read, to fit its temperature
+    test: *both
+    tables: *main
+    training: {validation_limit: 60}
+    shipped: true
 
 # An experiment's stored pairwise scores, decoded again: exact, topological_shuffled or
 # topological_gold.

@@ -8,17 +8,15 @@ from seamline.tool.results import Insertion, Ordering
 
 __all__ = ["Insertion", "Ordering", "insert", "insert_many", "order", "order_many"]
 
-Model = str | PathLike[str]
-
-DEFAULT_MODEL = "best"
+Model = str | PathLike[str] | None
 
 
 def order(
-    sentences: Sequence[str] | str, *, model: Model = DEFAULT_MODEL, device: Device = "auto"
+    sentences: Sequence[str] | str, *, model: Model = None, device: Device = "auto"
 ) -> Ordering:
     """Put `sentences`, or those of a text, in order.
 
-    `model` is "best", "fast" or the folder of a trained run. Bad input raises SeamlineError.
+    `model` is the folder of a trained run. Bad input raises SeamlineError.
     """
     return order_many([sentences], model=model, device=device)[0]
 
@@ -26,7 +24,7 @@ def order(
 def order_many(
     documents: Iterable[Sequence[str] | str],
     *,
-    model: Model = DEFAULT_MODEL,
+    model: Model = None,
     device: Device = "auto",
 ) -> list[Ordering]:
     """`order` for each document, in batches. A result's `id` is its document's index."""
@@ -43,7 +41,7 @@ def insert(
     paragraph: Sequence[str] | str,
     sentence: str,
     *,
-    model: Model = DEFAULT_MODEL,
+    model: Model = None,
     marks: Marks = "auto",
     device: Device = "auto",
 ) -> Insertion:
@@ -51,7 +49,7 @@ def insert(
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
-    slots. `model` is "best", "fast", "likelihood" or the folder of a trained run.
+    slots. `model` is "likelihood", the default, or the folder of a trained run.
     """
     return insert_many([(paragraph, sentence)], model=model, marks=marks, device=device)[0]
 
@@ -59,7 +57,7 @@ def insert(
 def insert_many(
     questions: Iterable[tuple[Sequence[str] | str, str]],
     *,
-    model: Model = DEFAULT_MODEL,
+    model: Model = None,
     marks: Marks = "auto",
     device: Device = "auto",
 ) -> list[Insertion]:

@@ -13,7 +13,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from seamline.api import DEFAULT_MODEL
 from seamline.config import choices
 from seamline.errors import SeamlineError
 from seamline.paths import ROOT
@@ -62,9 +61,7 @@ Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
 @app.command()
 def order(
     file: File,
-    model: Annotated[
-        str, typer.Option(help="best, fast, or the folder of a trained run.")
-    ] = DEFAULT_MODEL,
+    model: Annotated[str | None, typer.Option(help="The folder of a trained run.")] = None,
     as_json: AsJson = False,
     format: Format = "auto",
     layout: Layout = "auto",
@@ -81,8 +78,8 @@ def order(
 
     \b
     Examples:
-      seamline order story.txt
-      seamline order stories.jsonl --model fast --json > ordered.jsonl
+      seamline order story.txt --model results/sample/runs/one_pass
+      seamline order stories.jsonl --model my-run --json > ordered.jsonl
     """
     from seamline.corpora.requests import ordering_of
     from seamline.tool import display
@@ -107,8 +104,8 @@ def insert(
         str | None, typer.Option(help="The sentence to insert, for plain text.")
     ] = None,
     model: Annotated[
-        str, typer.Option(help="best, fast, likelihood, or the folder of a trained run.")
-    ] = DEFAULT_MODEL,
+        str | None, typer.Option(help="likelihood (the default), or the folder of a trained run.")
+    ] = None,
     as_json: AsJson = False,
     marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
     format: Format = "auto",
@@ -223,7 +220,7 @@ def _input(
 def _answer(
     read: Callable[[], Iterator[Any]],
     task: Literal["ordering", "insertion"],
-    model: str,
+    model: str | None,
     device: str,
     lines: Callable[[Any, Any], Iterable[str]] | None,
 ) -> None:

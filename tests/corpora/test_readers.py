@@ -48,6 +48,7 @@ SAVED = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: f"\n{text}\n \n".encode(),
     "no last newline": lambda text: text.rstrip().encode(),
+    "markdown fence": lambda text: f"```text\n{text}```\n".encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
     "no-break spaces": lambda text: text.replace("She ", "She\xa0").encode(),
 }
@@ -113,6 +114,7 @@ def test_a_file_with_no_telling_name_is_known_by_its_content(read, name):
         ("a.txt", TEXT.replace('"hi"', "“hi”").replace(". ", "\u3002").replace("; ", "\uff1b")),
         ("a.json", json.dumps({"title": "Mine", "data": [{"Sentences": STORY}]})),
         ("a.json", json.dumps([STORY])),
+        ("a.jsonl", CLEAN["array.json"]),
         ("a.jsonl", json.dumps({"sentences": STORY[::-1], "answer": [4, 3, 2, 1, 0]})),
     ],
 )
@@ -167,7 +169,7 @@ def test_an_ambiguous_file_names_the_setting_that_settles_it(
 @pytest.mark.parametrize(
     ("name", "good", "bad", "message"),
     [
-        ("a.csv", CLEAN["official.csv"], "b,T,A.,,C.\n", "line 3: sentence 1 is empty"),
+        ("a.csv", CLEAN["official.csv"], "b,T,A.,,C.\n", "line 3: sentence 2 is empty"),
         ("a.csv", CLEAN["text.csv"], "b,One, two.\n", "line 3: the row has 3 cells"),
         ("a.csv", CLEAN["official.csv"], "b,T,I swam, and ran.\n", "line 3: a sentence is cut"),
         ("a.csv", CLEAN["text.csv"], 'b,"One. Two.\n', "line 3: broken CSV quoting"),
@@ -230,6 +232,7 @@ def test_input_past_the_limits_is_refused_in_little_memory(read, name, content, 
         ("a.csv", "name,genre,words\nAl,story,It fell.", "line 1: no text or sentences"),
         ("input", 'name,review\nAl,"I swam. It was fun."', "line 1: no text or sentences"),
         ("a.csv", "The first of them all,The second of them\nGo on.,Stop it.", "`header`"),
+        ("a.tsv", "7\tGo on.\tStop it.\n" * 3, "column 1 holds no sentences"),
         ("a.parquet", b"PAR1 and no more", "cannot read"),
         ("a.xlsx", b"PK\x03\x04", "is no text file"),
         ("a.txt", "Zoë.\n".encode() + "Zoë.".encode("cp1252"), "line 2: this is not utf-8"),

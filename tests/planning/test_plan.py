@@ -72,7 +72,9 @@ def test_a_bad_config_names_the_place_and_the_nearest_valid_choice(overrides, me
         plan(**overrides)
 
 
-@pytest.mark.parametrize("preset", [path.stem for path in PRESETS.glob("*.yaml")])
+@pytest.mark.parametrize(
+    "preset", [path.stem for path in PRESETS.glob("*.yaml") if path.stem != "own"]
+)
 def test_every_preset_plans_the_headline_rows_and_has_a_source_for_its_files(preset):
     planned = plan(preset=preset)
     assert set(planned.rows) >= {"pruned_graph", "se_graph", "attordernet", "insertgnn", "vote"}
@@ -163,3 +165,12 @@ def test_no_row_is_another_under_a_new_name():
 
 def test_a_row_of_the_audit_can_be_removed():
     assert "pg_unpruned" not in plan(preset="laptop", experiments={"pg_unpruned": None}).rows
+
+
+def test_shipped_weights_need_no_training_corpus_and_no_setting_is_ignored():
+    changed = {"likelihood": {"options": {"window": 64}}}
+    assert plan(preset="laptop", rows="likelihood").corpora == ["arxiv", "toefl"]
+    with pytest.raises(SeamlineError, match="have another window; set retrain=true"):
+        plan(models=changed)
+    again = plan(preset="laptop", rows="likelihood", models=changed, retrain=True)
+    assert "story_questions" in again.corpora

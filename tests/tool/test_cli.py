@@ -133,11 +133,11 @@ def test_readable_output_shows_each_slot_the_paragraph_and_the_score(stored, com
     ("verb", "content", "arguments", "message"),
     [
         ("order", '{"sentences": ["A."]}\n{"sentences": []}', [], "my input, line 2: there are no"),
-        ("order", '{"sentences": ["A.", 7]}', [], "line 1: sentence 1 must be text"),
+        ("order", '{"sentences": ["A.", 7]}', [], "line 1: sentence 2 must be text"),
         ("order", '{"text": "A b. C d.", "answer": [0, 0]}', [], "each index from 0 to 1 once"),
         ("order", "A.", ["--column", "txt=Body"], "did you mean 'text'"),
         ("order", "A.", ["--encoding", "klingon"], "unknown encoding"),
-        ("order", "A.", ["--model", "bset"], "did you mean 'best'"),
+        ("insert", "A.", ["--model", "likelyhood"], "did you mean 'likelihood'"),
         ("order", "A.", ["--model", SAMPLE], "is no trained run"),
         ("insert", "A b. C d.", [], "line 1: give the sentence to insert once"),
         ("insert", "[A] [B] a [C]", ["--sentence", "B."], "slots A and B are the same place"),

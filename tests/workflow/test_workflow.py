@@ -11,6 +11,8 @@ import pytest
 import yaml
 from support import SAMPLE, atom_feed, snakemake, stories
 
+import seamline
+from seamline.config.loading import PRESETS, read_yaml
 from seamline.corpora.records import read_answers
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import read_predictions
@@ -239,3 +241,23 @@ def test_the_audits_leaks_are_run_and_labelled(tmp_path):
         assert ("leaks the answer" in line) == ("gold" in line or "true order" in line)
     assert any(line.startswith("| B-TSort (all-MiniLM-L6-v2)") for line in lines)
     assert any(line.startswith("| B-TSort with gold vs shuffled") for line in lines)
+
+
+@pytest.mark.slow
+def test_the_own_preset_trains_an_orderer_and_fuses_it(tmp_path, tiny_lm, tiny_bert):
+    small = {"features": {"encoder": tiny_bert.source}, "training": {"epochs": 1}}
+    config = read_yaml(PRESETS / "test.yaml") | {
+        "preset": "own",
+        "retrain": True,
+        "rows": ["ensemble", "fused_best"],
+        "models": {"likelihood": {"features": {"encoder": tiny_lm.source}}},
+        "experiments": {"fast": small, "best": small},
+    }
+    (tmp_path / "config.yaml").write_text(yaml.dump(config))
+    snakemake(tmp_path)
+    tables = (tmp_path / TABLES).read_text()
+    for row in ("Ensemble of best and fast", "Likelihood and best", "Calibration error"):
+        assert f"| {row}" in tables
+    moved = shutil.move(tmp_path / "results/own/runs/fused_best", tmp_path / "moved")
+    shutil.rmtree(tmp_path / "results")
+    assert len(seamline.insert("Bees hum. They fly.", "Yes.", model=moved).probabilities) == 3

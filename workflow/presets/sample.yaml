@@ -1,5 +1,5 @@
 # The bundled, model-written corpus: every stage and the headline models, with no corpus download.
-rows: [vote, insertgnn]
+rows: [vote, insertgnn, one_pass]
 stand_ins:
   {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories,
    arxiv: sample_paragraphs, story_questions: sample_paragraphs, toefl: sample_questions}

@@ -94,7 +94,7 @@ def to_order(
     if isinstance(document, str):
         sentences = sentences_of(text_of(document, "the text"), layout)
     else:
-        sentences = [text_of(each, f"sentence {n}") for n, each in enumerate(several(document))]
+        sentences = [text_of(each, f"sentence {n}") for n, each in enumerate(several(document), 1)]
     if not sentences:
         raise SeamlineError("there are no sentences to order")
     limits.check_sentences(sentences)
@@ -119,7 +119,7 @@ def to_insert(
 ) -> ToInsert:
     missing, labels = text_of(sentence, "the sentence to insert").strip(), None
     if not isinstance(paragraph, str):
-        parts = enumerate(several(paragraph))
+        parts = enumerate(several(paragraph), 1)
         segments = [text_of(each, f"segment {n}", may_be_empty=True).strip() for n, each in parts]
     elif marked := find_marks(text_of(paragraph, "the paragraph"), marks):
         segments = [re.sub(r"(?<!\s)\s*[\r\n]\s*", " ", segment) for segment in marked.segments]

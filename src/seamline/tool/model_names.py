@@ -8,20 +8,22 @@ from seamline.errors import SeamlineError, unknown
 from seamline.models.registry import lookup
 from seamline.training.run_files import DESCRIPTION, SHIPPED, WEIGHTS, read_recipe
 
-NAMES = {
-    "ordering": {"best": "best", "fast": "fast"},
-    "insertion": {"best": "fused_best", "fast": "fused_fast", "likelihood": "likelihood"},
-}
+# The shipped run that each name means. A task's first is its default.
+NAMES: dict[Task, dict[str, str]] = {"ordering": {}, "insertion": {"likelihood": "likelihood"}}
 
 
-def find_run(model: str | os.PathLike[str], task: Task) -> Path:
+def find_run(model: str | os.PathLike[str] | None, task: Task) -> Path:
+    if model is None and not (model := next(iter(NAMES[task]), None)):
+        raise SeamlineError(
+            f"Seamline ships no model for {task}. Train one with `seamline run`, and name its "
+            "folder, as in --model results/sample/runs/one_pass"
+        )
     if isinstance(model, str) and model in NAMES[task]:
         return SHIPPED / NAMES[task][model]
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        raise SeamlineError(
-            f"{unknown('model', str(model), NAMES[task])}; nor is there such a folder"
-        )
+        named = f"; {unknown('model', str(model), NAMES[task])}" if NAMES[task] else ""
+        raise SeamlineError(f"there is no run folder {folder}{named}")
     seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
     if len(seeds) > 1:
         raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")

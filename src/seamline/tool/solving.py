@@ -35,7 +35,7 @@ ORDERED_TOGETHER, INSERTED_TOGETHER = 32, 4  # a second or two of work
 
 
 def order(
-    requests: Iterable[ToOrder], model: str | os.PathLike[str], device: str
+    requests: Iterable[ToOrder], model: str | os.PathLike[str] | None, device: str
 ) -> Iterator[Ordering]:
     folder = find_run(model, "ordering")
     for batch in batched(requests, ORDERED_TOGETHER):
@@ -52,7 +52,7 @@ def order(
 
 
 def insert(
-    requests: Iterable[ToInsert], model: str | os.PathLike[str], device: str
+    requests: Iterable[ToInsert], model: str | os.PathLike[str] | None, device: str
 ) -> Iterator[Insertion]:
     folder = find_run(model, "insertion")
     for batch in batched(requests, INSERTED_TOGETHER):

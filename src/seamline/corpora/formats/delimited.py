@@ -35,6 +35,13 @@ def read_delimited(path: Path, reading: Reading) -> Iterator[Record]:
             warn_once(
                 f"{path.name}, line {header.line}, is taken as a header; `header: false` keeps it"
             )
+    elif reading.header is None and (column := _odd_column(table.body)):
+        raise InputError(
+            path,
+            table.body[0].line,
+            f"there is no header, and column {column} holds no sentences; add a header that names "
+            "the columns, or set `header` to false to read it as a sentence",
+        )
     names = header and list(map(plain_name, header.cells))
     rows = read_rows(read_lines(path, reading.encoding), table.delimiter)
     for row in islice(rows, len(table.titles) + bool(header), None):
@@ -45,6 +52,13 @@ def read_delimited(path: Path, reading: Reading) -> Iterator[Record]:
             yield Record(path, row.line, _fields(row, header, found), row.raw)
         except SeamlineError as error:
             yield Record(path, row.line, raw=row.raw, fault=str(error))
+
+
+def _odd_column(rows: list[Row]) -> int | None:
+    """Such as ids or titles, in which no cell ends as the others' do."""
+    columns = zip(*(row.cells for row in rows), strict=False)
+    ends = [any(map(has_stop, cells)) for cells in columns]
+    return ends.index(False) + 1 if len(rows) > 2 and any(ends) and not all(ends) else None
 
 
 def _check_quoting(row: Row, delimiter: str) -> None:

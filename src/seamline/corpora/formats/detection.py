@@ -37,6 +37,7 @@ _BY_SUFFIX = {
 }
 _IN_A_FOLDER = {".txt", ".text", ".json", *_BY_SUFFIX}
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"\[]|\]\s*$|$))')
+_ARRAY = re.compile(r"\s*\[\s*(?:\{|$)")
 _LOOKED_AT = 40  # lines
 
 
@@ -65,7 +66,7 @@ def read_records(path: Path, reading: Reading) -> Iterator[Record]:
 def format_of(path: Path, reading: Reading) -> str:
     if reading.format != "auto":
         return reading.format
-    if _suffix(path) in _BY_SUFFIX:
+    if _suffix(path) in _BY_SUFFIX and _BY_SUFFIX[_suffix(path)] != "jsonl":
         return _BY_SUFFIX[_suffix(path)]
     try:
         with path.open("rb") as file:
@@ -75,6 +76,8 @@ def format_of(path: Path, reading: Reading) -> str:
         raise SeamlineError(f"cannot read {path}: {error.strerror}") from None
     filled = (line for line in read_lines(path, reading.encoding, whole=False) if line.strip())
     start = list(islice(filled, 2))
+    if _BY_SUFFIX.get(_suffix(path)) and not (start and _ARRAY.match(start[0])):
+        return "jsonl"
     if start and (_suffix(path) == ".json" or _JSON.match(start[0])):
         return "jsonl" if len(start) > 1 and _is_whole(start[0]) else "json"
     start += [line[:10_000] for line in islice(filled, _LOOKED_AT)]

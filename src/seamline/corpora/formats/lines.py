@@ -10,6 +10,7 @@ from pathlib import Path
 from seamline.errors import InputError, SeamlineError, warn_once
 from seamline.text.limits import LINE_CHARACTERS
 
+_FENCE = re.compile(r"```\w*\s*")  # around what was pasted from Markdown
 _GZIP = b"\x1f\x8b"
 _NO_TEXT = (
     b"PK\x03\x04",
@@ -53,14 +54,17 @@ def read_lines(path: Path, encoding: str | None = None, whole: bool = True) -> I
         with opener(
             path, "rt", encoding=decoder.known or "utf-8", errors="surrogateescape"
         ) as file:
-            number = 1
+            number, is_fenced = 1, False
             while line := file.readline(LINE_CHARACTERS + 1):
                 if whole and len(line.rstrip("\n")) > LINE_CHARACTERS:
                     raise InputError(
                         path, number, f"the line has over {LINE_CHARACTERS:,} characters"
                     )
                 # Files that were joined keep their marks.
-                yield decoder.checked(line, number).removeprefix("\ufeff")
+                line = decoder.checked(line, number).removeprefix("\ufeff")
+                if (is_fenced or number == 1) and _FENCE.fullmatch(line):
+                    line, is_fenced = "\n", True
+                yield line
                 number += line.endswith("\n")
     except (OSError, EOFError, LookupError, UnicodeError, zlib.error) as error:
         raise SeamlineError(
