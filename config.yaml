@@ -1,7 +1,7 @@
 # Every setting, with its default. These layers override it, the later ones winning: the preset
 # (workflow/presets/), a config.yaml in another working directory, --configfile, --config.
 
-preset: sample  # sample, test, laptop, full, paper or own
+preset: sample  # sample, test, laptop, full or paper
 data_dir: null  # files in DATA_DIR/<corpus>/ are used instead of a download
 sources: null  # download addresses and checksums; null is resources/sources.yaml
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
@@ -65,6 +65,7 @@ corpora:
     format: abstracts_jsonl
     source: arxiv
     files: {all: "*.jsonl*"}
+    limit: {train: 12000}  # so that the abstracts' tokens about equal the stories'
     filter: *abstracts
   story_questions:
     label: Story questions
@@ -298,8 +299,8 @@ models:
     features: *language_model
     options:
       window: 512  # tokens; in a longer text, a slot is judged by the text around it
-      before: null  # what the model reads first; null is its own start token
-      after: ""  # what is scored after the paragraph
+      before: "\n"  # what the model reads first; null is its own start token
+      after: "\n"  # what is scored after the paragraph
 
 # Ways to divide a corpus's test questions again, and train on some of them. Each has a `share` to
 # hold out or a number of `folds`. Its `training` overrides every row's.
@@ -388,14 +389,34 @@ experiments:
       - options: {width: [4, 16], direction: [typed], loss_weights: [[1, 0.2, 1], [0.2, 1, 1], [1, 1, 1]]}
 
   one_pass: {label: "One-pass orderer, briefly trained", model: one_pass, train: rocstories, tables: Seamline's own, training: {limit: 3000, epochs: 1}}
-  likelihood:
+  fast:
+    label: fast
+    model: one_pass
+    train: &orderable [rocstories, nips, arxiv_abstracts]
+    test: [rocstories, nips]
+    tables: Seamline's own
+    features: {encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    training: {batch_size: 128, epochs: 6}
+    shipped: true
+  best:
+    label: best
+    model: one_pass
+    train: *orderable
+    test: [rocstories, nips]
+    tables: Seamline's own
+    features: *roberta
+    training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006}
+    options: {rank: 64, hidden_size: 384}
+    shipped: true
+  likelihood: &likelihood
     label: Likelihood of the filled paragraph
     model: likelihood
-    train: [arxiv, story_questions]  # only their validation questions are read, to fit its temperature
+    train: [arxiv, story_questions]  # only their validation questions are read, to fit its weights
     test: *both
     tables: *main
-    training: {validation_limit: 60}
     shipped: true
+  fused_fast: {<<: *likelihood, label: Likelihood and fast, uses: fast}
+  fused_best: {<<: *likelihood, label: Likelihood and best, uses: best}
 
 # An experiment's stored pairwise scores, decoded again: exact, topological_shuffled or
 # topological_gold.
@@ -412,6 +433,7 @@ outside: {}
 votes:
   paper_vote: {label: "Majority vote of Enhancing PtrNet, B-TSort and PG", members: [enhanced_pointer, b_tsort, pruned_graph], tables: Table 3}
   vote: {label: "Majority vote of PG, SE-Graph and ATTOrderNet", members: [pruned_graph, se_graph, attordernet], tables: Table 3}
+  ensemble: {label: Ensemble of best and fast, members: [best, fast], by: probabilities, weights: {best: 2}, tables: Seamline's own}
   insertion_vote: {label: "Vote of tuned InsertGNN, SE-GRN and Topological Sort", members: [insertgnn_tuned, se_grn, topological], tables: *main}
 
 # Paired differences, `row` minus `against`. A line is shown when both of its rows run.

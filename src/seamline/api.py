@@ -16,7 +16,8 @@ def order(
 ) -> Ordering:
     """Put `sentences`, or those of a text, in order.
 
-    `model` is the folder of a trained run. Bad input raises SeamlineError.
+    `model` is "best", the default, "fast" or the folder of a trained run. Bad input raises
+    SeamlineError.
     """
     return order_many([sentences], model=model, device=device)[0]
 
@@ -49,7 +50,7 @@ def insert(
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
-    slots. `model` is "likelihood", the default, or the folder of a trained run.
+    slots. `model` is "best", the default, "fast", "likelihood" or the folder of a trained run.
     """
     return insert_many([(paragraph, sentence)], model=model, marks=marks, device=device)[0]
 

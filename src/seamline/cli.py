@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from itertools import tee
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -61,7 +62,7 @@ Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
 @app.command()
 def order(
     file: File,
-    model: Annotated[str | None, typer.Option(help="The folder of a trained run.")] = None,
+    model: Annotated[str | None, typer.Option(help="best (the default), fast, or the folder of a trained run.")] = None,
     as_json: AsJson = False,
     format: Format = "auto",
     layout: Layout = "auto",
@@ -78,8 +79,9 @@ def order(
 
     \b
     Examples:
-      seamline order story.txt --model results/sample/runs/one_pass
-      seamline order stories.jsonl --model my-run --json > ordered.jsonl
+      seamline order story.txt
+      seamline order stories.jsonl --model fast --json > ordered.jsonl
+      seamline order story.txt --model results/laptop/runs/pruned_graph
     """
     from seamline.corpora.requests import ordering_of
     from seamline.tool import display
@@ -104,7 +106,7 @@ def insert(
         str | None, typer.Option(help="The sentence to insert, for plain text.")
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="likelihood (the default), or the folder of a trained run.")
+        str | None, typer.Option(help="best (the default), fast, likelihood, or the folder of a trained run.")
     ] = None,
     as_json: AsJson = False,
     marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
@@ -185,17 +187,29 @@ def split(
 def run(context: typer.Context) -> None:
     """Run the workflow here, from corpora to results/tables.md.
 
-    Every argument goes to Snakemake. Without any, it runs a small sample on all cores.
+    Every argument goes to Snakemake. Without any, it runs a small sample on all cores. The profiles
+    gpu, slurm and generic come with Seamline.
 
     \b
     Examples:
       seamline run --cores 2
       seamline run --cores 8 --config preset=laptop data_dir=data
+      seamline run --profile slurm --profile gpu --config preset=paper
     """
     # Of two values for --cores, Snakemake takes the later.
     has_profile = any(argument.startswith(("--profile", "--executor")) for argument in context.args)
     own = [*([] if has_profile else ["--cores", "all"]), "--snakefile", str(ROOT / "Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *context.args])
+    given = list(map(_with_profile_found, ["", *context.args], context.args))
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *given])
+
+
+def _with_profile_found(previous: str, argument: str) -> str:
+    """The name of a bundled profile becomes its folder, unless the user has one of that name."""
+    name = argument.removeprefix("--profile=")
+    if (previous == "--profile" or name != argument) and not Path(name).exists():
+        bundled = ROOT / "profiles" / name.removeprefix("profiles/")
+        return argument.removesuffix(name) + str(bundled) if bundled.is_dir() else argument
+    return argument
 
 
 @contextmanager

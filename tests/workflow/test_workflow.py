@@ -12,7 +12,6 @@ import yaml
 from support import SAMPLE, atom_feed, snakemake, stories
 
 import seamline
-from seamline.config.loading import PRESETS, read_yaml
 from seamline.corpora.records import read_answers
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import read_predictions
@@ -244,10 +243,10 @@ def test_the_audits_leaks_are_run_and_labelled(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_own_preset_trains_an_orderer_and_fuses_it(tmp_path, tiny_lm, tiny_bert):
+def test_one_setting_retrains_the_shipped_orderers_and_their_fusion(tmp_path, tiny_lm, tiny_bert):
     small = {"features": {"encoder": tiny_bert.source}, "training": {"epochs": 1}}
-    config = read_yaml(PRESETS / "test.yaml") | {
-        "preset": "own",
+    config = {
+        "preset": "test",
         "retrain": True,
         "rows": ["ensemble", "fused_best"],
         "models": {"likelihood": {"features": {"encoder": tiny_lm.source}}},
@@ -258,6 +257,6 @@ def test_the_own_preset_trains_an_orderer_and_fuses_it(tmp_path, tiny_lm, tiny_b
     tables = (tmp_path / TABLES).read_text()
     for row in ("Ensemble of best and fast", "Likelihood and best", "Calibration error"):
         assert f"| {row}" in tables
-    moved = shutil.move(tmp_path / "results/own/runs/fused_best", tmp_path / "moved")
+    moved = shutil.move(tmp_path / "results/test/runs/fused_best", tmp_path / "moved")
     shutil.rmtree(tmp_path / "results")
     assert len(seamline.insert("Bees hum. They fly.", "Yes.", model=moved).probabilities) == 3

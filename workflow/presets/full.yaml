@@ -1,4 +1,4 @@
 # The headline rows on all of each corpus at hand, with the small encoders: slow but possible on a CPU.
-rows: [vote, insertgnn]
+rows: [vote, insertgnn, ensemble, likelihood, fused_fast, fused_best]
 corpora:
   arxiv: {sample: null}

@@ -15,7 +15,7 @@ from seamline.storage import Row
 SAMPLE_NOTICE = """\
 > **These tables show the workflow running. They are no benchmark.** They come from a small,
 > model-written sample, and the published figures beside them are for the real corpora. For the real
-> run, which takes about 15 minutes on 2 cores once the corpora are downloaded, use
+> run, which takes under 20 minutes on 2 cores once the corpora are downloaded, use
 > `snakemake --cores 8 results/tables.md --config preset=laptop rows=vote`."""
 
 READING_GUIDE = """\

@@ -9,21 +9,20 @@ from seamline.models.registry import lookup
 from seamline.training.run_files import DESCRIPTION, SHIPPED, WEIGHTS, read_recipe
 
 # The shipped run that each name means. A task's first is its default.
-NAMES: dict[Task, dict[str, str]] = {"ordering": {}, "insertion": {"likelihood": "likelihood"}}
+NAMES: dict[Task, dict[str, str]] = {
+    "ordering": {"best": "best", "fast": "fast"},
+    "insertion": {"best": "fused_best", "fast": "fused_fast", "likelihood": "likelihood"},
+}
 
 
 def find_run(model: str | os.PathLike[str] | None, task: Task) -> Path:
-    if model is None and not (model := next(iter(NAMES[task]), None)):
-        raise SeamlineError(
-            f"Seamline ships no model for {task}. Train one with `seamline run`, and name its "
-            "folder, as in --model results/sample/runs/one_pass"
-        )
+    model = next(iter(NAMES[task])) if model is None else model
     if isinstance(model, str) and model in NAMES[task]:
         return SHIPPED / NAMES[task][model]
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        named = f"; {unknown('model', str(model), NAMES[task])}" if NAMES[task] else ""
-        raise SeamlineError(f"there is no run folder {folder}{named}")
+        named = unknown("model", str(model), NAMES[task])
+        raise SeamlineError(f"there is no run folder {folder}; {named}")
     seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
     if len(seeds) > 1:
         raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")
