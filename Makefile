@@ -4,7 +4,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-slow lint format install
+.PHONY: run test test-slow test-slurm lint format install
 
 run: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) results/tables.md $(ARGS)
@@ -14,6 +14,10 @@ test: lint .venv/spacy.json
 
 test-slow: .venv/spacy.json
 	$(BIN)/pytest -m slow
+
+# Needs root and Debian's SLURM packages; see tests/cluster/slurm.sh.
+test-slurm: .venv/spacy.json
+	$(BIN)/pytest -m slurm
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -7,7 +7,9 @@ sources: null  # download addresses and checksums; null is resources/sources.yam
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
 model_dir: null  # spaCy's and Stanza's models; null is ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda
-threads: null  # for each heavy job; null is half of the cores in use, from 1 to 8
+precision: float32  # or bfloat16: mixed precision, for a GPU
+threads: null  # for each heavy job; null is half of the cores in use, from 1 to 8, and 4 on a cluster
+shards: 1  # jobs that share each corpus's parsing, embedding and costly predictions
 checkpoint_minutes: 5  # time between the checkpoints that killed training resumes from
 puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
@@ -15,6 +17,13 @@ rows: null  # the rows to run, with those that they are made of; null is all of 
 retrain: false  # true trains Seamline's own rows afresh, instead of scoring the shipped weights
 reference: insertgnn  # the inserter that the others are tested against; null is no tests
 stand_ins: {}  # corpus: the corpus to read in its place
+
+slurm:  # for the slurm profile; null leaves a choice to the cluster
+  account: null
+  partition: null
+  gpu_partition: null  # for the jobs that use a GPU; null is `partition`
+  gpu_model: null  # such as a100
+  most_minutes: 1440  # that a job asks for; one that runs out goes on when it is retried
 
 corpora:
   rocstories:

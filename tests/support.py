@@ -1,8 +1,6 @@
 """Plain helpers that several test files use."""
 
 import json
-import subprocess
-import sys
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -28,7 +26,7 @@ from seamline.text.splitting import split_sentences
 DATA = Path(__file__).parent / "data"
 SAMPLE = ROOT / "resources" / "sample"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-OWN_ROWS = ["likelihood"]  # whose weights are shipped
+OWN_ROWS = ["likelihood", "fast", "best"]  # whose weights are shipped
 CPU = torch.device("cpu")
 
 
@@ -95,17 +93,3 @@ def atom_feed(records, total):
         "<feed xmlns='http://www.w3.org/2005/Atom' xmlns:os='http://a9.com/-/spec/opensearch/1.1/'>"
         f"<os:totalResults>{total}</os:totalResults>{entries}</feed>"
     ).encode()
-
-
-def snakemake(workdir, *arguments, root=ROOT, env=None, check=True):
-    command = [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile", "--cores", "8"]
-    result = subprocess.run(
-        [*command, *arguments],
-        cwd=workdir,
-        env=env,
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
-    assert (result.returncode == 0) == check, result.stdout
-    return result.stdout

@@ -1,8 +1,15 @@
+import errno
+import multiprocessing
+import random
+
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from seamline import cache
 from seamline.cache import TextCache
+from seamline.sharding import Shard
 from seamline.storage import Format
 
 LENGTHS = Format("lengths", 1, pa.schema([("key", pa.string()), ("length", pa.int64())]))
@@ -50,3 +57,48 @@ def test_a_truncated_shard_is_computed_again(tmp_path):
     measure = Measurer()
     assert lengths(tmp_path, ["a", "bb"], measure) == [1, 2]
     assert measure.seen == ["a"]
+
+
+def fill_in_turns(folder, seed):
+    cache.SHARD_TEXTS = 5
+    rng, texts = random.Random(seed), ["x" * length for length in range(1, 200)]
+    for _ in range(15):
+        wanted = rng.sample(texts, 30)
+        assert lengths(folder, wanted, Measurer()) == list(map(len, wanted))
+        if shards := sorted(folder.rglob("*.parquet")):  # as another job does with a damaged one
+            rng.choice(shards).unlink(missing_ok=True)
+
+
+def test_parallel_processes_share_a_cache_while_shards_come_and_go(tmp_path):
+    fork = multiprocessing.get_context("fork")
+    jobs = [fork.Process(target=fill_in_turns, args=(tmp_path, seed)) for seed in range(4)]
+    for job in jobs:
+        job.start()
+    for job in jobs:
+        job.join()
+    assert [job.exitcode for job in jobs] == [0] * 4
+    assert all(LENGTHS.read_table(path).num_rows for path in tmp_path.rglob("*.*"))
+
+
+def test_a_shard_that_another_machine_replaced_is_read_again(tmp_path, monkeypatch):
+    lengths(tmp_path, ["a"], Measurer())
+    read, faults = LENGTHS.read_table, [OSError(errno.ESTALE, "Stale file handle")]
+
+    def stale_once(*arguments):
+        if faults:
+            raise faults.pop()
+        return read(*arguments)
+
+    monkeypatch.setattr(LENGTHS, "read_table", stale_once)
+    assert lengths(tmp_path, ["a"], Measurer(fail_on="a")) == [1]
+
+
+def test_long_texts_make_short_shards(tmp_path):
+    lengths(tmp_path, [letter * (cache.SHARD_CHARACTERS // 2) for letter in "abcd"], Measurer())
+    assert len(list(tmp_path.rglob("*.parquet"))) == 2
+
+
+@given(st.lists(st.text(), unique=True), st.integers(1, 9))
+def test_the_shards_of_a_stage_divide_its_texts(texts, count):
+    owned = [text for number in range(count) for text in Shard(number, count).own(texts)]
+    assert sorted(owned) == sorted(texts)

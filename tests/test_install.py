@@ -46,6 +46,16 @@ def installed(tmp_path_factory):
     return run, folder
 
 
+def offline_too(run, serve, arguments, given):
+    """The command's record, which it gives again without asking the hub."""
+    command, asked = ["seamline", *arguments, "-", "--json"], []
+    answer = run(*command, given=given)
+    dead_hub = serve(lambda path: asked.append(path) or (503, b""))
+    assert run(*command, given=given, env=os.environ | {"HF_ENDPOINT": dead_hub}) == answer
+    assert asked == []
+    return json.loads(answer)
+
+
 def test_the_wheel_carries_the_workflow_and_the_sample(installed):
     run, folder = installed
     run("seamline", "run", "--dry-run")
@@ -53,13 +63,18 @@ def test_the_wheel_carries_the_workflow_and_the_sample(installed):
     assert "Always B" in (folder / "results/tables.md").read_text()
 
 
+def test_the_wheel_carries_the_profiles(installed):
+    plan = installed[0]("seamline", "run", "--dry-run", "--profile", "gpu")
+    assert "device=cuda, precision=bfloat16" in plan
+
+
+def test_order_works_after_install_and_then_offline(installed, serve):
+    story = ["She watered it every day.", "By June it was in flower.", "Mia planted a seed."]
+    answer = offline_too(installed[0], serve, ["order"], json.dumps({"sentences": story}))
+    assert answer["order"] == [2, 0, 1]
+
+
 def test_insert_works_after_install_and_then_offline(installed, serve):
-    run, asked = installed[0], []
-    arguments = ["seamline", "insert", "-", "--json", "--sentence", "She watered it every day."]
-    answer = run(*arguments, given=QUESTION)
-    assert json.loads(answer)["text"].startswith(
-        "Mia planted a seed. She watered it every day. A week"
-    )
-    dead_hub = serve(lambda path: asked.append(path) or (503, b""))
-    assert run(*arguments, given=QUESTION, env=os.environ | {"HF_ENDPOINT": dead_hub}) == answer
-    assert asked == []
+    arguments = ["insert", "--sentence", "She watered it every day."]
+    answer = offline_too(installed[0], serve, arguments, QUESTION)
+    assert answer["text"].startswith("Mia planted a seed. She watered it every day. A week")

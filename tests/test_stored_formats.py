@@ -6,13 +6,28 @@ import pytest
 import torch
 from support import CPU, DATA
 
-from seamline.corpora.records import read_answers, read_puzzles
-from seamline.embedding.encoder import Encoder
+from seamline.corpora.records import Puzzle, read_answers, read_puzzles
+from seamline.embedding.checkpoint import Checkpoint
+from seamline.embedding.encoder import VECTORS, Encoder
+from seamline.errors import SeamlineError
 from seamline.evaluation.predictions import read_predictions
+from seamline.graphs.examples import Examples
+from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.store import load_graphs
+from seamline.language.chat import LocalChat
+from seamline.models.insertion.fusion import ORDER_SCORES
+from seamline.models.insertion.next_sentence import NextSentence
+from seamline.models.solver import Inputs
+from seamline.storage import Format
+from seamline.text.parsing import CachedParser
+from seamline.text.resolution import resolve_document
+from seamline.text.resolvers import CachedCoreference
+from seamline.training.averaging import Average
+from seamline.training.checkpoints import Checkpoints
 from seamline.training.runs import load_run, predict
 
 VERSION_1 = DATA / "stored" / "1"
+MADE_UP = Checkpoint("made-up", "0", is_folder=False)
 
 
 @pytest.mark.parametrize("name", ["pruned_graph", "se_graph", "attordernet", "insertgnn"])
@@ -38,3 +53,54 @@ def test_stored_vectors_need_no_encoder(tmp_path):
     assert torch.equal(
         encoder.vectors([puzzle.missing])[0], torch.arange(4.0) + len(puzzle.missing)
     )
+
+
+def test_a_stored_run_that_fuses_two_models_answers_from_its_caches(tmp_path, monkeypatch):
+    """Its language model does not exist, and its orderer is not asked."""
+    cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
+    run, graphs = load_run(VERSION_1 / "fused", CPU), load_graphs(VERSION_1 / "fused/graphs.pt")
+    [stored] = read_predictions(VERSION_1 / "fused/predictions.parquet").values()
+    [computed] = run.model.orderer.eval().gap_scores([["One.", "Three.", "Two."]])
+    monkeypatch.delattr(type(run.model.orderer), "gap_scores")
+    [guess] = predict(run.model, run.examples(graphs, cache, CPU), [0])
+    assert guess.probabilities == pytest.approx(stored.probabilities)
+    [scores] = ORDER_SCORES.read_table(next(cache.glob("order_scores/*/*")))["scores"].to_pylist()
+    assert computed.tolist() == pytest.approx(scores, abs=1e-4)
+
+
+def test_stored_parses_chains_and_replies_need_no_model(tmp_path):
+    cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
+    story = CachedParser("spacy", "made-up", tmp_path, cache).parse(["Anna ran.", "She fell."])
+    coreference = CachedCoreference("made-up", tmp_path, cache, "cpu")
+    coreference.read([story])
+    assert [each.text for each in resolve_document(story, coreference)] == [
+        "Anna ran.",
+        "Anna fell.",
+    ]
+    assert LocalChat(MADE_UP, 8).replies(["Where?"], CPU, cache) == [("B", "made-up")]
+    follows = NextSentence(None, Inputs(0, 0, MADE_UP))
+    follows.cache_dir = cache
+    puzzle = Puzzle("1", "1", "test", ["", "One.", ""], "Two.")
+    examples = Examples(build_insertion_graphs([puzzle], "sentences"), None, None)
+    assert predict(follows, examples, [0])[0].answer == 1
+
+
+def test_a_stored_checkpoint_resumes():
+    model = torch.nn.Linear(2, 1)
+    optimizer = torch.optim.Adam(model.parameters())
+    checkpoints = Checkpoints(VERSION_1 / "checkpoint.pt", "made-up", 0)
+    assert checkpoints.restore(Average(model, 0), optimizer).steps == 7
+    assert model.weight.tolist() == [[1, 2]]
+    assert optimizer.state[model.weight]["step"] == 1
+
+
+def test_a_cache_of_a_later_release_is_refused_and_kept(tmp_path):
+    later = Format(VECTORS.kind, VECTORS.version + 1, VECTORS.schema)
+    cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
+    shards = list(cache.glob("vectors/*/*"))
+    for shard in shards:
+        later.write_tables(shard, [VECTORS.read_table(shard)])
+    encoder = Encoder(load_run(VERSION_1 / "insertgnn", CPU).inputs.encoder, "mean", cache, CPU)
+    with pytest.raises(SeamlineError, match="upgrade Seamline"):
+        encoder.fill(["New."])
+    assert all(shard.exists() for shard in shards)

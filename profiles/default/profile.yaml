@@ -1,4 +1,3 @@
-# Snakemake loads this by itself, and only from this folder beside the Snakefile.
-resources:
-  mem_mb: 8000  # for all running jobs together; raise it with --resources mem_mb=N
+# Snakemake loads this by itself, and only from this folder beside the Snakefile. Whatever stands
+# here overrides the same key of a --profile.
 rerun-incomplete: true

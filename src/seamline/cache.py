@@ -1,7 +1,8 @@
 """A folder of Parquet shards that remembers one row for each text."""
 
+import errno
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,11 +10,12 @@ from tqdm import tqdm
 
 from seamline.errors import DamagedFileError
 from seamline.hashing import text_hash, value_hash
-from seamline.storage import Format, Row, batched
+from seamline.storage import Format, Row
 
 log = logging.getLogger(__name__)
 
 SHARD_TEXTS = 2048
+SHARD_CHARACTERS = 150_000  # a few minutes of a base-sized encoder on one core
 _OPEN: dict[tuple[str, ...], "TextCache | NoCache"] = {}
 
 
@@ -43,7 +45,7 @@ class TextCache:
             disable=None if missing else True,
             leave=False,
         ) as bar:
-            for planned in batched(missing, SHARD_TEXTS):
+            for planned in _in_shards(missing):
                 if shard := self._missing(planned):  # another job may have got there first
                     keys = [text_hash(text) for text in shard]
                     table = pa.table({"key": keys} | compute(shard), self.stored.schema)
@@ -61,7 +63,8 @@ class TextCache:
         while True:
             if computed := self.fill(texts, compute):
                 log.info("computed %s for %d of %d texts", self.stored.kind, computed, len(keys))
-            self._refresh()
+            if self._missing(texts):  # a shard vanished meanwhile
+                continue
             shards = sorted({self._shard_of[key] for key in keys})
             tables = [self._read(shard) for shard in shards]
             if all(table is not None for table in tables):
@@ -84,11 +87,30 @@ class TextCache:
     def _read(self, shard: Path, columns: list[str] | None = None) -> pa.Table | None:
         try:
             return self.stored.read_table(shard, columns)
-        except (DamagedFileError, FileNotFoundError) as error:
+        except DamagedFileError as error:
             log.warning("%s; its texts will be computed again", error)
             shard.unlink(missing_ok=True)
+        except OSError as error:
+            # Another job removed it, or on a network file system replaced it with its own copy.
+            if not isinstance(error, FileNotFoundError) and error.errno != errno.ESTALE:
+                raise
+        self._indexed.discard(shard)
+        if shard in self._shard_of.values():  # another shard may hold some of its texts too
             self._shard_of, self._indexed = {}, set()
-            return None
+        return None
+
+
+def _in_shards(texts: Iterable[str]) -> Iterator[list[str]]:
+    shard: list[str] = []
+    characters = 0
+    for text in texts:
+        shard.append(text)
+        characters += len(text)
+        if len(shard) == SHARD_TEXTS or characters >= SHARD_CHARACTERS:
+            yield shard
+            shard, characters = [], 0
+    if shard:
+        yield shard
 
 
 class NoCache:

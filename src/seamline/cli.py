@@ -62,7 +62,9 @@ Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
 @app.command()
 def order(
     file: File,
-    model: Annotated[str | None, typer.Option(help="best (the default), fast, or the folder of a trained run.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="best (the default), fast, or the folder of a trained run.")
+    ] = None,
     as_json: AsJson = False,
     format: Format = "auto",
     layout: Layout = "auto",
@@ -106,7 +108,8 @@ def insert(
         str | None, typer.Option(help="The sentence to insert, for plain text.")
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="best (the default), fast, likelihood, or the folder of a trained run.")
+        str | None,
+        typer.Option(help="best (the default), fast, likelihood, or the folder of a trained run."),
     ] = None,
     as_json: AsJson = False,
     marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
@@ -197,9 +200,10 @@ def run(context: typer.Context) -> None:
       seamline run --profile slurm --profile gpu --config preset=paper
     """
     # Of two values for --cores, Snakemake takes the later.
-    has_profile = any(argument.startswith(("--profile", "--executor")) for argument in context.args)
-    own = [*([] if has_profile else ["--cores", "all"]), "--snakefile", str(ROOT / "Snakefile")]
     given = list(map(_with_profile_found, ["", *context.args], context.args))
+    choosing = sum(argument.startswith(("--profile", "--executor")) for argument in given)
+    is_local = choosing == sum(argument.endswith(str(ROOT / "profiles/gpu")) for argument in given)
+    own = [*(["--cores", "all"] if is_local else []), "--snakefile", str(ROOT / "Snakefile")]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *given])
 
 

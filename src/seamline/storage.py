@@ -1,5 +1,6 @@
 """Files that are whole or absent, stamped with their kind and format version."""
 
+import errno
 import json
 import os
 import uuid
@@ -18,6 +19,7 @@ Item = TypeVar("Item")
 Row = dict[str, Any]
 
 ROWS_AT_A_TIME = 2048
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Format:
@@ -106,6 +108,15 @@ def atomic(path: Path) -> Iterator[Path]:
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         partial.replace(path)
+    except (OSError, RuntimeError) as error:
+        # torch hides the system's error behind one of its own.
+        for cause in (error, error.__context__):
+            if isinstance(cause, OSError) and cause.errno in _NO_ROOM:
+                raise SeamlineError(
+                    f"cannot write {path}: {os.strerror(cause.errno)}. What was stored is whole; "
+                    "make room, and run the same command again"
+                ) from None
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

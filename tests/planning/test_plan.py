@@ -72,9 +72,7 @@ def test_a_bad_config_names_the_place_and_the_nearest_valid_choice(overrides, me
         plan(**overrides)
 
 
-@pytest.mark.parametrize(
-    "preset", [path.stem for path in PRESETS.glob("*.yaml")]
-)
+@pytest.mark.parametrize("preset", [path.stem for path in PRESETS.glob("*.yaml")])
 def test_every_preset_plans_the_headline_rows_and_has_a_source_for_its_files(preset):
     planned = plan(preset=preset)
     assert set(planned.rows) >= {"pruned_graph", "se_graph", "attordernet", "insertgnn", "vote"}

@@ -11,7 +11,8 @@ from stanza.utils.conll import CoNLL
 from support import DATA
 
 from seamline.errors import SeamlineError
-from seamline.text import sieve, stanza_backend
+from seamline.sharding import Shard
+from seamline.text import resolvers, sieve, stanza_backend
 from seamline.text.parsing import CachedParser
 from seamline.text.resolution import resolve_document
 from seamline.text.tokens import Sentence
@@ -120,6 +121,22 @@ def test_chains_become_replacements_in_any_order(gold, tmp_path, story, phrases)
     for step in (1, -1):
         result = resolve_document([gold[text] for text in story[::step]], resolver)
         assert [sentence.text for sentence in result] == RESOLVED[story][::step]
+
+
+def test_cached_chains_are_the_networks_and_shards_leave_it_nothing_to_do(
+    gold, tmp_path, monkeypatch
+):
+    resolver = neural_resolver(tmp_path, ["Anna", "her"])
+    documents = [[gold[text] for text in story] for story in RESOLVED]
+    with monkeypatch.context() as patched:
+        patched.setattr(resolvers, "_neural", lambda *_: resolver)
+        for number in range(2):
+            shard = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
+            shard.read(documents, Shard(number, 2))
+    cached = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
+    cached.read(each[::-1] for each in documents)
+    for each in documents:
+        assert resolve_document(each, cached) == resolve_document(each, resolver)
 
 
 def test_a_mention_across_sentences_leaves_the_pronouns(gold, tmp_path):

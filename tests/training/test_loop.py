@@ -83,6 +83,22 @@ def test_a_diverging_run_fails_clearly(train):
         train(learning_rate=1e30)
 
 
+def test_weights_that_are_not_finite_never_reach_the_checkpoint(train, monkeypatch):
+    weights = train()[0]
+    factors = iter([1, 1, 1, 1, torch.inf])
+
+    def overflowing(trained, _):
+        trained[0].grad *= next(factors)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(loop, "clip_grad_norm_", overflowing)
+        with pytest.raises(SeamlineError, match="not finite at epoch 2, step 2"):
+            train(clip_norm=1)
+    resumed, _, steps = train()
+    assert steps == 5
+    torch.testing.assert_close(resumed, weights, atol=0, rtol=0)
+
+
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")
 def test_asking_for_cuda_without_it_is_an_error():
     assert choose_device("auto") == CPU

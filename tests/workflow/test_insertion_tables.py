@@ -7,7 +7,7 @@ import re
 import polars as pl
 import pytest
 import yaml
-from support import snakemake
+from dag import snakemake
 
 from seamline.evaluation.predictions import read_predictions
 

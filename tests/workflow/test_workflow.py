@@ -9,63 +9,14 @@ import shutil
 import polars as pl
 import pytest
 import yaml
-from support import SAMPLE, atom_feed, snakemake, stories
+from dag import TABLES, planned_jobs, snakemake, write_config
+from support import SAMPLE
 
 import seamline
 from seamline.corpora.records import read_answers
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import read_predictions
 from seamline.paths import ROOT
-
-TABLES = "results/tables.md"
-LABEL = "My | <b>{row}</b> '$(touch x)"
-
-
-def planned_jobs(workdir, *arguments, **options):
-    output = snakemake(workdir, "--dry-run", TABLES, *arguments, **options)
-    jobs = dict(re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE))
-    return {name: int(count) for name, count in jobs.items() if name != "total"}
-
-
-def write_config(workdir, url, files):
-    """The test preset's sizes on corpora that must be downloaded from `url`."""
-    pinned = {}
-    for path, body in files.items():
-        _, corpus, name = path.split("/")
-        checksum = hashlib.sha256(body).hexdigest()
-        pinned.setdefault(corpus, {})[name] = {"url": url + path, "sha256": checksum}
-    harvest = {"url": f"{url}/api", "queries": ["cat:cs.CV"], "submitted": ["0", "1"]}
-    harvest |= {"per_query": 50, "page_size": 50, "seconds_between_requests": 0}
-    (workdir / "sources.yaml").write_text(yaml.dump({"files": pinned, "arxiv": harvest}))
-    config = {
-        "preset": "test",
-        "sources": "sources.yaml",
-        "stand_ins": None,
-        "experiments": {"se_graph": {"label": LABEL}},
-    }
-    (workdir / "config.yaml").write_text(yaml.dump(config))
-
-
-@pytest.fixture(scope="module")
-def served():
-    lines = ["\t".join(story) + "\r\n" for story in stories(36)]
-    return {
-        "/rocstories/train.tsv": "".join(lines[:25]).encode(),
-        "/rocstories/valid.tsv": "".join(lines[24:30]).encode(),
-        "/rocstories/test.tsv": "".join(lines[30:]).encode(),
-        "/toefl/toefl.txt": (SAMPLE / "questions.txt").read_bytes(),
-    }
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory, serve, served, parser):
-    """A folder in which the workflow has run from download to tables."""
-    workdir = tmp_path_factory.mktemp("my work")
-    abstracts = map(json.loads, (SAMPLE / "paragraphs.jsonl").read_text().splitlines()[:40])
-    feed = atom_feed(list(abstracts), 40)
-    write_config(workdir, serve(lambda path: (200, served.get(path, feed))), served)
-    snakemake(workdir, TABLES)
-    return workdir
 
 
 def test_the_tables_hold_every_row_and_tell_how_they_were_made(finished, served):
@@ -98,6 +49,7 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
     )
     for kind in ("logs", "benchmarks"):
         assert {path.stem for path in finished.glob(f"results/**/{kind}/*")} == set(rules) - {
+            "join_shards" * (kind == "benchmarks"),
             "choose",
             "cross_validate",
             "decode",
@@ -114,42 +66,6 @@ def test_only_training_evaluation_and_the_two_labelled_leaks_read_answers(tmp_pa
         "resolve/rocstories/spacy-nearest_gold.log",
         "decode/b_tsort_gold/seed-1234/rocstories.log",
     }
-
-
-def test_only_what_changed_reruns(finished):
-    ending = {"manifest": 1, "evaluate": 1, "tables": 1, "publish": 1}
-    assert planned_jobs(finished) == {}
-    assert planned_jobs(finished, "--config", "checkpoint_minutes=1", "device=cpu") == {}
-    setting = "models={se_graph: {options: {steps: 2}}}"
-    assert (
-        planned_jobs(finished, "--config", setting)
-        == {"train": 1, "predict": 1, "vote": 1} | ending
-    )
-    seed = "experiments={insertgnn: {seeds: [1234, 5]}}"
-    assert planned_jobs(finished, "--config", seed) == {"train": 1, "predict": 2} | ending
-
-
-@pytest.mark.parametrize(
-    ("module", "edit", "expected"),
-    [
-        ("evaluation/tables.py", "EDITED = 1", {"tables": 1, "publish": 1}),
-        ("training/loop.py", "# only a comment", {}),
-        (
-            "models/insertion/insertgnn.py",
-            "EDITED = 1",
-            {"train": 1, "predict": 2, "evaluate": 1, "tables": 1, "publish": 1},
-        ),
-    ],
-)
-def test_editing_code_reruns_the_steps_that_use_it(finished, tmp_path, module, edit, expected):
-    for name in ("src", "workflow", "resources"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "config.yaml", tmp_path)
-    with (tmp_path / "src/seamline" / module).open("a") as file:
-        file.write(f"{edit}\n")
-    assert (
-        planned_jobs(finished, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")}) == expected
-    )
 
 
 def test_a_bad_config_stops_before_any_job(tmp_path):
@@ -177,10 +93,6 @@ def test_a_failed_download_says_which_file_to_put_where(tmp_path, serve, served)
     assert len(pl.read_parquet(tmp_path / target)) == 1
 
 
-def test_the_paper_preset_plans_with_stanza(tmp_path):
-    assert "parses/stanza.parquet" in snakemake(tmp_path, "-n", TABLES, "--config", "preset=paper")
-
-
 @pytest.mark.slow
 def test_stanza_parses_in_any_preset(tmp_path, stanza_dir):
     settings = ["preset=test", "features={parser: stanza}", "rows=[pruned_graph]"]
@@ -188,17 +100,6 @@ def test_stanza_parses_in_any_preset(tmp_path, stanza_dir):
     tables = (tmp_path / TABLES).read_text()
     assert "parser: Stanza" in tables
     assert re.search(r"The `rows` setting leaves out .*`insertgnn`", tables)
-
-
-@pytest.mark.slow
-def test_the_sample_says_what_it_is_and_presets_switch_without_recomputing(tmp_path):
-    snakemake(tmp_path, TABLES)
-    tables = (tmp_path / TABLES).read_text()
-    assert "no benchmark" in tables[:200]
-    assert "--config preset=laptop" in tables[:500]
-    snakemake(tmp_path, TABLES, "--config", "preset=test")
-    assert "Preset `test`" in (tmp_path / TABLES).read_text()
-    assert planned_jobs(tmp_path) == {"publish": 1}
 
 
 def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path):
@@ -260,3 +161,13 @@ def test_one_setting_retrains_the_shipped_orderers_and_their_fusion(tmp_path, ti
     moved = shutil.move(tmp_path / "results/test/runs/fused_best", tmp_path / "moved")
     shutil.rmtree(tmp_path / "results")
     assert len(seamline.insert("Bees hum. They fly.", "Yes.", model=moved).probabilities) == 3
+
+
+@pytest.mark.slow
+def test_the_sample_says_what_it_is_and_scores_the_shipped_models(tmp_path):
+    snakemake(tmp_path, TABLES)
+    tables = (tmp_path / TABLES).read_text()
+    assert "no benchmark" in tables[:200]
+    assert "--config preset=laptop" in tables[:500]
+    for row in ("best", "fast", "Likelihood and best", "One-pass orderer, briefly trained"):
+        assert f"| {row} " in tables

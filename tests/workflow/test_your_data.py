@@ -10,7 +10,8 @@ from pathlib import Path
 
 import polars as pl
 import yaml
-from support import paragraphs, snakemake, stories
+from dag import snakemake
+from support import paragraphs, stories
 
 from seamline.paths import ROOT
 

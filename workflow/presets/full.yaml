@@ -2,3 +2,4 @@
 rows: [vote, insertgnn, ensemble, likelihood, fused_fast, fused_best]
 corpora:
   arxiv: {sample: null}
+shards: 4

@@ -1,6 +1,7 @@
 # The papers' own encoders, sizes, optimisers and epochs, with Stanza: for a GPU.
 # docs/models.md says where a row departs from them.
 # Set features.word_vectors to glove.6B.100d.txt to start words as the papers do.
+shards: 8
 features:
   parser: stanza
   encoder: sentence-transformers/bert-base-nli-mean-tokens

@@ -18,8 +18,7 @@ models:
   enhanced_pointer: {options: {hidden_size: 32, feed_forward_size: 32, pair_size: 16}}
   slm: {options: {hidden_size: 32, feed_forward_size: 32}}
   ranktxnet: {options: {hidden_size: 32, feed_forward_size: 32, head_size: 32}}
+  one_pass: {options: {hidden_size: 32}, training: {epochs: 1, batch_size: 8}}
   se_grn: {options: {hidden_size: 32}}
   insertgnn: {training: {epochs: 1}}
-experiments:
-  one_pass: {options: {hidden_size: 32}, training: {batch_size: 8}}
 protocols: null

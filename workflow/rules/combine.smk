@@ -35,10 +35,11 @@ rule decode:
         BENCHMARKS + "/decode/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
         row=one_of(SETTINGS.decodings),
+    group:
+        "combine"
     threads: 1
     resources:
-        mem_mb=memory(500, 20),
-        runtime=30,
+        **needs((500, 20), (10, 1)),
     params:
         method=lambda w: SETTINGS.decodings[w.row].method,
         code=code("decode"),
@@ -59,10 +60,11 @@ rule import_outside:
         BENCHMARKS + "/import_outside/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
         row=one_of(SETTINGS.outside),
+    group:
+        "combine"
     threads: 1
     resources:
-        mem_mb=memory(500, 20),
-        runtime=30,
+        **needs((500, 20), (10, 1)),
     params:
         contents=lambda w: contents([outside_file(w)]),
         code=code("import_outside"),
@@ -83,10 +85,11 @@ rule vote:
         BENCHMARKS + "/vote/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
         row=one_of(SETTINGS.votes),
+    group:
+        "combine"
     threads: 1
     resources:
-        mem_mb=memory(500, 20),
-        runtime=30,
+        **needs((500, 20), (10, 1)),
     params:
         weights=vote_weights,
         by=lambda w: SETTINGS.votes[w.row].by,

@@ -1,9 +1,10 @@
 # Checks the config before any job starts, and holds what all rules share.
 #
 # A rule's `params` are what should rerun it: its settings and a fingerprint of its code. Locations
-# and the device reach the command as plain variables, so that changing them reruns nothing.
+# and the device reach the command as plain variables or resources, so that changing them reruns nothing.
 
 import json
+import math
 import os
 import shlex
 import sys
@@ -14,10 +15,13 @@ from seamline.errors import SeamlineError
 from seamline.planning.code import fingerprint
 from seamline.planning.files import contents, corpus_files
 from seamline.planning.plan import Plan
-from seamline.planning.resources import heavy_threads
+
+# A profile gives these as default resources, because any --config would replace its `config`.
+DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}
+PROFILE = {k: DEFAULT_RESOURCES[k].raw for k in ("device", "precision") if k in DEFAULT_RESOURCES}
 
 try:
-    SETTINGS = loading.load_config(config, Path.cwd())
+    SETTINGS = loading.load_config(config, Path.cwd(), PROFILE)
     SOURCES = loading.load_sources(SETTINGS)
     PLAN = Plan(SETTINGS)
     RAW_FILES = {name: corpus_files(SETTINGS, SOURCES, name) for name in PLAN.corpora}
@@ -35,11 +39,11 @@ BENCHMARKS = f"{OUT}/benchmarks"
 
 # Snakemake limits OpenMP and BLAS to a job's threads, but not Polars or the tokenizers.
 LIMITS = "POLARS_MAX_THREADS=$OMP_NUM_THREADS RAYON_NUM_THREADS=$OMP_NUM_THREADS"
-STEP = f"{LIMITS} {shlex.quote(sys.executable)} -m seamline.steps"
+# Nor may the transformer inside Stanza fetch kernels, as compute nodes may have no network.
+STEP = f"{LIMITS} USE_HUB_KERNELS=0 {shlex.quote(sys.executable)} -m seamline.steps"
 CACHE_DIR = os.path.expanduser(SETTINGS.cache_dir)
 MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
-DEVICE = SETTINGS.device
-HEAVY_THREADS = heavy_threads(SETTINGS.threads, workflow.resource_settings.cores)
+PRECISION = SETTINGS.precision
 
 
 wildcard_constraints:
@@ -47,6 +51,8 @@ wildcard_constraints:
     row=r"[\w-]+",
     key=r"[\w-]+",
     seed=r"\d+",
+    shard=r"\d+",
+    shards=r"\d+",
     parser="spacy|stanza",
     coreference=r"\w+",
 
@@ -57,8 +63,3 @@ def code(step, *modules):
 
 def one_of(names):
     return "|".join(names) or "(?!)"
-
-
-def memory(base_mb, per_input_mb=0):
-    """Grows with the job's input, and with each retry."""
-    return lambda wildcards, input, attempt: int(attempt * (base_mb + per_input_mb * input.size_mb))

@@ -16,10 +16,11 @@ rule filter:
         LOGS + "/filter/{corpus}.log",
     benchmark:
         BENCHMARKS + "/filter/{corpus}.tsv"
+    group:
+        "corpus"
     threads: 1
     resources:
-        mem_mb=memory(500, 2),
-        runtime=30,
+        **needs((500, 2), (10, 0.5)),
     params:
         corpus=lambda w: SETTINGS.corpora[w.corpus]
         .model_copy(update={"label": w.corpus, "questions": 1})
@@ -42,10 +43,11 @@ rule split_sentences:
         LOGS + "/split_sentences/{corpus}.log",
     benchmark:
         BENCHMARKS + "/split_sentences/{corpus}.tsv"
+    group:
+        "corpus"
     threads: 1
     resources:
-        mem_mb=memory(500),
-        runtime=30,
+        **needs((500, 2), (10, 1)),
     params:
         code=code("split_sentences"),
     shell:
@@ -62,10 +64,11 @@ rule make_puzzles:
         LOGS + "/make_puzzles/{corpus}.log",
     benchmark:
         BENCHMARKS + "/make_puzzles/{corpus}.tsv"
+    group:
+        "corpus"
     threads: 1
     resources:
-        mem_mb=memory(500),
-        runtime=30,
+        **needs((500, 2), (10, 1)),
     params:
         task=lambda w: SETTINGS.corpora[w.corpus].task,
         seed=f"--seed={SETTINGS.puzzle_seed}",

@@ -30,8 +30,7 @@ rule download:
     localrule: True
     threads: 1
     resources:
-        mem_mb=300,
-        runtime=30,
+        **needs((300, 0), (30, 0)),
     params:
         source=lambda w: SOURCES.files[w.corpus][w.file].model_dump_json(),
     shell:
@@ -50,8 +49,7 @@ rule harvest:
     localrule: True
     threads: 1
     resources:
-        mem_mb=300,
-        runtime=120,
+        **needs((300, 0), (120, 0)),
     params:
         source=lambda w: SOURCES.arxiv.model_dump_json(),
     shell:
@@ -71,8 +69,7 @@ rule fetch_parser:
     localrule: True
     threads: 1
     resources:
-        mem_mb=lambda w: 5500 if w.pipeline == "stanza_coref" else 2000,
-        runtime=60,
+        **needs(lambda w: (5500 if w.pipeline == "stanza_coref" else 2000, 0), (60, 0)),
     params:
         model_dir=lambda w: MODEL_DIR,
     shell:
@@ -92,8 +89,7 @@ rule fetch_encoder:
     localrule: True
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs((2000, 2), (60, 0)),
     params:
         encoder=lambda w: ENCODERS[w.key],
         contents=lambda w: contents(encoder_folder(w)),

@@ -82,6 +82,9 @@ rule manifest:
     output:
         OUT + "/manifest.json",
     localrule: True
+    threads: 1
+    resources:
+        **needs((300, 0), (5, 0)),
     params:
         manifest=lambda w: MANIFEST.model_dump_json(),
     run:
@@ -98,10 +101,11 @@ rule evaluate:
         LOGS + "/evaluate.log",
     benchmark:
         BENCHMARKS + "/evaluate.tsv"
+    group:
+        "report"
     threads: 1
     resources:
-        mem_mb=memory(600, 10),
-        runtime=30,
+        **needs((600, 10), (15, 0.5)),
     params:
         code=code("evaluate"),
     shell:
@@ -117,10 +121,11 @@ rule tables:
         LOGS + "/tables.log",
     benchmark:
         BENCHMARKS + "/tables.tsv"
+    group:
+        "report"
     threads: 1
     resources:
-        mem_mb=memory(500),
-        runtime=10,
+        **needs((500, 10), (5, 1)),
     params:
         code=code("tables"),
     shell:
@@ -142,8 +147,7 @@ rule publish:
     localrule: True
     threads: 1
     resources:
-        mem_mb=100,
-        runtime=5,
+        **needs((100, 0), (5, 0)),
     params:
         preset=SETTINGS.preset,
     shell:

@@ -21,30 +21,51 @@ def encoder_file(settings):
     return f"results/encoders/{encoder_key(settings.encoder)}.json" if settings else []
 
 
-# The vectors go to the cache, which is no declared output, so a failed job keeps its shards.
+def embedding_inputs(wildcards):
+    embedding = EMBEDDINGS[wildcards.key]
+    return {
+        "puzzles": rules.make_puzzles.output.puzzles.format(corpus=wildcards.corpus),
+        "resolved": resolved_file(wildcards.corpus, embedding.resolution),
+        "graphs": graphs_file(wildcards.corpus, embedding.graphs),
+        "encoder": encoder_file(embedding),
+    }
+
+
+# The vectors go to the cache, which is no declared output, so a failed job keeps what it computed.
 rule embed:
     input:
-        puzzles=rules.make_puzzles.output.puzzles,
-        resolved=lambda w: resolved_file(w.corpus, EMBEDDINGS[w.key].resolution),
-        graphs=lambda w: graphs_file(w.corpus, EMBEDDINGS[w.key].graphs),
-        encoder=lambda w: encoder_file(EMBEDDINGS[w.key]),
+        unpack(embedding_inputs),
+        shards=joined("embed/{corpus}/{key}"),
     output:
         CORPUS + "/embedded/{key}.json",
     log:
         LOGS + "/embed/{corpus}/{key}.log",
     benchmark:
         BENCHMARKS + "/embed/{corpus}/{key}.tsv"
-    threads: HEAVY_THREADS
+    threads: lambda w: HEAVY_THREADS if is_worker(w) else 1
     resources:
-        mem_mb=memory(2000, 20),
-        runtime=240,
+        **needs((2000, 40), (20, 20 / SHARDS), gpu=is_worker),
     params:
         pooling=lambda w: EMBEDDINGS[w.key].pooling,
+        precision=PRECISION,
+        shard=shard_of,
         code=code("embed"),
     shell:
         "{STEP}.embed --log {log:q} --puzzles {input.puzzles:q} --resolved {input.resolved:q}"
         " --encoder {input.encoder:q} --pooling {params.pooling} --cache-dir {CACHE_DIR:q}"
-        " --graphs {input.graphs:q} --device {DEVICE} --output {output:q}"
+        " --graphs {input.graphs:q} --device {resources.device} --precision {params.precision}"
+        " --shard {params.shard:q} --output {output:q}"
+
+
+use rule embed as embed_shard with:
+    input:
+        unpack(embedding_inputs),
+    output:
+        part_of("embed/{corpus}/{key}"),
+    log:
+        LOGS + "/embed/{corpus}/{key}.{shard}-of-{shards}.log",
+    benchmark:
+        BENCHMARKS + "/embed/{corpus}/{key}.{shard}-of-{shards}.tsv"
 
 
 rule graphs:
@@ -59,16 +80,19 @@ rule graphs:
         LOGS + "/graphs/{corpus}/{key}.log",
     benchmark:
         BENCHMARKS + "/graphs/{corpus}/{key}.tsv"
+    group:
+        "graphs"
     threads: 1
     resources:
-        mem_mb=memory(1200, 100),
-        runtime=30,
+        **needs((1200, 100), (10, 1)),
     params:
         shape=lambda w: json.dumps(GRAPHS[w.key].shape, default=dict),
         view=lambda w: GRAPHS[w.key].view,
         limit=lambda w: json.dumps(GRAPHS[w.key].limit),
+        precision=lambda w: PRECISION if GRAPHS[w.key].embedding else "float32",
         code=code("graphs"),
     shell:
         "{STEP}.graphs --log {log:q} --puzzles {input.puzzles:q} --shape {params.shape:q}"
         " --resolved {input.resolved:q} --embedding {input.embedding:q} --encoder {input.encoder:q}"
-        " --view {params.view} --limit {params.limit} --cache-dir {CACHE_DIR:q} --output {output:q}"
+        " --view {params.view} --limit {params.limit} --cache-dir {CACHE_DIR:q}"
+        " --precision {params.precision} --output {output:q}"

@@ -6,6 +6,8 @@ from seamline.training import run_files
 RUN = OUT + "/runs/{row}/seed-{seed}"
 PREDICTIONS = OUT + "/predictions/{row}/seed-{seed}/{corpus}.parquet"
 CHECKPOINT_MINUTES = SETTINGS.checkpoint_minutes
+OPTIONS = {name: options_of(row.recipe) for name, row in PLAN.experiments.items()}
+ASKING = [name for name, row in PLAN.experiments.items() if row.recipe.model == "chat_endpoint"]
 SWEEPS = [name for name, row in PLAN.experiments.items() if row.candidates]
 
 
@@ -77,12 +79,52 @@ def model_code(step):
     return lambda w: code(step, lookup(PLAN.experiments[w.row].recipe.model).module)
 
 
-def model_memory(base_mb, per_input_mb):
-    def of(wildcards, input, attempt):
-        holds_encoder = options_of(PLAN.experiments[wildcards.row].recipe).runs_encoder
-        return memory(base_mb + 1500 * holds_encoder, per_input_mb)(wildcards, input, attempt)
+def model_memory(least_mb, per_input_mb):
+    return lambda w: (least_mb + 1500 * OPTIONS[w.row].runs_encoder, per_input_mb)
 
-    return of
+
+def is_fitted(wildcards):
+    entry = lookup(PLAN.experiments[wildcards.row].recipe.model)
+    return OPTIONS[wildcards.row].trains or entry.is_calibrated
+
+
+def training_memory(wildcards):
+    """Fine-tuning keeps every layer's states for each puzzle of a batch."""
+    least, rate = model_memory(2000, 30)(wildcards)
+    batch = PLAN.experiments[wildcards.row].recipe.training.batch_size
+    return least + 150 * batch * OPTIONS[wildcards.row].fine_tunes, rate
+
+
+def training_minutes(wildcards):
+    epochs = PLAN.experiments[wildcards.row].recipe.training.epochs
+    rate = 20 if OPTIONS[wildcards.row].runs_encoder else 0.5
+    return (20, rate * epochs) if is_fitted(wildcards) else (10, 0)
+
+
+def is_light(wildcards):
+    return not (OPTIONS[wildcards.row].trains or OPTIONS[wildcards.row].runs_encoder)
+
+
+def predicts_heavily(wildcards):
+    """Only a model that runs a pretrained one is worth dividing between jobs."""
+    if OPTIONS[wildcards.row].runs_encoder:
+        return is_worker(wildcards)
+    return not is_light(wildcards)
+
+
+def prediction_inputs(wildcards):
+    trained = run_contents(wildcards.row, wildcards.seed)
+    return model_inputs(wildcards.row, wildcards.corpus) | {"trained": trained}
+
+
+def prediction_parts(wildcards):
+    job = f"predict/{wildcards.row}/seed-{wildcards.seed}/{wildcards.corpus}"
+    return [joined(job)] * OPTIONS[wildcards.row].runs_encoder
+
+
+def precision_of(wildcards):
+    options = OPTIONS[wildcards.row]
+    return "float32" if is_light(wildcards) and not options.reads_vectors else PRECISION
 
 
 rule train:
@@ -98,21 +140,24 @@ rule train:
         BENCHMARKS + "/train/{row}/seed-{seed}.tsv"
     wildcard_constraints:
         row=one_of(name for name in PLAN.experiments if name not in SWEEPS),
-    threads: HEAVY_THREADS
+    group:
+        lambda w: "light" if is_light(w) else None
+    threads: lambda w: HEAVY_THREADS if is_fitted(w) else 1
     resources:
-        mem_mb=model_memory(2000, 30),
-        runtime=1440,
+        **needs(training_memory, training_minutes, gpu=is_fitted),
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
         word_vectors=lambda w: contents(training_inputs(w)["word_vectors"]),
         partner=lambda w: [run_folder(*partner_of(w))] if partner_of(w) else [],
         shipped=lambda w: shipped_contents(PLAN.experiments[w.row].uses),
+        precision=precision_of,
         code=model_code("train"),
     shell:
         "{STEP}.train --log {log:q} --name {wildcards.row} --recipe {params.recipe:q}"
         " --seed {wildcards.seed} --graphs {input.graphs:q} --answers {input.answers:q}"
         " --encoder {input.encoders[0]:q} --word-vectors {input.word_vectors:q} --code {params.code}"
-        " --checkpoint-minutes {CHECKPOINT_MINUTES} --cache-dir {CACHE_DIR:q} --device {DEVICE}"
+        " --checkpoint-minutes {CHECKPOINT_MINUTES} --cache-dir {CACHE_DIR:q}"
+        " --device {resources.device} --precision {params.precision}"
         " --partner {params.partner:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 
@@ -127,10 +172,10 @@ rule choose:
         BENCHMARKS + "/choose/{row}/seed-{seed}.tsv"
     wildcard_constraints:
         row=one_of(SWEEPS),
+    localrule: True
     threads: 1
     resources:
-        mem_mb=memory(300),
-        runtime=10,
+        **needs((300, 2), (10, 0)),
     params:
         candidates=candidate_runs,
         settings=lambda w: json.dumps(list(PLAN.experiments[w.row].candidates.values())),
@@ -142,8 +187,8 @@ rule choose:
 
 rule predict:
     input:
-        unpack(lambda w: model_inputs(w.row, w.corpus)),
-        trained=lambda w: run_contents(w.row, w.seed),
+        unpack(prediction_inputs),
+        parts=prediction_parts,
     output:
         PREDICTIONS,
     log:
@@ -151,18 +196,49 @@ rule predict:
     benchmark:
         BENCHMARKS + "/predict/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
-        row=one_of(PLAN.experiments),
+        row=one_of(name for name in PLAN.experiments if name not in ASKING),
         corpus=one_of(SETTINGS.corpora),
-    threads: HEAVY_THREADS
+    group:
+        lambda w: "light" if is_light(w) else None
+    threads: lambda w: HEAVY_THREADS if predicts_heavily(w) else 1
     resources:
-        mem_mb=model_memory(1500, 20),
-        runtime=480,
+        **needs(
+            model_memory(1500, 20),
+            lambda w: (15, 20 / SHARDS if OPTIONS[w.row].runs_encoder else 1),
+            gpu=predicts_heavily,
+        ),
     params:
         shipped=lambda w: shipped_contents(w.row, PLAN.experiments[w.row].uses),
+        precision=precision_of,
+        shard=shard_of,
         code=model_code("predict"),
     shell:
         '{STEP}.predict --log {log:q} --trained "$(dirname {input.trained[0]:q})"'
-        " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {DEVICE} --output {output:q}"
+        " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {resources.device}"
+        " --precision {params.precision} --shard {params.shard:q} --parts {input.parts:q}"
+        " --output {output:q}"
+
+
+use rule predict as predict_shard with:
+    input:
+        unpack(prediction_inputs),
+        parts=[],
+    output:
+        part_of("predict/{row}/seed-{seed}/{corpus}"),
+    log:
+        LOGS + "/predict/{row}/seed-{seed}/{corpus}.{shard}-of-{shards}.log",
+    benchmark:
+        BENCHMARKS + "/predict/{row}/seed-{seed}/{corpus}.{shard}-of-{shards}.tsv"
+
+
+# A chat endpoint needs the network, which compute nodes may lack.
+use rule predict as ask with:
+    wildcard_constraints:
+        row=one_of(ASKING),
+        corpus=one_of(SETTINGS.corpora),
+    group:
+        None
+    localrule: True
 
 
 rule cross_validate:
@@ -180,18 +256,21 @@ rule cross_validate:
     wildcard_constraints:
         row=one_of(PLAN.experiments),
         corpus=one_of(PLAN.protocols),
+    group:
+        "rounds"
     threads: 1
     resources:
-        mem_mb=model_memory(1200, 20),
-        runtime=120,
+        **needs(model_memory(1200, 20), (30, 10)),
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
         protocol=lambda w: PLAN.protocols[w.corpus]
         .model_copy(update={"label": w.corpus, "seeds": [int(w.seed)]})
         .model_dump_json(),
+        precision=precision_of,
         code=model_code("cross_validate"),
     shell:
         "{STEP}.cross_validate --log {log:q} --recipe {params.recipe:q} --chosen {input.chosen:q}"
         " --protocol {params.protocol:q} --seed {wildcards.seed} --puzzles {input.puzzles:q}"
         " --answers {input.answers:q} --graphs {input.graphs:q} --encoder {input.encoders[0]:q}"
-        " --cache-dir {CACHE_DIR:q} --device {DEVICE} --output {output:q}"
+        " --cache-dir {CACHE_DIR:q} --device {resources.device} --precision {params.precision}"
+        " --output {output:q}"

@@ -3,6 +3,7 @@
 from typing import Literal
 
 Device = Literal["auto", "cpu", "cuda"]
+Precision = Literal["float32", "bfloat16"]
 FileFormat = Literal[
     "auto",
     "text",

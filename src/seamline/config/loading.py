@@ -23,7 +23,8 @@ _Flat = Mapping[tuple[str, ...], Any]
 
 DEFAULTS = ROOT / "config.yaml"
 PRESETS = ROOT / "workflow" / "presets"
-_INCIDENTAL = "data_dir sources cache_dir model_dir device threads checkpoint_minutes rows".split()  # noqa: SIM905
+_INCIDENTAL = {"data_dir", "sources", "cache_dir", "model_dir", "rows", "checkpoint_minutes"}
+_INCIDENTAL |= {"device", "threads", "shards", "slurm"}
 
 
 class ConfigError(SeamlineError):
@@ -31,12 +32,16 @@ class ConfigError(SeamlineError):
         super().__init__(f"invalid config at {where or 'the top level'}: {cause}")
 
 
-def load_config(overrides: Mapping[str, Any], workdir: Path | None = None) -> Config:
-    """Defaults, then the preset, then `workdir`'s own config.yaml, then `overrides`."""
+def load_config(
+    overrides: Mapping[str, Any],
+    workdir: Path | None = None,
+    profile: Mapping[str, Any] | None = None,
+) -> Config:
+    """Defaults, the preset, `workdir`'s own config.yaml, a profile's settings, then `overrides`."""
     defaults = read_yaml(DEFAULTS)
     local = workdir / "config.yaml" if workdir else None
     own = read_yaml(local) if local and local.is_file() and not local.samefile(DEFAULTS) else {}
-    chosen = merge(own, _with_nulls(overrides))
+    chosen = merge(own, profile or {}, _with_nulls(overrides))
     preset = chosen.get("preset", defaults["preset"])
     presets = {path.stem: path for path in PRESETS.glob("*.yaml")}
     if str(preset) not in presets:

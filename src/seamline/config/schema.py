@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from seamline.config.choices import Device, FileFormat, Layout, Marks
+from seamline.config.choices import Device, FileFormat, Layout, Marks, Precision
 from seamline.errors import unknown
 
 Task = Literal["ordering", "insertion"]
@@ -230,6 +230,14 @@ class Comparison(Section):
     against: str
 
 
+class Slurm(Section):
+    account: str | int | None
+    partition: str | None
+    gpu_partition: str | None
+    gpu_model: str | None
+    most_minutes: PositiveInt
+
+
 class Config(Section):
     preset: str
     data_dir: str | None
@@ -237,7 +245,10 @@ class Config(Section):
     cache_dir: str
     model_dir: str | None
     device: Device
+    precision: Precision
     threads: PositiveInt | None
+    shards: PositiveInt
+    slurm: Slurm
     checkpoint_minutes: NonNegativeFloat
     puzzle_seed: int
     seeds: Seeds

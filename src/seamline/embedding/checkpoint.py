@@ -12,6 +12,8 @@ from seamline.storage import Format
 log = logging.getLogger(__name__)
 
 ENCODER = Format("encoder", 1)
+# Else transformers fetches and runs kernels from the hub, whenever it finds itself on a GPU.
+_PLAIN = {"use_kernels": False}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Checkpoint:
 
         where = {"revision": None if self.is_folder else self.revision, "local_files_only": offline}
         model, report = getattr(transformers, kind).from_pretrained(
-            self.source, dtype="float32", output_loading_info=True, **where
+            self.source, dtype="float32", output_loading_info=True, **_PLAIN, **where
         )
         # transformers would fill them with random numbers.
         if missing := sorted(k for k in report["missing_keys"] if not k.startswith("pooler.")):
@@ -104,7 +106,11 @@ def _load(source: str, revision: str | None, device: str, offline: bool) -> Any:
         disable_progress_bar()  # there is nothing to wait for
     try:
         model = SentenceTransformer(
-            source, revision=revision, device=device, local_files_only=offline
+            source,
+            revision=revision,
+            device=device,
+            local_files_only=offline,
+            model_kwargs=dict(_PLAIN),
         )
     except (OSError, ValueError) as error:
         raise SeamlineError(

@@ -10,6 +10,7 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
+from seamline import precision
 from seamline.cache import open_cache
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.sbert_wk import sbert_wk
@@ -39,6 +40,7 @@ class Encoder:
     ) -> None:
         self.checkpoint, self.pooling, self.device = checkpoint, pooling, device
         identity = {"encoder": checkpoint.name, "revision": checkpoint.revision, "pooling": pooling}
+        identity |= precision.identity()
         self._cache = open_cache(cache_dir, VECTORS, identity | {"method": METHOD})
 
     def fill(self, texts: Sequence[str]) -> int:
@@ -95,7 +97,8 @@ class Encoder:
 
     def _pool(self, tokens: dict[str, Tensor]) -> Tensor:
         every_layer = self.pooling == "sbert_wk"
-        output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)
+        with precision.arithmetic(self.device):
+            output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)
         if self.pooling == "cls":
             return output.last_hidden_state[:, 0]
         return sbert_wk(output.hidden_states) if every_layer else output.last_hidden_state.mean(1)

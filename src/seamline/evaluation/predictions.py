@@ -56,5 +56,11 @@ def write_predictions(
     )
 
 
+def join_predictions(path: Path, parts: Sequence[Path]) -> None:
+    hardware = sorted({PREDICTIONS.read_about(part)["hardware"] for part in parts})
+    predictions = [each for part in parts for each in read_predictions(part).values()]
+    write_predictions(path, predictions, "; ".join(hardware))
+
+
 def read_predictions(path: Path) -> dict[str, Prediction]:
     return {row["id"]: Prediction(**row) for row in PREDICTIONS.read_rows(path)}

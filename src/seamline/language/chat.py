@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import torch
 
-from seamline import network
+from seamline import network, precision
 from seamline.cache import remembered
 from seamline.config.options import EndpointOptions
 from seamline.embedding.checkpoint import Checkpoint
@@ -43,6 +43,7 @@ class LocalChat:
             return {"text": texts, "model": [self.checkpoint.name] * len(texts)}
 
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        identity |= precision.identity()
         found = remembered(
             cache_dir, REPLIES, identity | {"tokens": self.reply_tokens}, prompts, compute
         )

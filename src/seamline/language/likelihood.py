@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from seamline import precision
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, shared_start
@@ -55,7 +56,9 @@ class Likelihood:
             return {"gains": [self._gains(Question(*json.loads(text))) for text in texts]}
 
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
-        identity |= self.options.model_dump(include={"window", "before", "after"})
+        identity |= (
+            self.options.model_dump(include={"window", "before", "after"}) | precision.identity()
+        )
         texts = [json.dumps(question) for question in questions]
         found = remembered(cache_dir, GAINS, identity | {"method": METHOD}, texts, compute)
         return [torch.tensor(gains, dtype=torch.double) for gains in found["gains"]]
@@ -124,5 +127,6 @@ class Likelihood:
         memory = DynamicCache() if memory is None else memory
         # transformers is renaming this argument, model by model.
         name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
-        output = model(input_ids=ids[None], use_cache=True, **{name: memory})
-        return -cross_entropy(output.logits[0, :-1], ids[1:], reduction="none").double(), memory
+        with precision.arithmetic(model.device):
+            logits = model(input_ids=ids[None], use_cache=True, **{name: memory}).logits
+        return -cross_entropy(logits[0, :-1].float(), ids[1:], reduction="none").double(), memory

@@ -22,7 +22,7 @@ from seamline.errors import unknown
 from seamline.hashing import value_hash
 from seamline.models.registry import lookup, options_of
 from seamline.planning.preparation import Preparation, preparation_of
-from seamline.planning.recipes import recipe_of, shipped_folder, sweep_points
+from seamline.planning.recipes import check_shipped, recipe_of, shipped_folder, sweep_points
 
 Value = TypeVar("Value")
 
@@ -69,9 +69,8 @@ class Plan:
         self.protocols = {name: self._protocol(name, p) for name, p in config.protocols.items()}
         self.columns = {name: self._columns(name) for name in config.insertion_tables}
 
-        self.experiments: dict[
-            str, Experiment
-        ] = {}  # with the sweeps' candidates, which are no rows
+        # With the sweeps' candidates, which are no rows.
+        self.experiments: dict[str, Experiment] = {}
         for name in sorted(config.experiments, key=lambda n: bool(config.experiments[n].uses)):
             self.experiments[name] = self._experiment(name, config.experiments[name])
         self.every: dict[str, System] = {n: self.experiments[n] for n in config.experiments}
@@ -90,6 +89,10 @@ class Plan:
         if config.reference and config.reference not in built_in("experiments"):
             _find("row", config.reference, self.every, "reference")
         self.rows, self.skipped = self._select()
+        running = (self.experiments[name] for name in self.rows if name in self.experiments)
+        for name in [*self.rows, *(row.uses for row in running if row.uses)]:
+            if (row := self.experiments.get(name)) and row.shipped:
+                check_shipped(row.shipped, row.recipe, f"experiments.{name}")
 
     @property
     def corpora(self) -> list[str]:
@@ -175,9 +178,7 @@ class Plan:
         in_a_table = task == "insertion" and self.columns.keys() & set(row.tables or [])
         if not train and (row.sweep or (trains and (tests or not in_a_table))):
             raise ConfigError(f"{where}.train", f"{row.model} needs a corpus to train on")
-        shipped = (
-            shipped_folder(name, recipe, where) if row.shipped and not config.retrain else None
-        )
+        shipped = shipped_folder(name, where) if row.shipped and not config.retrain else None
         if is_fixed := bool(shipped) or not trains:
             tests += map(self.corpus_of, protocols)
             if not tests:

@@ -57,13 +57,16 @@ def sweep_points(row: ExperimentRow, where: str) -> Iterator[tuple[str, Experime
             yield words, row.model_copy(update=changed | {"sweep": [], "tables": None})
 
 
-def shipped_folder(name: str, recipe: Recipe, where: str) -> Path:
-    """Refuses settings that the shipped weights would silently ignore."""
+def shipped_folder(name: str, where: str) -> Path:
     if not (SHIPPED / name / DESCRIPTION).is_file():
         raise ConfigError(f"{where}.shipped", f"Seamline ships no weights called {name}")
-    stored = read_recipe(SHIPPED / name / DESCRIPTION)
+    return SHIPPED / name
+
+
+def check_shipped(folder: Path, recipe: Recipe, where: str) -> None:
+    """Refuses settings that the shipped weights would silently ignore."""
+    stored = read_recipe(folder / DESCRIPTION)
     theirs = stored.options | {"model": stored.model, "encoder": stored.features.encoder}
     ours = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
     if changed := sorted(key for key in theirs if theirs[key] != ours.get(key)):
         raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")
-    return SHIPPED / name

@@ -6,10 +6,12 @@ import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
+from seamline import precision
+from seamline.config.choices import Precision
 from seamline.errors import SeamlineError
 
 log = logging.getLogger("seamline.steps")
@@ -19,10 +21,12 @@ def run(step: Callable[..., None]) -> None:
     """Each parameter is a flag: a path, several paths, plain text, or else JSON of its type."""
     parser = argparse.ArgumentParser(description=sys.modules[step.__module__].__doc__)
     parser.add_argument("--log", type=Path)
+    parser.add_argument("--precision", choices=get_args(Precision), default="float32")
     for name, parameter in inspect.signature(step).parameters.items():
         parser.add_argument(f"--{name.replace('_', '-')}", **_flag(parameter))
     arguments = vars(parser.parse_args())
     _start_logging(arguments.pop("log"))
+    precision.use(arguments.pop("precision"))
     try:
         step(**arguments)
     except (SeamlineError, OSError) as error:

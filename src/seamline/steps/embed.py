@@ -7,6 +7,7 @@ from seamline.device import choose_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.reports import EMBEDDING
+from seamline.sharding import Shard
 from seamline.steps.command import log, run
 from seamline.tensor_files import GRAPHS, load_tensors
 from seamline.text.resolution import read_resolved
@@ -20,6 +21,7 @@ def main(
     pooling: str,
     cache_dir: Path,
     device: str,
+    shard: Shard | None,
     output: Path,
 ) -> None:
     if graphs:
@@ -29,6 +31,7 @@ def main(
     else:
         every = {text for puzzle in read_puzzles(puzzles) for text in puzzle.parts}
     texts = sorted(every - {""})
+    texts = shard.own(texts) if shard else texts
     frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
     log.info("encoded %d new texts of %d", frozen.fill(texts), len(texts))
     if truncated := frozen.count_truncated(texts):

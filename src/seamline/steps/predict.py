@@ -3,17 +3,35 @@
 from pathlib import Path
 
 from seamline.device import choose_device, describe_device
-from seamline.evaluation.predictions import SCORED_SPLITS, write_predictions
+from seamline.evaluation.predictions import SCORED_SPLITS, join_predictions, write_predictions
 from seamline.graphs.store import load_graphs
+from seamline.sharding import Shard, read_parts
 from seamline.steps.command import run
-from seamline.training.runs import load_run, predictions_of
+from seamline.storage import batched
+from seamline.training.runs import PREDICTION_BATCH, load_run, predictions_of
 
 
-def main(trained: Path, graphs: Path, cache_dir: Path, device: str, output: Path) -> None:
+def main(
+    trained: Path,
+    graphs: Path,
+    cache_dir: Path,
+    device: str,
+    shard: Shard | None,
+    parts: Path | None,
+    output: Path,
+) -> None:
+    if written := read_parts(parts):
+        join_predictions(output, written)
+        return
     hardware = choose_device(device)
     loaded, corpus = load_run(trained, hardware), load_graphs(graphs)
+    indices = corpus.indices(*SCORED_SPLITS)
+    if shard:  # whole batches, so that every puzzle meets the arithmetic of an undivided job
+        batches = list(batched(indices, PREDICTION_BATCH))
+        first, last = (len(batches) * k // shard.of for k in (shard.number, shard.number + 1))
+        indices = [index for batch in batches[first:last] for index in batch]
     examples = loaded.examples(corpus, cache_dir, hardware)
-    predictions = predictions_of(loaded.model, examples, corpus.indices(*SCORED_SPLITS))
+    predictions = predictions_of(loaded.model, examples, indices)
     write_predictions(output, predictions, describe_device(hardware))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 
+from seamline import precision
 from seamline.config.schema import Recipe
 from seamline.corpora.records import read_answers
 from seamline.device import choose_device, describe_device
@@ -53,7 +54,7 @@ def main(
         hardware,
     )
     inputs = [file_sha256(path) for path in (*graphs, *answers, encoder, word_vectors) if path]
-    identity = value_hash([recipe.model_dump(), seed, code, inputs])
+    identity = value_hash([recipe.model_dump(), seed, code, inputs, precision.identity()])
     # Not a declared output: Snakemake deletes those when a job fails.
     checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
     if partner:
@@ -72,7 +73,7 @@ def main(
     }
     save_run(output, trained, facts, partner)
     write_text(output / HISTORY, "".join(json.dumps(epoch) + "\n" for epoch in progress.history))
-    checkpoints.path.unlink(missing_ok=True)
+    checkpoints.discard()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from seamline import precision
 from seamline.cache import open_cache
 from seamline.hashing import text_hash
 from seamline.storage import Format, Row
@@ -51,7 +52,9 @@ class CachedParser:
         self, backend: str, model: str, model_dir: Path, cache_dir: Path | None, device: str = "cpu"
     ) -> None:
         self.backend, self.model_dir, self.device = backend, model_dir, device
-        self._cache = open_cache(cache_dir, PARSES, {"model": model, "method": METHOD})
+        identity = {"model": model, "method": METHOD}
+        rounding = precision.identity() if backend == "stanza" else {}
+        self._cache = open_cache(cache_dir, PARSES, identity | rounding)
 
     def fill(self, sentences: Iterable[str]) -> int:
         return self._cache.fill(sentences, self._compute)

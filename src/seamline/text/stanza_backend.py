@@ -11,6 +11,8 @@ from seamline.text.tokens import Sentence, Token, relation_of
 
 log = logging.getLogger(__name__)
 
+Chains = list[list[list[int]]]  # of mentions: a sentence, a first word, and the word after the last
+
 PARSING = {"processors": "tokenize,pos,lemma,depparse", "tokenize_no_ssplit": True}
 COREFERENCE = {
     "processors": "tokenize,coref",
@@ -84,40 +86,48 @@ def tokens_of(document: Any, text: str) -> list[Token]:
 
 
 class StanzaResolver:
-    """Links each pronoun to a noun of its chain: a name before a common noun, then the first."""
-
     def __init__(self, pipeline: Any) -> None:
         self._pipeline = pipeline
 
     def __call__(self, sentences: Sequence[Sentence]) -> Links:
+        return links_of(sentences, self.chains(words_of(sentences)))
+
+    def chains(self, words: list[list[str]]) -> Chains:
         import torch
 
-        words = [[token.text.strip() or "_" for token in s.tokens] for s in sentences]
         try:
             # One call a document: Stanza's bulk methods join documents, and their chains with them.
             with torch.no_grad():
-                chains = self._pipeline(words).coref
+                found = self._pipeline(words).coref
         except ValueError as error:
             if "crossed two sentences" not in str(error):
                 raise
             log.warning("Stanza gave a mention across sentences; pronouns stay: %s", words)
-            return {}
+            return []
+        return [[[m.sentence, m.start_word, m.end_word] for m in each.mentions] for each in found]
 
-        nouns = noun_mentions(sentences)
-        links: Links = {}
-        for chain in chains:
-            spans = [(m.sentence, range(m.start_word, m.end_word)) for m in chain.mentions]
-            heads = {_head(sentences, sentence, span) for sentence, span in spans}
-            named = [
-                noun
-                for noun in nouns
-                if noun.place in heads
-                and any(s == noun.place.sentence and noun.last in span for s, span in spans)
-            ]
-            if named:
-                antecedent = min(named, key=lambda n: (not n.is_name, n.place, -len(n.entities)))
-                links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
-        return links
+
+def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
+    return [[token.text.strip() or "_" for token in s.tokens] for s in sentences]
+
+
+def links_of(sentences: Sequence[Sentence], chains: Chains) -> Links:
+    """Each pronoun links to a noun of its chain: a name before a common noun, then the first."""
+    nouns = noun_mentions(sentences)
+    links: Links = {}
+    for chain in chains:
+        spans = [(sentence, range(start, end)) for sentence, start, end in chain]
+        heads = {_head(sentences, sentence, span) for sentence, span in spans}
+        named = [
+            noun
+            for noun in nouns
+            if noun.place in heads
+            and any(s == noun.place.sentence and noun.last in span for s, span in spans)
+        ]
+        if named:
+            antecedent = min(named, key=lambda n: (not n.is_name, n.place, -len(n.entities)))
+            links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
+    return links
 
 
 def _head(sentences: Sequence[Sentence], sentence: int, span: range) -> Place:

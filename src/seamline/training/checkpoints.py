@@ -37,9 +37,15 @@ class Checkpoints:
         self.path, self.identity, self.seconds = path, identity, 60 * minutes
         self._last_saved = time.monotonic()
 
-    def save_if_due(self, average: Average, optimizer: Optimizer, progress: Progress) -> None:
-        if time.monotonic() - self._last_saved < self.seconds:
-            return
+    def is_due(self) -> bool:
+        return time.monotonic() - self._last_saved >= self.seconds
+
+    def discard(self) -> None:
+        """With whatever a killed run left half-written."""
+        for path in (self.path, *self.path.parent.glob(f".{self.path.name}.*.partial")):
+            path.unlink(missing_ok=True)
+
+    def save(self, average: Average, optimizer: Optimizer, progress: Progress) -> None:
         device = next(average.model.parameters()).device
         content = {
             "identity": self.identity,

@@ -12,6 +12,7 @@ from torch.nn.utils import clip_grad_norm_
 from torch.optim import Adadelta, Adam, Optimizer
 from tqdm import tqdm
 
+from seamline import precision
 from seamline.config.schema import Training
 from seamline.errors import SeamlineError
 from seamline.evaluation.metrics import main_score
@@ -51,7 +52,7 @@ def fit(
     optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
     peaks = [group["lr"] for group in optimizer.param_groups]
     progress = checkpoints.restore(average, optimizer) if checkpoints else Progress()
-    is_mixed = settings.mixed_precision and device.type == "cuda"
+    is_mixed = (settings.mixed_precision or precision.is_mixed()) and device.type == "cuda"
     trained = [weights for weights in model.parameters() if weights.requires_grad]
 
     while not _is_finished(progress, settings):
@@ -75,10 +76,7 @@ def fit(
                     data.examples.batch(indices, device), [data.train[i] for i in indices]
                 )
             if not loss.isfinite():
-                raise SeamlineError(
-                    f"{name}: the loss is {loss.item()} at epoch {epoch}, step "
-                    f"{progress.steps + 1}; try a lower learning_rate"
-                )
+                raise _diverged(name, f"the loss is {loss.item()}", epoch, progress.steps + 1)
             optimizer.zero_grad()
             loss.backward()
             if settings.clip_norm:
@@ -88,8 +86,12 @@ def fit(
             average.update(steps + 1)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
-            if checkpoints:
-                checkpoints.save_if_due(average, optimizer, progress)
+            is_due = checkpoints and checkpoints.is_due()
+            # A finite loss can have an infinite gradient, and such weights must not be kept.
+            if (is_due or progress.steps == len(batches)) and not _are_finite(trained):
+                raise _diverged(name, "a weight is not finite", epoch, progress.steps)
+            if checkpoints and is_due:
+                checkpoints.save(average, optimizer, progress)
 
         guesses = predict(average.model, data.examples, list(data.validation))
         truths = list(data.validation.values())
@@ -122,6 +124,14 @@ def calibrate(model: Solver, data: TrainingData) -> None:
             (data.examples.batch(part, device_of(model)), [data.validation[i] for i in part])
             for part in batched(data.validation, PREDICTION_BATCH)
         )
+
+
+def _are_finite(weights: list[torch.nn.Parameter]) -> bool:
+    return all(bool(each.isfinite().all()) for each in weights)
+
+
+def _diverged(name: str, sign: str, epoch: int, step: int) -> SeamlineError:
+    return SeamlineError(f"{name}: {sign} at epoch {epoch}, step {step}; try a lower learning_rate")
 
 
 def _batches(data: TrainingData, settings: Training, rng: random.Random) -> list[list[int]]:

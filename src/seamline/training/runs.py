@@ -9,6 +9,7 @@ import safetensors
 import safetensors.torch
 import torch
 
+from seamline import precision
 from seamline.config.schema import Recipe
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import Encoder
@@ -55,7 +56,8 @@ def predict(model: Solver, examples: Examples, indices: Sequence[int]) -> list[G
     model.eval()
     device = device_of(model)
     batches = (examples.batch(part, device) for part in batched(indices, PREDICTION_BATCH))
-    return [guess for batch in batches for guess in model.predict(batch)]
+    with precision.arithmetic(device, enabled=device.type == "cuda"):
+        return [guess for batch in batches for guess in model.predict(batch)]
 
 
 def predictions_of(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Prediction]:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
+from seamline import precision
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
 from seamline.errors import SeamlineError
@@ -46,7 +47,7 @@ class Fusion(SlotScorer):
         if not isinstance(partner, OnePass):
             raise SeamlineError("only a one_pass orderer can be fused with a language model")
         self.orderer, self.weights = partner, self.weights.repeat(2)
-        self._identity = {"orderer": revision, "method": METHOD}
+        self._identity = {"orderer": revision, "method": METHOD} | precision.identity()
 
     def forward(self, batch: Batch) -> list[Tensor]:
         return [scores @ self.weights.cpu().double() for scores in self._evidence(batch)]

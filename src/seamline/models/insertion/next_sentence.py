@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
+from seamline import precision
 from seamline.cache import remembered
 from seamline.config.options import NextSentenceOptions
 from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of, texts_of
@@ -41,6 +42,7 @@ class NextSentence(SlotScorer):
             )
         pairs = sorted({pair for question in links for slot in question for pair in slot})
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        identity |= precision.identity()
         found = remembered(self.cache_dir, FOLLOWS, identity, pairs, self._compute)["score"]
         score = dict(zip(pairs, found, strict=True))
         return [

@@ -85,4 +85,5 @@ def _gru(incoming: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:
     """nn.GRUCell, from its input and its state already projected."""
     (r_in, z_in, c_in), (r_own, z_own, c_own) = incoming.chunk(3, -1), recurrent.chunk(3, -1)
     candidate = torch.tanh(c_in + (r_in + r_own).sigmoid() * c_own)
-    return candidate.lerp(state, (z_in + z_own).sigmoid())
+    # Autocast leaves it to us to give lerp one type.
+    return candidate.to(state).lerp(state, (z_in + z_own).sigmoid().to(state))

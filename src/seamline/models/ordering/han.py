@@ -38,7 +38,7 @@ class GatedBlock(nn.Module):
         future = torch.ones(y.size(2), y.size(2), dtype=torch.bool, device=y.device).triu(1)
         a = y + self.to_picks(prefixes, prefixes, prefixes, attn_mask=future)[0].view_as(y)
         b = y + self.to_document(queries, document, document, padding)[0].view_as(y)
-        mixed = self.mixed_norm(b.lerp(a, self.gate(torch.cat([a, b], dim=-1)).sigmoid()))
+        mixed = self.mixed_norm(b.lerp(a, self.gate(torch.cat([a, b], dim=-1)).sigmoid().to(b)))
         return self.output_norm(mixed + self.feed_forward(mixed))
 
 

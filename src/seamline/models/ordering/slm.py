@@ -66,5 +66,7 @@ class SLM(Solver):
     def predict(self, batch: Batch) -> list[Guess]:
         return [
             Guess([source[node] for node in best_path(cosines[: len(source), : len(source)])], None)
-            for source, cosines in zip(sources(batch), self(batch).cpu().numpy(), strict=True)
+            for source, cosines in zip(
+                sources(batch), self(batch).float().cpu().numpy(), strict=True
+            )
         ]

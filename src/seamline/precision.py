@@ -1,0 +1,31 @@
+"""The arithmetic of this process: exact float32, or bfloat16 mixed with it."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+from seamline.config.choices import Precision
+
+if TYPE_CHECKING:
+    import torch
+
+_current: Precision = "float32"
+
+
+def use(precision: Precision) -> None:
+    global _current
+    _current = precision
+
+
+def is_mixed() -> bool:
+    return _current == "bfloat16"
+
+
+def identity() -> dict[str, str]:
+    """For a cache's identity, so that rounded numbers are never taken for exact ones."""
+    return {} if _current == "float32" else {"precision": _current}
+
+
+def arithmetic(device: "torch.device", enabled: bool = True) -> AbstractContextManager[Any]:
+    import torch
+
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and is_mixed())
