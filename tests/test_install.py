@@ -47,12 +47,13 @@ def installed(tmp_path_factory):
 
 
 def offline_too(run, serve, arguments, given):
-    """The command's record, which it gives again without asking the hub."""
+    """The command's record, which it gives again when the hub is down."""
     command, asked = ["seamline", *arguments, "-", "--json"], []
     answer = run(*command, given=given)
     dead_hub = serve(lambda path: asked.append(path) or (503, b""))
     assert run(*command, given=given, env=os.environ | {"HF_ENDPOINT": dead_hub}) == answer
-    assert asked == []
+    # The hub's client looks this up for its headers, and goes on without it.
+    assert set(asked) <= {"/api/agent-harnesses"}
     return json.loads(answer)
 
 
@@ -78,3 +79,14 @@ def test_insert_works_after_install_and_then_offline(installed, serve):
     arguments = ["insert", "--sentence", "She watered it every day."]
     answer = offline_too(installed[0], serve, arguments, QUESTION)
     assert answer["text"].startswith("Mia planted a seed. She watered it every day. A week")
+
+
+@pytest.mark.slow
+def test_the_sample_says_what_it_is_and_scores_the_shipped_models(installed):
+    run, folder = installed
+    run("seamline", "run", "--cores", "2")
+    tables = (folder / "results/tables.md").read_text()
+    assert "no benchmark" in tables[:200]
+    assert "--config preset=laptop" in tables[:500]
+    for row in ("best", "fast", "Likelihood and best", "One-pass orderer, briefly trained"):
+        assert f"| {row} " in tables

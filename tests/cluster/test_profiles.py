@@ -8,17 +8,19 @@ import pytest
 import torch
 from dag import TABLES, profiles, snakemake, with_startup
 
+from seamline.paths import ROOT
+
 LOCAL = {"download", "harvest", "fetch_encoder", "fetch_parser", "ask", "choose"}
 LOCAL |= {"join_shards", "manifest", "publish"}
 PUZZLES = "results/test/corpora/sample_stories/puzzles.parquet"
 
 
 def jobs_of(output):
-    """(rule, whether it is local, resources, log) for each job that Snakemake lists."""
+    """(rule, resources, log) for each job that Snakemake lists."""
     for block in re.split(r"^\s*\[\w{3} \w{3} [^\]]*\]$", output, flags=re.M):
         if (rule := re.match(r"\s*(local)?rule (\w+):", block)) and rule[2] != "all":
             resources = dict(re.findall(r"(\w+)=([^,]+)", re.search("resources: .*", block)[0]))
-            yield rule[2], bool(rule[1]), resources, "".join(re.findall(r"log: (\S+)", block))
+            yield rule[2], resources, "".join(re.findall(r"log: (\S+)", block))
 
 
 @pytest.fixture(scope="module")
@@ -30,24 +32,32 @@ def paper_plan(tmp_path_factory):
     return list(jobs_of(snakemake(tmp_path_factory.mktemp("paper"), *arguments, cores=None)))
 
 
-def test_all_that_needs_the_network_stays_on_the_submit_host(paper_plan):
-    assert {rule for rule, is_local, *_ in paper_plan if is_local} == LOCAL
+def test_all_that_needs_the_network_stays_on_the_submit_host(tmp_path):
+    # A dry run does not show it. Snakemake submits a rule that has a group, even a local one.
+    (tmp_path / "Snakefile").write_text(
+        f"include: {str(ROOT / 'Snakefile')!r}\n"
+        "for each in workflow.rules:\n"
+        "    if each.name in workflow._localrules and each.group is None:\n"
+        "        print('local:', each.name)\n"
+    )
+    output = snakemake(tmp_path, "--list-rules", root=tmp_path)
+    assert set(re.findall(r"local: (\w+)", output)) == LOCAL
 
 
 def test_every_job_asks_for_memory_and_time_in_the_one_account(paper_plan):
-    for _, _, resources, _ in paper_plan:
+    for _, resources, _ in paper_plan:
         assert int(resources["mem_mb"]) > 0 < int(resources["runtime"]) <= 1440
         assert resources["slurm_account"] == "lab"
         assert resources["slurm_partition"] == ("b" if "gpu" in resources else "a")
 
 
 def test_only_jobs_that_use_a_gpu_ask_for_one(paper_plan):
-    with_gpu = {(rule, log) for rule, _, resources, log in paper_plan if "gpu" in resources}
+    with_gpu = {(rule, log) for rule, resources, log in paper_plan if "gpu" in resources}
     assert {rule for rule, _ in with_gpu} == {"train", "predict"} | {
         f"{stage}_shard" for stage in ("parse", "resolve", "embed", "predict")
     }
     assert not [log for _, log in with_gpu if re.search("/(always_b|pav|chat_endpoint_1)/", log)]
-    assert all(("gpu" in each) == (each["device"] == "cuda") for _, _, each, _ in paper_plan)
+    assert all(("gpu" in each) == (each["device"] == "cuda") for _, each, _ in paper_plan)
 
 
 def test_a_retry_and_a_larger_input_get_more_memory_and_time(tmp_path):
@@ -60,7 +70,7 @@ def test_a_retry_and_a_larger_input_get_more_memory_and_time(tmp_path):
         env=with_startup(tmp_path / "startup", fails),
         check=False,
     )
-    asked = [(each["mem_mb"], each["runtime"]) for _, _, each, _ in jobs_of(output)]
+    asked = [(each["mem_mb"], each["runtime"]) for _, each, _ in jobs_of(output)]
     assert asked == [("522", "16"), ("1044", "31")]  # of 11 MB
 
 
@@ -69,7 +79,7 @@ def test_the_gpu_profile_fails_where_there_is_no_gpu_whatever_else_is_set(tmp_pa
     settings = ["--config", "preset=test", "rows=positions"]
     output = snakemake(tmp_path, TABLES, *profiles("gpu"), *settings, check=False)
     assert "PyTorch finds no CUDA device" in output
-    assert re.search(r"Provided resources: .*gpu=1", output)
+    assert re.search(r"Provided resources: .*gpu\D*1\b", output)
 
 
 def test_no_library_takes_more_threads_than_its_job(tmp_path):

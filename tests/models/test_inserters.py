@@ -43,7 +43,14 @@ def trained(parser, minilm, tiny_bert, tiny_lm, cache_dir, serve):
             name, options = VARIANTS.get(case, (case, {}))
             calm = {"dropout", "attention_dropout"} & experiment(name).recipe.options.keys()
             own = {"chat_endpoint": endpoint, "chat_local": {"reply_tokens": 2}}.get(name, {})
-            training = {"epochs": 60, "patience": None, "averaging": 0, "learning_rate": 0.01}
+            training = {
+                "epochs": 60,
+                "patience": None,
+                "averaging": 0,
+                "learning_rate": 0.01,
+            }
+            if case == "typed edges":  # the tuned row's rate
+                training |= {"learning_rate": 0.003, "epochs": 120}
             row = experiment(
                 name, options=options | own | dict.fromkeys(calm, 0), training=training
             )

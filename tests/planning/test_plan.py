@@ -138,7 +138,7 @@ def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
     load_config({"preset": "paper", "training": {"limit": 500}})
     assert not caplog.text
     load_config(read_yaml(DEFAULTS) | {"preset": "paper"})
-    assert "undoes the preset's features.parser" in caplog.text
+    assert re.search("undoes the preset's .*features.parser", caplog.text)
     load_config({"training": {"epochs": 2}})
     assert re.search(
         "your training.epochs is overridden under `models` for .*insertgnn", caplog.text

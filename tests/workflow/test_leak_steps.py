@@ -37,5 +37,12 @@ def test_each_decoding_breaks_a_cycle_its_own_way(files, method, expected):
 def test_each_nearest_resolver_reads_its_own_order(files, parser, name, expected):
     PARSES.write_tables(files / "parses", [parser.table(PARTS)])
     answers = files / "answers" if "gold" in name else None
-    resolve.main(files / "puzzles", files / "parses", name, answers, files, "cpu", files / "out")
+    unused = {
+        "pipeline": None,
+        "model_dir": files,
+        "cache_dir": files,
+        "device": "cpu",
+        "shard": None,
+    }
+    resolve.main(files / "puzzles", files / "parses", name, answers, **unused, output=files / "out")
     assert read_resolved(files / "out")[0][0].text == f"{expected} smiled."

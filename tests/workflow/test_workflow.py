@@ -161,13 +161,3 @@ def test_one_setting_retrains_the_shipped_orderers_and_their_fusion(tmp_path, ti
     moved = shutil.move(tmp_path / "results/test/runs/fused_best", tmp_path / "moved")
     shutil.rmtree(tmp_path / "results")
     assert len(seamline.insert("Bees hum. They fly.", "Yes.", model=moved).probabilities) == 3
-
-
-@pytest.mark.slow
-def test_the_sample_says_what_it_is_and_scores_the_shipped_models(tmp_path):
-    snakemake(tmp_path, TABLES)
-    tables = (tmp_path / TABLES).read_text()
-    assert "no benchmark" in tables[:200]
-    assert "--config preset=laptop" in tables[:500]
-    for row in ("best", "fast", "Likelihood and best", "One-pass orderer, briefly trained"):
-        assert f"| {row} " in tables

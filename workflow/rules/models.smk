@@ -7,6 +7,7 @@ RUN = OUT + "/runs/{row}/seed-{seed}"
 PREDICTIONS = OUT + "/predictions/{row}/seed-{seed}/{corpus}.parquet"
 CHECKPOINT_MINUTES = SETTINGS.checkpoint_minutes
 OPTIONS = {name: options_of(row.recipe) for name, row in PLAN.experiments.items()}
+LIGHT = [name for name, each in OPTIONS.items() if not (each.trains or each.runs_encoder)]
 ASKING = [name for name, row in PLAN.experiments.items() if row.recipe.model == "chat_endpoint"]
 SWEEPS = [name for name, row in PLAN.experiments.items() if row.candidates]
 
@@ -102,7 +103,7 @@ def training_minutes(wildcards):
 
 
 def is_light(wildcards):
-    return not (OPTIONS[wildcards.row].trains or OPTIONS[wildcards.row].runs_encoder)
+    return wildcards.row in LIGHT
 
 
 def predicts_heavily(wildcards):
@@ -196,10 +197,8 @@ rule predict:
     benchmark:
         BENCHMARKS + "/predict/{row}/seed-{seed}/{corpus}.tsv"
     wildcard_constraints:
-        row=one_of(name for name in PLAN.experiments if name not in ASKING),
+        row=one_of(name for name in PLAN.experiments if name not in LIGHT),
         corpus=one_of(SETTINGS.corpora),
-    group:
-        lambda w: "light" if is_light(w) else None
     threads: lambda w: HEAVY_THREADS if predicts_heavily(w) else 1
     resources:
         **needs(
@@ -231,13 +230,19 @@ use rule predict as predict_shard with:
         BENCHMARKS + "/predict/{row}/seed-{seed}/{corpus}.{shard}-of-{shards}.tsv"
 
 
+use rule predict as predict_lightly with:
+    wildcard_constraints:
+        row=one_of(name for name in LIGHT if name not in ASKING),
+        corpus=one_of(SETTINGS.corpora),
+    group:
+        "light"
+
+
 # A chat endpoint needs the network, which compute nodes may lack.
 use rule predict as ask with:
     wildcard_constraints:
         row=one_of(ASKING),
         corpus=one_of(SETTINGS.corpora),
-    group:
-        None
     localrule: True
 
 

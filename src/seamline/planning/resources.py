@@ -11,7 +11,7 @@ def heavy_threads(setting: int | None, cores: int | None, on_cluster: bool) -> i
     """Half of the cores, so that two heavy jobs run side by side.
 
     `--cores 8` on a smaller machine must not start more threads than there are processors:
-    PyTorch's threads spin while they wait for each other. A submit host's say nothing of the nodes'.
+    PyTorch's threads spin while they wait for each other. A cluster's nodes are unknown here.
     """
     if setting or on_cluster:
         return setting or CLUSTER_THREADS

@@ -1,6 +1,5 @@
 """Train one run, going on from its checkpoint if it has one. Some models are only built."""
 
-import gc
 import json
 from pathlib import Path
 
@@ -39,7 +38,6 @@ def main(
     output: Path,
 ) -> None:
     torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
-    gc.set_threshold(100_000)  # else most of the loading goes on scanning the graphs for cycles
     hardware = choose_device(device)
     corpora = [
         (load_graphs(own), read_answers(known, ["train", "validation"]))

@@ -7,8 +7,7 @@ copy has the same length, so its spans cut the real text.
 import json
 import re
 from functools import cache
-
-from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+from typing import Any
 
 from seamline.paths import resource
 from seamline.text.mathematics import FORMULA
@@ -79,7 +78,9 @@ def _mask_initials(text: str) -> str:
 
 
 @cache
-def _parameters() -> PunktParameters:
+def _parameters() -> Any:
+    from nltk.tokenize.punkt import PunktParameters  # NLTK takes seconds to import
+
     learnt = json.loads(resource("text/punkt.json").read_text(encoding="utf-8"))
     parameters = PunktParameters()
     parameters.abbrev_types = {*learnt["abbreviations"], *ABBREVIATIONS}
@@ -90,5 +91,7 @@ def _parameters() -> PunktParameters:
 
 
 @cache
-def _punkt() -> PunktSentenceTokenizer:
+def _punkt() -> Any:
+    from nltk.tokenize.punkt import PunktSentenceTokenizer
+
     return PunktSentenceTokenizer(_parameters())
