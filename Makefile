@@ -1,23 +1,28 @@
 # Each target sets up .venv first. Pass more to Snakemake with: make run ARGS="--config preset=laptop"
 PYTHON ?= python3
 CORES ?= all
+WORKERS ?= 2
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-slow test-slurm lint format install
+.PHONY: run test test-slow test-slurm bench lint format install
 
 run: $(INSTALLED)
-	$(BIN)/snakemake --cores $(CORES) results/tables.md $(ARGS)
+	$(BIN)/snakemake --cores $(CORES) results/tables.md results/report.html $(ARGS)
 
 test: lint .venv/spacy.json
-	$(BIN)/pytest
+	$(BIN)/pytest -n $(WORKERS)
 
 test-slow: .venv/spacy.json
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -n $(WORKERS) -m slow
 
 # Needs root and Debian's SLURM packages; see tests/cluster/slurm.sh.
 test-slurm: .venv/spacy.json
 	$(BIN)/pytest -m slurm
+
+# On the real corpora: make bench ARGS="--data-dir DIR"
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

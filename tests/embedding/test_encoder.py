@@ -3,6 +3,7 @@ import pytest
 import torch
 from support import CPU, stories
 
+from benchmarks.pooling import cosine, plain_sbert_wk
 from seamline.embedding import checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.sbert_wk import sbert_wk
@@ -15,27 +16,6 @@ TEXTS = [*stories(2)[0], *stories(2)[1], "Hi"]
 @pytest.fixture(scope="module")
 def model(minilm):
     return minilm.load("cpu")
-
-
-def cosine(a, b):
-    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-
-
-def plain_sbert_wk(states):
-    """From [layers + 1, tokens, size], with one QR factorisation for each token and layer."""
-    fused, variances = [], []
-    for token in states[round((len(states) - 1) / 3) :, :-1].transpose(1, 0, 2).astype(float):
-        novelty, inverse = [], []
-        for k, vector in enumerate(token):
-            context = [*(token[k - 2 : k] if k >= 2 else []), *token[k + 1 : k + 3]]
-            q, r = np.linalg.qr(np.stack([*context, vector], axis=1))
-            projection = q[:, :-1] @ r[:-1, -1]
-            novelty.append(abs(r[-1, -1]) / np.linalg.norm(vector))
-            alignment = np.mean([cosine(neighbour, projection) for neighbour in context])
-            inverse.append(1 / (2 * (len(context) + 1) * alignment))
-        fused.append((novelty / np.sum(novelty) + inverse / np.sum(inverse)) / 2 @ token)
-        variances.append(np.var([cosine(token[k], token[k + 1]) for k in range(len(token) - 1)]))
-    return variances / np.sum(variances) @ np.stack(fused)
 
 
 def test_sbert_wk_matches_per_token_qr_on_a_real_encoder(minilm, model, tmp_path):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from support import CPU, paragraphs
@@ -24,13 +25,9 @@ def test_shared_prefixes_give_the_scores_of_one_pass_for_each_slot(tiny_lm, ends
     scorer = Likelihood(tiny_lm, LikelihoodOptions(window=512, **ends))
     twice = Question(["", "It fell.", "It fell.", ""], "It fell.")
     for question in [every_gap(paragraphs(1)[0], 2), twice, Question(["", "", ""], "Alone.")]:
-        texts = [question.paragraph, *question.fillings()]
-        plain, *filled = (
-            plain_log_likelihood(scorer, scorer.tokens(t)) if len(scorer.tokens(t)) > 1 else 0
-            for t in texts
-        )
+        filled = [plain_log_likelihood(scorer, scorer.tokens(t)) for t in question.fillings()]
         [gains] = scorer.gains([question], CPU)
-        assert gains.tolist() == pytest.approx([each - plain for each in filled], abs=1e-3)
+        assert gains.diff().tolist() == pytest.approx(np.diff(filled), abs=1e-3)
 
 
 def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):

@@ -3,6 +3,8 @@
 # A rule's `params` are what should rerun it: its settings and a fingerprint of its code. Locations
 # and the device reach the command as plain variables or resources, so that changing them reruns nothing.
 
+import atexit
+import gc
 import json
 import math
 import os
@@ -15,6 +17,10 @@ from seamline.errors import SeamlineError
 from seamline.planning.code import fingerprint
 from seamline.planning.files import contents, corpus_files
 from seamline.planning.plan import Plan
+
+# Else a good part of a run with nothing to do goes on scanning modules and syntax trees for cycles.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 # A profile gives these as default resources, because any --config would replace its `config`.
 DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}

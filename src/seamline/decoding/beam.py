@@ -37,5 +37,12 @@ def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[
         picks = torch.cat([picks[rows, parent], pick.unsqueeze(-1)], dim=-1)
         unplaced = unplaced[rows, parent] & (columns != pick.unsqueeze(-1))
         if position < longest - 2:
-            state = tuple(part[rows, parent] for part in state)
+            state = tuple(_of_parents(part, parent) for part in state)
     return picks[:, 0], scores[:, 0]
+
+
+def _of_parents(values: Tensor, parent: Tensor) -> Tensor:
+    """values[document, parent], as whole rows, which copy much faster than indexed elements."""
+    firsts = values.size(1) * torch.arange(len(values), device=values.device).unsqueeze(1)
+    found = values.flatten(0, 1).index_select(0, (firsts + parent).flatten())
+    return found.unflatten(0, parent.shape)

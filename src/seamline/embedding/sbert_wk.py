@@ -16,7 +16,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import pad
 
 from seamline.errors import SeamlineError
 
@@ -31,26 +31,44 @@ def sbert_wk(hidden_states: Sequence[Tensor]) -> Tensor:
         raise SeamlineError(f"sbert_wk pooling needs 3 or more layers, not {layers}; use mean")
     tokens = max(1, hidden_states[0].size(1) - 1)  # the closing [SEP] is left out
     states = torch.stack([state[:, :tokens] for state in hidden_states[round(layers / 3) :]], dim=2)
-    unit = normalize(states.double(), dim=-1)
-    cosines = unit @ unit.mT
+    states = states.float()
+    exact = states if states.device.type == "cpu" else states.double()  # a GPU may round to TF32
+    gram = (exact @ exact.mT).double()
+    norms = gram.diagonal(0, -2, -1).sqrt().clamp(min=_TINY)
+    cosines = gram / norms.unsqueeze(-1) / norms.unsqueeze(-2)
 
     variance = cosines.diagonal(1, -2, -1).var(-1, correction=0) + _TINY**2
-    weights = _layer_weights(cosines) * (variance / variance.sum(1, keepdim=True)).unsqueeze(-1)
-    return torch.einsum("btl,btld->bd", weights.float(), states.float())
+    of_layers = _layer_weights(cosines.flatten(0, 1)).unflatten(0, variance.shape)
+    weights = of_layers * (variance / variance.sum(1, keepdim=True)).unsqueeze(-1)
+    return (weights.float().flatten(1).unsqueeze(1) @ states.flatten(1, 2))[:, 0]
 
 
 def _layer_weights(cosines: Tensor) -> Tensor:
+    """[tokens, layers], from [tokens, layers, layers]."""
     count = cosines.size(-1)
-    novelties, inverse_alignments = [], []
+    # Layers that are at right angles to all others fill up a short context, and change nothing.
+    padded = pad(cosines.permute(1, 2, 0), (0, 0, 0, 2 * WINDOW, 0, 2 * WINDOW))
+    padded.diagonal()[:, count:] = 1
+    members = torch.tensor(_members(count), device=cosines.device).T
+    cells = members.unsqueeze(1) * len(padded) + members
+    gram = padded.flatten(0, 1).index_select(0, cells.flatten()).unflatten(0, cells.shape)
+    size = (members[:-1] < count).sum(0).unsqueeze(1)
+    mean_overlap = gram[-1, :-1].sum(0) / size
+    # Gaussian elimination of the context leaves the squared length of what it does not span.
+    while len(gram) > 1:
+        factors = gram[1:, :1] / (gram[:1, :1] + _TINY)
+        gram = torch.addcmul(gram[1:, 1:], factors, gram[:1, 1:], value=-1)
+    outside = gram[0, 0].clamp(_TINY, 1)
+    novelty, inverse = outside.sqrt(), (1 - outside).sqrt() / mean_overlap / (size + 1)
+    return (novelty / novelty.sum(0) + inverse / inverse.sum(0)).T / 2
+
+
+def _members(count: int) -> list[list[int]]:
+    """For each layer: its context, fillers numbered from `count`, and last the layer itself."""
+    found = []
     for layer in range(count):
         # The reference's slice is empty unless a whole window lies to the left; kept for parity.
         context = list(range(layer - WINDOW, layer)) if layer >= WINDOW else []
         context += range(layer + 1, min(layer + WINDOW + 1, count))
-        overlap = cosines[..., context, layer]
-        ridge = _TINY * torch.eye(len(context), dtype=cosines.dtype, device=cosines.device)
-        gram = cosines[..., context, :][..., context] + ridge
-        projected = (overlap * torch.linalg.solve(gram, overlap.unsqueeze(-1))[..., 0]).sum(-1)
-        novelties.append((1 - projected).clamp(min=_TINY).sqrt())
-        inverse_alignments.append(projected.sqrt() / overlap.mean(-1) / (len(context) + 1))
-    novelty, inverse = torch.stack(novelties, -1), torch.stack(inverse_alignments, -1)
-    return (novelty / novelty.sum(-1, keepdim=True) + inverse / inverse.sum(-1, keepdim=True)) / 2
+        found.append([*context, *range(count, count + 2 * WINDOW - len(context)), layer])
+    return found

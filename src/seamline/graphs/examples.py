@@ -8,6 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch
 
 from seamline.embedding.words import UNKNOWN, Vocabulary, words_of
+from seamline.graphs.collation import collate
 from seamline.graphs.store import GraphSet
 
 
@@ -29,10 +30,10 @@ class Examples:
         return sum(len(self._texts[text]) for text in self.graphs.graphs[index].text.tolist())
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
-        batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
+        batch = collate([self.graphs.graphs[index] for index in indices])
         batch.texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
-            batch.x = self.vectors[batch.text]
+            batch.x = self.vectors.index_select(0, batch.text)
         if self.vocabulary is not None:
             words = [self._words[text] for text in batch.text.tolist()]
             batch.words = pad_sequence(words, batch_first=True)

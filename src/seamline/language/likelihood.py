@@ -34,15 +34,15 @@ class _Branch(NamedTuple):
     slot: int
     fork: int
     tokens: list[int]  # from `fork` on, as far as they are scored
-    rejoins: int  # where those end in the unfilled paragraph
+    rejoins: int  # how far the unfilled paragraph is scored against them
 
 
 class Likelihood:
-    """A slot's gain is log p(filled paragraph) - log p(paragraph).
+    """A slot's gain is log p(filled paragraph), less a constant that its question's slots share.
 
     The paragraph is read once, and each slot goes on from the keys and values of what precedes it.
-    If it does not fit the window, a slot is judged by the text around it: a quarter of a window
-    after it, and at least as much before.
+    If it does not fit the window, a slot is judged by the text around it, filled against unfilled:
+    a quarter of a window after it, and at least as much before.
     """
 
     def __init__(self, checkpoint: Checkpoint, options: LikelihoodOptions) -> None:
@@ -87,9 +87,8 @@ class Likelihood:
         plain, quarter = self.tokens(question.paragraph), window // 4
         filled = [self.tokens(text) for text in question.fillings()]
         fits = max(map(len, filled)) <= window
-        by_start = defaultdict(list)
-        for slot, tokens in enumerate(filled):
-            fork = shared_start(plain, tokens[:-1])
+        forks, by_start = [shared_start(plain, tokens[:-1]) for tokens in filled], defaultdict(list)
+        for slot, (fork, tokens) in enumerate(zip(forks, filled, strict=True)):
             unread = (
                 0
                 if fits
@@ -102,13 +101,13 @@ class Likelihood:
                     f"the missing sentence is too long for {self.checkpoint.name}, "
                     f"which reads {limit} tokens"
                 )
-            by_start[start].append(_Branch(slot, fork, tokens[fork:end], len(plain) - unread))
+            # When every slot is read to the end, the unfilled text after the last one cancels out.
+            rejoins = max(forks) if fits else len(plain) - unread
+            by_start[start].append(_Branch(slot, fork, tokens[fork:end], rejoins))
 
         gains = [0.0] * len(filled)
         for start, branches in by_start.items():
-            trunk, memory = self._read(
-                plain[start : max(branch.rejoins for branch in branches) + 1]
-            )
+            trunk, memory = self._read(plain[start : max(branch.rejoins for branch in branches)])
             for slot, fork, tokens, rejoins in sorted(branches, key=lambda branch: -branch.fork):
                 # The last shared token is read again, for its guess at the first new one.
                 if surplus := memory.get_seq_length() - (fork - start - 1):

@@ -46,6 +46,14 @@ def adapt(network: nn.Module, rank: int | None) -> None:
             parametrize.register_parametrization(layer, name, change)
 
 
+def merge(network: nn.Module) -> None:
+    """Add the differences to the weights for good, so that no pass has to."""
+    for layer in [each for each in network.modules() if parametrize.is_parametrized(each)]:
+        for name in list(layer.get_submodule("parametrizations")._modules):
+            parametrize.remove_parametrizations(layer, name)
+    network.requires_grad_(False)
+
+
 def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Matrices in 8 bits, with a scale for each row."""
     stored: dict[str, Tensor] = {}

@@ -68,6 +68,9 @@ class Solver(nn.Module, ABC):
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
         self.load_state_dict(stored)
 
+    def settle(self) -> None:
+        """From now on it only predicts, and may give up what training and storing need."""
+
 
 def device_of(model: nn.Module) -> torch.device:
     tensors = chain(model.parameters(), model.buffers())

@@ -38,6 +38,7 @@ def dependencies(*modules: str) -> dict[str, str]:
     return hashes
 
 
+@cache
 def _path(module: str) -> Path | None:
     package, *parts = module.split(".")
     # Outside Seamline, only a user's own model and what it imports from beside it are followed.

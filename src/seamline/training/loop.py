@@ -57,8 +57,7 @@ def fit(
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
-        # Drawn from the seed and the epoch alone, so that a resumed epoch meets the same batches.
-        batches = _batches(data, settings, random.Random(f"{seed}:{epoch}"))
+        batches = epoch_batches(data, settings, seed, epoch)
         model.train()
         for indices in tqdm(
             batches[progress.steps :],
@@ -134,7 +133,9 @@ def _diverged(name: str, sign: str, epoch: int, step: int) -> SeamlineError:
     return SeamlineError(f"{name}: {sign} at epoch {epoch}, step {step}; try a lower learning_rate")
 
 
-def _batches(data: TrainingData, settings: Training, rng: random.Random) -> list[list[int]]:
+def epoch_batches(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[list[int]]:
+    """Drawn from the seed and the epoch alone, so that a resumed epoch meets the same ones."""
+    rng = random.Random(f"{seed}:{epoch}")
     shuffled = rng.sample(list(data.train), len(data.train))
     if not settings.like_sized:
         return list(batched(shuffled, settings.batch_size))

@@ -108,6 +108,7 @@ def load_run(folder: Path, device: torch.device) -> Run:
         model.load_weights(safetensors.torch.load_file(folder / WEIGHTS))
     except (safetensors.SafetensorError, RuntimeError) as error:
         raise DamagedFileError(f"{folder / WEIGHTS} is damaged: {error}") from error
+    model.settle()
     words = description["vocabulary"]
     vocabulary = None if words is None else Vocabulary(words)
     return Run(recipe, inputs, vocabulary, model.to(device))

@@ -146,6 +146,9 @@ class OnePass(Solver):
         for name, values in own.items():
             values.copy_(given[name])
 
+    def settle(self) -> None:
+        adapters.merge(self.pretrained.transformer)
+
     def _own_weights(self) -> dict[str, Tensor]:
         trained = {k: v.detach() for k, v in self.named_parameters() if v.requires_grad}
         return trained | {"calibration": self.calibration}

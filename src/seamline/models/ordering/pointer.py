@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import one_hot, pad
+from torch.nn.functional import embedding, linear, one_hot, pad
 from torch_geometric.data import Batch
 from torch_geometric.utils import to_dense_batch
 
@@ -60,31 +60,38 @@ class PointerDecoder(nn.Module):
             keys = rekey(last, history[:, :-2], (_real(encoded) - last.cumsum(1)).clamp(min=0))
         return order_log_likelihood(self._logits(states, keys), orders, encoded.lengths)
 
+    @torch.no_grad()
     def search(
         self, encoded: Encoded, width: int, rekey: Rekey | None = None
     ) -> tuple[Tensor, Tensor]:
-        rows = torch.arange(len(encoded.lengths), device=encoded.lengths.device).view(-1, 1)
+        """Takes the LSTM's step in two halves, as neither need be done for every beam: the input's
+        once for each sentence, and the state's once for each beam that is branched from."""
+        on_input, on_state, *biases = self.lstm.parameters()
+        bias, longest = biases[0] + biases[1], encoded.keys.size(1)
+        of_inputs = linear(encoded.inputs, on_input, bias).flatten(0, 1)
+        firsts = torch.arange(0, len(of_inputs), longest, device=bias.device).view(-1, 1)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:
-            if picks.size(-1):
-                last = encoded.inputs[rows, picks[..., -1]]
-            else:
-                last = torch.zeros_like(encoded.inputs[:, :1])
-            beams = tuple(part.flatten(0, 1).unsqueeze(0).contiguous() for part in state)
-            _, after = self.lstm(last.flatten(0, 1).unsqueeze(1), beams)
-            hidden, cell = (part.view_as(state[0]) for part in after)
+            of_state, cell = state
+            of_input = embedding(firsts + picks[..., -1], of_inputs) if picks.size(-1) else bias
+            # In place, as with many beams the time goes on moving memory.
+            keep_new, keep_old, new, show = of_state.add_(of_input).chunk(4, dim=-1)
+            cell = torch.addcmul(keep_old.sigmoid_() * cell, keep_new.sigmoid_(), new.tanh_())
+            hidden = cell.tanh().mul_(show.sigmoid_())
             keys = encoded.keys.unsqueeze(1)
             if rekey:
                 history = pad(one_hot(picks, keys.size(2)), (0, 0, 2, 0))
                 unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
                 keys = rekey(history[:, :, -1], history[:, :, -2], unplaced)
-            return self._logits(hidden, keys), (hidden, cell)
+            goes_on = picks.size(-1) < longest - 2  # the last pick is forced
+            after = (linear(hidden, on_state), cell) if goes_on else ()
+            return self._logits(hidden, keys), after
 
-        start = encoded.hidden.unsqueeze(1), encoded.cell.unsqueeze(1)
+        start = linear(encoded.hidden, on_state).unsqueeze(1), encoded.cell.unsqueeze(1)
         return beam_search(step, start, encoded.lengths, width)
 
     def _logits(self, states: Tensor, keys: Tensor) -> Tensor:
-        return self.score(torch.tanh(self.query(states).unsqueeze(2) + keys))[..., 0]
+        return self.score((self.query(states).unsqueeze(2) + keys).tanh_())[..., 0]
 
 
 def _real(encoded: Encoded) -> Tensor:

@@ -1,0 +1,56 @@
+"""SBERT-WK pooling, against the loop over tokens."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+
+from benchmarks.harness import Ratio, race
+from benchmarks.texts import MINILM, Texts
+from seamline.embedding.checkpoint import fetch
+from seamline.embedding.encoder import BATCH_TOKENS
+from seamline.embedding.sbert_wk import sbert_wk
+from seamline.storage import batched
+
+
+def cosine(a: np.ndarray, b: np.ndarray) -> float:
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def plain_sbert_wk(states: np.ndarray) -> np.ndarray:
+    """From [layers + 1, tokens, size], with one QR factorisation for each token and layer."""
+    fused, variances = [], []
+    for token in states[round((len(states) - 1) / 3) :, :-1].transpose(1, 0, 2).astype(float):
+        novelty, inverse = [], []
+        for k, vector in enumerate(token):
+            context = [*(token[k - 2 : k] if k >= 2 else []), *token[k + 1 : k + 3]]
+            q, r = np.linalg.qr(np.stack([*context, vector], axis=1))
+            projection = q[:, :-1] @ r[:-1, -1]
+            novelty.append(abs(r[-1, -1]) / np.linalg.norm(vector))
+            alignment = np.mean([cosine(neighbour, projection) for neighbour in context])
+            inverse.append(1 / (2 * (len(context) + 1) * alignment))
+        weights = np.array(novelty) / sum(novelty) + np.array(inverse) / sum(inverse)
+        fused.append(weights / 2 @ token)
+        variances.append(np.var([cosine(token[k], token[k + 1]) for k in range(len(token) - 1)]))
+    return np.array(variances) / np.sum(variances) @ np.stack(fused)
+
+
+@torch.no_grad()
+def ratios(texts: Texts) -> Iterator[Ratio]:
+    tokenizer, model = fetch(MINILM).load_transformer()
+    by_length = defaultdict(list)
+    for ids in tokenizer(texts.sentences(600))["input_ids"]:
+        by_length[len(ids)].append(ids)
+    batches = [
+        model(torch.tensor(batch), output_hidden_states=True).hidden_states
+        for length, same in by_length.items()
+        for batch in batched(same, BATCH_TOKENS["cpu"] // length)
+    ]
+    singly = [text for states in batches for text in torch.stack(states, dim=1).numpy()]
+    timed = race(
+        lambda: np.stack([plain_sbert_wk(states) for states in singly]),
+        lambda: torch.cat([sbert_wk(states) for states in batches]).numpy(),
+    )
+    work = f"SBERT-WK pooling of {len(singly):,} sentences"
+    yield timed.ratio(work, "the per-token QR loop", 50, timed.within(1e-4))

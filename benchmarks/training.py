@@ -1,0 +1,57 @@
+"""An epoch of InsertGNN, against the same layers fed by PyG's DataLoader."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+from torch.nn.utils import parameters_to_vector
+from torch_geometric.data import Data
+from torch_geometric.loader import DataLoader
+
+from benchmarks.harness import Ratio, race
+from benchmarks.texts import Texts, puzzles_of, recipe_of
+from seamline.embedding.checkpoint import fetch
+from seamline.graphs.insertion import build_insertion_graphs
+from seamline.training.loop import epoch_batches, fit
+from seamline.training.setup import start_run
+
+REPEATS = 32  # of each question, so that an epoch has its real size without minutes of embedding
+
+
+def ratios(texts: Texts) -> Iterator[Ratio]:
+    recipe, cpu = recipe_of("insertgnn"), torch.device("cpu")
+    settings = recipe.training.model_copy(update={"epochs": 1, "averaging": 0})
+    puzzles, answers = puzzles_of(texts.abstracts(150) * REPEATS, "insertion")
+    graphs, encoder = build_insertion_graphs(puzzles), fetch(recipe.features.encoder)
+    with TemporaryDirectory() as cache_dir:
+        run, data = start_run(recipe, graphs, answers, encoder, 0, Path(cache_dir), cpu)
+    vectors = data.examples.vectors
+    assert vectors is not None
+    dataset = [
+        Data(vectors[graph.text], graph.edge_index, is_slot=graph.is_slot, y=answer.slot)
+        for graph, answer in zip(graphs.graphs, answers, strict=True)
+    ]
+    loader = DataLoader(dataset, batch_sampler=epoch_batches(data, settings, 0, 1))
+
+    def plainly() -> torch.Tensor:
+        model, batches = deepcopy(run.model).train(), iter(loader)
+        rate, decay = settings.learning_rate, settings.weight_decay
+        optimizer = torch.optim.Adam(model.parameters(), rate, weight_decay=decay)
+        torch.manual_seed(0)
+        for batch in batches:
+            optimizer.zero_grad()
+            model.loss(batch, batch.y.tolist()).backward()
+            optimizer.step()
+        return parameters_to_vector(model.parameters()).detach()
+
+    def ours() -> torch.Tensor:
+        model = deepcopy(run.model)
+        torch.manual_seed(0)
+        fit(model, data, settings, 0, None)
+        return parameters_to_vector(model.parameters()).detach()
+
+    timed = race(plainly, ours)
+    work = f"A training epoch of InsertGNN, {len(puzzles):,} questions"
+    yield timed.ratio(work, "PyG's `DataLoader`", 1.5, timed.within(1e-3))
