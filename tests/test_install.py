@@ -61,7 +61,8 @@ def test_the_wheel_carries_the_workflow_and_the_sample(installed):
     run, folder = installed
     run("seamline", "run", "--dry-run")
     run("seamline", "run", "--cores", "2", "--config", "preset=test", "rows=always_b")
-    assert "Always B" in (folder / "results/tables.md").read_text()
+    for name in ("tables.md", "tables.tex", "tables.csv", "report.html"):
+        assert "Always B" in (folder / "results" / name).read_text()
 
 
 def test_the_wheel_carries_the_profiles(installed):

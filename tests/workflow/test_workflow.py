@@ -55,6 +55,9 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
             "decode",
             "manifest",
             "import_outside",
+            "publish_report",
+            "report",
+            "time_rows",
         }
 
 

@@ -1,4 +1,4 @@
-# From predictions to metrics.parquet and tables.md.
+# From predictions to metrics.parquet and the tables.
 
 from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
 
@@ -47,6 +47,7 @@ def row_evidence(name, row):
         uses=row.uses,
         is_shipped=bool(row.shipped),
         runs=[f"{run_folder(name, s)}/{run_files.DESCRIPTION}" for s in row.seeds if row.tests],
+        graphs={corpus: graphs_file(corpus, row.preparation.graphs) for corpus in row.tests},
         parser=f"results/pipelines/{parser}.json" if parser else None,
         resolver="results/pipelines/stanza_coref.json" if coreference == "stanza" else None,
     )
@@ -116,7 +117,9 @@ rule tables:
     input:
         rules.evaluate.output,
     output:
-        OUT + "/tables.md",
+        markdown=OUT + "/tables.md",
+        latex=OUT + "/tables.tex",
+        csv=OUT + "/tables.csv",
     log:
         LOGS + "/tables.log",
     benchmark:
@@ -129,17 +132,18 @@ rule tables:
     params:
         code=code("tables"),
     shell:
-        "{STEP}.tables --log {log:q} --metrics {input:q} --output {output:q}"
+        "{STEP}.tables --log {log:q} --metrics {input:q} --markdown {output.markdown:q}"
+        " --latex {output.latex:q} --csv {output.csv:q}"
 
 
 # The top-level copies always belong to the preset that was asked for last.
 rule publish:
     input:
-        tables=rules.tables.output[0],
-        metrics=rules.evaluate.output[0],
+        rules.tables.output,
+        rules.evaluate.output,
     output:
-        tables="results/tables.md",
-        metrics="results/metrics.parquet",
+        multiext("results/tables", ".md", ".tex", ".csv"),
+        "results/metrics.parquet",
     log:
         "results/logs/publish.log",
     benchmark:
@@ -151,4 +155,4 @@ rule publish:
     params:
         preset=SETTINGS.preset,
     shell:
-        "(cp {input.tables:q} {output.tables:q}; cp {input.metrics:q} {output.metrics:q}) 2>{log:q}"
+        "cp {input:q} results 2>{log:q}"

@@ -10,14 +10,22 @@ from seamline.evaluation.markdown import escape, table
 from seamline.storage import Row
 
 NONE = "–"
+_LEAK = "(leaks the answer)"
 _PLAIN = ("tau", "calibration_error", "brier", "brier_of_constant")  # the rest are percentages
 
 
 def title(label: str, rows: list[Row]) -> str:
     """A label, with what must be said wherever its rows appear: the models inside, and any leak."""
+    return escape(_with_models(label, rows)) + f" **{_LEAK}**" * any(row["leaks"] for row in rows)
+
+
+def plain_title(label: str, rows: list[Row]) -> str:
+    return _with_models(label, rows) + f" {_LEAK}" * any(row["leaks"] for row in rows)
+
+
+def _with_models(label: str, rows: list[Row]) -> str:
     models = sorted({name for row in rows for name in row["named_for"]})
-    inside = f" ({', '.join(models)})" if models else ""
-    return escape(label + inside) + " **(leaks the answer)**" * any(row["leaks"] for row in rows)
+    return f"{label} ({', '.join(models)})" if models else label
 
 
 def title_of(name: str, facts: Row) -> str:

@@ -15,7 +15,7 @@ from seamline.reports import PIPELINE, SELECTION
 from seamline.storage import Row
 from seamline.training.run_files import RUN
 
-_FILES = {"predictions", "runs", "parser", "resolver", "outside", "encoder", "recipe"}
+_FILES = {"predictions", "runs", "graphs", "parser", "resolver", "outside", "encoder", "recipe"}
 
 
 @cache

@@ -34,6 +34,7 @@ class RowFiles(Section):
     uses: str | None = None
     is_shipped: bool = False
     runs: list[Path] = []  # noqa: RUF012
+    graphs: dict[str, Path] = {}  # noqa: RUF012
     parser: Path | None = None
     resolver: Path | None = None
     # A vote's, a decoding's, an outside system's:

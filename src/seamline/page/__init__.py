@@ -1,0 +1,1 @@
+"""report.html: the tables, charts and mistakes, in one page that needs no other file."""

@@ -1,0 +1,27 @@
+"""Write report.html."""
+
+from pathlib import Path
+
+import polars as pl
+
+from seamline.evaluation.figures import METRICS
+from seamline.evaluation.manifest import Manifest
+from seamline.page.document import render_page
+from seamline.reports import SPEEDS
+from seamline.steps.command import run
+from seamline.storage import write_text
+
+
+def main(manifest: Path, metrics: Path, tables: Path, speeds: Path, output: Path) -> None:
+    page = render_page(
+        Manifest.model_validate_json(manifest.read_bytes()),
+        pl.DataFrame(METRICS.read_table(metrics)),
+        METRICS.read_about(metrics),
+        tables.read_text(encoding="utf-8"),
+        SPEEDS.read_json(speeds),
+    )
+    write_text(output, page)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,46 @@
+"""Time each run from text to answer, with no cache. One job times them all, so they compare."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from seamline.corpora.records import Puzzle, read_puzzles
+from seamline.device import choose_device, describe_device
+from seamline.evaluation.manifest import Manifest
+from seamline.reports import SPEEDS
+from seamline.steps.command import log, run
+from seamline.tool.pipeline import Pipeline
+
+SECONDS = 2  # that a row is timed for on a corpus, at least
+LARGEST_BATCH = 32
+
+
+def main(manifest: Path, model_dir: Path, device: str, output: Path) -> None:
+    listed, speeds = Manifest.model_validate_json(manifest.read_bytes()), []
+    tests = {
+        name: [puzzle for puzzle in read_puzzles(corpus.puzzles) if puzzle.split == "test"]
+        for name, corpus in listed.corpora.items()
+    }
+    for name, row in listed.rows.items():
+        # A leak needs the answers, and a chat model may charge for its replies.
+        if not (row.runs and row.recipe) or row.leaks or row.recipe.model.startswith("chat_"):
+            continue
+        pipeline = Pipeline(row.runs[0].parent, row.task, device, model_dir)
+        for corpus in filter(tests.get, row.predictions):
+            rate = _puzzles_a_second(pipeline, tests[corpus])
+            log.info("%s on %s: %.3g puzzles a second", name, corpus, rate)
+            speeds.append({"row": name, "corpus": corpus, "rate": rate})
+    hardware = describe_device(choose_device(device))
+    SPEEDS.write_json(output, {"hardware": hardware, "speeds": speeds})
+
+
+def _puzzles_a_second(pipeline: Pipeline, puzzles: Sequence[Puzzle]) -> float:
+    pipeline.solve(puzzles[-1:])  # which loads what is loaded late
+    done, started = 0, time.perf_counter()
+    while done < len(puzzles) and time.perf_counter() - started < SECONDS:
+        done += len(pipeline.solve(puzzles[done : done + min(done + 2, LARGEST_BATCH)]))
+    return done / (time.perf_counter() - started)
+
+
+if __name__ == "__main__":
+    run(main)
