@@ -1,6 +1,7 @@
 # Every row on real corpora, with a sample of the stories and small encoders: for a CPU.
 corpora:
   rocstories: {limit: {train: 10000, validation: 1000, test: 2000}}
+  arxiv: {limit: {test: 300}}  # every inserter shares them, and the costly ones take seconds for each
 # With averaged weights the validation score rises and then falls, so one worse epoch is enough.
 training: {patience: 1}
 experiments:  # epochs on NIPS are short, and its validation set is small
