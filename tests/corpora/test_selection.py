@@ -61,6 +61,24 @@ def test_a_document_keeps_its_side_as_the_corpus_grows_and_samples_nest(tmp_path
     assert small.items() <= large.items() <= whole.items()
 
 
+def test_no_abstract_that_any_task_holds_out_is_in_any_training_set(tmp_path):
+    path = tmp_path / "abstracts.jsonl"
+    # The last hundred repeat the first under other ids, which may fall on another side.
+    records = [abstract(number % 300, id=f"2501.{number:05}") for number in range(400)]
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    documents = [
+        document
+        for preset in ("laptop", "full")
+        for name in ("arxiv", "arxiv_abstracts")
+        for corpus in [load_config({"preset": preset}).corpora[name]]
+        for document in Selection(corpus, [("all", path)]).documents()
+    ]
+    trained = {document.body for document in documents if document.split == "train"}
+    held_out = {document.body for document in documents if document.split != "train"}
+    assert len(trained) > len(held_out) > 50
+    assert not trained & held_out
+
+
 def test_the_split_is_80_10_10_and_never_changes():
     counts = Counter(split_of(f"2501.{number:05}") for number in range(10_000))
     assert counts == {"validation": 1016, "train": 7993, "test": 991}
