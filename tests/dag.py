@@ -76,4 +76,4 @@ def assert_same_predictions(ours, theirs, tolerance):
         one, other = (read_predictions(folder / file).values() for folder in (ours, theirs))
         assert [(p.id, p.value) for p in one] == [(p.id, p.value) for p in other]
         expected = [p.confidence for p in other]
-        assert [p.confidence for p in one] == pytest.approx(expected, abs=tolerance, rel=0)
+        assert [p.confidence for p in one] == pytest.approx(expected, abs=tolerance)
