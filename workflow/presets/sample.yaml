@@ -4,6 +4,9 @@ stand_ins:
   {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories,
    arxiv: sample_paragraphs, story_questions: sample_paragraphs, toefl: sample_questions}
 training: {batch_size: 16, patience: 5}
-protocols: {toefl_share_5: null, toefl_share_50: null, toefl_folds: {seeds: 1234}}
+protocols:
+  toefl_share_5: null
+  toefl_share_50: null
+  toefl_folds: {label: "Sample questions, cross-validated", seeds: 1234}
 experiments:
   fused_best: {test: toefl}  # the language model takes seconds a question
