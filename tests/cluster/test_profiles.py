@@ -74,6 +74,7 @@ def test_a_retry_and_a_larger_input_get_more_memory_and_time(tmp_path):
     assert asked == [("522", "16"), ("1044", "31")]  # of 11 MB
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")
 def test_the_gpu_profile_fails_where_there_is_no_gpu_whatever_else_is_set(tmp_path):
     settings = ["--config", "preset=test", "rows=positions"]

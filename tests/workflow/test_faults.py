@@ -56,6 +56,7 @@ def assert_went_on(log):
     assert new == every - 100 > 0
 
 
+@pytest.mark.slow
 def test_the_same_command_goes_on_after_each_fault_as_if_unbroken(finished, workdir, tmp_path):
     def killed_at(pattern, nth=3):
         env = with_startup(tmp_path / "startup", KILL.format(pattern=pattern, nth=nth))

@@ -11,6 +11,8 @@ from dag import snakemake
 
 from seamline.evaluation.predictions import read_predictions
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-not-a-real-key"
 
 

@@ -88,6 +88,7 @@ def test_of_a_corpus_that_grew_only_the_new_sentences_are_parsed_and_encoded(tmp
     assert sorted(re.findall(r"(\w+) 10 new \w+ of 210", logs)) == ["encoded", "parsed"]
 
 
+@pytest.mark.slow
 def test_switching_preset_and_back_only_publishes(finished, tmp_path):
     workdir = shutil.copytree(finished, tmp_path / "copy")
     before = (workdir / TABLES).read_text()
