@@ -130,7 +130,7 @@ training:
   like_sized: false  # whether a batch holds puzzles of like length, which spares padding
   mixed_precision: false  # bfloat16 arithmetic when training on CUDA
   limit: null  # training puzzles to use of each corpus; null is all
-  validation_limit: null  # validation puzzles to use of each corpus, for epochs and calibration
+  validation_limit: null  # validation puzzles to use of each corpus, for epochs and calibration; an inserter is scored on no others
 
 models:
   pruned_graph:

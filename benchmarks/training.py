@@ -1,4 +1,4 @@
-"""An epoch of InsertGNN, against the same layers fed by PyG's DataLoader."""
+"""An epoch of InsertGNN, against PyG's stock layers fed by PyG's DataLoader."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -6,9 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
+from torch import nn
 from torch.nn.utils import parameters_to_vector
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
+from torch_geometric.nn import GATConv
 
 from benchmarks.harness import Ratio, race
 from benchmarks.texts import Texts, puzzles_of, recipe_of
@@ -18,6 +20,17 @@ from seamline.training.loop import epoch_batches, fit
 from seamline.training.setup import start_run
 
 REPEATS = 32  # of each question, so that an epoch has its real size without minutes of embedding
+
+
+def with_stock_layers(model: nn.Module) -> nn.Module:
+    model = deepcopy(model)
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, GATConv):
+            sizes = layer.in_channels, layer.out_channels, layer.heads, layer.concat
+            stock = GATConv(*sizes, layer.negative_slope, layer.dropout, residual=True)
+            stock.load_state_dict(layer.state_dict())
+            model.set_submodule(name, stock)
+    return model
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
@@ -34,9 +47,10 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         for graph, answer in zip(graphs.graphs, answers, strict=True)
     ]
     loader = DataLoader(dataset, batch_sampler=epoch_batches(data, settings, 0, 1))
+    stock = with_stock_layers(run.model)
 
     def plainly() -> torch.Tensor:
-        model, batches = deepcopy(run.model).train(), iter(loader)
+        model, batches = deepcopy(stock).train(), iter(loader)
         rate, decay = settings.learning_rate, settings.weight_decay
         optimizer = torch.optim.Adam(model.parameters(), rate, weight_decay=decay)
         torch.manual_seed(0)
@@ -54,4 +68,4 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
     timed = race(plainly, ours)
     work = f"A training epoch of InsertGNN, {len(puzzles):,} questions"
-    yield timed.ratio(work, "PyG's `DataLoader`", 1.5, timed.within(1e-3))
+    yield timed.ratio(work, "PyG's `DataLoader` and stock layers", 1.5, timed.within(1e-3))

@@ -8,5 +8,7 @@ experiments:  # epochs on NIPS are short, and its validation set is small
   attordernet_nips: {training: {patience: 2}}
   se_graph_nips: {training: {patience: 2}}
   pruned_graph_nips: {training: {patience: 2}}
-models:
-  frozen: {training: {limit: 600}}  # a question is five passes through each encoder
+models:  # each takes seconds for a question
+  frozen: {training: {limit: 600, validation_limit: 100}}
+  next_sentence: {training: {validation_limit: 50}}
+  likelihood: {training: {validation_limit: 120}}

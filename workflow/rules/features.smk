@@ -89,10 +89,11 @@ rule graphs:
         shape=lambda w: json.dumps(GRAPHS[w.key].shape, default=dict),
         view=lambda w: GRAPHS[w.key].view,
         limit=lambda w: json.dumps(GRAPHS[w.key].limit),
+        validation_limit=lambda w: json.dumps(GRAPHS[w.key].validation_limit),
         precision=lambda w: PRECISION if GRAPHS[w.key].embedding else "float32",
         code=code("graphs"),
     shell:
         "{STEP}.graphs --log {log:q} --puzzles {input.puzzles:q} --shape {params.shape:q}"
         " --resolved {input.resolved:q} --embedding {input.embedding:q} --encoder {input.encoder:q}"
-        " --view {params.view} --limit {params.limit} --cache-dir {CACHE_DIR:q}"
-        " --precision {params.precision} --output {output:q}"
+        " --view {params.view} --limit {params.limit} --validation-limit {params.validation_limit}"
+        " --cache-dir {CACHE_DIR:q} --precision {params.precision} --output {output:q}"

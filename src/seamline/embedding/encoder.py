@@ -30,6 +30,8 @@ METHOD = 1
 PAIR = "\x1f"  # under `cls` pooling, a text that holds it is read as a pair of texts
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # a CPU is fastest while a batch fits its caches
+# In these, each layer ends: attention, a norm, a network over single tokens, a norm.
+_POST_NORM = ("bert", "distilbert", "roberta", "xlm-roberta")
 
 
 class Encoder:
@@ -62,7 +64,10 @@ class Encoder:
 
     @cached_property
     def _model(self) -> Any:
-        return self.checkpoint.load(str(self.device))
+        model = self.checkpoint.load(str(self.device))
+        if self.pooling == "cls" and hasattr(model[0], "auto_model"):
+            _finish_first_token_alone(model[0].auto_model)
+        return model
 
     @torch.no_grad()
     def _compute(self, texts: list[str]) -> Row:
@@ -108,3 +113,10 @@ class Encoder:
         if self.pooling != "mean":
             raise SeamlineError(f"{self.checkpoint.name} has no layers to pool; use mean pooling")
         return {"vector": list(self._model.encode(texts)), "truncated": [False] * len(texts)}
+
+
+def _finish_first_token_alone(transformer: Any) -> None:
+    """After the last attention no token bears on another, so the others can be dropped there."""
+    if transformer.config.model_type in _POST_NORM:
+        norms = [each for each in transformer.modules() if isinstance(each, torch.nn.LayerNorm)]
+        norms[-2].register_forward_hook(lambda module, given, states: states[:, :1])

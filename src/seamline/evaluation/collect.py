@@ -75,18 +75,22 @@ def _scores(
     corpus = manifest.corpora.get(target)
     quoted_for = (corpus and corpus.stands_in_for) or target
     # An outside system, and so a vote, may cover one split only.
-    runs = {row: seeds for row, seeds in runs.items() if answers[0].id in seeds[0]}
+    runs = {row: seeds for row, seeds in runs.items() if not ids.isdisjoint(seeds[0])}
     if task == "ordering":
         runs, answers = with_repeats_in_turn(runs, answers, puzzles)
     results = {RANDOM: chance(task, [puzzle for puzzle in puzzles if puzzle.id in ids])}
+    counts = {RANDOM: count}
+    may_be_limited = (task, split) == ("insertion", "validation")  # by a row's `validation_limit`
     for row, seeds in runs.items():
-        results[row], recipe = score(seeds, answers), manifest.rows[row].recipe
+        own = [answer for answer in answers if answer.id in seeds[0] or not may_be_limited]
+        results[row], counts[row], recipe = score(seeds, own), len(own), manifest.rows[row].recipe
         if recipe and lookup(recipe.model).is_calibrated:
-            results[row] |= calibration(seeds, answers)
+            results[row] |= calibration(seeds, own)
     for row, estimates in results.items():
         theirs = _quoted(row, quoted_for) if split == "test" else {}
         for metric, estimate in estimates.items():
-            yield Figure("score", target, split, row, metric, *estimate, count, theirs.get(metric))
+            where = target, split, row, metric
+            yield Figure("score", *where, *estimate, counts[row], theirs.get(metric))
     if split != "test":
         return
 

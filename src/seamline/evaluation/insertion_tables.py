@@ -63,7 +63,8 @@ def _column(
     scores = own.filter(pl.col("row").is_in(rows), kind="score", split=split)
     if scores.is_empty():
         return
-    protocol, count = facts["protocols"].get(target), scores["n"][0]
+    protocol = facts["protocols"].get(target)
+    count = own.filter(kind="score", split=split, row=RANDOM)["n"][0]
     label = (protocol or facts["corpora"][target])["label"]
     yield f"#### {escape(label)}, {count:,} {split} questions"
     trained = None

@@ -31,7 +31,7 @@ class Examples:
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
         batch = collate([self.graphs.graphs[index] for index in indices])
-        batch.texts = [self._texts[text] for text in batch.text.tolist()]
+        texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
             batch.x = self.vectors.index_select(0, batch.text)
         if self.vocabulary is not None:
@@ -39,7 +39,9 @@ class Examples:
             batch.words = pad_sequence(words, batch_first=True)
             batch.word_counts = torch.tensor([len(numbers) for numbers in words])
             batch.entity_words = self._entity_words[batch.entity]
-        return batch.to(device)
+        batch = batch.to(device)
+        batch.texts = texts  # only now, or moving the batch would look at each of them
+        return batch
 
 
 def training_words(graphs: GraphSet) -> Iterator[str]:

@@ -31,12 +31,16 @@ class Graphs:
     resolution: str | None
     embedding: Embedding | None
     view: View = "slots"
-    limit: int | None = None  # of the training puzzles, so that no others are encoded
+    # Of the training and the validation puzzles, so that no others are encoded or solved.
+    limit: int | None = None
+    validation_limit: int | None = None
 
     @property
     def key(self) -> str:
         if self.shape is None:
-            return "-".join(str(part) for part in (self.view, self.resolution, self.limit) if part)
+            validation = self.validation_limit and f"v{self.validation_limit}"
+            parts = self.view, self.resolution, self.limit, validation
+            return "-".join(str(part) for part in parts if part)
         content = [self.shape.model_dump(), self.resolution, self.embedding and self.embedding.key]
         return f"{self.shape.edges}-{value_hash(content)[:8]}"
 
@@ -55,7 +59,8 @@ def preparation_of(recipe: Recipe, task: Task) -> Preparation:
     options, features = options_of(recipe), recipe.features
     if task == "insertion":
         parsed = f"{features.parser}-{features.coreference}" if options.view == "entities" else None
-        graphs = Graphs(None, parsed, None, options.view, recipe.training.limit)
+        limits = recipe.training.limit, recipe.training.validation_limit
+        graphs = Graphs(None, parsed, None, options.view, *limits)
         vectors = Embedding(features.encoder, features.pooling, None, graphs)
         return Preparation(graphs, vectors if options.reads_vectors else None)
 

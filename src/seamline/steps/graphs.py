@@ -22,6 +22,7 @@ def main(
     shape: GraphShape | None,
     view: str,
     limit: int | None,
+    validation_limit: int | None,
     resolved: Path | None,
     embedding: Path | None,
     encoder: Path | None,
@@ -31,7 +32,7 @@ def main(
     stories = read_resolved(resolved) if resolved else None
     if shape is None:
         every = read_puzzles(puzzles)
-        kept = sampled(every, "train", limit)
+        kept = sampled(sampled(every, "train", limit), "validation", validation_limit)
         if stories:
             story_of = {puzzle.id: story for puzzle, story in zip(every, stories, strict=True)}
             stories = [story_of[puzzle.id] for puzzle in kept]

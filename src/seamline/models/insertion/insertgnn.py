@@ -1,6 +1,7 @@
 """InsertGNN."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import log
 
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import adaptive_max_pool2d, binary_cross_entropy_with_logits, leaky_relu
 from torch_geometric.data import Batch
 from torch_geometric.nn import GATConv, GCNConv
-from torch_geometric.utils import scatter
+from torch_geometric.utils import add_self_loops, scatter
 
 from seamline.config.options import InsertGNNOptions
 from seamline.models.solver import Guess, Inputs, Solver
@@ -16,6 +17,14 @@ from seamline.models.solver import Guess, Inputs, Solver
 SLOPE = 0.2
 POOLED = (4, 4)
 LOCAL_LAYERS = 2  # one hidden, one output
+
+
+class NarrowGATConv(GATConv):
+    """PyG's layer, for heads of a few units, across which a CPU broadcasts slowly."""
+
+    def message(self, x_j: Tensor, alpha: Tensor) -> Tensor:
+        to_units = torch.eye(self.heads).to(alpha).repeat_interleave(self.out_channels, dim=1)
+        return (alpha @ to_units).view_as(x_j) * x_j
 
 
 class Typed(nn.Module):
@@ -38,13 +47,19 @@ class GlobalAttention(nn.Module):
 
     def __init__(self, input_size: int, options: InsertGNNOptions) -> None:
         super().__init__()
-        shared = {"negative_slope": SLOPE, "dropout": options.attention_dropout, "residual": True}
         width, heads = options.width, options.hidden_heads
-        self.hidden = _layer(lambda: GATConv(input_size, width, heads, **shared), options)
+        attention = partial(
+            NarrowGATConv,
+            out_channels=width,
+            negative_slope=SLOPE,
+            dropout=options.attention_dropout,
+            residual=True,
+            add_self_loops=False,  # they are added once, for all the layers
+        )
+        self.hidden = _layer(lambda: attention(input_size, heads=heads), options)
         self.dropout = nn.Dropout(options.dropout)
         self.output = _layer(
-            lambda: GATConv(width * heads, width, options.output_heads, concat=False, **shared),
-            options,
+            lambda: attention(width * heads, heads=options.output_heads, concat=False), options
         )
 
     def forward(self, x: Tensor, edges: Tensor) -> Tensor:
@@ -111,7 +126,7 @@ class InsertGNN(Solver):
         local_edges = torch.stack(
             [torch.cat([left, left + 1, left]), torch.cat([left + 1, left + 2, left + 2])]
         )
-        edges = self._directed(batch.edge_index)
+        edges, _ = add_self_loops(self._directed(batch.edge_index), num_nodes=len(batch.x))
 
         h = self.first(batch.x, edges)
         local, z = self.local(h.index_select(0, members), self._directed(local_edges))
