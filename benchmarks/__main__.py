@@ -1,4 +1,4 @@
-"""Print each ratio beside its target. Fails if a result differs from its baseline's."""
+"""Print each figure beside its target. Fails if a result differs from its baseline's."""
 
 import argparse
 import sys
@@ -8,6 +8,8 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
+from benchmarks.harness import Ratio
+from benchmarks.scale import scale_table
 from benchmarks.texts import Texts
 from seamline.device import describe_device
 from seamline.errors import SeamlineError
@@ -19,21 +21,32 @@ HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Agree
 
 def main() -> int:
     parser = argparse.ArgumentParser("benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--only", nargs="+", choices=(*NAMES, "scale"))
     parser.add_argument("--data-dir", type=Path, help="the corpora; by default the bundled sample")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--stories", type=int, default=50_000, help="the larger size of `scale`")
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
+    texts = Texts(arguments.data_dir)
+    names = arguments.only or [*NAMES, *(["scale"] if arguments.data_dir else [])]
+    text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"
+    print(f"{describe_device(torch.device('cpu'))}; on {text}.")
     try:
         ratios = [
             ratio
-            for name in tqdm(arguments.only, leave=False, disable=None)
-            for ratio in import_module(f"benchmarks.{name}").ratios(Texts(arguments.data_dir))
+            for name in tqdm([name for name in names if name in NAMES], leave=False, disable=None)
+            for ratio in import_module(f"benchmarks.{name}").ratios(texts)
         ]
+        if ratios:
+            print(f"\n{ratio_table(ratios)}", flush=True)
+        if "scale" in names:
+            print(f"\n{scale_table(texts, arguments.stories, arguments.threads)}")
     except SeamlineError as error:
         parser.error(str(error))
-    text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"
-    print(f"{describe_device(torch.device('cpu'))}; on {text}.\n")
+    return int(not all(each.agreement.holds for each in ratios))
+
+
+def ratio_table(ratios: list[Ratio]) -> str:
     lines = (
         [
             each.work,
@@ -45,8 +58,7 @@ def main() -> int:
         ]
         for each in ratios
     )
-    print(table(HEADINGS, lines))
-    return int(not all(each.agreement.holds for each in ratios))
+    return table(HEADINGS, lines)
 
 
 sys.exit(main())

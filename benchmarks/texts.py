@@ -28,6 +28,15 @@ class Texts:
         read = read_documents_from(path, Reading(format="story_tsv"))
         return [story.sentences for story in islice(read, count)]
 
+    def every_story(self, count: int) -> list[list[str]]:
+        """Exactly as many, from all three splits."""
+        names = ("train", "valid", "test")
+        paths = dict.fromkeys(self._file(f"rocstories/{name}.tsv", "stories.tsv") for name in names)
+        read = (each for p in paths for each in read_documents_from(p, Reading(format="story_tsv")))
+        if len(stories := [story.sentences for story in islice(read, count)]) < count:
+            raise SeamlineError(f"{count:,} stories are needed, but there are {len(stories):,}")
+        return stories
+
     def sentences(self, count: int) -> list[str]:
         every = (sentence for story in self.stories(count // 4) for sentence in story)
         return list(dict.fromkeys(every))[:count]

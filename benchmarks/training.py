@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from torch import nn
 from torch.nn.utils import parameters_to_vector
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
@@ -16,13 +16,14 @@ from benchmarks.harness import Ratio, race
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.embedding.checkpoint import fetch
 from seamline.graphs.insertion import build_insertion_graphs
+from seamline.models.solver import Solver
 from seamline.training.loop import epoch_batches, fit
 from seamline.training.setup import start_run
 
 REPEATS = 32  # of each question, so that an epoch has its real size without minutes of embedding
 
 
-def with_stock_layers(model: nn.Module) -> nn.Module:
+def with_stock_layers(model: Solver) -> Solver:
     model = deepcopy(model)
     for name, layer in list(model.named_modules()):
         if isinstance(layer, GATConv):
@@ -36,7 +37,9 @@ def with_stock_layers(model: nn.Module) -> nn.Module:
 def ratios(texts: Texts) -> Iterator[Ratio]:
     recipe, cpu = recipe_of("insertgnn"), torch.device("cpu")
     settings = recipe.training.model_copy(update={"epochs": 1, "averaging": 0})
-    puzzles, answers = puzzles_of(texts.abstracts(150) * REPEATS, "insertion")
+    once = list(zip(*puzzles_of(texts.abstracts(150), "insertion"), strict=True))
+    puzzles = [replace(puzzle, id=str(n)) for n, (puzzle, _) in enumerate(once * REPEATS)]
+    answers = [replace(answer, id=str(n)) for n, (_, answer) in enumerate(once * REPEATS)]
     graphs, encoder = build_insertion_graphs(puzzles), fetch(recipe.features.encoder)
     with TemporaryDirectory() as cache_dir:
         run, data = start_run(recipe, graphs, answers, encoder, 0, Path(cache_dir), cpu)

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -65,13 +66,22 @@ class TextCache:
                 log.info("computed %s for %d of %d texts", self.stored.kind, computed, len(keys))
             if self._missing(texts):  # a shard vanished meanwhile
                 continue
-            shards = sorted({self._shard_of[key] for key in keys})
-            tables = [self._read(shard) for shard in shards]
+            by_shard = defaultdict(set)
+            for key in keys:
+                by_shard[self._shard_of[key]].add(key)
+            tables = [self._rows(shard, wanted) for shard, wanted in by_shard.items()]
             if all(table is not None for table in tables):
                 break
         found = pa.concat_tables(tables)
         row_of = {key: row for row, key in reversed(list(enumerate(found["key"].to_pylist())))}
         return found.take([row_of[key] for key in keys])
+
+    def _rows(self, shard: Path, keys: set[str]) -> pa.Table | None:
+        """Only these are kept, so that a few texts of many shards need little memory."""
+        table = self._read(shard)
+        if table is None or len(keys) == len(table):
+            return table
+        return table.filter([key in keys for key in table["key"].to_pylist()])
 
     def _missing(self, texts: Iterable[str]) -> list[str]:
         self._refresh()

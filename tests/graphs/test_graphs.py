@@ -9,6 +9,7 @@ from seamline.graphs.examples import Examples
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import nearest_edges
 from seamline.graphs.store import load_graphs, save_graphs
+from seamline.storage import batched
 from seamline.text.tokens import ROLES
 
 STORY = ["Anna bought a kite.", "She smiled.", "The wind tore the kite.", "Night fell."]
@@ -68,13 +69,14 @@ def test_the_insertion_graph_has_nine_nodes():
 
 @pytest.mark.parametrize("count", [1, 6])
 @pytest.mark.parametrize("name", ["pruned_graph", "attordernet", "insertgnn"])
-def test_graphs_are_stored_as_plain_data(parser, minilm, cache_dir, tmp_path, name, count):
+def test_graphs_are_stored_in_parts_as_plain_data(parser, minilm, cache_dir, tmp_path, name, count):
     row = experiment(name)
     puzzles, _ = puzzles_of(
         stories(count) if row.task == "ordering" else paragraphs(count), row.task
     )
     graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
-    save_graphs(tmp_path / "graphs.pt", graphs)
+    parts = (graphs_of(part, row, parser, minilm, cache_dir) for part in batched(puzzles, 4))
+    save_graphs(tmp_path / "graphs.pt", parts)
     assert torch.load(tmp_path / "graphs.pt", weights_only=True)["ids"] == graphs.ids
     loaded = load_graphs(tmp_path / "graphs.pt")
     assert (loaded.texts, loaded.entities) == (graphs.texts, graphs.entities)

@@ -7,14 +7,18 @@ import numpy as np
 import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
+from torch_geometric.nn import GATConv
+from transformers import AutoConfig, AutoModel
 
 from seamline.config.options import CoherenceOptions
 from seamline.corpora.questions import question_of
 from seamline.corpora.records import Puzzle
+from seamline.embedding import encoder
 from seamline.embedding.encoder import PAIR, Encoder
 from seamline.errors import SeamlineError
 from seamline.models.insertion import se_grn
 from seamline.models.insertion.coherence import Coherence
+from seamline.models.insertion.insertgnn import NarrowGATConv
 from seamline.models.insertion.slots import filled_order
 from seamline.models.registry import MODELS, options_of
 from seamline.training import loop
@@ -163,6 +167,23 @@ def test_a_pair_is_encoded_as_the_tokenizer_pairs_it(tiny_bert):
     expected = model(**tokenizer("It fell.", "[A] Tom ran.", return_tensors="pt"))[0][:, 0]
     found = Encoder(tiny_bert, "cls", None, CPU).vectors([f"It fell.{PAIR}[A] Tom ran."])
     torch.testing.assert_close(found, expected)
+
+
+@pytest.mark.parametrize("kind", encoder._POST_NORM)
+def test_dropping_the_other_tokens_leaves_the_first_ones_vector(kind):
+    sizes = {"vocab_size": 9, "hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 2}
+    model = AutoModel.from_config(AutoConfig.for_model(kind, initializer_range=0.3, **sizes)).eval()
+    tokens = torch.arange(2, 8).view(2, 3)
+    expected = model(tokens).last_hidden_state[:, :1]
+    encoder._finish_first_token_alone(model)
+    torch.testing.assert_close(model(tokens).last_hidden_state, expected)
+
+
+def test_insertgnns_attention_layer_is_pygs():
+    ours, stock = NarrowGATConv(5, 4, heads=3), GATConv(5, 4, heads=3)
+    stock.load_state_dict(ours.state_dict())
+    x, edges = torch.linspace(-2, 2, 20).view(4, 5), torch.tensor([[0, 1, 0, 2], [1, 2, 2, 3]])
+    torch.testing.assert_close(ours(x, edges), stock(x, edges))
 
 
 def test_next_sentence_scores_match_a_sum_over_each_filled_paragraph(trained, tiny_bert):

@@ -45,4 +45,4 @@ def test_each_nearest_resolver_reads_its_own_order(files, parser, name, expected
         "shard": None,
     }
     resolve.main(files / "puzzles", files / "parses", name, answers, **unused, output=files / "out")
-    assert read_resolved(files / "out")[0][0].text == f"{expected} smiled."
+    assert next(read_resolved(files / "out"))[0].text == f"{expected} smiled."

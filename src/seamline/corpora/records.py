@@ -98,8 +98,12 @@ def read_documents(path: Path) -> Iterator[Document]:
     return (Document(**row) for row in DOCUMENTS.read_rows(path))
 
 
+def stream_puzzles(path: Path) -> Iterator[Puzzle]:
+    return (Puzzle(**row) for row in PUZZLES.read_rows(path))
+
+
 def read_puzzles(path: Path) -> list[Puzzle]:
-    return [Puzzle(**row) for row in PUZZLES.read_rows(path)]
+    return list(stream_puzzles(path))
 
 
 def read_answers(path: Path, splits: Iterable[str]) -> list[Answer]:

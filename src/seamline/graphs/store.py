@@ -3,13 +3,15 @@
 A node holds the number of its text, not a vector: vectors are stored once, in the cache.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch_geometric.data import Data, InMemoryDataset
+from torch_geometric.data import Data
 
 from seamline.corpora.records import Puzzle
 from seamline.tensor_files import GRAPHS, load_tensors, save_tensors
@@ -65,22 +67,36 @@ class GraphSet:
         return [index for index, split in enumerate(self.splits) if split in splits]
 
 
-def save_graphs(path: Path, graphs: GraphSet) -> None:
-    collated, slices = InMemoryDataset.collate(graphs.graphs)
+def save_graphs(path: Path, parts: Iterable[GraphSet]) -> None:
+    """As one set. Each part is packed as it comes, so memory holds little more than the file."""
+    whole, tensors = GraphSet(), defaultdict(list)
+    sizes: dict[str, list[int]] = defaultdict(list)
+    for part in parts:
+        whole.ids += part.ids
+        whole.splits += part.splits
+        numbers = {
+            "text": whole.texts.of(list(part.texts)),
+            "entity": whole.entities.of(list(part.entities)),
+        }
+        for key in sorted(set(part.graphs[0].keys()) - {"num_nodes"}):
+            column = [graph[key] for graph in part.graphs]
+            packed = torch.cat(column, dim=-1)
+            tensors[key].append(numbers[key][packed] if key in numbers else packed)
+            sizes[key] += [values.size(-1) for values in column]
     content = {
-        "ids": graphs.ids,
-        "splits": graphs.splits,
-        "texts": list(graphs.texts),
-        "entities": list(graphs.entities),
-        "tensors": {key: value for key, value in collated if isinstance(value, Tensor)},
-        "slices": slices and dict(slices),  # None for a single graph
+        "ids": whole.ids,
+        "splits": whole.splits,
+        "texts": list(whole.texts),
+        "entities": list(whole.entities),
+        "tensors": {key: torch.cat(tensors.pop(key), dim=-1) for key in sizes},
+        "slices": {key: torch.tensor([0, *own]).cumsum(0) for key, own in sizes.items()},
     }
     save_tensors(path, GRAPHS, content)
 
 
 def load_graphs(path: Path) -> GraphSet:
     content = load_tensors(path, GRAPHS)
-    columns, slices = {}, content["slices"]
+    columns, slices = {}, content["slices"]  # which may be None, for a single graph
     for key, values in content["tensors"].items():
         along = PuzzleGraph().__cat_dim__(key, values)
         columns[key] = values.split(slices[key].diff().tolist(), along) if slices else [values]

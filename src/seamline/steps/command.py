@@ -4,6 +4,7 @@ import argparse
 import inspect
 import logging
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
@@ -13,6 +14,7 @@ from pydantic import TypeAdapter
 from seamline import precision
 from seamline.config.choices import Precision
 from seamline.errors import SeamlineError
+from seamline.memory import peak_megabytes
 
 log = logging.getLogger("seamline.steps")
 
@@ -27,6 +29,7 @@ def run(step: Callable[..., None]) -> None:
     arguments = vars(parser.parse_args())
     _start_logging(arguments.pop("log"))
     precision.use(arguments.pop("precision"))
+    started = time.monotonic()
     try:
         step(**arguments)
     except (SeamlineError, OSError) as error:
@@ -35,6 +38,7 @@ def run(step: Callable[..., None]) -> None:
     except Exception:
         log.exception("unexpected error")
         sys.exit(1)
+    log.info("took %.3f s and held %.0f MB", time.monotonic() - started, peak_megabytes())
 
 
 def _flag(parameter: inspect.Parameter) -> dict[str, Any]:

@@ -1,16 +1,21 @@
 """Encode a corpus's texts into the cache, and count those that were truncated."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from seamline.corpora.records import read_puzzles
+from seamline.corpora.records import stream_puzzles
 from seamline.device import choose_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.reports import EMBEDDING
 from seamline.sharding import Shard
 from seamline.steps.command import log, run
+from seamline.storage import batched
+from seamline.streaming import new_texts
 from seamline.tensor_files import GRAPHS, load_tensors
 from seamline.text.resolution import read_resolved
+
+TEXTS_OF_A_QUESTION = 5  # about; it only sizes the windows
 
 
 def main(
@@ -24,24 +29,27 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
+    documents: Iterable[list[str]]
     if graphs:
-        every = set(load_tensors(graphs, GRAPHS)["texts"])
+        documents = batched(load_tensors(graphs, GRAPHS)["texts"], TEXTS_OF_A_QUESTION)
     elif resolved:
-        every = {sentence.text for story in read_resolved(resolved) for sentence in story}
+        documents = ([sentence.text for sentence in story] for story in read_resolved(resolved))
     else:
-        every = {text for puzzle in read_puzzles(puzzles) for text in puzzle.parts}
-    texts = sorted(every - {""})
-    texts = shard.own(texts) if shard else texts
+        documents = (puzzle.parts for puzzle in stream_puzzles(puzzles))
     frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
-    log.info("encoded %d new texts of %d", frozen.fill(texts), len(texts))
-    if truncated := frozen.count_truncated(texts):
-        log.warning("%d of %d texts were cut at the encoder's length limit", truncated, len(texts))
+    new = distinct = truncated = 0
+    for texts in new_texts((filter(None, each) for each in documents), shard):
+        new, distinct = new + frozen.fill(texts), distinct + len(texts)
+        truncated += frozen.count_truncated(texts)
+    log.info("encoded %d new texts of %d", new, distinct)
+    if truncated:
+        log.warning("%d of %d texts were cut at the encoder's length limit", truncated, distinct)
     report = {
         "encoder": frozen.checkpoint.name,
         "revision": frozen.checkpoint.revision,
         "pooling": pooling,
         "reads": "resolved" if resolved else "original",
-        "texts": len(texts),
+        "texts": distinct,
         "truncated": truncated,
     }
     EMBEDDING.write_json(output, report)

@@ -1,20 +1,26 @@
 """Turn a corpus's puzzles into graphs."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import cast
 
 from seamline.config.schema import GraphShape, View
-from seamline.corpora.records import read_puzzles
+from seamline.corpora.records import Puzzle, stream_puzzles
 from seamline.corpora.splits import sampled
 from seamline.device import choose_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import build_ordering_graphs
-from seamline.graphs.store import save_graphs
+from seamline.graphs.store import GraphSet, save_graphs
 from seamline.reports import EMBEDDING
 from seamline.steps.command import run
-from seamline.text.resolution import read_resolved
+from seamline.streaming import windows
+from seamline.text.resolution import ResolvedSentence, read_resolved
+
+Pair = tuple[Puzzle, list[ResolvedSentence]]
 
 
 def main(
@@ -29,20 +35,26 @@ def main(
     cache_dir: Path,
     output: Path,
 ) -> None:
-    stories = read_resolved(resolved) if resolved else None
-    if shape is None:
-        every = read_puzzles(puzzles)
-        kept = sampled(sampled(every, "train", limit), "validation", validation_limit)
-        if stories:
-            story_of = {puzzle.id: story for puzzle, story in zip(every, stories, strict=True)}
-            stories = [story_of[puzzle.id] for puzzle in kept]
-        save_graphs(output, build_insertion_graphs(kept, cast(View, view), stories))
-        return
+    stories: Iterable[list[ResolvedSentence]] = read_resolved(resolved) if resolved else repeat([])
+    pairs: Iterable[Pair] = zip(stream_puzzles(puzzles), stories, strict=bool(resolved))
+    if limit or validation_limit:
+        bare = (replace(puzzle, parts=[], missing=None) for puzzle in stream_puzzles(puzzles))
+        sample = sampled(sampled(bare, "train", limit), "validation", validation_limit)
+        kept = {puzzle.id for puzzle in sample}
+        pairs = (pair for pair in pairs if pair[0].id in kept)
     encode = None
     if embedding and encoder:
         pooling = EMBEDDING.read_json(embedding)["pooling"]
         encode = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device("cpu")).vectors
-    save_graphs(output, build_ordering_graphs(read_puzzles(puzzles), stories, shape, encode))
+
+    def build(window: list[Pair]) -> GraphSet:
+        own = [puzzle for puzzle, _ in window]
+        sentences = [story for _, story in window] if resolved else None
+        if shape is None:
+            return build_insertion_graphs(own, cast(View, view), sentences)
+        return build_ordering_graphs(own, sentences, shape, encode)
+
+    save_graphs(output, map(build, windows(pairs)))
 
 
 if __name__ == "__main__":

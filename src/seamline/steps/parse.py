@@ -1,12 +1,15 @@
-"""Parse every distinct sentence of a corpus's puzzles. A shard only fills the cache."""
+"""Parse a corpus's puzzles, and list each one's parses in turn. A shard only fills the cache."""
 
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from seamline.corpora.questions import in_sentences
-from seamline.corpora.records import read_puzzles
+from seamline.corpora.records import stream_puzzles
 from seamline.reports import PIPELINE
 from seamline.sharding import Shard
 from seamline.steps.command import log, run
+from seamline.streaming import new_texts, windows
 from seamline.text.parsing import PARSES, CachedParser
 
 
@@ -20,17 +23,20 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
-    sentences = sorted(
-        {part for puzzle in read_puzzles(puzzles) for part in in_sentences(puzzle).parts}
-    )
+    def documents() -> Iterator[list[str]]:
+        return (in_sentences(puzzle).parts for puzzle in stream_puzzles(puzzles))
+
     model = PIPELINE.read_json(pipeline)["name"]
     parser = CachedParser(backend, model, model_dir, cache_dir, device)
-    sentences = shard.own(sentences) if shard else sentences
-    log.info("parsed %d new sentences of %d", parser.fill(sentences), len(sentences))
+    new = distinct = 0
+    for sentences in new_texts(documents(), shard):
+        new, distinct = new + parser.fill(sentences), distinct + len(sentences)
+    log.info("parsed %d new sentences of %d", new, distinct)
     if shard:
         output.touch()
-    else:
-        PARSES.write_tables(output, [parser.table(sentences)], {"model": model})
+        return
+    tables = (parser.table(list(chain.from_iterable(each))) for each in windows(documents()))
+    PARSES.write_tables(output, tables, {"model": model})
 
 
 if __name__ == "__main__":

@@ -1,20 +1,27 @@
 """Resolve each puzzle's pronouns, and list its sentences' nouns. A shard only fills the cache."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
 
 from tqdm import tqdm
 
 from seamline.corpora.questions import in_sentences
-from seamline.corpora.records import Puzzle, read_answers, read_puzzles
+from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.corpora.splits import SPLITS
 from seamline.reports import PIPELINE
 from seamline.sharding import Shard
 from seamline.steps.command import run
 from seamline.storage import Row
+from seamline.streaming import windows
 from seamline.text.mentions import Resolver
-from seamline.text.parsing import PARSES, Parses
+from seamline.text.parsing import PARSES, next_parses
 from seamline.text.resolution import RESOLVED, resolve_document
 from seamline.text.resolvers import CachedCoreference, load_resolver
+from seamline.text.tokens import Sentence
+
+Parsed = tuple[str, list[Sentence]]  # with the puzzle's id
 
 
 def main(
@@ -29,29 +36,38 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
-    parsed = Parses(PARSES.read_table(parses))
-    documents = list(map(in_sentences, read_puzzles(puzzles)))
+    rows = PARSES.read_rows(parses)
+    documents: Iterable[Parsed] = (
+        (puzzle.id, next_parses(rows, in_sentences(puzzle).parts))
+        for puzzle in stream_puzzles(puzzles)
+    )
     resolver: Resolver | None
     if pipeline:
         model = PIPELINE.read_json(pipeline)["name"]
         resolver = cached = CachedCoreference(model, model_dir, cache_dir, device)
-        cached.read((parsed.of(each.parts) for each in documents), shard)
+        documents = _once_read(documents, cached, shard)
     else:
         resolver = load_resolver(coreference, model_dir, device)
     if shard:
+        deque(documents, maxlen=0)
         output.touch()
         return
     # Only nearest_gold, which measures a leak and is labelled so, is handed the answers.
     gold = {answer.id: answer.order for answer in read_answers(answers, SPLITS)} if answers else {}
 
-    def resolved(puzzle: Puzzle) -> Row:
-        shuffled = range(len(puzzle.parts))
-        order = shuffled if coreference == "nearest_shuffled" else gold.get(puzzle.id)
-        sentences = resolve_document(parsed.of(puzzle.parts), resolver, order)
-        return {"id": puzzle.id, "sentences": list(map(vars, sentences))}
+    def resolved(key: str, parsed: list[Sentence]) -> Row:
+        order = range(len(parsed)) if coreference == "nearest_shuffled" else gold.get(key)
+        return {"id": key, "sentences": list(map(vars, resolve_document(parsed, resolver, order)))}
 
-    progress = tqdm(documents, desc="pronouns", disable=None)
-    RESOLVED.write_rows(output, map(resolved, progress))
+    RESOLVED.write_rows(output, starmap(resolved, tqdm(documents, desc="pronouns", disable=None)))
+
+
+def _once_read(
+    documents: Iterable[Parsed], cached: CachedCoreference, shard: Shard | None
+) -> Iterator[Parsed]:
+    for window in windows(documents):
+        cached.read((sentences for _, sentences in window), shard)
+        yield from window
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Parsing through a cache, with either back end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from seamline import precision
 from seamline.cache import open_cache
+from seamline.errors import DamagedFileError
 from seamline.hashing import text_hash
 from seamline.storage import Format, Row
 from seamline.text import spacy_backend, stanza_backend
@@ -29,20 +30,15 @@ PARSES = Format("parses", 1, pa.schema([("key", pa.string()), ("tokens", pa.list
 METHOD = 1
 
 
-class Parses:
-    """A table of parses, looked up by text. Tokens become objects only when asked for."""
-
-    def __init__(self, table: pa.Table) -> None:
-        self._tokens = table["tokens"].combine_chunks()
-        self._row_of = {key: row for row, key in enumerate(table["key"].to_pylist())}
-
-    def of(self, sentences: Iterable[str]) -> list[Sentence]:
-        return [
-            Sentence(
-                text, [Token(**t) for t in self._tokens[self._row_of[text_hash(text)]].as_py()]
-            )
-            for text in sentences
-        ]
+def next_parses(rows: Iterator[Row], sentences: Iterable[str]) -> list[Sentence]:
+    """Takes a row of parses for each sentence, in turn."""
+    parsed = []
+    for text in sentences:
+        row = next(rows, None)
+        if row is None or row["key"] != text_hash(text):
+            raise DamagedFileError("the stored parses are not those of these puzzles; parse again")
+        parsed.append(Sentence(text, [Token(**token) for token in row["tokens"]]))
+    return parsed
 
 
 class CachedParser:
@@ -63,7 +59,7 @@ class CachedParser:
         return self._cache.get(sentences, self._compute)
 
     def parse(self, sentences: list[str]) -> list[Sentence]:
-        return Parses(self.table(sentences)).of(sentences)
+        return next_parses(iter(self.table(sentences).to_pylist()), sentences)
 
     @cached_property
     def _parser(self) -> Parser:

@@ -1,6 +1,6 @@
 """Replacing pronouns by their antecedents, and listing each sentence's nouns with their roles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,11 +41,9 @@ def resolve_document(
     return [_rewrite(sentence, number_of[sentence.text], links) for sentence in sentences]
 
 
-def read_resolved(path: Path) -> list[list[ResolvedSentence]]:
-    return [
-        [ResolvedSentence(**sentence) for sentence in row["sentences"]]
-        for row in RESOLVED.read_rows(path)
-    ]
+def read_resolved(path: Path) -> Iterator[list[ResolvedSentence]]:
+    for row in RESOLVED.read_rows(path):
+        yield [ResolvedSentence(**sentence) for sentence in row["sentences"]]
 
 
 def _rewrite(sentence: Sentence, number: int, links: Links) -> ResolvedSentence:

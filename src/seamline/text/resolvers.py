@@ -38,7 +38,7 @@ def _neural(model_dir: Path, device: str) -> stanza_backend.StanzaResolver:
 
 
 class CachedCoreference:
-    """Stanza's resolver for the documents that it has `read`. It loads only for a new one."""
+    """Stanza's resolver for the documents that it last `read`. It loads only for a new one."""
 
     def __init__(self, model: str, model_dir: Path, cache_dir: Path, device: str) -> None:
         self.model_dir, self.device = model_dir, device
@@ -53,7 +53,7 @@ class CachedCoreference:
         for part in batched(keys, STORED_TOGETHER):
             self._cache.fill(part, self._compute)
         found = self._cache.get(keys, self._compute)["chains"].to_pylist()
-        self._chains.update(zip(keys, found, strict=True))
+        self._chains = dict(zip(keys, found, strict=True))
 
     def __call__(self, sentences: Sequence[Sentence]) -> Links:
         return stanza_backend.links_of(sentences, self._chains[_key(sentences)])
