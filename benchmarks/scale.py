@@ -69,13 +69,14 @@ def _cells(stage: str, small: Usage, large: Usage, few: int, most: int) -> Itera
 def _measure(stories: list[list[str]], threads: int) -> dict[str, Usage]:
     """One epoch of Pruned Graph through the real workflow, from empty caches; then the tool."""
     config = {
-        "preset": "full",
-        "shards": 1,
+        "preset": "laptop",
         "device": "cpu",
         "threads": threads,
-        "rows": ["pruned_graph"],
+        "rows": ["scaled"],
         "corpora": {"stories": {"task": "ordering", "path": "stories.jsonl"}},
-        "experiments": {"pruned_graph": {"train": "stories", "training": {"epochs": 1}}},
+        "experiments": {
+            "scaled": {"model": "pruned_graph", "train": "stories", "training": {"epochs": 1}}
+        },
     }
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -83,7 +84,7 @@ def _measure(stories: list[list[str]], threads: int) -> dict[str, Usage]:
         lines = (json.dumps({"sentences": story}) + "\n" for story in stories)
         (folder / "stories.jsonl").write_text("".join(lines))
         _python(folder, "-m", "seamline", "run", "results/tables.md", "--cores", str(threads))
-        logs = folder / "results/full/logs"
+        logs = folder / "results/laptop/logs"
         texts = {
             stage: next(p for p in logs.rglob("*.log") if _stage_of(p, logs) == stage).read_text()
             for stage in STAGES

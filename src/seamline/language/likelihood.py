@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from inspect import signature
 from pathlib import Path
@@ -26,6 +26,7 @@ GAINS = Format(
 )
 # Raise it when a change gives the same question other scores; old ones then go unread.
 METHOD = 1
+SCORED_ROWS = 8  # at a time, so that no second table of tokens by vocabulary is made
 
 
 class _Branch(NamedTuple):
@@ -105,16 +106,28 @@ class Likelihood:
             rejoins = max(forks) if fits else len(plain) - unread
             by_start[start].append(_Branch(slot, fork, tokens[fork:end], rejoins))
 
-        gains = [0.0] * len(filled)
+        gains: dict[int, float] = {}
         for start, branches in by_start.items():
-            trunk, memory = self._read(plain[start : max(branch.rejoins for branch in branches)])
-            for slot, fork, tokens, rejoins in sorted(branches, key=lambda branch: -branch.fork):
-                # The last shared token is read again, for its guess at the first new one.
-                if surplus := memory.get_seq_length() - (fork - start - 1):
+            gains.update(self._branch_gains(plain, start, branches))
+        return [gains[slot] for slot in range(len(filled))]
+
+    def _branch_gains(
+        self, plain: list[int], start: int, branches: list[_Branch]
+    ) -> Iterator[tuple[int, float]]:
+        branches = sorted(branches, key=lambda branch: -branch.fork)
+        end = max(branch.rejoins for branch in branches)
+        # A branch that leaves where the trunk ends is read in the same pass.
+        onward = branches[0].tokens if branches[0].fork == end else []
+        trunk, memory = self._read(plain[start:end] + onward)
+        for number, (slot, fork, tokens, rejoins) in enumerate(branches):
+            shared = fork - start - 1  # the token after those is read again, for its guess
+            if onward and number == 0:
+                own = trunk[shared:]
+            else:
+                if surplus := memory.get_seq_length() - shared:
                     memory.crop(-surplus)
                 own, memory = self._read([plain[fork - 1], *tokens], memory)
-                gains[slot] = float(own.sum() - trunk[fork - start - 1 : rejoins - start - 1].sum())
-        return gains
+            yield slot, float(own.sum() - trunk[shared : rejoins - start - 1].sum())
 
     def _read(self, tokens: list[int], memory: Any = None) -> tuple[Tensor, Any]:
         """The log-probability of each token but the first, and the keys and values so far."""
@@ -128,4 +141,6 @@ class Likelihood:
         name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
         with precision.arithmetic(model.device):
             logits = model(input_ids=ids[None], use_cache=True, **{name: memory}).logits
-        return -cross_entropy(logits[0, :-1].float(), ids[1:], reduction="none").double(), memory
+        parts = zip(logits[0, :-1].split(SCORED_ROWS), ids[1:].split(SCORED_ROWS), strict=True)
+        losses = [cross_entropy(rows.float(), truth, reduction="none") for rows, truth in parts]
+        return -torch.cat(losses).double(), memory
