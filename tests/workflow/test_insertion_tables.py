@@ -39,7 +39,7 @@ def finished(tmp_path_factory, serve):
         "models": {"chat_endpoint": {"options": {"url": serve(reply), "model": "asked-for"}}},
         "experiments": {
             "insertgnn_tuned": {
-                "training": {"epochs": 2, "validation_limit": 5},
+                "training": {"epochs": 2, "validation_limit": 3},
                 "sweep": [{"options": {"width": [2, 8]}}],
             }
         },
@@ -62,7 +62,7 @@ def test_every_cell_has_its_count_its_interval_and_its_test(finished):
         re.search(r"\| [\d.]+ of \d+ +\| [\d.]+ \[[\d.]+, [\d.]+\] ", line) for line in lines
     )
     assert "Halves, 6 test questions" in tables
-    assert re.search(r"InsertGNN, tuned.* \d of 5 ", tables.partition("### Validation")[2])
+    assert re.search(r"InsertGNN, tuned.* \d of 3 ", tables.partition("### Validation")[2])
     assert "Folds, 12 test questions" in tables
     assert "`chat_endpoint_1`" in tables.partition("did not run")[2]
     paired = pl.read_parquet(finished[0] / "results/metrics.parquet").filter(
