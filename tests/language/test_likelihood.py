@@ -48,6 +48,25 @@ def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
     assert gains[1] == pytest.approx(expected - plain_log_likelihood(scorer, plain[:end]), abs=1e-3)
 
 
+def test_a_horizon_scores_that_many_tokens_after_the_sentence(tiny_lm, tmp_path):
+    question = every_gap(paragraphs(1)[0], 2)
+    whole, near, far = (
+        Likelihood(tiny_lm, LikelihoodOptions(window=512, horizon=horizon))
+        for horizon in (None, 3, 500)
+    )
+    # One cache serves all three, and must keep them apart.
+    [exact], [rough], [uncut] = (s.gains([question], CPU, tmp_path) for s in (whole, near, far))
+    assert uncut.diff().tolist() == pytest.approx(exact.diff().tolist(), abs=1e-3)
+
+    plain = near.tokens(question.paragraph)
+    for slot in range(1, question.slots):
+        filled = near.tokens(question.filled(slot))
+        end = len(near.tokens(" ".join(question.segments[: slot + 1]))) + 3
+        expected = plain_log_likelihood(near, filled[: end + len(filled) - len(plain)])
+        expected -= plain_log_likelihood(near, plain[:end])
+        assert rough[slot] == pytest.approx(expected, abs=1e-3)
+
+
 def test_a_sentence_longer_than_the_model_can_read_is_refused(tiny_lm):
     scorer = Likelihood(tiny_lm, LikelihoodOptions(window=128))
     with pytest.raises(SeamlineError, match="too long"):

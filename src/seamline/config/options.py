@@ -268,6 +268,7 @@ class LikelihoodOptions(PretrainedOptions):
     window: Annotated[int, Field(ge=16)]
     before: Annotated[str, Field(min_length=1)] | None = None
     after: str = ""
+    horizon: PositiveInt | None = None
 
 
 class ChatOptions(UntrainedOptions):

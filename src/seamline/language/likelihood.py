@@ -38,12 +38,19 @@ class _Branch(NamedTuple):
     rejoins: int  # how far the unfilled paragraph is scored against them
 
 
+def past_horizon(plain: list[int], filled: list[int], fork: int, horizon: int | None) -> int:
+    """How many tokens at the end of both texts go unscored."""
+    after_sentence = shared_start(plain[: fork - 1 : -1], filled[:fork:-1])
+    return max(0, after_sentence - horizon) if horizon else 0
+
+
 class Likelihood:
     """A slot's gain is log p(filled paragraph), less a constant that its question's slots share.
 
     The paragraph is read once, and each slot goes on from the keys and values of what precedes it.
     If it does not fit the window, a slot is judged by the text around it, filled against unfilled:
-    a quarter of a window after it, and at least as much before.
+    a quarter of a window after it, and at least as much before. A `horizon` cuts what is scored
+    after the sentence in the same way, in a text of any length.
     """
 
     def __init__(self, checkpoint: Checkpoint, options: LikelihoodOptions) -> None:
@@ -57,9 +64,9 @@ class Likelihood:
             return {"gains": [self._gains(Question(*json.loads(text))) for text in texts]}
 
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
-        identity |= (
-            self.options.model_dump(include={"window", "before", "after"}) | precision.identity()
-        )
+        identity |= self.options.model_dump(include={"window", "before", "after"})
+        identity |= self.options.model_dump(include={"horizon"}, exclude_none=True)
+        identity |= precision.identity()
         texts = [json.dumps(question) for question in questions]
         found = remembered(cache_dir, GAINS, identity | {"method": METHOD}, texts, compute)
         return [torch.tensor(gains, dtype=torch.double) for gains in found["gains"]]
@@ -87,14 +94,12 @@ class Likelihood:
         window = min(self.options.window, limit)
         plain, quarter = self.tokens(question.paragraph), window // 4
         filled = [self.tokens(text) for text in question.fillings()]
-        fits = max(map(len, filled)) <= window
+        horizon = self.options.horizon
+        if max(map(len, filled)) > window:
+            horizon = min(horizon or quarter, quarter)
         forks, by_start = [shared_start(plain, tokens[:-1]) for tokens in filled], defaultdict(list)
         for slot, (fork, tokens) in enumerate(zip(forks, filled, strict=True)):
-            unread = (
-                0
-                if fits
-                else max(0, shared_start(plain[: fork - 1 : -1], tokens[:fork:-1]) - quarter)
-            )
+            unread = past_horizon(plain, tokens, fork, horizon)
             end = len(tokens) - unread
             start = max(0, min(-((window - end) // quarter), fork // quarter - 1)) * quarter
             if end - start > limit:
@@ -103,7 +108,7 @@ class Likelihood:
                     f"which reads {limit} tokens"
                 )
             # When every slot is read to the end, the unfilled text after the last one cancels out.
-            rejoins = max(forks) if fits else len(plain) - unread
+            rejoins = len(plain) - unread if horizon else max(forks)
             by_start[start].append(_Branch(slot, fork, tokens[fork:end], rejoins))
 
         gains: dict[int, float] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from seamline.config.loading import ConfigError, flatten, merge, validate
 from seamline.config.schema import Config, ExperimentRow, Features, Recipe, Training
 from seamline.errors import SeamlineError
-from seamline.models.registry import lookup
+from seamline.models.registry import lookup, options_of
 from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
 
 
@@ -66,7 +66,8 @@ def shipped_folder(name: str, where: str) -> Path:
 def check_shipped(folder: Path, recipe: Recipe, where: str) -> None:
     """Refuses settings that the shipped weights would silently ignore."""
     stored = read_recipe(folder / DESCRIPTION)
-    theirs = stored.options | {"model": stored.model, "encoder": stored.features.encoder}
+    options = options_of(stored).model_dump(mode="json")  # with those added since it was stored
+    theirs = options | {"model": stored.model, "encoder": stored.features.encoder}
     ours = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
     if changed := sorted(key for key in theirs if theirs[key] != ours.get(key)):
         raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")
