@@ -7,15 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
+from torch import nn
 from torch.nn.utils import parameters_to_vector
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
 from torch_geometric.nn import GATConv
 
-from benchmarks.harness import Ratio, race
+from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.embedding.checkpoint import fetch
 from seamline.graphs.insertion import build_insertion_graphs
+from seamline.models.dropout import ThriftyDropout
 from seamline.models.solver import Solver
 from seamline.training.loop import epoch_batches, fit
 from seamline.training.setup import start_run
@@ -28,9 +30,12 @@ def with_stock_layers(model: Solver) -> Solver:
     for name, layer in list(model.named_modules()):
         if isinstance(layer, GATConv):
             sizes = layer.in_channels, layer.out_channels, layer.heads, layer.concat
-            stock = GATConv(*sizes, layer.negative_slope, layer.dropout, residual=True)
+            stock = GATConv(*sizes, layer.negative_slope, layer.attention_dropout.p, residual=True)
             stock.load_state_dict(layer.state_dict())
             model.set_submodule(name, stock)
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, ThriftyDropout):
+            model.set_submodule(name, nn.Dropout(layer.p))
     return model
 
 
@@ -70,5 +75,12 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         return parameters_to_vector(model.parameters()).detach()
 
     timed = race(plainly, ours)
+    # The two draw their masks differently, so their weights can agree only without dropout.
+    for layer in run.model.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.p = 0
+    stock = with_stock_layers(run.model)
+    holds, evidence = replace(timed, theirs=plainly(), ours=ours()).within(1e-3)
+    agreement = Agreement(holds, f"{evidence}, without dropout")
     work = f"A training epoch of InsertGNN, {len(puzzles):,} questions"
-    yield timed.ratio(work, "PyG's `DataLoader` and stock layers", 1.5, timed.within(1e-3))
+    yield timed.ratio(work, "PyG's `DataLoader` and stock layers", 1.5, agreement)

@@ -180,10 +180,11 @@ def test_dropping_the_other_tokens_leaves_the_first_ones_vector(kind):
 
 
 def test_insertgnns_attention_layer_is_pygs():
-    ours, stock = NarrowGATConv(5, 4, heads=3), GATConv(5, 4, heads=3)
+    ours, stock = NarrowGATConv(5, 4, heads=3, dropout=0.5), GATConv(5, 4, heads=3)
     stock.load_state_dict(ours.state_dict())
     x, edges = torch.linspace(-2, 2, 20).view(4, 5), torch.tensor([[0, 1, 0, 2], [1, 2, 2, 3]])
-    torch.testing.assert_close(ours(x, edges), stock(x, edges))
+    assert not torch.allclose(ours(x, edges), stock(x, edges))
+    torch.testing.assert_close(ours.eval()(x, edges), stock(x, edges))
 
 
 def test_next_sentence_scores_match_a_sum_over_each_filled_paragraph(trained, tiny_bert):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import log
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +13,7 @@ from torch_geometric.nn import GATConv, GCNConv
 from torch_geometric.utils import add_self_loops, scatter
 
 from seamline.config.options import InsertGNNOptions
+from seamline.models.dropout import ThriftyDropout
 from seamline.models.solver import Guess, Inputs, Solver
 
 SLOPE = 0.2
@@ -22,9 +24,13 @@ LOCAL_LAYERS = 2  # one hidden, one output
 class NarrowGATConv(GATConv):
     """PyG's layer, for heads of a few units, across which a CPU broadcasts slowly."""
 
+    def __init__(self, *sizes: int, dropout: float = 0, **settings: Any) -> None:
+        super().__init__(*sizes, **settings)
+        self.attention_dropout = ThriftyDropout(dropout)
+
     def message(self, x_j: Tensor, alpha: Tensor) -> Tensor:
         to_units = torch.eye(self.heads).to(alpha).repeat_interleave(self.out_channels, dim=1)
-        return (alpha @ to_units).view_as(x_j) * x_j
+        return (self.attention_dropout(alpha) @ to_units).view_as(x_j) * x_j
 
 
 class Typed(nn.Module):
@@ -57,7 +63,7 @@ class GlobalAttention(nn.Module):
             add_self_loops=False,  # they are added once, for all the layers
         )
         self.hidden = _layer(lambda: attention(input_size, heads=heads), options)
-        self.dropout = nn.Dropout(options.dropout)
+        self.dropout = ThriftyDropout(options.dropout)
         self.output = _layer(
             lambda: attention(width * heads, heads=options.output_heads, concat=False), options
         )
@@ -75,7 +81,7 @@ class LocalConvolution(nn.Module):
             _layer(lambda: GCNConv(options.width, options.width), options)
             for _ in range(LOCAL_LAYERS)
         )
-        self.dropout = nn.Dropout(options.dropout)
+        self.dropout = ThriftyDropout(options.dropout)
         self.classify = nn.Linear(POOLED[0] * POOLED[1], 1)
 
     def forward(self, z: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
