@@ -10,7 +10,7 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
-from seamline import precision
+from seamline import onednn, precision
 from seamline.cache import open_cache
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.sbert_wk import sbert_wk
@@ -67,6 +67,7 @@ class Encoder:
         model = self.checkpoint.load(str(self.device))
         if self.pooling == "cls" and hasattr(model[0], "auto_model"):
             _finish_first_token_alone(model[0].auto_model)
+        onednn.speed_up(model)
         return model
 
     @torch.no_grad()

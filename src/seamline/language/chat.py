@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import torch
 
-from seamline import network, precision
+from seamline import network, onednn, precision
 from seamline.cache import remembered
 from seamline.config.options import EndpointOptions
 from seamline.embedding.checkpoint import Checkpoint
@@ -58,6 +58,7 @@ class LocalChat:
             tokenizer.pad_token or tokenizer.eos_token,
             "left",
         )
+        onednn.speed_up(model)
         return tokenizer, model
 
     def _generate(self, prompts: list[str], device: torch.device) -> list[str]:

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from seamline import precision
+from seamline import onednn, precision
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, shared_start
@@ -73,7 +73,9 @@ class Likelihood:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        return self.checkpoint.load_transformer("AutoModelForCausalLM")
+        tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
+        onednn.speed_up(model)
+        return tokenizer, model
 
     def tokens(self, text: str) -> list[int]:
         tokenizer, before, after = self._loaded[0], self.options.before, self.options.after

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
+from seamline import onednn
+
 _SCALE = ".scale"
 _SMALL = 4096  # numbers; a matrix of no more is stored as it is
 
@@ -52,6 +54,7 @@ def merge(network: nn.Module) -> None:
         for name in list(layer.get_submodule("parametrizations")._modules):
             parametrize.remove_parametrizations(layer, name)
     network.requires_grad_(False)
+    onednn.speed_up(network)
 
 
 def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
-from seamline import precision
+from seamline import onednn, precision
 from seamline.cache import remembered
 from seamline.config.options import NextSentenceOptions
 from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of, texts_of
@@ -54,7 +54,9 @@ class NextSentence(SlotScorer):
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        return self.checkpoint.load_transformer("AutoModelForNextSentencePrediction")
+        tokenizer, model = self.checkpoint.load_transformer("AutoModelForNextSentencePrediction")
+        onednn.speed_up(model)
+        return tokenizer, model
 
     @torch.no_grad()
     def _compute(self, pairs: Sequence[str]) -> Row:
