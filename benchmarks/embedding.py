@@ -9,20 +9,31 @@ import numpy as np
 import torch
 from torch.nn.functional import normalize
 
-from benchmarks.harness import Ratio, race
+from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import MINILM, Texts
+from seamline import precision
 from seamline.embedding.checkpoint import fetch
 from seamline.embedding.encoder import Encoder
+
+BASELINE = "`SentenceTransformer.encode`"
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
     sentences, checkpoint = texts.sentences(1500), fetch(MINILM)
     stock, folders = checkpoint.load("cpu"), count()
+    loaded = Encoder(checkpoint, "mean", None, torch.device("cpu"))._model
 
     def encoded(cache_dir: Path) -> np.ndarray:
         encoder = Encoder(checkpoint, "mean", cache_dir, torch.device("cpu"))
-        encoder._model = stock  # neither side's time is to hold the loading
+        encoder._model = loaded  # neither side's time is to hold the loading
         return normalize(encoder.vectors(sentences)).numpy()
+
+    def rounded(cache_dir: Path) -> np.ndarray:
+        precision.use("bfloat16")
+        try:
+            return encoded(cache_dir)
+        finally:
+            precision.use("float32")
 
     with TemporaryDirectory() as root:
         for state, target, ours in (
@@ -31,4 +42,18 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         ):
             timed = race(lambda: stock.encode(sentences), ours)
             work = f"Embedding {len(sentences):,} sentences, {state}"
-            yield timed.ratio(work, "`SentenceTransformer.encode`", target, timed.within(1e-5))
+            yield timed.ratio(work, BASELINE, target, timed.within(1e-5))
+
+        if has_native_bfloat16():
+            timed = race(
+                lambda: stock.encode(sentences), lambda: rounded(Path(root, str(next(folders))))
+            )
+            cosine = (timed.theirs * timed.ours).sum(1).min()
+            agreement = Agreement(cosine > 0.999, f"least cosine {cosine:.5f}")
+            work = f"Embedding {len(sentences):,} sentences, cold, in bfloat16"
+            yield timed.ratio(work, BASELINE, 1.8, agreement)
+
+
+def has_native_bfloat16() -> bool:
+    """Elsewhere it is emulated, and slower than float32."""
+    return any(has for feature, has in torch.cpu.get_capabilities().items() if "bf16" in feature)

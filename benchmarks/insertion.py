@@ -1,38 +1,65 @@
 """The language model's shared prefixes, against one full pass for each slot."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from benchmarks.harness import Ratio, race
+from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import question_of
+from seamline.corpora.questions import Question, question_of, shared_start
 from seamline.embedding.checkpoint import fetch
-from seamline.language.likelihood import Likelihood
+from seamline.language.likelihood import Likelihood, past_horizon
+
+HORIZON = 32
 
 
 @torch.no_grad()
 def ratios(texts: Texts) -> Iterator[Ratio]:
     recipe = recipe_of("likelihood")
     checkpoint = fetch(recipe.features.encoder)
-    scorer = Likelihood(checkpoint, LikelihoodOptions.model_validate(recipe.options))
+    scorer, nearsighted = (
+        Likelihood(
+            checkpoint, LikelihoodOptions.model_validate(recipe.options | {"horizon": horizon})
+        )
+        for horizon in (None, HORIZON)
+    )
     _, model = checkpoint.load_transformer("AutoModelForCausalLM")
     questions = list(map(question_of, puzzles_of(texts.abstracts(8), "insertion")[0]))
 
-    def whole(text: str) -> Tensor:
-        ids = torch.tensor(scorer.tokens(text))
+    def whole(tokens: list[int]) -> Tensor:
+        ids = torch.tensor(tokens)
         logits = model(ids[None], use_cache=False).logits[0, :-1]
         return -cross_entropy(logits, ids[1:], reduction="none").double().sum()
+
+    def to_the_end(question: Question) -> Tensor:
+        return torch.stack([whole(scorer.tokens(text)) for text in question.fillings()])
+
+    def to_the_horizon(question: Question) -> Tensor:
+        plain, gains = scorer.tokens(question.paragraph), []
+        for filled in map(scorer.tokens, question.fillings()):
+            cut = -past_horizon(plain, filled, shared_start(plain, filled[:-1]), HORIZON) or None
+            gains.append(whole(filled[:cut]) - whole(plain[:cut]))
+        return torch.stack(gains)
 
     def against_neighbours(scores: list[Tensor]) -> Tensor:
         return torch.cat([of_slots.diff() for of_slots in scores])
 
-    timed = race(
-        lambda: against_neighbours([torch.stack([*map(whole, q.fillings())]) for q in questions]),
-        lambda: against_neighbours(scorer.gains(questions, torch.device("cpu"))),
-    )
+    def plainly() -> Tensor:
+        return against_neighbours([*map(to_the_end, questions)])
+
+    cpu = torch.device("cpu")
+    timed = race(plainly, lambda: against_neighbours(scorer.gains(questions, cpu)))
     work = f"Inserting with the language model, {len(questions)} four-slot questions"
     yield timed.ratio(work, "one full pass for each slot", 1.25, timed.within(1e-2))
+
+    timed = race(plainly, lambda: against_neighbours(nearsighted.gains(questions, cpu)))
+    cut_short = replace(timed, theirs=against_neighbours([*map(to_the_horizon, questions)]))
+    holds, evidence = cut_short.within(1e-2)
+    agreement = Agreement(holds, f"{evidence}, from plain passes cut there")
+    yield timed.ratio(
+        f"The same, with `horizon: {HORIZON}`", "one full pass for each slot", 2, agreement
+    )
