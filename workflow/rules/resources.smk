@@ -19,6 +19,14 @@ if not ON_CLUSTER and "gpu" not in LIMITS_GIVEN and SETTINGS.device == "cuda":
     workflow.register_resource("gpu", max(1, len(visible_cards())))
 
 
+# While a rate limit is set, each job that ends leaves the scheduler waking once more a second for
+# good. No single machine reaches Snakemake's default limit, so there it only wastes the processor.
+onstart:
+    rate = workflow.scheduling_settings.max_jobs_per_timespan
+    if not ON_CLUSTER and rate and (rate.max_jobs, rate.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def needs(memory, minutes, gpu=False):
     """A rule's resources. `memory` (MB) and `minutes` are (at least, more for each MB of input).
 
