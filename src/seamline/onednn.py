@@ -14,7 +14,7 @@ class OneDNNLinear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         exact = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
         large = input.numel() >= FEWEST_ROWS * self.in_features
-        if input.is_cpu and exact and large and not torch.is_grad_enabled():
+        if input.device.type == "cpu" and exact and large and not torch.is_grad_enabled():
             return super().forward(input.to_mkldnn()).to_dense()
         return super().forward(input)
 
