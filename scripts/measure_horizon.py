@@ -1,0 +1,75 @@
+"""Measure what each `horizon` costs the likelihood scorer, on a corpus's validation questions.
+
+A question is read once to its end, and every horizon's scores are sums over a part of that.
+
+Usage: python scripts/measure_horizon.py results/laptop/corpora/arxiv [QUESTIONS]
+"""
+
+import sys
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from seamline.config.options import LikelihoodOptions
+from seamline.corpora.questions import Question, question_of, shared_start
+from seamline.corpora.records import read_answers, stream_puzzles
+from seamline.embedding.checkpoint import fetch
+from seamline.evaluation.intervals import mean
+from seamline.evaluation.markdown import table
+from seamline.language.likelihood import Likelihood, past_horizon
+from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
+
+HORIZONS = (None, 64, 48, 32, 24, 16, 8)
+
+
+@torch.no_grad()
+def gains_by_horizon(scorer: Likelihood, question: Question) -> np.ndarray:
+    """[slots, horizons]"""
+    plain, gains = scorer.tokens(question.paragraph), []
+    trunk, memory = scorer._read(plain)
+    for filled in map(scorer.tokens, reversed(question.fillings())):
+        fork = shared_start(plain, filled[:-1])
+        memory.crop(fork - 1 - memory.get_seq_length())
+        own, memory = scorer._read(filled[fork - 1 :], memory)
+        cuts = (past_horizon(plain, filled, fork, horizon) for horizon in HORIZONS)
+        gains.append(
+            [own[: -cut or None].sum() - trunk[fork - 1 : -cut or None].sum() for cut in cuts]
+        )
+    return np.array(gains[::-1])
+
+
+def horizon_table(chosen: np.ndarray, truths: list[int], groups: list[str]) -> str:
+    right, lines = (chosen == truths).astype(int), []
+    for horizon, own, slots in zip(HORIZONS, right, chosen, strict=True):
+        change = "{:+.1f} [{:+.1f}, {:+.1f}]".format(
+            *100 * np.array(mean(own - right[0], groups, 1))
+        )
+        lines.append(
+            [
+                str(horizon or "none"),
+                f"{own.sum()} of {len(own)}",
+                change if horizon else "–",
+                str((slots != chosen[0]).sum()),
+            ]
+        )
+    return table(["Horizon", "Right", "Δ (points)", "Answers changed"], lines)
+
+
+def main(corpus: Path, count: int | None) -> None:
+    recipe = read_recipe(SHIPPED / "likelihood" / DESCRIPTION)
+    scorer = Likelihood(fetch(recipe.features.encoder), LikelihoodOptions(**recipe.options))
+    slot_of = {a.id: a.value for a in read_answers(corpus / "answers.parquet", ["validation"])}
+    held_out = (p for p in stream_puzzles(corpus / "puzzles.parquet") if p.id in slot_of)
+    puzzles = list(islice(held_out, count))
+    chosen = [
+        gains_by_horizon(scorer, question_of(p)).argmax(0) for p in tqdm(puzzles, disable=None)
+    ]
+    truths, groups = [slot_of[p.id] for p in puzzles], [p.group for p in puzzles]
+    print(horizon_table(np.array(chosen).T, truths, groups))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else None)
