@@ -7,7 +7,7 @@ sources: null  # download addresses and checksums; null is resources/sources.yam
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
 model_dir: null  # spaCy's and Stanza's models; null is ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda
-precision: float32  # or bfloat16: mixed precision, for a GPU
+precision: float32  # or bfloat16: mixed precision, for a GPU or a CPU that has it
 threads: null  # for each heavy job; null is half of the cores in use, from 1 to 8, and 4 on a cluster
 shards: 1  # jobs that share each corpus's parsing, embedding and costly predictions
 checkpoint_minutes: 5  # time between the checkpoints that killed training resumes from
