@@ -97,3 +97,10 @@ def test_the_latex_holds_every_table_and_no_users_command(workdir):
     assert latex.count(r"\begin{longtable}") == (workdir / TABLES).read_text().count("\n| --")
     assert r"=1+1 <b>50\%</b> \$\textbackslash{}input\{x\}\$" in latex
     assert r"\input" not in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_latex_compiles(workdir, tmp_path):
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
+    subprocess.run([*command, workdir / "results/tables.tex"], cwd=tmp_path, check=True)
+    assert (tmp_path / "tables.pdf").read_bytes().startswith(b"%PDF")

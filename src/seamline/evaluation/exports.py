@@ -13,10 +13,11 @@ _MARKDOWN.disable(["link", "image", "autolink"])
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage[landscape, margin=2cm]{geometry}
+\usepackage[landscape, margin=1.5cm]{geometry}
 \usepackage{booktabs, longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
+\setlength{\tabcolsep}{4pt}
 """
 _SIGNS = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
