@@ -4,7 +4,7 @@ import torch
 
 from seamline.errors import DamagedFileError, SeamlineError
 from seamline.storage import Format, atomic
-from seamline.tensor_files import load_tensors, save_tensors
+from seamline.tensor_files import load_parts, load_tensors, save_parts, save_tensors
 
 SCHEMA = pa.schema([("id", pa.string())])
 OLD, NEW = Format("thing", 1, SCHEMA), Format("thing", 2, SCHEMA)
@@ -15,6 +15,7 @@ KINDS = {
         lambda f, path: f.read_table(path),
     ),
     "tensors": (lambda f, path: save_tensors(path, f, {}), lambda f, path: load_tensors(path, f)),
+    "parts": (lambda f, path: save_parts(path, f, [{}]), lambda f, path: [*load_parts(path, f)]),
 }
 
 
@@ -57,4 +58,7 @@ def test_tensor_files_run_no_pickled_code(tmp_path):
     torch.save(OLD.stamp | {"x": Intruder(tmp_path / "ran")}, tmp_path / "file")
     with pytest.raises(DamagedFileError, match="more than plain data"):
         load_tensors(tmp_path / "file", OLD)
+    save_parts(tmp_path / "parts", OLD, [{"x": Intruder(tmp_path / "ran")}])
+    with pytest.raises(DamagedFileError, match="more than plain data"):
+        list(load_parts(tmp_path / "parts", OLD))
     assert not (tmp_path / "ran").exists()

@@ -41,6 +41,15 @@ def test_a_stored_run_repeats_its_stored_predictions_from_its_graphs_and_cache(n
     assert [guess.confidence for guess in guesses] == pytest.approx(confidences, abs=1e-4)
 
 
+@pytest.mark.parametrize("name", ["pruned_graph", "insertgnn"])
+def test_graphs_stored_in_parts_open_as_those_stored_whole(name):
+    whole = load_graphs(VERSION_1 / name / "graphs.pt")
+    parts = load_graphs(DATA / f"stored/2/{name}-graphs.pt")  # the same graphs, twice
+    assert (parts.ids, parts.texts, parts.entities) == (whole.ids * 2, whole.texts, whole.entities)
+    ours, theirs = ([graph.to_dict() for graph in each.graphs] for each in (parts, whole))
+    torch.testing.assert_close(ours, theirs * 2)
+
+
 def test_stored_vectors_need_no_encoder(tmp_path):
     folder, cache = (
         VERSION_1 / "insertgnn",

@@ -1,7 +1,10 @@
 """Working through a corpus a window at a time, so that memory does not grow with its text."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import TypeVar
+
+import numpy as np
 
 from seamline.sharding import Shard
 from seamline.storage import batched
@@ -18,8 +21,11 @@ def windows(documents: Iterable[Item]) -> Iterator[list[Item]]:
 
 def new_texts(documents: Iterable[Iterable[str]], shard: Shard | None) -> Iterator[list[str]]:
     """Of each window, the shard's texts that no earlier window had."""
-    seen: set[int] = set()
+    seen = np.empty(0, np.int64)  # sorted hashes, in a tenth of the room of a set
     for window in windows(documents):
-        texts = sorted({text for each in window for text in each if hash(text) not in seen})
-        seen.update(map(hash, texts))
+        texts = sorted({text for each in window for text in each})
+        hashes = np.fromiter(map(hash, texts), np.int64)
+        is_new = seen.searchsorted(hashes) == seen.searchsorted(hashes, "right")
+        seen = np.sort(np.concatenate([seen, hashes[is_new]]), kind="stable")
+        texts = list(compress(texts, is_new))
         yield shard.own(texts) if shard else texts

@@ -77,8 +77,8 @@ def test_graphs_are_stored_in_parts_as_plain_data(parser, minilm, cache_dir, tmp
     graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
     parts = (graphs_of(part, row, parser, minilm, cache_dir) for part in batched(puzzles, 4))
     save_graphs(tmp_path / "graphs.pt", parts)
-    assert torch.load(tmp_path / "graphs.pt", weights_only=True)["ids"] == graphs.ids
     loaded = load_graphs(tmp_path / "graphs.pt")
+    assert (loaded.ids, loaded.splits) == (graphs.ids, graphs.splits)
     assert (loaded.texts, loaded.entities) == (graphs.texts, graphs.entities)
     before, after = (Examples(g, None, None).batch(range(count), CPU) for g in (graphs, loaded))
     assert after.pop("texts") == before.pop("texts")

@@ -3,7 +3,6 @@
 A node holds the number of its text, not a vector: vectors are stored once, in the cache.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from seamline.corpora.records import Puzzle
-from seamline.tensor_files import GRAPHS, load_tensors, save_tensors
+from seamline.storage import Row
+from seamline.tensor_files import GRAPHS, load_parts, save_parts
 
 
 class PuzzleGraph(Data):
@@ -68,45 +68,49 @@ class GraphSet:
 
 
 def save_graphs(path: Path, parts: Iterable[GraphSet]) -> None:
-    """As one set. Each part is packed as it comes, so memory holds little more than the file."""
-    whole, tensors = GraphSet(), defaultdict(list)
-    sizes: dict[str, list[int]] = defaultdict(list)
-    for part in parts:
-        whole.ids += part.ids
-        whole.splits += part.splits
-        numbers = {
-            "text": whole.texts.of(list(part.texts)),
-            "entity": whole.entities.of(list(part.entities)),
-        }
-        for key in sorted(set(part.graphs[0].keys()) - {"num_nodes"}):
-            column = [graph[key] for graph in part.graphs]
-            packed = torch.cat(column, dim=-1)
-            tensors[key].append(numbers[key][packed] if key in numbers else packed)
-            sizes[key] += [values.size(-1) for values in column]
-    content = {
-        "ids": whole.ids,
-        "splits": whole.splits,
-        "texts": list(whole.texts),
-        "entities": list(whole.entities),
-        "tensors": {key: torch.cat(tensors.pop(key), dim=-1) for key in sizes},
-        "slices": {key: torch.tensor([0, *own]).cumsum(0) for key, own in sizes.items()},
-    }
-    save_tensors(path, GRAPHS, content)
+    """Each part is written as it comes, with its own numbers for texts and entities."""
+    save_parts(path, GRAPHS, map(_packed, parts))
 
 
 def load_graphs(path: Path) -> GraphSet:
-    content = load_tensors(path, GRAPHS)
-    columns, slices = {}, content["slices"]  # which may be None, for a single graph
-    for key, values in content["tensors"].items():
+    """All parts as one set."""
+    whole = GraphSet()
+    for part in load_parts(path, GRAPHS):
+        tensors = part["tensors"]
+        tensors["text"] = whole.texts.of(part["texts"])[tensors["text"]]
+        if "entity" in tensors:
+            tensors["entity"] = whole.entities.of(part["entities"])[tensors["entity"]]
+        whole.ids += part["ids"]
+        whole.splits += part["splits"]
+        whole.graphs += _unpacked(tensors, part["slices"])
+    return whole
+
+
+def _packed(part: GraphSet) -> Row:
+    keys = sorted(set(part.graphs[0].keys()) - {"num_nodes"})
+    columns = {key: [graph[key] for graph in part.graphs] for key in keys}
+    return {
+        "ids": part.ids,
+        "splits": part.splits,
+        "texts": list(part.texts),
+        "entities": list(part.entities),
+        "tensors": {key: torch.cat(column, dim=-1) for key, column in columns.items()},
+        "slices": {
+            key: torch.tensor([0, *(values.size(-1) for values in column)]).cumsum(0)
+            for key, column in columns.items()
+        },
+    }
+
+
+def _unpacked(tensors: dict[str, Tensor], slices: dict[str, Tensor] | None) -> list[PuzzleGraph]:
+    """Version 1 may store a single graph without slices."""
+    columns: dict[str, Any] = {}
+    for key, values in tensors.items():
         along = PuzzleGraph().__cat_dim__(key, values)
         columns[key] = values.split(slices[key].diff().tolist(), along) if slices else [values]
     columns["num_nodes"] = [len(text) for text in columns["text"]]
-    graphs = [PuzzleGraph() for _ in content["ids"]]
+    graphs = [PuzzleGraph() for _ in columns["text"]]
     for graph, own in zip(graphs, zip(*columns.values(), strict=True), strict=True):
         # Setting attributes one by one takes five times as long.
         graph.stores[0]._mapping.update(zip(columns, own, strict=True))
-    texts, entities = (
-        Numbering((string, number) for number, string in enumerate(content[table]))
-        for table in ("texts", "entities")
-    )
-    return GraphSet(content["ids"], content["splits"], graphs, texts, entities)
+    return graphs

@@ -12,7 +12,7 @@ from seamline.sharding import Shard
 from seamline.steps.command import log, run
 from seamline.storage import batched
 from seamline.streaming import new_texts
-from seamline.tensor_files import GRAPHS, load_tensors
+from seamline.tensor_files import GRAPHS, load_parts
 from seamline.text.resolution import read_resolved
 
 TEXTS_OF_A_QUESTION = 5  # about; it only sizes the windows
@@ -31,7 +31,8 @@ def main(
 ) -> None:
     documents: Iterable[list[str]]
     if graphs:
-        documents = batched(load_tensors(graphs, GRAPHS)["texts"], TEXTS_OF_A_QUESTION)
+        listed = (text for part in load_parts(graphs, GRAPHS) for text in part["texts"])
+        documents = batched(listed, TEXTS_OF_A_QUESTION)
     elif resolved:
         documents = ([sentence.text for sentence in story] for story in read_resolved(resolved))
     else:
