@@ -78,7 +78,9 @@ class Format:
 
     def read_rows(self, path: Path) -> Iterator[Row]:
         self.read_about(path)
-        with _parquet_errors(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        # Arrow would otherwise fetch the whole file ahead of the first row.
+        options = {"page_checksum_verification": True, "pre_buffer": False}
+        with _parquet_errors(path), pq.ParquetFile(path, **options) as file:
             for batch in file.iter_batches(ROWS_AT_A_TIME):
                 yield from batch.to_pylist()
 
