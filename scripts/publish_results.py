@@ -1,0 +1,74 @@
+"""Write docs/results.md from finished runs. Its opening and its findings are kept as they are.
+
+Usage: python scripts/publish_results.py --run results/laptop COMMAND [--run results/full COMMAND]
+"""
+
+import argparse
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from seamline.evaluation.figures import METRICS
+from seamline.paths import ROOT
+from seamline.reports import SELECTION
+from seamline.storage import write_text
+
+PAGE = ROOT / "docs/results.md"
+START, END = "<!-- generated from here -->", "<!-- generated up to here -->"
+_METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M | re.S)
+
+
+def section(folder: Path, command: str) -> Iterator[str]:
+    facts = METRICS.read_about(folder / "metrics.parquet")
+    hardware = {
+        name
+        for row in facts["rows"].values()
+        for name in row.get("scored_on", [])
+        + ([] if row["is_shipped"] else row.get("hardware", []))
+    }
+    yield f"## The `{facts['preset']}` preset"
+    yield f"```sh\n{command}\n```"
+    yield f"Hardware: {'; '.join(sorted(hardware))}. {_cost(folder)}"
+    yield from _stories(folder)
+    tables = (folder / "tables.md").read_text(encoding="utf-8").partition("\n\n")[2].strip()
+    folded = _METHODS.sub(r"<details><summary>Every row</summary>\n\n\g<0>\n\n</details>", tables)
+    yield re.sub(r"^#", "##", folded, flags=re.M)
+
+
+def _cost(folder: Path) -> str:
+    jobs = [
+        job
+        for path in folder.glob("benchmarks/**/*.tsv")
+        for job in csv.DictReader(path.read_text().splitlines(), delimiter="\t")
+    ]
+    minutes = sum(float(job["s"]) for job in jobs) / 60
+    megabytes = max(float(job["max_rss"]) for job in jobs if job["max_rss"] != "NA")
+    return (
+        f"Its {len(jobs):,} jobs took {minutes:,.0f} minutes of wall time, added up, "
+        f"and the largest held {megabytes / 1024:.1f} GB."
+    )
+
+
+def _stories(folder: Path) -> Iterator[str]:
+    """Only a run that samples no stories knows how many there are."""
+    if (path := folder / "corpora/rocstories/selection.json").exists():
+        selection = SELECTION.read_json(path)
+        if not selection["dropped"]:
+            count = selection["kept"]["train"]
+            yield f"**This copy of the ROCStories training set has {count:,} stories.**"
+
+
+def published(page: str, runs: list[tuple[Path, str]]) -> str:
+    opening, findings = page[: page.index(START)], page[page.index(END) :]
+    blocks = (block for folder, command in runs for block in section(folder, command))
+    return opening + "\n\n".join([START, *blocks, findings])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--run", nargs=2, action="append", required=True, metavar=("FOLDER", "COMMAND")
+    )
+    runs = [(Path(folder), command) for folder, command in parser.parse_args().run]
+    write_text(PAGE, published(PAGE.read_text(encoding="utf-8"), runs))
