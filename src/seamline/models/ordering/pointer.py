@@ -68,30 +68,43 @@ class PointerDecoder(nn.Module):
         once for each sentence, and the state's once for each beam that is branched from."""
         on_input, on_state, *biases = self.lstm.parameters()
         bias, longest = biases[0] + biases[1], encoded.keys.size(1)
-        of_inputs = linear(encoded.inputs, on_input, bias).flatten(0, 1)
-        firsts = torch.arange(0, len(of_inputs), longest, device=bias.device).view(-1, 1)
+        of_inputs = linear(encoded.inputs, on_input, bias)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:
-            of_state, cell = state
-            of_input = embedding(firsts + picks[..., -1], of_inputs) if picks.size(-1) else bias
+            gates, cell = state
             # In place, as with many beams the time goes on moving memory.
-            keep_new, keep_old, new, show = of_state.add_(of_input).chunk(4, dim=-1)
-            cell = torch.addcmul(keep_old.sigmoid_() * cell, keep_new.sigmoid_(), new.tanh_())
+            if picks.size(-1):
+                gates.baddbmm_(one_hot(picks[..., -1], longest).to(gates), of_inputs)
+            else:
+                gates += bias
+            keep_new, keep_old, new, show = gates.chunk(4, dim=-1)
+            cell = (keep_old.sigmoid_() * cell).addcmul_(keep_new.sigmoid_(), new.tanh_())
             hidden = cell.tanh().mul_(show.sigmoid_())
-            keys = encoded.keys.unsqueeze(1)
-            if rekey:
-                history = pad(one_hot(picks, keys.size(2)), (0, 0, 2, 0))
-                unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
-                keys = rekey(history[:, :, -1], history[:, :, -2], unplaced)
             goes_on = picks.size(-1) < longest - 2  # the last pick is forced
             after = (linear(hidden, on_state), cell) if goes_on else ()
-            return self._logits(hidden, keys), after
+            if not rekey:
+                return self._logits_of_unpicked(hidden, encoded.keys, picks), after
+            history = pad(one_hot(picks, longest), (0, 0, 2, 0))
+            unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
+            return self._logits(
+                hidden, rekey(history[:, :, -1], history[:, :, -2], unplaced)
+            ), after
 
         start = linear(encoded.hidden, on_state).unsqueeze(1), encoded.cell.unsqueeze(1)
         return beam_search(step, start, encoded.lengths, width)
 
     def _logits(self, states: Tensor, keys: Tensor) -> Tensor:
         return self.score((self.query(states).unsqueeze(2) + keys).tanh_())[..., 0]
+
+    def _logits_of_unpicked(self, states: Tensor, keys: Tensor, picks: Tensor) -> Tensor:
+        """The others stay zero. Beams are most numerous when few sentences are left."""
+        documents, longest, _ = keys.shape
+        picked = picks.new_zeros(*states.shape[:2], longest).scatter_(2, picks, 1)
+        left = picked.argsort(stable=True)[..., : longest - picks.size(-1)]
+        firsts = longest * torch.arange(documents, device=keys.device).view(-1, 1, 1)
+        sums = embedding(firsts + left, keys.flatten(0, 1)).add_(self.query(states).unsqueeze(2))
+        logits = self.score(sums.tanh_())[..., 0]
+        return logits.new_zeros(picked.shape).scatter_(2, left, logits)
 
 
 def _real(encoded: Encoded) -> Tensor:
