@@ -36,6 +36,18 @@ def test_a_layer_still_trains_and_takes_other_precisions():
         assert layer.double()(x.double()).dtype == torch.double
 
 
+@pytest.mark.parametrize("width", [6, onednn.FEWEST_COLUMNS])
+def test_several_maps_give_the_plain_products_and_gradients(width):
+    torch.manual_seed(0)
+    x, *weights = (torch.randn(rows, width, requires_grad=True) for rows in (40, 5, 3))
+    ours, plain = onednn.linears(x, weights), [linear(x, each) for each in weights]
+    found = (
+        [*outputs, *torch.autograd.grad(torch.cat(outputs, 1).mean(1).sum(), [x, *weights])]
+        for outputs in (ours, plain)
+    )
+    torch.testing.assert_close(*found, atol=1e-4, rtol=1e-4)
+
+
 def test_an_encoder_runs_in_onednn_and_gives_the_librarys_vectors(minilm):
     texts = stories(1)[0]
     with torch.profiler.profile() as profile:

@@ -1,4 +1,4 @@
-"""Faster frozen models on AMD processors, with the same float32 arithmetic.
+"""Faster linear layers on AMD processors, with the same float32 arithmetic.
 
 PyTorch multiplies matrices with MKL, which uses AVX-512 on Intel's processors alone. oneDNN, which
 PyTorch also holds, uses it wherever it is.
@@ -6,17 +6,30 @@ PyTorch also holds, uses it wherever it is.
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 FEWEST_ROWS = 8  # with fewer, the time goes to reading the weights, and nothing is gained
+FEWEST_COLUMNS = 128  # with fewer, converting the gradients costs what is gained
 
 
 class OneDNNLinear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
-        exact = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-        large = input.numel() >= FEWEST_ROWS * self.in_features
-        if input.device.type == "cpu" and exact and large and not torch.is_grad_enabled():
+        if _suits(input) and not torch.is_grad_enabled():
             return super().forward(input.to_mkldnn()).to_dense()
         return super().forward(input)
+
+
+def linears(input: Tensor, weights: list[Tensor]) -> list[Tensor]:
+    """Several maps of one input, in training too."""
+    if input.size(-1) >= FEWEST_COLUMNS and _suits(input) and is_faster():
+        converted = input.to_mkldnn()
+        return [linear(converted, each).to_dense() for each in weights]
+    return [linear(input, each) for each in weights]
+
+
+def _suits(input: Tensor) -> bool:
+    exact = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return input.device.type == "cpu" and exact and input.numel() >= FEWEST_ROWS * input.size(-1)
 
 
 def is_faster() -> bool:

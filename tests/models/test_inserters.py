@@ -8,6 +8,7 @@ import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 from torch_geometric.nn import GATConv
+from torch_geometric.utils import add_self_loops
 from transformers import AutoConfig, AutoModel
 
 from seamline.config.options import CoherenceOptions
@@ -18,7 +19,7 @@ from seamline.embedding.encoder import PAIR, Encoder
 from seamline.errors import SeamlineError
 from seamline.models.insertion import se_grn
 from seamline.models.insertion.coherence import Coherence
-from seamline.models.insertion.insertgnn import NarrowGATConv
+from seamline.models.insertion.narrow_gat import NarrowGATConv
 from seamline.models.insertion.slots import filled_order
 from seamline.models.registry import MODELS, options_of
 from seamline.training import loop
@@ -179,12 +180,21 @@ def test_dropping_the_other_tokens_leaves_the_first_ones_vector(kind):
     torch.testing.assert_close(model(tokens).last_hidden_state, expected)
 
 
-def test_insertgnns_attention_layer_is_pygs():
-    ours, stock = NarrowGATConv(5, 4, heads=3, dropout=0.5), GATConv(5, 4, heads=3)
+@pytest.mark.parametrize("concat", [True, False])
+def test_insertgnns_attention_layer_is_pygs(concat):
+    torch.manual_seed(0)
+    ours = NarrowGATConv(5, out_channels=4, heads=3, concat=concat, dropout=0.5)
+    stock = GATConv(5, 4, heads=3, concat=concat, residual=True)
+    torch.nn.init.normal_(ours.bias)
     stock.load_state_dict(ours.state_dict())
-    x, edges = torch.linspace(-2, 2, 20).view(4, 5), torch.tensor([[0, 1, 0, 2], [1, 2, 2, 3]])
-    assert not torch.allclose(ours(x, edges), stock(x, edges))
-    torch.testing.assert_close(ours.eval()(x, edges), stock(x, edges))
+    x, edges = torch.randn(4, 5), torch.tensor([[0, 1, 0, 2], [1, 2, 2, 3]])
+    looped, _ = add_self_loops(edges)
+    assert not torch.allclose(ours(x, looped), stock(x, edges))
+    outputs = ours.eval()(x, looped), stock(x, edges)
+    torch.testing.assert_close(*outputs)
+    for output in outputs:
+        output.square().sum().backward()
+    torch.testing.assert_close(*([p.grad for p in each.parameters()] for each in (ours, stock)))
 
 
 def test_next_sentence_scores_match_a_sum_over_each_filled_paragraph(trained, tiny_bert):

@@ -1,8 +1,8 @@
 """Joining graphs into a batch, as PyG's `Batch.from_data_list` does, in a few tensor operations."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch_geometric.data import Batch
@@ -14,7 +14,7 @@ _COUNTS = {"edge_index": ("text", "text"), "mention_index": ("text", "entity")}
 
 
 def collate(graphs: Sequence[PuzzleGraph]) -> Batch:
-    stores = [graph.to_dict() for graph in graphs]
+    stores = [graph._store._mapping for graph in graphs]  # `to_dict` would copy each
     columns = {key: [store[key] for store in stores] for key in stores[0] if key != "num_nodes"}
     starts = {key: _starts(columns[key]) for key in ("text", "entity") if key in columns}
     joined = {key: torch.cat(parts, dim=-1) for key, parts in columns.items()}
@@ -27,4 +27,4 @@ def collate(graphs: Sequence[PuzzleGraph]) -> Batch:
 
 
 def _starts(parts: list[Tensor]) -> Tensor:
-    return torch.tensor([0, *accumulate(part.shape[-1] for part in parts)])
+    return torch.from_numpy(np.cumsum([0, *[part.shape[-1] for part in parts]]))

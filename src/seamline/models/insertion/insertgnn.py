@@ -3,34 +3,22 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import log
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_max_pool2d, binary_cross_entropy_with_logits, leaky_relu
 from torch_geometric.data import Batch
-from torch_geometric.nn import GATConv, GCNConv
+from torch_geometric.nn import GCNConv
 from torch_geometric.utils import add_self_loops, scatter
 
 from seamline.config.options import InsertGNNOptions
 from seamline.models.dropout import ThriftyDropout
+from seamline.models.insertion.narrow_gat import NarrowGATConv
 from seamline.models.solver import Guess, Inputs, Solver
 
 SLOPE = 0.2
 POOLED = (4, 4)
 LOCAL_LAYERS = 2  # one hidden, one output
-
-
-class NarrowGATConv(GATConv):
-    """PyG's layer, for heads of a few units, across which a CPU broadcasts slowly."""
-
-    def __init__(self, *sizes: int, dropout: float = 0, **settings: Any) -> None:
-        super().__init__(*sizes, **settings)
-        self.attention_dropout = ThriftyDropout(dropout)
-
-    def message(self, x_j: Tensor, alpha: Tensor) -> Tensor:
-        to_units = torch.eye(self.heads).to(alpha).repeat_interleave(self.out_channels, dim=1)
-        return (self.attention_dropout(alpha) @ to_units).view_as(x_j) * x_j
 
 
 class Typed(nn.Module):
@@ -59,8 +47,6 @@ class GlobalAttention(nn.Module):
             out_channels=width,
             negative_slope=SLOPE,
             dropout=options.attention_dropout,
-            residual=True,
-            add_self_loops=False,  # they are added once, for all the layers
         )
         self.hidden = _layer(lambda: attention(input_size, heads=heads), options)
         self.dropout = ThriftyDropout(options.dropout)
