@@ -11,6 +11,7 @@ from tqdm import tqdm
 from benchmarks.harness import Ratio
 from benchmarks.scale import scale_table
 from benchmarks.texts import Texts
+from seamline import onednn
 from seamline.device import describe_device
 from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
@@ -27,6 +28,7 @@ def main() -> int:
     parser.add_argument("--stories", type=int, default=50_000, help="the larger size of `scale`")
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
+    onednn.keep_few_kernels()  # now, or the first baseline would settle it for our side too
     texts = Texts(arguments.data_dir)
     names = arguments.only or [*NAMES, *(["scale"] if arguments.data_dir else [])]
     text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"

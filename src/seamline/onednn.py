@@ -4,12 +4,15 @@ PyTorch multiplies matrices with MKL, which uses AVX-512 on Intel's processors a
 PyTorch also holds, uses it wherever it is.
 """
 
+import os
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
 FEWEST_ROWS = 8  # with fewer, the time goes to reading the weights, and nothing is gained
 FEWEST_COLUMNS = 128  # with fewer, converting the gradients costs what is gained
+KEPT_KERNELS = 32  # more than one batch needs
 
 
 class OneDNNLinear(nn.Linear):
@@ -38,8 +41,19 @@ def is_faster() -> bool:
     return passed_over and torch.backends.mkldnn.is_available()
 
 
+def keep_few_kernels() -> None:
+    """oneDNN, and PyTorch's wrapper of it, each keep kernels for 1,024 shapes of input.
+
+    Batches seldom repeat a shape, so on any x86 processor memory would grow by hundreds of MB for
+    nothing. Both read their setting once, when they are first used.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, str(KEPT_KERNELS))
+
+
 def speed_up(model: nn.Module) -> None:
     """In place. The weights are not copied, so the model can still be trained, saved or moved."""
+    keep_few_kernels()
     if is_faster():
         for layer in model.modules():
             if type(layer) is nn.Linear:
