@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-ROUNDS = 3
-
 
 class Agreement(NamedTuple):
     holds: bool
@@ -43,10 +41,10 @@ class Timed:
         return Ratio(work, baseline, target, self.seconds, agreement)
 
 
-def race(baseline: Callable[[], Any], ours: Callable[[], Any]) -> Timed:
+def race(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 3) -> Timed:
     """They take turns, so that both meet the same machine, and each keeps its best time."""
     best, results = [np.inf, np.inf], [None, None]
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for side, work in enumerate((baseline, ours)):
             gc.collect()
             started = time.perf_counter()

@@ -23,6 +23,7 @@ from seamline.training.loop import epoch_batches, fit
 from seamline.training.setup import start_run
 
 REPEATS = 32  # of each question, so that an epoch has its real size without minutes of embedding
+ROUNDS = 10  # an epoch takes under a second, so a few would all catch some disturbance
 
 
 def with_stock_layers(model: Solver) -> Solver:
@@ -54,11 +55,9 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         Data(vectors[graph.text], graph.edge_index, is_slot=graph.is_slot, y=answer.slot)
         for graph, answer in zip(graphs.graphs, answers, strict=True)
     ]
-    loader = DataLoader(dataset, batch_sampler=epoch_batches(data, settings, 0, 1))
-    stock = with_stock_layers(run.model)
 
-    def plainly() -> torch.Tensor:
-        model, batches = deepcopy(stock).train(), iter(loader)
+    def plainly(model: Solver) -> torch.Tensor:
+        batches = iter(DataLoader(dataset, batch_sampler=epoch_batches(data, settings, 0, 1)))
         rate, decay = settings.learning_rate, settings.weight_decay
         optimizer = torch.optim.Adam(model.parameters(), rate, weight_decay=decay)
         torch.manual_seed(0)
@@ -68,19 +67,20 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             optimizer.step()
         return parameters_to_vector(model.parameters()).detach()
 
-    def ours() -> torch.Tensor:
-        model = deepcopy(run.model)
+    def ours(model: Solver) -> torch.Tensor:
         torch.manual_seed(0)
         fit(model, data, settings, 0, None)
         return parameters_to_vector(model.parameters()).detach()
 
-    timed = race(plainly, ours)
+    stock = [with_stock_layers(run.model).train() for _ in range(ROUNDS)]
+    own = [deepcopy(run.model) for _ in range(ROUNDS)]
+    timed = race(lambda: plainly(stock.pop()), lambda: ours(own.pop()), ROUNDS)
     # The two draw their masks differently, so their weights can agree only without dropout.
     for layer in run.model.modules():
         if isinstance(layer, nn.Dropout):
             layer.p = 0
-    stock = with_stock_layers(run.model)
-    holds, evidence = replace(timed, theirs=plainly(), ours=ours()).within(1e-3)
+    theirs = plainly(with_stock_layers(run.model).train())
+    holds, evidence = replace(timed, theirs=theirs, ours=ours(run.model)).within(1e-3)
     agreement = Agreement(holds, f"{evidence}, without dropout")
     work = f"A training epoch of InsertGNN, {len(puzzles):,} questions"
     yield timed.ratio(work, "PyG's `DataLoader` and stock layers", 1.5, agreement)

@@ -1,6 +1,7 @@
 """Batches of graphs, joined with the vectors and word numbers that a model reads."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -8,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch
 
 from seamline.embedding.words import UNKNOWN, Vocabulary, words_of
-from seamline.graphs.collation import collate
+from seamline.graphs.collation import Collator
 from seamline.graphs.store import GraphSet
 
 
@@ -30,7 +31,7 @@ class Examples:
         return sum(len(self._texts[text]) for text in self.graphs.graphs[index].text.tolist())
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
-        batch = collate([self.graphs.graphs[index] for index in indices])
+        batch = self._collate(indices)
         texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
             batch.x = self.vectors.index_select(0, batch.text)
@@ -42,6 +43,10 @@ class Examples:
         batch = batch.to(device)
         batch.texts = texts  # only now, or moving the batch would look at each of them
         return batch
+
+    @cached_property
+    def _collate(self) -> Collator:
+        return Collator(self.graphs.graphs)
 
 
 def training_words(graphs: GraphSet) -> Iterator[str]:
