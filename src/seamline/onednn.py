@@ -44,8 +44,8 @@ def is_faster() -> bool:
 def keep_few_kernels() -> None:
     """oneDNN, and PyTorch's wrapper of it, each keep kernels for 1,024 shapes of input.
 
-    Batches seldom repeat a shape, so on any x86 processor memory would grow by hundreds of MB for
-    nothing. Both read their setting once, when they are first used.
+    Batches seldom repeat a shape, so memory would grow by hundreds of MB for nothing.
+    Both read their setting once, when they are first used.
     """
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, str(KEPT_KERNELS))
