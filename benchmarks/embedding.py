@@ -21,11 +21,13 @@ BASELINE = "`SentenceTransformer.encode`"
 def ratios(texts: Texts) -> Iterator[Ratio]:
     sentences, checkpoint = texts.sentences(1500), fetch(MINILM)
     stock, folders = checkpoint.load("cpu"), count()
-    loaded = Encoder(checkpoint, "mean", None, torch.device("cpu"))._model
+    loaded = Encoder(checkpoint, "mean", None, torch.device("cpu"))
+    loaded.vectors(sentences[:1])
 
     def encoded(cache_dir: Path) -> np.ndarray:
         encoder = Encoder(checkpoint, "mean", cache_dir, torch.device("cpu"))
-        encoder._model = loaded  # neither side's time is to hold the loading
+        # Neither side's time is to hold the loading.
+        encoder._model, encoder._fused = loaded._model, loaded._fused
         return normalize(encoder.vectors(sentences)).numpy()
 
     def rounded(cache_dir: Path) -> np.ndarray:

@@ -4,7 +4,7 @@ import torch
 from support import CPU, stories
 
 from benchmarks.pooling import cosine, plain_sbert_wk
-from seamline.embedding import checkpoint
+from seamline.embedding import checkpoint, fused
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors, words_of
@@ -40,6 +40,27 @@ def test_mean_pooling_matches_the_library_and_truncation_is_counted(minilm, mode
     ours = torch.nn.functional.normalize(encoder.vectors(texts))
     np.testing.assert_allclose(ours, model.encode(texts), atol=1e-5)
     assert encoder.count_truncated(texts) == 2
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
+@torch.no_grad()
+def test_fused_layers_give_the_librarys_states(kind):
+    from transformers import AutoConfig, AutoModel
+
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 3}
+    config = AutoConfig.for_model(kind, num_attention_heads=2, layer_norm_eps=0.1, **sizes)
+    transformer = AutoModel.from_config(config).eval()
+    for weights in transformer.parameters():  # else every bias is zero
+        weights.normal_(std=0.5)
+    tokens = {"input_ids": torch.randint(3, 50, (4, 9))}
+    assert fused.can_fuse(transformer)
+    with torch.profiler.profile() as profile:
+        ours = fused.FusedEncoder(transformer)(tokens)
+    assert "aten::_transformer_encoder_layer_fwd" in {event.key for event in profile.key_averages()}
+    torch.testing.assert_close(ours, transformer(**tokens, output_hidden_states=True).hidden_states)
+    transformer.config.hidden_act = "relu"
+    assert not fused.can_fuse(transformer)
 
 
 def test_the_cache_is_keyed_by_encoder_revision_pooling_and_text(minilm, tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from seamline import onednn, precision
 from seamline.cache import open_cache
+from seamline.embedding import fused
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.errors import SeamlineError
@@ -70,6 +71,13 @@ class Encoder:
         onednn.speed_up(model)
         return model
 
+    @cached_property
+    def _fused(self) -> fused.FusedEncoder | None:
+        """None where the transformer's own layers are the faster."""
+        transformer = self._model[0].auto_model
+        gains = self.device.type == "cpu" and self.pooling != "cls" and not onednn.is_faster()
+        return fused.FusedEncoder(transformer) if gains and fused.can_fuse(transformer) else None
+
     @torch.no_grad()
     def _compute(self, texts: list[str]) -> Row:
         if not hasattr(self._model[0], "auto_model"):
@@ -102,12 +110,20 @@ class Encoder:
         return {"vector": vectors, "truncated": truncated}
 
     def _pool(self, tokens: dict[str, Tensor]) -> Tensor:
+        states = self._states(tokens)
+        if self.pooling == "cls":
+            return states[-1][:, 0]
+        return sbert_wk(states) if self.pooling == "sbert_wk" else states[-1].mean(1)
+
+    def _states(self, tokens: dict[str, Tensor]) -> Sequence[Tensor]:
+        """The last layer's, and for SBERT-WK those before it."""
+        is_short = tokens["input_ids"].size(1) <= fused.LONGEST
+        if is_short and not precision.is_mixed() and self._fused:
+            return self._fused(tokens)
         every_layer = self.pooling == "sbert_wk"
         with precision.arithmetic(self.device):
             output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)
-        if self.pooling == "cls":
-            return output.last_hidden_state[:, 0]
-        return sbert_wk(output.hidden_states) if every_layer else output.last_hidden_state.mean(1)
+        return output.hidden_states if every_layer else [output.last_hidden_state]
 
     def _compute_static(self, texts: list[str]) -> Row:
         """Models that are a table of token vectors have no layers and no length limit."""
