@@ -16,10 +16,12 @@ from tqdm import tqdm
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, question_of, shared_start
 from seamline.corpora.records import read_answers, stream_puzzles
+from seamline.device import choose_device
 from seamline.embedding.checkpoint import fetch
 from seamline.evaluation.intervals import mean
 from seamline.evaluation.markdown import table
 from seamline.language.likelihood import Likelihood, past_horizon
+from seamline.language.reading import read
 from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
 
 HORIZONS = (None, 64, 48, 32, 24, 16, 8)
@@ -28,17 +30,18 @@ HORIZONS = (None, 64, 48, 32, 24, 16, 8)
 @torch.no_grad()
 def gains_by_horizon(scorer: Likelihood, question: Question) -> np.ndarray:
     """[slots, horizons]"""
+    model = scorer._loaded[1]
     plain, gains = scorer.tokens(question.paragraph), []
-    trunk, memory = scorer._read(plain)
+    trunk, memory = read(model, plain)
     for filled in map(scorer.tokens, reversed(question.fillings())):
         fork = shared_start(plain, filled[:-1])
         memory.crop(fork - 1 - memory.get_seq_length())
-        own, memory = scorer._read(filled[fork - 1 :], memory)
+        own, memory = read(model, filled[fork - 1 :], memory)
         cuts = (past_horizon(plain, filled, fork, horizon) for horizon in HORIZONS)
         gains.append(
             [own[: -cut or None].sum() - trunk[fork - 1 : -cut or None].sum() for cut in cuts]
         )
-    return np.array(gains[::-1])
+    return torch.tensor(gains[::-1]).numpy()
 
 
 def horizon_table(chosen: np.ndarray, truths: list[int], groups: list[str]) -> str:
@@ -61,6 +64,7 @@ def horizon_table(chosen: np.ndarray, truths: list[int], groups: list[str]) -> s
 def main(corpus: Path, count: int | None) -> None:
     recipe = read_recipe(SHIPPED / "likelihood" / DESCRIPTION)
     scorer = Likelihood(fetch(recipe.features.encoder), LikelihoodOptions(**recipe.options))
+    scorer._loaded[1].to(choose_device("auto"))
     slot_of = {a.id: a.value for a in read_answers(corpus / "answers.parquet", ["validation"])}
     held_out = (p for p in stream_puzzles(corpus / "puzzles.parquet") if p.id in slot_of)
     puzzles = list(islice(held_out, count))

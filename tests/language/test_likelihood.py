@@ -6,6 +6,7 @@ from support import CPU, paragraphs
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
+from seamline.language import reading
 from seamline.language.likelihood import Likelihood
 
 
@@ -28,6 +29,23 @@ def test_shared_prefixes_give_the_scores_of_one_pass_for_each_slot(tiny_lm, ends
         filled = [plain_log_likelihood(scorer, scorer.tokens(t)) for t in question.fillings()]
         [gains] = scorer.gains([question], CPU)
         assert gains.diff().tolist() == pytest.approx(np.diff(filled), abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["llama", "gpt2", "granite"])
+@torch.no_grad()
+def test_a_pass_gives_the_models_own_probabilities(kind, monkeypatch):
+    from transformers import AutoConfig, AutoModelForCausalLM
+
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2}
+    # Granite's logits are not the plain product.
+    others = {"num_attention_heads": 2, "initializer_range": 0.5, "logits_scaling": 4.0}
+    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **sizes, **others)).eval()
+    ids = torch.randint(50, (20,))
+    plain = model(ids[None]).logits[0, :-1].log_softmax(1).gather(1, ids[1:, None])[:, 0]
+    monkeypatch.setattr(reading, "SCORED_WORDS", 16)
+    reading.speed_up(model)
+    torch.testing.assert_close(reading.read(model, ids.tolist())[0].float(), plain)
 
 
 def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):

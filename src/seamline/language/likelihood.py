@@ -4,21 +4,20 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
-from seamline import onednn, precision
+from seamline import precision
 from seamline.cache import remembered
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, shared_start
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import SeamlineError
+from seamline.language.reading import read, speed_up
 from seamline.storage import Format, Row
 
 GAINS = Format(
@@ -26,7 +25,6 @@ GAINS = Format(
 )
 # Raise it when a change gives the same question other scores; old ones then go unread.
 METHOD = 1
-SCORED_ROWS = 8  # at a time, so that no second table of tokens by vocabulary is made
 
 
 class _Branch(NamedTuple):
@@ -74,7 +72,7 @@ class Likelihood:
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
-        onednn.speed_up(model)
+        speed_up(model)
         return tokenizer, model
 
     def tokens(self, text: str) -> list[int]:
@@ -121,11 +119,11 @@ class Likelihood:
     def _branch_gains(
         self, plain: list[int], start: int, branches: list[_Branch]
     ) -> Iterator[tuple[int, float]]:
-        branches = sorted(branches, key=lambda branch: -branch.fork)
+        model, branches = self._loaded[1], sorted(branches, key=lambda branch: -branch.fork)
         end = max(branch.rejoins for branch in branches)
         # A branch that leaves where the trunk ends is read in the same pass.
         onward = branches[0].tokens if branches[0].fork == end else []
-        trunk, memory = self._read(plain[start:end] + onward)
+        trunk, memory = read(model, plain[start:end] + onward)
         for number, (slot, fork, tokens, rejoins) in enumerate(branches):
             shared = fork - start - 1  # the token after those is read again, for its guess
             if onward and number == 0:
@@ -133,21 +131,5 @@ class Likelihood:
             else:
                 if surplus := memory.get_seq_length() - shared:
                     memory.crop(-surplus)
-                own, memory = self._read([plain[fork - 1], *tokens], memory)
+                own, memory = read(model, [plain[fork - 1], *tokens], memory)
             yield slot, float(own.sum() - trunk[shared : rejoins - start - 1].sum())
-
-    def _read(self, tokens: list[int], memory: Any = None) -> tuple[Tensor, Any]:
-        """The log-probability of each token but the first, and the keys and values so far."""
-        from transformers import DynamicCache
-
-        model = self._loaded[1]
-        ids = torch.tensor(tokens, device=model.device)
-        # Made here, because a model's own may drop what lies outside a sliding window.
-        memory = DynamicCache() if memory is None else memory
-        # transformers is renaming this argument, model by model.
-        name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
-        with precision.arithmetic(model.device):
-            logits = model(input_ids=ids[None], use_cache=True, **{name: memory}).logits
-        parts = zip(logits[0, :-1].split(SCORED_ROWS), ids[1:].split(SCORED_ROWS), strict=True)
-        losses = [cross_entropy(rows.float(), truth, reduction="none") for rows, truth in parts]
-        return -torch.cat(losses).double(), memory
