@@ -2,8 +2,9 @@
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,13 +42,29 @@ class Timed:
         return Ratio(work, baseline, target, self.seconds, agreement)
 
 
-def race(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 3) -> Timed:
-    """They take turns, so that both meet the same machine, and each keeps its best time."""
-    best, results = [np.inf, np.inf], [None, None]
-    for _ in range(rounds):
+def race(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 5) -> Timed:
+    """They take turns, and the round with the median ratio counts.
+
+    A shared machine's speed comes and goes, so each side's best time would compare their luck.
+    """
+    seconds, results = np.zeros((rounds, 2)), [None, None]
+    for turn in seconds:
         for side, work in enumerate((baseline, ours)):
             gc.collect()
             started = time.perf_counter()
             results[side] = work()
-            best[side] = min(best[side], time.perf_counter() - started)
-    return Timed((best[0], best[1]), *results)
+            turn[side] = time.perf_counter() - started
+    theirs, own = sorted(seconds.tolist(), key=lambda turn: turn[0] / turn[1])[rounds // 2]
+    return Timed((theirs, own), *results)
+
+
+def race_each(
+    baseline: Callable[[Any], Any], ours: Callable[[Any], Any], parts: Sequence[Any]
+) -> Timed:
+    """Long work in short turns, as a shared machine's speed drifts. The results are joined."""
+    races = [race(partial(baseline, part), partial(ours, part), 3) for part in parts]
+    return Timed(
+        (sum(each.seconds[0] for each in races), sum(each.seconds[1] for each in races)),
+        np.concatenate([each.theirs for each in races]),
+        np.concatenate([each.ours for each in races]),
+    )

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from benchmarks.harness import Agreement, Ratio, race
+from benchmarks.harness import Agreement, Ratio, Timed, race_each
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, question_of, shared_start
@@ -45,19 +45,20 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             gains.append(whole(filled[:cut]) - whole(plain[:cut]))
         return torch.stack(gains)
 
-    def against_neighbours(scores: list[Tensor]) -> Tensor:
-        return torch.cat([of_slots.diff() for of_slots in scores])
+    def race_with(ours: Likelihood) -> Timed:
+        """Only the differences between a question's slots mean anything."""
+        return race_each(
+            lambda question: to_the_end(question).diff(),
+            lambda question: ours.gains([question], torch.device("cpu"))[0].diff(),
+            questions,
+        )
 
-    def plainly() -> Tensor:
-        return against_neighbours([*map(to_the_end, questions)])
-
-    cpu = torch.device("cpu")
-    timed = race(plainly, lambda: against_neighbours(scorer.gains(questions, cpu)))
+    timed = race_with(scorer)
     work = f"Inserting with the language model, {len(questions)} four-slot questions"
     yield timed.ratio(work, "one full pass for each slot", 1.25, timed.within(1e-2))
 
-    timed = race(plainly, lambda: against_neighbours(nearsighted.gains(questions, cpu)))
-    cut_short = replace(timed, theirs=against_neighbours([*map(to_the_horizon, questions)]))
+    timed = race_with(nearsighted)
+    cut_short = replace(timed, theirs=torch.cat([to_the_horizon(q).diff() for q in questions]))
     holds, evidence = cut_short.within(1e-2)
     agreement = Agreement(holds, f"{evidence}, from plain passes cut there")
     yield timed.ratio(

@@ -11,33 +11,18 @@ from torch import nn
 from torch.nn.utils import parameters_to_vector
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
-from torch_geometric.nn import GATConv
 
 from benchmarks.harness import Agreement, Ratio, race
+from benchmarks.plain_insertgnn import with_stock_layers
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.embedding.checkpoint import fetch
 from seamline.graphs.insertion import build_insertion_graphs
-from seamline.models.dropout import ThriftyDropout
 from seamline.models.solver import Solver
 from seamline.training.loop import epoch_batches, fit
 from seamline.training.setup import start_run
 
 REPEATS = 32  # of each question, so that an epoch has its real size without minutes of embedding
-ROUNDS = 10  # an epoch takes under a second, so a few would all catch some disturbance
-
-
-def with_stock_layers(model: Solver) -> Solver:
-    model = deepcopy(model)
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, GATConv):
-            sizes = layer.in_channels, layer.out_channels, layer.heads, layer.concat
-            stock = GATConv(*sizes, layer.negative_slope, layer.attention_dropout.p, residual=True)
-            stock.load_state_dict(layer.state_dict())
-            model.set_submodule(name, stock)
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, ThriftyDropout):
-            model.set_submodule(name, nn.Dropout(layer.p))
-    return model
+ROUNDS = 21  # an epoch takes about a second, so each round is easily disturbed
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
@@ -75,12 +60,16 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     stock = [with_stock_layers(run.model).train() for _ in range(ROUNDS)]
     own = [deepcopy(run.model) for _ in range(ROUNDS)]
     timed = race(lambda: plainly(stock.pop()), lambda: ours(own.pop()), ROUNDS)
-    # The two draw their masks differently, so their weights can agree only without dropout.
-    for layer in run.model.modules():
+    # The two draw their masks differently, so their weights can agree only without dropout. And Adam
+    # makes a whole step of a gradient that is mere rounding, so only in double precision.
+    data.examples.vectors = vectors.double()
+    for graph in dataset:
+        graph.x = graph.x.double()
+    for layer in run.model.double().modules():
         if isinstance(layer, nn.Dropout):
             layer.p = 0
     theirs = plainly(with_stock_layers(run.model).train())
-    holds, evidence = replace(timed, theirs=theirs, ours=ours(run.model)).within(1e-3)
-    agreement = Agreement(holds, f"{evidence}, without dropout")
+    holds, evidence = replace(timed, theirs=theirs, ours=ours(run.model)).within(1e-7)
+    agreement = Agreement(holds, f"{evidence}, in float64 without dropout")
     work = f"A training epoch of InsertGNN, {len(puzzles):,} questions"
     yield timed.ratio(work, "PyG's `DataLoader` and stock layers", 1.5, agreement)

@@ -11,6 +11,7 @@ from torch_geometric.nn import GATConv
 from torch_geometric.utils import add_self_loops
 from transformers import AutoConfig, AutoModel
 
+from benchmarks.plain_insertgnn import with_stock_layers
 from seamline.config.options import CoherenceOptions
 from seamline.corpora.questions import question_of
 from seamline.corpora.records import Puzzle
@@ -195,6 +196,20 @@ def test_insertgnns_attention_layer_is_pygs(concat):
     for output in outputs:
         output.square().sum().backward()
     torch.testing.assert_close(*([p.grad for p in each.parameters()] for each in (ours, stock)))
+
+
+@pytest.mark.parametrize("direction", ["forward", "both", "typed"])
+def test_insertgnn_has_the_logits_and_gradients_of_stock_layers(trained, direction):
+    run, data, _ = trained("insertgnn")
+    torch.manual_seed(0)
+    recipe = experiment("insertgnn", options={"direction": direction}).recipe
+    ours = build_model(recipe, run.inputs).double().eval()
+    batch, found = data.examples.batch(list(data.train), CPU), []
+    batch.x = torch.randn_like(batch.x).double()
+    for model in (ours, with_stock_layers(ours).eval()):
+        loss = model.loss(batch, list(data.train.values()))
+        found.append([*model(batch), *torch.autograd.grad(loss, list(model.parameters()))])
+    torch.testing.assert_close(*found)
 
 
 def test_next_sentence_scores_match_a_sum_over_each_filled_paragraph(trained, tiny_bert):

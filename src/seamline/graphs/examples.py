@@ -40,7 +40,8 @@ class Examples:
             batch.words = pad_sequence(words, batch_first=True)
             batch.word_counts = torch.tensor([len(numbers) for numbers in words])
             batch.entity_words = self._entity_words[batch.entity]
-        batch = batch.to(device)
+        if device.type != "cpu":
+            batch = batch.to(device)
         batch.texts = texts  # only now, or moving the batch would look at each of them
         return batch
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_max_pool2d, binary_cross_entropy_with_logits, leaky_relu
 from torch_geometric.data import Batch
-from torch_geometric.nn import GCNConv
-from torch_geometric.utils import add_self_loops, scatter
+from torch_geometric.nn import DenseGCNConv
+from torch_geometric.utils import add_self_loops
 
 from seamline.config.options import InsertGNNOptions
 from seamline.models.dropout import ThriftyDropout
@@ -19,6 +19,8 @@ from seamline.models.solver import Guess, Inputs, Solver
 SLOPE = 0.2
 POOLED = (4, 4)
 LOCAL_LAYERS = 2  # one hidden, one output
+# Every local subgraph is the same: a row is a node, and marks the nodes with an edge to it.
+TRIPLE = ((0.0, 0.0, 0.0), (1.0, 0.0, 0.0), (1.0, 1.0, 0.0))
 
 
 class Typed(nn.Module):
@@ -29,7 +31,9 @@ class Typed(nn.Module):
         self.along, self.against = along, against
 
     def forward(self, x: Tensor, edges: Tensor) -> Tensor:
-        return self.along(x, edges) + self.against(x, edges.flip(0))
+        """`edges` are a list of pairs, or an adjacency matrix."""
+        turned = edges.T if edges.is_floating_point() else edges.flip(0)
+        return self.along(x, edges) + self.against(x, turned)
 
 
 def _layer(make: Callable[[], nn.Module], options: InsertGNNOptions) -> nn.Module:
@@ -54,29 +58,38 @@ class GlobalAttention(nn.Module):
             lambda: attention(width * heads, heads=options.output_heads, concat=False), options
         )
 
-    def forward(self, x: Tensor, edges: Tensor) -> Tensor:
-        return self.output(self.dropout(leaky_relu(self.hidden(x, edges), SLOPE)), edges)
+    def forward(self, x: Tensor, edges: Tensor, wanted: Tensor | None = None) -> Tensor:
+        """`wanted` marks the nodes whose result will be read; the others' may then be wrong."""
+        hidden = self.dropout(leaky_relu(self.hidden(x, edges), SLOPE))
+        if wanted is not None and not isinstance(self.output, Typed):
+            edges = edges.index_select(1, wanted.index_select(0, edges[1]).nonzero()[:, 0])
+        return self.output(hidden, edges)
 
 
 class LocalConvolution(nn.Module):
     """One GCN over every (segment, slot, segment) subgraph."""
 
+    adjacency: Tensor
+
     def __init__(self, options: InsertGNNOptions) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            _layer(lambda: GCNConv(options.width, options.width), options)
+            _layer(lambda: DenseGCNConv(options.width, options.width), options)
             for _ in range(LOCAL_LAYERS)
         )
         self.dropout = ThriftyDropout(options.dropout)
         self.classify = nn.Linear(POOLED[0] * POOLED[1], 1)
+        forward = torch.tensor(TRIPLE)
+        adjacency = forward + forward.T if options.direction == "both" else forward
+        self.register_buffer("adjacency", adjacency, persistent=False)
 
-    def forward(self, z: Tensor, edges: Tensor) -> tuple[Tensor, Tensor]:
-        """From three rows a subgraph: its logit, and the last layer's rows."""
+    def forward(self, z: Tensor) -> tuple[Tensor, Tensor]:
+        """From [subgraphs, 3, width]: each one's logit, and the last layer's states."""
         fingerprints = []
         for depth, layer in enumerate(self.layers):
-            z = z + layer(self.dropout(z) if depth else z, edges).relu()
+            z = z + layer(self.dropout(z) if depth else z, self.adjacency).relu()
             fingerprints.append(z)
-        subgraphs = torch.cat(fingerprints, dim=1).unflatten(0, (-1, 3))
+        subgraphs = torch.cat(fingerprints, dim=2)
         return self.classify(adaptive_max_pool2d(subgraphs, POOLED).flatten(1))[:, 0], z
 
 
@@ -112,18 +125,18 @@ class InsertGNN(Solver):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """The global, local and fused logit of every slot in the batch."""
-        slots = batch.is_slot.nonzero()[:, 0]
-        members = torch.stack([slots - 1, slots, slots + 1], dim=1).flatten()
-        left = 3 * torch.arange(len(slots), device=slots.device)
-        local_edges = torch.stack(
-            [torch.cat([left, left + 1, left]), torch.cat([left + 1, left + 2, left + 2])]
-        )
+        slots = batch.is_slot.nonzero()
+        members = (slots + torch.arange(-1, 2, device=slots.device)).flatten()
         edges, _ = add_self_loops(self._directed(batch.edge_index), num_nodes=len(batch.x))
 
         h = self.first(batch.x, edges)
-        local, z = self.local(h.index_select(0, members), self._directed(local_edges))
-        fused = self.second(h + scatter(z, members, dim_size=len(h), reduce="mean"), edges)
-        return self.score(h[slots])[:, 0], local, self.score(fused[slots])[:, 0]
+        triples = h.index_select(0, members).view(len(slots), 3, -1)
+        local, z = self.local(triples)
+        shares = z.flatten(0, 1) / members.bincount().index_select(0, members)[:, None]
+        fused = self.second(h.index_add(0, members, shares.to(h.dtype)), edges, batch.is_slot)
+        at_slots = torch.stack([triples[:, 1], fused.index_select(0, slots[:, 0])])
+        first, second = self.score(at_slots)[..., 0]
+        return first, local, second
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         counts = _slot_counts(batch)
@@ -131,10 +144,11 @@ class InsertGNN(Solver):
             slot == answer for n, answer in zip(counts, answers, strict=True) for slot in range(n)
         ]
         target = batch.x.new_tensor(truth)
-        losses = [
-            binary_cross_entropy_with_logits(head, target, reduction="sum") for head in self(batch)
-        ]
-        return torch.stack(losses) @ target.new_tensor(self.options.loss_weights) / len(counts)
+        weights = target.new_tensor([[each / len(counts)] for each in self.options.loss_weights])
+        heads = torch.stack(self(batch))
+        return binary_cross_entropy_with_logits(
+            heads, target.expand_as(heads), weights, reduction="sum"
+        )
 
     def predict(self, batch: Batch) -> list[Guess]:
         heads = zip(self(batch), self.options.loss_weights, strict=True)
