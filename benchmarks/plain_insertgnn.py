@@ -1,4 +1,4 @@
-"""InsertGNN as one would first write it, in PyG's stock layers. It is the baseline and the check."""
+"""InsertGNN as one would first write it, in PyG's stock layers. A baseline and a check."""
 
 from copy import deepcopy
 from typing import Any

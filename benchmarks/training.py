@@ -60,8 +60,8 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     stock = [with_stock_layers(run.model).train() for _ in range(ROUNDS)]
     own = [deepcopy(run.model) for _ in range(ROUNDS)]
     timed = race(lambda: plainly(stock.pop()), lambda: ours(own.pop()), ROUNDS)
-    # The two draw their masks differently, so their weights can agree only without dropout. And Adam
-    # makes a whole step of a gradient that is mere rounding, so only in double precision.
+    # The two draw their masks differently, so their weights can agree only without dropout.
+    # Adam makes a whole step of a gradient that is mere rounding, so they need float64 too.
     data.examples.vectors = vectors.double()
     for graph in dataset:
         graph.x = graph.x.double()

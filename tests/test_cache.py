@@ -3,6 +3,7 @@ import multiprocessing
 import random
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,6 +38,17 @@ def test_each_text_is_computed_once_for_each_identity(tmp_path):
     assert measure.seen == ["a", "ccc", "bb"]
     lengths(tmp_path, ["a"], measure, model="b")
     assert measure.seen[3:] == ["a"]
+
+
+def test_a_few_texts_cost_only_their_row_groups(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "GROUP_ROWS", 4)
+    lengths(tmp_path, ["x" * length for length in range(1, 19)], Measurer())
+    read, groups = pq.ParquetFile.read_row_groups, []
+    monkeypatch.setattr(
+        pq.ParquetFile, "read_row_groups", lambda file, own: groups.extend(own) or read(file, own)
+    )
+    assert lengths(tmp_path, ["x" * length for length in (18, 5, 8)], None) == [18, 5, 8]
+    assert groups == [1, 4]
 
 
 def test_an_interrupted_fill_keeps_its_finished_shards(tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from seamline.storage import Format, Row
 log = logging.getLogger(__name__)
 
 SHARD_TEXTS = 2048
+GROUP_ROWS = 128  # so that a text that recurs late in a corpus does not cost its whole shard
 SHARD_CHARACTERS = 150_000  # a few minutes of a base-sized encoder on one core
 _OPEN: dict[tuple[str, ...], "TextCache | NoCache"] = {}
 
@@ -51,7 +52,9 @@ class TextCache:
                     keys = [text_hash(text) for text in shard]
                     table = pa.table({"key": keys} | compute(shard), self.stored.schema)
                     path = self.folder / f"{value_hash(keys)}.parquet"
-                    self.stored.write_tables(path, [table], self.identity)
+                    groups = (table.slice(n, GROUP_ROWS) for n in range(0, len(table), GROUP_ROWS))
+                    # A dictionary of a group's numbers would be larger than they are.
+                    self.stored.write_tables(path, groups, self.identity, use_dictionary=False)
                     computed += len(shard)
                 bar.update(len(planned))
         return computed
@@ -69,19 +72,12 @@ class TextCache:
             by_shard = defaultdict(set)
             for key in keys:
                 by_shard[self._shard_of[key]].add(key)
-            tables = [self._rows(shard, wanted) for shard, wanted in by_shard.items()]
+            tables = [self._read(shard, wanted) for shard, wanted in by_shard.items()]
             if all(table is not None for table in tables):
                 break
         found = pa.concat_tables(tables)
         row_of = {key: row for row, key in reversed(list(enumerate(found["key"].to_pylist())))}
         return found.take([row_of[key] for key in keys])
-
-    def _rows(self, shard: Path, keys: set[str]) -> pa.Table | None:
-        """Only these are kept, so that a few texts of many shards need little memory."""
-        table = self._read(shard)
-        if table is None or len(keys) == len(table):
-            return table
-        return table.filter([key in keys for key in table["key"].to_pylist()])
 
     def _missing(self, texts: Iterable[str]) -> list[str]:
         self._refresh()
@@ -89,14 +85,17 @@ class TextCache:
 
     def _refresh(self) -> None:
         for shard in sorted(set(self.folder.glob("*.parquet")) - self._indexed):
-            if (table := self._read(shard, ["key"])) is not None:
+            if (table := self._read(shard)) is not None:
                 self._indexed.add(shard)
                 for key in table["key"].to_pylist():
                     self._shard_of.setdefault(key, shard)
 
-    def _read(self, shard: Path, columns: list[str] | None = None) -> pa.Table | None:
+    def _read(self, shard: Path, keys: set[str] | None = None) -> pa.Table | None:
+        """The rows with these keys, or else the column of all keys."""
         try:
-            return self.stored.read_table(shard, columns)
+            if keys is None:
+                return self.stored.read_table(shard, ["key"])
+            return self.stored.read_keyed(shard, keys)
         except DamagedFileError as error:
             log.warning("%s; its texts will be computed again", error)
             shard.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -58,13 +59,14 @@ class Format:
         self.write_tables(path, (pa.Table.from_pylist(b, self.schema) for b in batches), about)
 
     def write_tables(
-        self, path: Path, tables: Iterable[pa.Table], about: Row | None = None
+        self, path: Path, tables: Iterable[pa.Table], about: Row | None = None, **layout: Any
     ) -> None:
+        """Each table is a row group. `layout` goes to Arrow's writer."""
         header = json.dumps(self.stamp | (about or {}))
         schema = pa.schema(self.schema, metadata={"seamline": header})
         with (
             atomic(path) as partial,
-            pq.ParquetWriter(partial, schema, write_page_checksum=True) as writer,
+            pq.ParquetWriter(partial, schema, write_page_checksum=True, **layout) as writer,
         ):
             for table in tables:
                 writer.write_table(table)
@@ -88,6 +90,18 @@ class Format:
         self.read_about(path)
         with _parquet_errors(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns)
+
+    def read_keyed(self, path: Path, keys: set[str]) -> pa.Table:
+        """The rows with one of these in the column `key`. Row groups without any are not read."""
+        self.read_about(path)
+        with _parquet_errors(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
+            if len(keys) == file.metadata.num_rows:
+                return file.read()
+            holds = [key in keys for key in file.read(["key"])["key"].to_pylist()]
+            sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
+            groups = np.unique(np.arange(len(sizes)).repeat(sizes)[holds])
+            table = file.read_row_groups(groups.tolist())
+            return table.filter([key in keys for key in table["key"].to_pylist()])
 
 
 @contextmanager
