@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ MOST_MEGABYTES = 6 * 1024
 
 STREAMING = ("filter", "split_sentences", "make_puzzles", "parse", "resolve", "embed", "graphs")
 STAGES = (*STREAMING, "train", "predict", "evaluate")
+# These take seconds and fill no cache, so they are timed again; from the last, to rerun no other.
+BRIEF = ("predict", "graphs", "resolve")
+REPEATS = 2
 COMMAND = "`seamline order`"
 _USAGE = re.compile(r"took ([\d.]+) s and held (\d+) MB")
 _ORDER = """
@@ -44,7 +48,7 @@ class Usage(NamedTuple):
 
 def scale_table(texts: Texts, most: int, threads: int) -> str:
     stories, few = texts.every_story(most), most // FACTOR
-    small, large = (_measure(stories[:count], threads) for count in (few, most))
+    small, large = _measure(stories, few, threads)
     headings = [
         "Stage",
         *(f"ms a story, of {count:,}" for count in (few, most)),
@@ -66,7 +70,27 @@ def _cells(stage: str, small: Usage, large: Usage, few: int, most: int) -> Itera
     yield ("flat" if streams else "6 GB") + ", **missed**" * (large.megabytes > limit)
 
 
-def _measure(stories: list[list[str]], threads: int) -> dict[str, Usage]:
+def _measure(stories: list[list[str]], few: int, threads: int) -> list[dict[str, Usage]]:
+    """Of the few stories and of all. The few run before and after, as a machine's speed drifts."""
+    with TemporaryDirectory() as name:
+        before, large, after = (Path(name, each) for each in ("before", "large", "after"))
+        runs = {
+            folder: _first_run(folder, stories if folder == large else stories[:few], threads)
+            for folder in (before, large, after)
+        }
+        for stage in BRIEF:
+            for folder in (before, large) * REPEATS:
+                _workflow(folder, threads, "--forcerun", stage, "--until", stage)
+                runs[folder][stage].append(_logged(folder, stage))
+    small = {stage: usages + runs[after][stage] for stage, usages in runs[before].items()}
+    return [{stage: _overall(own) for stage, own in run.items()} for run in (small, runs[large])]
+
+
+def _overall(usages: list[Usage]) -> Usage:
+    return Usage(fmean(each.seconds for each in usages), max(each.megabytes for each in usages))
+
+
+def _first_run(folder: Path, stories: list[list[str]], threads: int) -> dict[str, list[Usage]]:
     """One epoch of Pruned Graph through the real workflow, from empty caches; then the tool."""
     config = {
         "preset": "laptop",
@@ -78,21 +102,28 @@ def _measure(stories: list[list[str]], threads: int) -> dict[str, Usage]:
             "scaled": {"model": "pruned_graph", "train": "stories", "training": {"epochs": 1}}
         },
     }
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "config.yaml").write_text(yaml.dump(config))
-        lines = (json.dumps({"sentences": story}) + "\n" for story in stories)
-        (folder / "stories.jsonl").write_text("".join(lines))
-        _python(folder, "-m", "seamline", "run", "results/tables.md", "--cores", str(threads))
-        logs = folder / "results/laptop/logs"
-        texts = {
-            stage: next(p for p in logs.rglob("*.log") if _stage_of(p, logs) == stage).read_text()
-            for stage in STAGES
-        }
-        order = "order", "stories.jsonl", "--model", "fast", "--device", "cpu", "--json"
-        threading = f"import torch; torch.set_num_threads({threads})"
-        texts[COMMAND] = _python(folder, "-c", threading + _ORDER, *order)
-    return {stage: Usage(*map(float, _USAGE.findall(text)[-1])) for stage, text in texts.items()}
+    folder.mkdir()
+    (folder / "config.yaml").write_text(yaml.dump(config))
+    lines = (json.dumps({"sentences": story}) + "\n" for story in stories)
+    (folder / "stories.jsonl").write_text("".join(lines))
+    _workflow(folder, threads)
+    order = "order", "stories.jsonl", "--model", "fast", "--device", "cpu", "--json"
+    threading = f"import torch; torch.set_num_threads({threads})"
+    ordering = _usage(_python(folder, "-c", threading + _ORDER, *order))
+    return {stage: [_logged(folder, stage)] for stage in STAGES} | {COMMAND: [ordering]}
+
+
+def _workflow(folder: Path, threads: int, *flags: str) -> None:
+    _python(folder, "-m", "seamline", "run", "results/tables.md", "--cores", str(threads), *flags)
+
+
+def _logged(folder: Path, stage: str) -> Usage:
+    logs = folder / "results/laptop/logs"
+    return _usage(next(p for p in logs.rglob("*.log") if _stage_of(p, logs) == stage).read_text())
+
+
+def _usage(log: str) -> Usage:
+    return Usage(*map(float, _USAGE.findall(log)[-1]))
 
 
 def _stage_of(log: Path, logs: Path) -> str:
