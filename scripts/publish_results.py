@@ -1,4 +1,4 @@
-"""Write docs/results.md from finished runs. Its opening and its findings are kept as they are.
+"""Write finished runs into docs/results.md. Its prose and its other presets are kept as they are.
 
 Usage: python scripts/publish_results.py --run results/laptop COMMAND [--run results/full COMMAND]
 """
@@ -16,6 +16,7 @@ from seamline.storage import write_text
 
 PAGE = ROOT / "docs/results.md"
 START, END = "<!-- generated from here -->", "<!-- generated up to here -->"
+_SECTION = re.compile(r"^(?=## The `.+` preset$)", re.M)
 _METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M | re.S)
 
 
@@ -60,9 +61,11 @@ def _stories(folder: Path) -> Iterator[str]:
 
 
 def published(page: str, runs: list[tuple[Path, str]]) -> str:
-    opening, findings = page[: page.index(START)], page[page.index(END) :]
-    blocks = (block for folder, command in runs for block in section(folder, command))
-    return opening + "\n\n".join([START, *blocks, findings])
+    start, end = page.index(START), page.index(END)
+    old = [text.strip() for text in _SECTION.split(page[start:end])[1:]]
+    new = ["\n\n".join(section(folder, command)) for folder, command in runs]
+    by_heading = {text.partition("\n")[0]: text for text in old + new}
+    return page[:start] + "\n\n".join([START, *by_heading.values(), page[end:]])
 
 
 if __name__ == "__main__":

@@ -20,3 +20,12 @@ def test_the_page_gets_every_table_and_keeps_its_prose(finished):
     jobs = len(list(finished.glob("results/test/benchmarks/**/*.tsv")))
     assert re.search(rf"Hardware: \w.* thread.* Its {jobs} jobs took", page)
     assert published(page, runs) == page
+
+
+def test_a_run_replaces_its_own_preset_and_no_other(finished):
+    stale, other = "## The `test` preset\n\nold figures", "## The `full` preset\n\n| costly |"
+    runs = [(finished / "results/test", "snakemake")]
+    page = published(f"{START}\n\n{stale}\n\n{other}\n\n{END}\n", runs)
+    assert "old figures" not in page
+    assert re.findall(r"^## The `(\w+)` preset", page, re.M) == ["test", "full"]
+    assert page.endswith(f"\n\n{other}\n\n{END}\n")
