@@ -308,7 +308,7 @@ models:
     features: *language_model
     options:
       window: 512  # tokens; in a longer text, a slot is judged by the text around it
-      horizon: null  # tokens to score after the inserted sentence; null is all, and fewer is faster but rougher
+      horizon: null  # drop a slot that trails this many tokens after the sentence, which is faster but rougher; null reads each to the end
       before: "\n"  # what the model reads first; null is its own start token
       after: "\n"  # what is scored after the paragraph
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -10,11 +11,12 @@ from torch.nn.functional import cross_entropy
 from benchmarks.harness import Agreement, Ratio, Timed, race_each
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question, question_of, shared_start
+from seamline.corpora.questions import Question, question_of
 from seamline.embedding.checkpoint import fetch
-from seamline.language.likelihood import Likelihood, past_horizon
+from seamline.language.knockout import knock_out, past_horizon
+from seamline.language.likelihood import Likelihood
 
-HORIZON = 32
+HORIZON = 16
 
 
 @torch.no_grad()
@@ -38,12 +40,13 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     def to_the_end(question: Question) -> Tensor:
         return torch.stack([whole(scorer.tokens(text)) for text in question.fillings()])
 
+    def gain(plain: list[int], filled: list[int], unread: int) -> float:
+        return float(whole(filled[: -unread or None]) - whole(plain[: -unread or None]))
+
     def to_the_horizon(question: Question) -> Tensor:
-        plain, gains = scorer.tokens(question.paragraph), []
-        for filled in map(scorer.tokens, question.fillings()):
-            cut = -past_horizon(plain, filled, shared_start(plain, filled[:-1]), HORIZON) or None
-            gains.append(whole(filled[:cut]) - whole(plain[:cut]))
-        return torch.stack(gains)
+        plain, filled = scorer.tokens(question.paragraph), map(scorer.tokens, question.fillings())
+        slots = [(partial(gain, plain, f), past_horizon(plain, f, HORIZON)) for f in filled]
+        return torch.tensor(knock_out(*zip(*slots, strict=True)), dtype=torch.double)
 
     def race_with(ours: Likelihood) -> Timed:
         """Only the differences between a question's slots mean anything."""

@@ -14,34 +14,27 @@ import torch
 from tqdm import tqdm
 
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question, question_of, shared_start
+from seamline.corpora.questions import Question, question_of
 from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.device import choose_device
 from seamline.embedding.checkpoint import fetch
 from seamline.evaluation.intervals import mean
 from seamline.evaluation.markdown import table
-from seamline.language.likelihood import Likelihood, past_horizon
-from seamline.language.reading import read
+from seamline.language.knockout import knock_out, lazy_gains, past_horizon
+from seamline.language.likelihood import Likelihood
 from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
 
-HORIZONS = (None, 64, 48, 32, 24, 16, 8)
+HORIZONS = (None, 64, 32, 24, 16, 8)
 
 
 @torch.no_grad()
 def gains_by_horizon(scorer: Likelihood, question: Question) -> np.ndarray:
     """[slots, horizons]"""
-    model = scorer._loaded[1]
-    plain, gains = scorer.tokens(question.paragraph), []
-    trunk, memory = read(model, plain)
-    for filled in map(scorer.tokens, reversed(question.fillings())):
-        fork = shared_start(plain, filled[:-1])
-        memory.crop(fork - 1 - memory.get_seq_length())
-        own, memory = read(model, filled[fork - 1 :], memory)
-        cuts = (past_horizon(plain, filled, fork, horizon) for horizon in HORIZONS)
-        gains.append(
-            [own[: -cut or None].sum() - trunk[fork - 1 : -cut or None].sum() for cut in cuts]
-        )
-    return torch.tensor(gains[::-1]).numpy()
+    plain = scorer.tokens(question.paragraph)
+    filled = [scorer.tokens(text) for text in question.fillings()]
+    gains = list(lazy_gains(scorer._loaded[1], plain, filled))
+    cuts = ([past_horizon(plain, tokens, horizon) for tokens in filled] for horizon in HORIZONS)
+    return np.array([knock_out(gains, unread) for unread in cuts]).T
 
 
 def horizon_table(chosen: np.ndarray, truths: list[int], groups: list[str]) -> str:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
 from seamline.language import reading
+from seamline.language.knockout import knock_out, past_horizon
 from seamline.language.likelihood import Likelihood
 
 
@@ -66,23 +69,41 @@ def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
     assert gains[1] == pytest.approx(expected - plain_log_likelihood(scorer, plain[:end]), abs=1e-3)
 
 
-def test_a_horizon_scores_that_many_tokens_after_the_sentence(tiny_lm, tmp_path):
-    question = every_gap(paragraphs(1)[0], 2)
+@pytest.mark.parametrize("last", [[""], []], ids=["a slot at the end", "none"])
+def test_a_horizon_gives_the_knockout_of_plain_passes(tiny_lm, tmp_path, last):
     whole, near, far = (
         Likelihood(tiny_lm, LikelihoodOptions(window=512, horizon=horizon))
         for horizon in (None, 3, 500)
     )
-    # One cache serves all three, and must keep them apart.
-    [exact], [rough], [uncut] = (s.gains([question], CPU, tmp_path) for s in (whole, near, far))
-    assert uncut.diff().tolist() == pytest.approx(exact.diff().tolist(), abs=1e-3)
 
-    plain = near.tokens(question.paragraph)
-    for slot in range(1, question.slots):
-        filled = near.tokens(question.filled(slot))
-        end = len(near.tokens(" ".join(question.segments[: slot + 1]))) + 3
-        expected = plain_log_likelihood(near, filled[: end + len(filled) - len(plain)])
-        expected -= plain_log_likelihood(near, plain[:end])
-        assert rough[slot] == pytest.approx(expected, abs=1e-3)
+    def gain(plain, filled, unread):
+        ours, theirs = (plain_log_likelihood(near, t[: len(t) - unread]) for t in (filled, plain))
+        return ours - theirs
+
+    for missing, *rest in paragraphs(3):
+        question = Question(["", *rest, *last], missing)
+        # One cache serves all three, and must keep them apart.
+        [exact], [rough], [uncut] = (s.gains([question], CPU, tmp_path) for s in (whole, near, far))
+        assert uncut.diff().tolist() == pytest.approx(exact.diff().tolist(), abs=1e-3)
+
+        plain, filled = near.tokens(question.paragraph), map(near.tokens, question.fillings())
+        slots = [(partial(gain, plain, f), past_horizon(plain, f, 3)) for f in filled]
+        assert rough.tolist() == pytest.approx(knock_out(*zip(*slots, strict=True)), abs=1e-3)
+        assert slots[1][1] == len(plain) - len(near.tokens(rest[0])) - 3
+
+
+def test_a_horizon_copes_with_repeated_and_empty_text(tiny_lm):
+    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=512, horizon=1))
+    twice = Question(["", "It fell.", "It fell.", ""], "It fell.")
+    for gains in scorer.gains([twice, Question(["", "", ""], "Alone.")], CPU):
+        assert gains.abs().max() < 1e-3  # every slot gives the same text
+
+
+def test_a_slot_that_trails_at_its_horizon_is_out_and_one_that_leads_must_lead_on_equal_text():
+    # By tokens unread; a gain that is not listed may not be asked for.
+    first, trails, seems_to_lead, leads = {9: 1, 4: 5, 0: 6}, {7: 0}, {4: 3}, {0: 8}
+    gains = [gain.__getitem__ for gain in (first, trails, seems_to_lead, leads)]
+    assert knock_out(gains, [9, 7, 4, 0]) == [0, -1, -2, 2]
 
 
 def test_a_sentence_longer_than_the_model_can_read_is_refused(tiny_lm):

@@ -17,6 +17,7 @@ from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import Question, shared_start
 from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import SeamlineError
+from seamline.language.knockout import knock_out, lazy_gains, past_horizon
 from seamline.language.reading import read, speed_up
 from seamline.storage import Format, Row
 
@@ -36,19 +37,13 @@ class _Branch(NamedTuple):
     rejoins: int  # how far the unfilled paragraph is scored against them
 
 
-def past_horizon(plain: list[int], filled: list[int], fork: int, horizon: int | None) -> int:
-    """How many tokens at the end of both texts go unscored."""
-    after_sentence = shared_start(plain[: fork - 1 : -1], filled[:fork:-1])
-    return max(0, after_sentence - horizon) if horizon else 0
-
-
 class Likelihood:
     """A slot's gain is log p(filled paragraph), less a constant that its question's slots share.
 
     The paragraph is read once, and each slot goes on from the keys and values of what precedes it.
     If it does not fit the window, a slot is judged by the text around it, filled against unfilled:
-    a quarter of a window after it, and at least as much before. A `horizon` cuts what is scored
-    after the sentence in the same way, in a text of any length.
+    a quarter of a window after it, and at least as much before. With a `horizon`, the slots of
+    a paragraph that fits meet in a knockout, and most are not read to the end.
     """
 
     def __init__(self, checkpoint: Checkpoint, options: LikelihoodOptions) -> None:
@@ -61,9 +56,9 @@ class Likelihood:
             self._loaded[1].to(device)
             return {"gains": [self._gains(Question(*json.loads(text))) for text in texts]}
 
-        identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        identity: Row = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
         identity |= self.options.model_dump(include={"window", "before", "after"})
-        identity |= self.options.model_dump(include={"horizon"}, exclude_none=True)
+        identity |= {"knockout": self.options.horizon} if self.options.horizon else {}
         identity |= precision.identity()
         texts = [json.dumps(question) for question in questions]
         found = remembered(cache_dir, GAINS, identity | {"method": METHOD}, texts, compute)
@@ -94,12 +89,13 @@ class Likelihood:
         window = min(self.options.window, limit)
         plain, quarter = self.tokens(question.paragraph), window // 4
         filled = [self.tokens(text) for text in question.fillings()]
-        horizon = self.options.horizon
-        if max(map(len, filled)) > window:
-            horizon = min(horizon or quarter, quarter)
+        horizon = quarter if max(map(len, filled)) > window else None
+        if self.options.horizon and not horizon:
+            cuts = [past_horizon(plain, tokens, self.options.horizon) for tokens in filled]
+            return knock_out(lazy_gains(self._loaded[1], plain, filled, min(cuts)), cuts)
         forks, by_start = [shared_start(plain, tokens[:-1]) for tokens in filled], defaultdict(list)
         for slot, (fork, tokens) in enumerate(zip(forks, filled, strict=True)):
-            unread = past_horizon(plain, tokens, fork, horizon)
+            unread = past_horizon(plain, tokens, horizon)
             end = len(tokens) - unread
             start = max(0, min(-((window - end) // quarter), fork // quarter - 1)) * quarter
             if end - start > limit:
