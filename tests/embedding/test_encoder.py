@@ -42,6 +42,14 @@ def test_mean_pooling_matches_the_library_and_truncation_is_counted(minilm, mode
     assert encoder.count_truncated(texts) == 2
 
 
+def test_weights_stored_in_half_precision_compute_in_float32(minilm, tmp_path):
+    rounded = minilm.load("cpu").bfloat16()
+    rounded.save(str(tmp_path))
+    vectors = Encoder(checkpoint.fetch(str(tmp_path)), "mean", None, CPU).vectors(TEXTS)
+    ours = torch.nn.functional.normalize(vectors)
+    np.testing.assert_allclose(ours, rounded.float().encode(TEXTS), atol=1e-5)
+
+
 @pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
 @torch.no_grad()
 def test_fused_layers_give_the_librarys_states(kind):

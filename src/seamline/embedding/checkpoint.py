@@ -12,8 +12,10 @@ from seamline.storage import Format
 log = logging.getLogger(__name__)
 
 ENCODER = Format("encoder", 1)
-# Else transformers fetches and runs kernels from the hub, whenever it finds itself on a GPU.
-_PLAIN = {"use_kernels": False}
+_PLAIN = {
+    "use_kernels": False,  # else, on a GPU, transformers fetches and runs kernels from the hub
+    "dtype": "float32",  # else weights stored in half precision also compute in it
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Checkpoint:
 
         where = {"revision": None if self.is_folder else self.revision, "local_files_only": offline}
         model, report = getattr(transformers, kind).from_pretrained(
-            self.source, dtype="float32", output_loading_info=True, **_PLAIN, **where
+            self.source, output_loading_info=True, **_PLAIN, **where
         )
         # transformers would fill them with random numbers.
         if missing := sorted(k for k in report["missing_keys"] if not k.startswith("pooler.")):
