@@ -54,6 +54,8 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             agreement = Agreement(cosine > 0.999, f"least cosine {cosine:.5f}")
             work = f"Embedding {len(sentences):,} sentences, cold, in bfloat16"
             yield timed.ratio(work, BASELINE, 1.8, agreement)
+        else:
+            print("Embedding in bfloat16 is not measured: this CPU only emulates it.")
 
 
 def has_native_bfloat16() -> bool:
