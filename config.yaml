@@ -15,7 +15,7 @@ puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
 rows: null  # the rows to run, with those that they are made of; null is all of them
 retrain: false  # true trains Seamline's own rows afresh, instead of scoring the shipped weights
-reference: insertgnn  # the inserter that the others are tested against; null is no tests
+reference: insertgnn  # the row that the others are tested against, or one for each task; null is no tests
 stand_ins: {}  # corpus: the corpus to read in its place
 
 slurm:  # for the slurm profile; null leaves a choice to the cluster
@@ -35,7 +35,7 @@ corpora:
     format: story_tsv  # auto, text, csv, json, jsonl, parquet, eos_lines, toefl, story_tsv, abstracts_jsonl
     delimiter: null  # of a table; null finds it
     header: null  # whether a table has one; null finds out
-    columns: {}  # id, text, sentences, segments, sentence, answer, categories: where their names are not usual
+    columns: {}  # id, text, sentences, segments, sentence, answer, categories, document, genre, position: where their names are not usual
     layout: auto  # of a text: lines (one sentence a line) or running
     marks: auto  # of a question's slots: letters, numbers, symbols or none
     skip: false  # true puts bad records in rejects.jsonl, instead of stopping
@@ -44,6 +44,8 @@ corpora:
     encoding: null  # null is UTF-8, UTF-16 or Windows-1252, whichever it is
     sample: null  # documents to keep of the whole corpus; null is all
     limit: {}  # split: documents to keep of it
+    unseen: null  # genres that go wholly to the test split
+    optional: false  # true leaves it out of every row when its files are missing, and says so
   nips:
     label: NIPS abstracts
     task: ordering
@@ -83,6 +85,24 @@ corpora:
     source: rocstories
     files: {train: train.tsv, validation: valid.tsv, test: test.tsv}
     limit: {train: 500, validation: 500, test: 500}
+  prose:
+    label: Prose
+    task: ordering
+    files: {all: "*.jsonl*"}
+    optional: true
+    unseen: onestop
+    scored: &paragraphs  # which held-out documents are kept
+      min_sentences: 4  # that a validation or test document has
+      max_sentences: 8  # null is no limit
+      per_genre: {validation: 50, test: 100}  # split: documents to keep of each genre
+  prose_questions:  # of the same paragraphs
+    label: Prose questions
+    task: insertion
+    source: prose
+    files: {all: "*.jsonl*"}
+    optional: true
+    unseen: onestop
+    scored: *paragraphs
   sample_stories:
     label: Sample stories
     task: ordering
@@ -125,7 +145,11 @@ training:
   weight_decay: 0.00001  # L2, added to the gradient
   averaging: 0.99  # decay of the moving average of the weights that is scored and kept; 0 is none
   batch_size: 32  # puzzles a step
-  epochs: 20  # at most
+  epochs: 20  # at most; 0 only calibrates the weights of `start_from`
+  epoch_size: null  # puzzles in an epoch; null is the sum of their weights
+  weights: {}  # corpus or genre: how often its puzzles are met, against 1 for the others
+  frozen_layers: 0  # lowest layers of a pretrained part that stay as they are
+  encoder_dropout: true  # false turns a pretrained part's dropout off, which suits short training
   patience: 2  # epochs without a better validation score before stopping; null never stops
   like_sized: false  # whether a batch holds puzzles of like length, which spares padding
   mixed_precision: false  # bfloat16 arithmetic when training on CUDA
@@ -243,6 +267,19 @@ models:
       pair_loss_weight: 0.5  # of the pairs' cross-entropy, against the whole order's
       lower_case: 0.1  # share of the training documents that are read in lower case
       passes: 1  # readings of a document, in different orders, whose scores are averaged
+      judged_orders: 8  # at most, of its leading orders, that a judge which it `uses` reads
+      sure_above: 0.7  # its own probability of its first order, above which the judge is not asked
+  judge:
+    features: &roberta {encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b}
+    training:
+      {optimizer: adam, learning_rate: 0.0003, encoder_learning_rate: 0.0004, schedule: linear, weight_decay: 0,
+       clip_norm: 1, averaging: 0, batch_size: 4, epochs: 1, patience: null, encoder_dropout: false,
+       frozen_layers: 5, mixed_precision: true, validation_limit: 600}
+    options:
+      max_tokens: 384  # of its window; it trains on, and reads longer texts in, half of that
+      rank: 64  # of the adapters on the encoder's layers; null trains the layers in full
+      strays: 0.35  # share of the training paragraphs that are also read with a stray
+      rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`
   insertgnn:
     features: {pooling: mean}
     # The paper's rate of 0.0001 is in the `paper` preset. Early epochs score about chance.
@@ -330,7 +367,8 @@ insertion_tables:
 # One row each: a model, the corpora it trains on, and those it is scored on (`test`; by default the
 # same ones). `options`, `features`, `training` and `seeds` override the values above, and `tables`
 # names the tables that show the row. `sweep` lists grids of options and training settings, of which
-# validation data picks one. `uses` names an orderer to fuse with. `shipped` weights stand in for training.
+# validation data picks one. `uses` names an orderer or a judge to work with. `start_from` names a
+# shipped model, a row or a run's folder to train on from. `shipped` weights stand in for training.
 experiments:
   attordernet: {label: ATTOrderNet, model: attordernet, train: rocstories, tables: [Table 1, Table 2]}
   se_graph_full: {label: Fully connected SE-Graph, model: se_graph, train: rocstories, tables: Table 1, features: {edges: all}}
@@ -373,7 +411,7 @@ experiments:
   bert_a: {label: "BERT, A-type", model: frozen, train: arxiv, test: *both, tables: *main}
   distilbert_p: {label: "DistilBERT, P-type", model: frozen, train: arxiv, test: *both, tables: *main, features: &distilbert {encoder: distilbert/distilbert-base-uncased}, options: {type: P}}
   distilbert_a: {label: "DistilBERT, A-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *distilbert}
-  roberta_p: {label: "RoBERTa, P-type", model: frozen, train: arxiv, test: *both, tables: *main, features: &roberta {encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b}, options: {type: P}}
+  roberta_p: {label: "RoBERTa, P-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *roberta, options: {type: P}}
   roberta_a: {label: "RoBERTa, A-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *roberta}
   topological: {label: Topological Sort, model: topological, train: arxiv, test: *both, tables: *main}
   se_grn: {label: SE-GRN, model: se_grn, train: arxiv, test: *both, tables: *main}
@@ -435,7 +473,8 @@ decodings:
   b_tsort_gold: {label: "B-TSort's scores, gold numbering", scores: b_tsort, method: topological_gold, tables: Rows of the audit}
   b_tsort_exact: {label: "B-TSort's scores, exact search", scores: b_tsort, method: exact, tables: Rows of the audit}
 
-# Other systems' orders, as rows that are scored and can vote. name: {label, files: {corpus: path}}
+# Other systems' answers, as rows that are scored and can vote: name: {label, files: {corpus: path}}.
+# With `indices: source`, an `order` counts the sentences in their true order, and not in our shuffle.
 outside: {}
 
 # Votes over rows that share their seeds: `by: answers` (a majority, pair by pair for orders) or

@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from seamline.evaluation.figures import METRICS
 from seamline.paths import ROOT
-from seamline.reports import SELECTION
+from seamline.reports import METRICS, SELECTION
 from seamline.storage import write_text
 
 PAGE = ROOT / "docs/results.md"

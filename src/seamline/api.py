@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
+from typing import Any
 
 from seamline.config.choices import Device, Marks
+from seamline.evaluation.figures import Figure
 from seamline.tool.results import Insertion, Ordering
 
-__all__ = ["Insertion", "Ordering", "insert", "insert_many", "order", "order_many"]
+__all__ = [
+    "Figure",
+    "Insertion",
+    "Ordering",
+    "insert",
+    "insert_many",
+    "order",
+    "order_many",
+    "score",
+]
 
 Model = str | PathLike[str] | None
 
@@ -69,3 +80,26 @@ def insert_many(
     pairs = map(requests.pair, requests.several(questions))
     checked = [requests.to_insert(index, *pair, marks=marks) for index, pair in enumerate(pairs)]
     return list(solving.insert(checked, model, device))
+
+
+def score(
+    gold: str | PathLike[str] | Iterable[Any],
+    *predictions: str | PathLike[str] | Iterable[Any],
+    reference: str | None = None,
+    split: str = "test",
+) -> list[Figure]:
+    """Score systems' `predictions` against `gold`, matched by id. Each is a file, or its records.
+
+    With several systems, each is also compared with `reference`, by default the first. `split` is
+    for a `gold` that the workflow prepared.
+    """
+    from seamline.evaluation.systems import score_systems
+
+    systems: list[Any] = []
+    for given in predictions:
+        own = given if isinstance(given, str | PathLike) else list(given)
+        are_files = (
+            isinstance(own, list) and own and all(isinstance(e, str | PathLike) for e in own)
+        )
+        systems += own if are_files else [own]  # type: ignore[arg-type]
+    return score_systems(gold, systems, reference, split)

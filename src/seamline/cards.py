@@ -1,6 +1,7 @@
 """Giving each job on a machine a GPU of its own. Snakemake counts them but assigns none."""
 
 import os
+import re
 import subprocess
 import tempfile
 from functools import cache
@@ -19,7 +20,7 @@ def visible_cards() -> list[str]:
         listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True).stdout
     except OSError:
         return []
-    return [str(number) for number in range(listing.count("GPU ") if listing else 0)]
+    return re.findall(r"^GPU (\d+):", listing, re.M)
 
 
 @cache

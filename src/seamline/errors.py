@@ -39,3 +39,8 @@ def where_to_put(data_dir: str, corpus: str, file: str) -> str:
 def warn_once(message: str) -> None:
     """For input, which is read twice."""
     logging.getLogger("seamline").warning("warning: %s", message)
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    every = [repr(name) for name in names]
+    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)

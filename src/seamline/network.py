@@ -21,6 +21,7 @@ ATTEMPTS = 4
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 600.0
 SHORTEST_SECRET = 6  # characters; local servers are given keys such as "x"
+NO_CREDIT = "insufficient_quota"  # comes with 429 too, and waiting does not fill an account
 TIMEOUT_SECONDS = (15, 120)  # to connect; between bytes
 _BROKEN_CONNECTION = (
     requests.ConnectionError,
@@ -32,13 +33,12 @@ _BROKEN_CONNECTION = (
 class DownloadError(SeamlineError):
     """A download failed for good."""
 
+    status: int | None = None  # HTTP's
+    pause = 0.0  # seconds that the server asked for
+
 
 class TransientError(DownloadError):
-    """A failure that may pass, perhaps after the `pause` that the server asked for."""
-
-    def __init__(self, cause: str, pause: float = 0.0) -> None:
-        super().__init__(cause)
-        self.pause = pause
+    """A failure that may pass."""
 
 
 def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response:
@@ -69,8 +69,7 @@ def post(url: str, body: object, key: str) -> Any:
     said = ": " + " ".join(without(key, response.text).split())[:300]
     if response.status_code != 200:
         failure = _failure(response, said)
-        # An empty account answers 429 too, and waiting does not fill it.
-        raise DownloadError(str(failure)) if "insufficient_quota" in response.text else failure
+        raise DownloadError(str(failure)) if NO_CREDIT in response.text else failure
     try:
         return response.json()
     except ValueError:
@@ -81,17 +80,21 @@ def without(key: str, text: str) -> str:
     return text.replace(key, "[the key]") if len(key) >= SHORTEST_SECRET else text
 
 
+def may_pass(status: int) -> bool:
+    return status in (408, 409, 429) or 500 <= status < 600
+
+
 def _failure(response: requests.Response, said: str = "") -> DownloadError:
     cause = f"HTTP {response.status_code} {response.reason}{said}"
-    if response.status_code not in (408, 429) and response.status_code < 500:
-        return DownloadError(cause)
     try:
         pause = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:
         pause = 0
     if pause > LONGEST_PAUSE_SECONDS:
         return DownloadError(f"{cause}; the server asks to come back in {pause:.0f} s")
-    return TransientError(cause, pause)
+    failure = TransientError(cause) if may_pass(response.status_code) else DownloadError(cause)
+    failure.status, failure.pause = response.status_code, pause
+    return failure
 
 
 def save(url: str, path: Path) -> None:

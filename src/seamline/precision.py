@@ -25,7 +25,18 @@ def identity() -> dict[str, str]:
     return {} if _current == "float32" else {"precision": _current}
 
 
+def suits(device: "torch.device") -> bool:
+    """Older cards only emulate bfloat16, far more slowly than they compute in float32."""
+    import torch
+
+    if device.type != "cuda":
+        return True
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 def arithmetic(device: "torch.device", enabled: bool = True) -> AbstractContextManager[Any]:
     import torch
 
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and is_mixed())
+    return torch.autocast(
+        device.type, torch.bfloat16, enabled=enabled and is_mixed() and suits(device)
+    )

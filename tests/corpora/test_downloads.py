@@ -1,4 +1,5 @@
 import hashlib
+import re
 import subprocess
 import time
 from urllib.parse import parse_qs, urlparse
@@ -6,6 +7,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 from support import atom_feed
 
+from seamline import network
 from seamline.config.loading import load_config, load_sources
 from seamline.config.schema import Reading
 from seamline.config.sources import PinnedFile
@@ -103,7 +105,7 @@ def test_an_error_feed_stops_a_harvest_which_then_resumes(serve, tmp_path, pause
 def test_a_page_that_is_cut_off_is_asked_for_again_and_never_kept(serve, tmp_path, pauses):
     page = atom_feed(RECORDS[2:4], 5)
     cuts = [(200, page[:-30]), (200, page[:-30], {"Content-Length": len(page)})]
-    api = Api(serve, {2: [*cuts, (429, b"", {"Retry-After": 40})] * 3})
+    api = Api(serve, {2: [*cuts, (429, b"", {"Retry-After": 40})] * 4})
     with pytest.raises(DownloadError, match="not an arXiv feed"):
         arxiv.harvest(api.source, tmp_path / "out")
     assert 40 in pauses
@@ -111,3 +113,37 @@ def test_a_page_that_is_cut_off_is_asked_for_again_and_never_kept(serve, tmp_pat
     arxiv.harvest(api.source, tmp_path / "out")
     assert api.starts.count(0) == 1
     assert len((tmp_path / "out").read_text().splitlines()) == 5
+
+
+@pytest.mark.parametrize("status", [406, 429])
+def test_a_refusal_that_lasts_for_minutes_is_waited_out(
+    serve, tmp_path, pauses, status, monkeypatch
+):
+    monkeypatch.setattr(network, "FIRST_PAUSE_SECONDS", 1)
+    api = Api(serve, {2: [(status, b"")] * 12, 4: [(status, b"")] * (arxiv.WAITS + 1)})
+    with pytest.raises(DownloadError, match=f"HTTP {status}.*still after"):
+        arxiv.harvest(api.source, tmp_path / "out")
+    assert 3600 < sum(pauses) < 7200
+    arxiv.harvest(api.source, tmp_path / "out")
+    assert (api.starts.count(0), api.starts.count(2)) == (1, 13)
+    assert len((tmp_path / "out").read_text().splitlines()) == 5
+
+
+@pytest.mark.parametrize("wanted", [9, 25, 1000])
+def test_a_query_past_the_apis_depth_is_sliced_by_date(
+    serve, tmp_path, pauses, monkeypatch, wanted
+):
+    monkeypatch.setattr(arxiv, "DEEPEST", 10)
+    papers = [{"id": f"2512.{n:05}", "text": f"202512{1 + n // 4:02}1200"} for n in range(43)]
+
+    def reply(path):
+        query = {name: value for name, [value] in parse_qs(urlparse(path).query).items()}
+        first, last = re.findall(r"\d{12}", query["search_query"])
+        start, end = int(query["start"]), int(query["start"]) + int(query["max_results"])
+        found = [paper for paper in papers if first <= paper["text"] <= last]
+        return (400, b"") if end > 10 else (200, atom_feed(found[start:end], len(found)))
+
+    changes = {"url": serve(reply), "queries": ["cat:x"], "page_size": 4, "per_query": wanted}
+    arxiv.harvest(SOURCES.arxiv.model_copy(update=changes), tmp_path / "out")
+    documents = read_documents_from(tmp_path / "out", Reading(format="abstracts_jsonl"))
+    assert [document.id for document in documents] == [paper["id"] for paper in papers[:wanted]]

@@ -1,35 +1,47 @@
+import json
+import random
+
 import pytest
 
-from seamline.corpora.records import Puzzle
+from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
-from seamline.evaluation.outside import read_outside
+from seamline.evaluation.claims import read_claims
+from seamline.evaluation.outside import Case, misreading, of_whole_splits, predictions_from
 from seamline.evaluation.predictions import Prediction
 
-PUZZLES = [
-    Puzzle(key, key, split, ["x", "y"])
+CASES = {
+    key: Case(Puzzle(key, key, split, ["An x.", "A y."]), Answer(key, key, split, [1, 0]))
     for key, split in zip("abc", ["test", "test", "validation"], strict=True)
-]
+}
 FIRST = '{"id": "a", "order": [1, 0], "confidence": 0.5}\n'
 
 
-def read(tmp_path, content):
+def read(tmp_path, content, cases=CASES, indices="shuffled"):
     (tmp_path / "orders").write_text(content)
-    return read_outside(tmp_path / "orders", PUZZLES)
+    claims = of_whole_splits("orders", read_claims(tmp_path / "orders"), cases)
+    predictions = predictions_from(claims, cases, indices)
+    return predictions, misreading(claims, cases, predictions)
 
 
 def test_one_split_is_enough_and_other_ids_are_passed_over(tmp_path):
-    found = read(tmp_path, FIRST + '\n{"id": "z", "order": []}\n{"id": "b", "order": [0, 1]}')
+    found, _ = read(tmp_path, FIRST + '\n{"id": "z", "order": []}\n{"id": "b", "order": [0, 1]}')
     assert found == [Prediction("a", [1, 0], confidence=0.5), Prediction("b", [0, 1])]
+
+
+def test_sentences_are_matched_whatever_their_case_and_spacing(tmp_path):
+    found, _ = read(tmp_path, FIRST + '{"id": "b", "sentences": ["a y .", "An x."]}')
+    assert found[1].order == [1, 0]
 
 
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        ("", "no order for the test puzzle b"),
-        (FIRST, "line 2: a second order for a"),
+        ("", "lacks these ids of the test split: 'b'"),
+        (FIRST, "line 2: repeated ids: 'a'"),
         ('{"id": "b", "order": [1, 2]}', "line 2: `order` must hold each of 0 to 1 once"),
         ('{"id": "b", "order": [false, true]}', "line 2: `order`"),
         ('{"id": "b", "order": [0, 1], "confidence": 70}', "line 2: `confidence`"),
+        ('{"id": "b", "sentences": ["A y.", "A y."]}', "line 2: 'A y.' is no sentence of 'b', or"),
         ("[0, 1]", "line 2: expected an object"),
         ("{", "line 2: "),
     ],
@@ -37,3 +49,25 @@ def test_one_split_is_enough_and_other_ids_are_passed_over(tmp_path):
 def test_a_bad_file_names_its_fault(tmp_path, second, message):
     with pytest.raises(SeamlineError, match=message):
         read(tmp_path, FIRST + second)
+
+
+@pytest.mark.parametrize(
+    ("answer", "indices", "doubt"),
+    [
+        (lambda truth: truth, "shuffled", None),
+        (sorted, "source", None),
+        (sorted, "shuffled", "would be 1.00 if `order` counted the sentences in their source"),
+        (lambda truth: truth, "source", "would be 1.00 if `order` counted the shuffled"),
+        (lambda truth: [truth.index(i) for i in range(6)], "shuffled", "each sentence's place"),
+        (lambda truth: random.Random(str(truth)).sample(truth, 6), "shuffled", "near chance"),
+    ],
+)
+def test_a_good_system_that_is_misread_is_noticed(tmp_path, answer, indices, doubt):
+    rng, keys = random.Random(0), list(map(str, range(40)))
+    cases = {
+        k: Case(Puzzle(k, k, "test", list("abcdef")), Answer(k, k, "test", rng.sample(range(6), 6)))
+        for k in keys
+    }
+    lines = (json.dumps({"id": k, "order": answer(cases[k].answer.order)}) + "\n" for k in keys)
+    said = read(tmp_path, "".join(lines), cases, indices)[1]
+    assert doubt in said if doubt else said is None

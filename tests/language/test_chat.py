@@ -7,7 +7,7 @@ from support import CPU
 from seamline.config.options import EndpointOptions
 from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
-from seamline.language.chat import EndpointChat, LocalChat
+from seamline.language.chat import ATTEMPTS, EndpointChat, LocalChat
 from seamline.language.prompts import prompt, read_slot
 
 KEY = "sk-not-a-real-key"
@@ -82,6 +82,40 @@ def test_a_failure_that_waiting_cannot_mend_is_final_and_hides_the_key(endpoint,
         chat.replies(["one"], CPU, None)
     assert len(seen) == 1
     assert KEY not in str(error.value)
+
+
+def in_a_choice(error):
+    return {"choices": [{"message": {"content": ""}, "finish_reason": "error", "error": error}]}
+
+
+@pytest.mark.parametrize("wrapped", [lambda error: {"error": error}, in_a_choice])
+@pytest.mark.parametrize(
+    ("error", "passes"),
+    [
+        ({"message": "The provider fell over", "code": 502}, True),
+        ({"message": "The provider fell over", "type": "rate_limit_error"}, True),
+        ({"message": "The provider fell over; try again with a model", "code": 404}, False),
+        ({"message": "The provider fell over", "code": 429, "type": "insufficient_quota"}, False),
+        (f"The provider fell over {KEY}", False),
+    ],
+)
+def test_an_error_with_status_200_is_quoted_and_never_kept(
+    endpoint, tmp_path, wrapped, error, passes
+):
+    attempts = ATTEMPTS if passes else 1
+    chat, seen = endpoint(*[(200, json.dumps(wrapped(error)).encode())] * attempts, completion("B"))
+    with pytest.raises(SeamlineError, match="The provider fell over") as raised:
+        chat.replies(["one"], CPU, tmp_path)
+    assert len(seen) == attempts
+    assert KEY not in str(raised.value)
+    assert chat.replies(["one"], CPU, tmp_path)[0].text == "B"
+
+
+@pytest.mark.parametrize("status", [200, 400])
+def test_a_refused_temperature_names_the_setting_that_leaves_it_out(endpoint, status):
+    chat, _ = endpoint((status, b"""{"error": {"message": "'temperature' does not support 0"}}"""))
+    with pytest.raises(SeamlineError, match="request: {temperature: null}"):
+        chat.replies(["one"], CPU, None)
 
 
 def test_a_key_that_the_server_echoes_reaches_no_log_and_no_cache(endpoint, tmp_path, caplog):

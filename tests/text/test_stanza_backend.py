@@ -65,9 +65,18 @@ def test_a_real_pipeline_gives_the_parses_that_it_was_trained_on(gold, stanza_di
     assert "".join(token.text for token in awkward.tokens) == "".join(awkward.text.split())
 
 
-def test_missing_models_say_what_to_do(tmp_path):
-    with pytest.raises(SeamlineError, match="Copy a stanza_resources folder"):
+def test_missing_models_name_both_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "own"))
+    with pytest.raises(SeamlineError, match=f"{tmp_path}/stanza, or .* {tmp_path}/own "):
         stanza_backend.load_pipeline(stanza_backend.PARSING, tmp_path, "cpu")
+
+
+def test_models_in_the_users_own_folder_are_used_and_nothing_is_fetched(tmp_path, monkeypatch):
+    neural_resolver(tmp_path, [])
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "stanza"))
+    settings = stanza_backend.COREFERENCE | {"processors": "tokenize"}
+    assert stanza_backend.fetch(settings, tmp_path / "empty").startswith("Stanza")
+    assert not (tmp_path / "empty").exists()
 
 
 class Network:

@@ -1,8 +1,9 @@
 # The bundled, model-written corpus: every stage and the headline models, with no corpus download.
 rows: [vote, insertgnn, one_pass, ensemble, fused_best]
 stand_ins:
-  {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories,
-   arxiv: sample_paragraphs, story_questions: sample_paragraphs, toefl: sample_questions}
+  {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories, prose: sample_stories,
+   arxiv: sample_paragraphs, story_questions: sample_paragraphs, prose_questions: sample_paragraphs,
+   toefl: sample_questions}
 training: {batch_size: 16, patience: 5}
 protocols:
   toefl_share_5: null

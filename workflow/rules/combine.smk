@@ -51,6 +51,7 @@ rule decode:
 rule import_outside:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
+        answers=rules.make_puzzles.output.answers,
         file=outside_file,
     output:
         PREDICTIONS,
@@ -67,10 +68,11 @@ rule import_outside:
         **needs((500, 20), (10, 1)),
     params:
         contents=lambda w: contents([outside_file(w)]),
+        indices=lambda w: SETTINGS.outside[w.row].indices,
         code=code("import_outside"),
     shell:
         "{STEP}.import_outside --log {log:q} --puzzles {input.puzzles:q} --output {output:q}"
-        " --file {input.file:q}"
+        " --answers {input.answers:q} --file {input.file:q} --indices {params.indices}"
 
 
 rule vote:

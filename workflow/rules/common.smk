@@ -14,8 +14,10 @@ from pathlib import Path
 
 from seamline.config import loading
 from seamline.errors import SeamlineError
+from seamline.planning import preflight
 from seamline.planning.code import fingerprint
 from seamline.planning.files import contents, corpus_files
+from seamline.planning.invocation import Invocation
 from seamline.planning.plan import Plan
 
 # Else a good part of a run with nothing to do goes on scanning modules and syntax trees for cycles.
@@ -26,11 +28,16 @@ atexit.register(gc.freeze)
 DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}
 PROFILE = {k: DEFAULT_RESOURCES[k].raw for k in ("device", "precision") if k in DEFAULT_RESOURCES}
 
+# When another workflow imports this one, the config.yaml beside it is its own.
+WORKDIR = Path.cwd() if workflow.modifier.is_main_snakefile() else None
+
 try:
-    SETTINGS = loading.load_config(config, Path.cwd(), PROFILE)
+    SETTINGS = loading.load_config(config, WORKDIR, PROFILE)
     SOURCES = loading.load_sources(SETTINGS)
     PLAN = Plan(SETTINGS)
     RAW_FILES = {name: corpus_files(SETTINGS, SOURCES, name) for name in PLAN.corpora}
+    if workflow.is_main_process:
+        preflight.check(PLAN)
 except SeamlineError as error:
     logger.error(f"error: {error}")
     sys.exit(2)
@@ -50,6 +57,21 @@ STEP = f"{LIMITS} USE_HUB_KERNELS=0 {shlex.quote(sys.executable)} -m seamline.st
 CACHE_DIR = os.path.expanduser(SETTINGS.cache_dir)
 MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
 PRECISION = SETTINGS.precision
+
+INVOCATION = Invocation(workflow, PLAN)
+
+
+onstart:
+    INVOCATION.start()
+    lift_rate_limit()
+
+
+onsuccess:
+    INVOCATION.succeed()
+
+
+onerror:
+    INVOCATION.fail()
 
 
 wildcard_constraints:

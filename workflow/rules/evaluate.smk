@@ -13,6 +13,7 @@ def corpus_evidence(name):
         task=corpus.task,
         bundled=corpus.bundled,
         stands_in_for=next(replaced, None) if corpus.bundled else None,
+        unseen=corpus.unseen or [],
         puzzles=rules.make_puzzles.output.puzzles.format(corpus=name),
         answers=rules.make_puzzles.output.answers.format(corpus=name),
         selection=rules.filter.output.report.format(corpus=name),
@@ -29,7 +30,7 @@ def row_evidence(name, row):
     }
     keys = ("label", "tables", "task", "seeds", "members", "leaks", "is_fixed")
     shared = {key: getattr(row, key) for key in keys}
-    shared["predictions"] = predictions
+    shared |= {"predictions": predictions, "stored_runs": PLAN.stored_runs(name)}
     if name in SETTINGS.votes:
         return RowFiles(**shared, weights=SETTINGS.votes[name].weights)
     if name in SETTINGS.decodings:
@@ -43,7 +44,6 @@ def row_evidence(name, row):
         **shared,
         recipe=row.recipe,
         encoder=encoder_file(row.recipe.features),
-        trained_on=row.trained_on,
         uses=row.uses,
         is_shipped=bool(row.shipped),
         runs=[f"{run_folder(name, s)}/{run_files.DESCRIPTION}" for s in row.seeds if row.tests],
@@ -73,7 +73,13 @@ MANIFEST = Manifest(
         for name, columns in PLAN.columns.items()
         if columns
     },
-    reference=SETTINGS.reference,
+    references=PLAN.references,
+    incomplete=PLAN.incomplete,
+    absent={
+        name: f"put its files in the folder {SETTINGS.corpora[name].source or name} of `data_dir`"
+        for lacking in PLAN.incomplete.values()
+        for name in lacking
+    },
     skipped=PLAN.skipped,
 )
 
@@ -120,6 +126,7 @@ rule tables:
         markdown=OUT + "/tables.md",
         latex=OUT + "/tables.tex",
         csv=OUT + "/tables.csv",
+        tabular=directory(OUT + "/tabular"),
     log:
         LOGS + "/tables.log",
     benchmark:
@@ -133,7 +140,7 @@ rule tables:
         code=code("tables"),
     shell:
         "{STEP}.tables --log {log:q} --metrics {input:q} --markdown {output.markdown:q}"
-        " --latex {output.latex:q} --csv {output.csv:q}"
+        " --latex {output.latex:q} --csv {output.csv:q} --tabular {output.tabular:q}"
 
 
 # The top-level copies always belong to the preset that was asked for last.
@@ -142,7 +149,11 @@ rule publish:
         rules.tables.output,
         rules.evaluate.output,
     output:
-        multiext("results/tables", ".md", ".tex", ".csv"),
+        [
+            report(f"results/{name}", category="Tables")
+            for name in ("tables.md", "tables.tex", "tables.csv")
+        ],
+        directory("results/tabular"),
         "results/metrics.parquet",
     log:
         "results/logs/publish.log",
@@ -155,4 +166,4 @@ rule publish:
     params:
         preset=SETTINGS.preset,
     shell:
-        "cp {input:q} results 2>{log:q}"
+        "cp -R {input:q} results 2>{log:q}"

@@ -22,9 +22,12 @@ def run_contents(row, seed):
     return [ancient(path) for path in files] if PLAN.experiments[row].shipped else files
 
 
-def shipped_contents(*rows):
-    folders = [PLAN.experiments[row].shipped for row in rows if row]
-    return contents(str(path) for each in folders if each for path in sorted(each.iterdir()))
+def stored_contents(name):
+    """A hash of the runs behind a row that the workflow does not make."""
+    row = PLAN.experiments[name]
+    folders = [PLAN.experiments[each].shipped for each in (name, *row.builds_on)]
+    folders = [each for each in (*folders, row.start_from) if isinstance(each, Path)]
+    return contents(str(path) for each in folders for path in sorted(each.iterdir()))
 
 
 def prediction_file(row, seed, target):
@@ -39,7 +42,7 @@ def corpus_file(target, name):
 def model_inputs(row, *corpora):
     experiment = PLAN.experiments[row]
     graphs, embedding = experiment.preparation.graphs, experiment.preparation.embedding
-    readers = [experiment, *([PLAN.experiments[experiment.uses]] if experiment.uses else [])]
+    readers = [experiment, *(PLAN.experiments[name] for name in experiment.uses)]
     return {
         "graphs": [graphs_file(corpus, graphs) for corpus in corpora],
         "embedding": [embedding_file(corpus, embedding) for corpus in corpora if embedding],
@@ -47,19 +50,29 @@ def model_inputs(row, *corpora):
     }
 
 
-def partner_of(wildcards):
-    """The row and the seed of the run that this one uses."""
-    name = PLAN.experiments[wildcards.row].uses
-    return (name, PLAN.experiments[name].seeds[0]) if name else None
+def first_runs(names):
+    return [run_folder(name, PLAN.experiments[name].seeds[0]) for name in names]
+
+
+def starting_run(wildcards):
+    start = PLAN.experiments[wildcards.row].start_from
+    return first_runs([start]) if isinstance(start, str) else [str(start)] * bool(start)
+
+
+def training_corpora(wildcards):
+    names = PLAN.experiments[wildcards.row].train
+    return json.dumps([[name, SETTINGS.corpora[name].label] for name in names])
 
 
 def training_inputs(wildcards):
-    experiment, partner = PLAN.experiments[wildcards.row], partner_of(wildcards)
+    experiment = PLAN.experiments[wildcards.row]
+    earlier = [(name, PLAN.experiments[name].seeds[0]) for name in experiment.builds_on]
     glove = experiment.recipe.features.word_vectors
     return model_inputs(wildcards.row, *experiment.train) | {
         "answers": [corpus_file(corpus, "answers") for corpus in experiment.train],
         "word_vectors": [os.path.expanduser(glove)] if glove else [],
-        "partner": run_contents(*partner) if partner else [],
+        "puzzles": [corpus_file(corpus, "puzzles") for corpus in experiment.train],
+        "earlier": [path for run in earlier for path in run_contents(*run)],
     }
 
 
@@ -76,8 +89,13 @@ def candidate_runs(wildcards):
 
 
 def model_code(step):
-    """The registry imports a model lazily, so each row adds its own model's module."""
-    return lambda w: code(step, lookup(PLAN.experiments[w.row].recipe.model).module)
+    """The registry imports a model lazily, so a row adds its model's module and its partners'."""
+
+    def of_row(wildcards):
+        names = [wildcards.row, *PLAN.experiments[wildcards.row].uses]
+        return code(step, *(lookup(PLAN.experiments[name].recipe.model).module for name in names))
+
+    return of_row
 
 
 def model_memory(least_mb, per_input_mb):
@@ -135,6 +153,7 @@ rule train:
         weights=f"{RUN}/{run_files.WEIGHTS}",
         description=f"{RUN}/{run_files.DESCRIPTION}",
         history=f"{RUN}/{run_files.HISTORY}",
+        learnt=f"{RUN}/{run_files.LEARNT}",
     log:
         LOGS + "/train/{row}/seed-{seed}.log",
     benchmark:
@@ -149,8 +168,10 @@ rule train:
     params:
         recipe=lambda w: PLAN.experiments[w.row].recipe.model_dump_json(),
         word_vectors=lambda w: contents(training_inputs(w)["word_vectors"]),
-        partner=lambda w: [run_folder(*partner_of(w))] if partner_of(w) else [],
-        shipped=lambda w: shipped_contents(PLAN.experiments[w.row].uses),
+        corpora=training_corpora,
+        partners=lambda w: first_runs(PLAN.experiments[w.row].uses),
+        start=starting_run,
+        stored=lambda w: stored_contents(w.row),
         precision=precision_of,
         code=model_code("train"),
     shell:
@@ -159,7 +180,8 @@ rule train:
         " --encoder {input.encoders[0]:q} --word-vectors {input.word_vectors:q} --code {params.code}"
         " --checkpoint-minutes {CHECKPOINT_MINUTES} --cache-dir {CACHE_DIR:q}"
         " --device {resources.device} --precision {params.precision}"
-        " --partner {params.partner:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+        " --corpora {params.corpora:q} --puzzles {input.puzzles:q} --start {params.start:q}"
+        " --partners {params.partners:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 
 rule choose:
@@ -207,12 +229,13 @@ rule predict:
             gpu=predicts_heavily,
         ),
     params:
-        shipped=lambda w: shipped_contents(w.row, PLAN.experiments[w.row].uses),
+        stored=lambda w: stored_contents(w.row),
         precision=precision_of,
         shard=shard_of,
         code=model_code("predict"),
     shell:
         '{STEP}.predict --log {log:q} --trained "$(dirname {input.trained[0]:q})"'
+        " --name '{wildcards.row} on {wildcards.corpus}'"
         " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {resources.device}"
         " --precision {params.precision} --shard {params.shard:q} --parts {input.parts:q}"
         " --output {output:q}"

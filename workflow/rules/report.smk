@@ -51,7 +51,7 @@ rule publish_report:
     input:
         OUT + "/report.html",
     output:
-        "results/report.html",
+        report("results/report.html", category="Page"),
     log:
         "results/logs/publish_report.log",
     localrule: True

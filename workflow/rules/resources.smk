@@ -21,7 +21,7 @@ if not ON_CLUSTER and "gpu" not in LIMITS_GIVEN and SETTINGS.device == "cuda":
 
 # While a rate limit is set, each job that ends leaves the scheduler waking once more a second for
 # good. No single machine reaches Snakemake's default limit, so there it only wastes the processor.
-onstart:
+def lift_rate_limit():
     rate = workflow.scheduling_settings.max_jobs_per_timespan
     if not ON_CLUSTER and rate and (rate.max_jobs, rate.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
@@ -31,7 +31,7 @@ def needs(memory, minutes, gpu=False):
     """A rule's resources. `memory` (MB) and `minutes` are (at least, more for each MB of input).
 
     Both grow with each retry. `gpu` says whether the job has use for one. Each of the three may be a
-    function of the wildcards.
+    function of the wildcards. `minutes` is a generous limit for a scheduler, and no estimate.
     """
     slurm = SETTINGS.slurm
 
@@ -48,8 +48,8 @@ def needs(memory, minutes, gpu=False):
 
     return {
         "mem_mb": lambda w, input, attempt: scaled(memory, w, input, attempt),
-        "runtime": lambda w, input, attempt: min(
-            scaled(minutes, w, input, attempt), slurm.most_minutes
+        "runtime": lambda w, input, attempt: (
+            min(scaled(minutes, w, input, attempt), slurm.most_minutes) if ON_CLUSTER else None
         ),
         "device": lambda w: SETTINGS.device if of(gpu, w) else "cpu",
         "gpu": with_gpu(1),

@@ -124,6 +124,13 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
     if undone:
         names = ", ".join(map(".".join, undone))
         log.warning("warning: your config undoes the preset's %s; keep only what you change", names)
+    for key, value in chosen.items():
+        if key[-1] == "seeds" and str(value) in map(str, range(2, 21)):
+            several = ",".join(map(str, range(1, int(value) + 1)))
+            log.warning(
+                "warning: seeds=%s is one run, with that seed; for %s runs, write seeds=%s",
+                *(value, value, several),
+            )
     overriding: dict[str, list[str]] = {}
     for key in shipped.keys() - chosen.keys():
         if (

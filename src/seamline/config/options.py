@@ -162,6 +162,15 @@ class OnePassOptions(FineTuningOptions):
     pair_loss_weight: NonNegativeFloat
     lower_case: Share
     passes: PositiveInt
+    judged_orders: Annotated[int, Field(ge=2)] = 8
+    sure_above: Share = 0.7
+
+
+class JudgeOptions(FineTuningOptions):
+    max_tokens: Annotated[int, Field(ge=16)]
+    rank: PositiveInt | None
+    strays: Share
+    rival_orders: Share
 
 
 class InsertGNNOptions(Options):
@@ -262,6 +271,10 @@ class NextSentenceOptions(PretrainedOptions):
     @property
     def view(self) -> View:
         return "sentences"
+
+
+class FusionOptions(PretrainedOptions):
+    """The rows that it uses decide everything."""
 
 
 class LikelihoodOptions(PretrainedOptions):

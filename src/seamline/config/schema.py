@@ -1,5 +1,6 @@
 """The shape of the settings. Their defaults and meanings are in config.yaml."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -9,6 +10,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     field_validator,
@@ -47,10 +49,31 @@ def _known_encoding(name: str) -> str:
     return name
 
 
+def _slurm_takes(model: str) -> str:
+    if not re.fullmatch(r"[\w.]*", model, re.ASCII):
+        raise ValueError(
+            "Snakemake's SLURM plugin takes only letters, digits, dots and underscores; leave it "
+            "null, and choose the card by its partition, with `gpu_partition`"
+        )
+    return model
+
+
+def _no_path(source: object) -> object:
+    if isinstance(source, str) and re.search(r"[/\\.*~]", source):
+        raise ValueError(f"`source` names another corpus; for a file, write `path: {source}`")
+    return source
+
+
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, int | str) else value)
+_WITH_COMMAS = BeforeValidator(
+    lambda value: re.findall(r"[^\s,]+", value) if isinstance(value, str) else value
+)
 _Seed = Annotated[int, Field(ge=0, lt=2**63)]
-Seeds = Annotated[list[_Seed], Field(min_length=1), _ONE_OR_MORE, AfterValidator(_distinct)]
+Seeds = Annotated[
+    list[_Seed], Field(min_length=1), _ONE_OR_MORE, _WITH_COMMAS, AfterValidator(_distinct)
+]
 Names = Annotated[list[str], Field(min_length=1), _ONE_OR_MORE, AfterValidator(_distinct)]
+Keys = Annotated[Names, _WITH_COMMAS]  # of rows or corpora, which hold no comma
 
 
 class Section(BaseModel):
@@ -80,6 +103,14 @@ class Filter(Section):
         return self
 
 
+class Scored(Section):
+    """Which held-out documents are kept."""
+
+    min_sentences: PositiveInt = 1
+    max_sentences: PositiveInt | None = None
+    per_genre: dict[Literal["validation", "test"], PositiveInt | None] = Field(default_factory=dict)
+
+
 class Columns(Section):
     id: str | None = None
     text: str | None = None
@@ -88,6 +119,9 @@ class Columns(Section):
     sentence: str | None = None
     answer: str | None = None
     categories: str | None = None
+    document: str | None = None
+    genre: str | None = None
+    position: str | None = None
 
     def named(self) -> dict[str, list[str]]:
         return {key: [value] if isinstance(value, str) else value for key, value in self if value}
@@ -111,20 +145,24 @@ class Corpus(Reading):
     path: str | BySplit | None = None
     files: BySplit | None = None
     bundled: bool = False
-    source: Name | None = None
+    source: Annotated[Name, BeforeValidator(_no_path)] | None = None
     skip: bool = False
     split_seed: int | None = None
     sample: PositiveInt | None = None
     limit: dict[Split, PositiveInt | None] = Field(default_factory=dict)
     questions: PositiveInt = 1
     filter: Filter = Filter()
+    scored: Scored = Scored()
+    unseen: Names | None = None
+    optional: bool = False
 
     @model_validator(mode="after")
     def _questions_are_for_insertion(self) -> Self:
         if self.format == "toefl" and self.task != "insertion":
             raise ValueError("the toefl format holds questions, so its task must be insertion")
         if not self.path and not self.files:
-            raise ValueError("needs a `path`")
+            hint = "; `source` only names another corpus, whose `files` it shares"
+            raise ValueError("needs a `path`" + hint * bool(self.source))
         return self
 
     @property
@@ -159,13 +197,17 @@ class Training(Section):
     weight_decay: NonNegativeFloat
     averaging: Annotated[float, Field(ge=0, lt=1)]
     batch_size: PositiveInt
-    epochs: PositiveInt
+    epochs: NonNegativeInt
     patience: PositiveInt | None
     schedule: Literal["constant", "linear"] = "constant"
     like_sized: bool = False
     mixed_precision: bool = False
     limit: PositiveInt | None = None
     validation_limit: PositiveInt | None = None
+    weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+    epoch_size: PositiveInt | None = None
+    frozen_layers: NonNegativeInt = 0
+    encoder_dropout: bool = True
 
 
 class ModelDefaults(Section):
@@ -180,12 +222,13 @@ class TableRow(Section):
 
 
 class ExperimentRow(ModelDefaults, TableRow):
-    model: str
-    train: Names | None = None
-    test: Names | None = None
+    model: str | None = None
+    train: Keys | None = None
+    test: Keys | None = None
     seeds: Seeds | None = None
     sweep: list[Overrides] = Field(default_factory=list)
-    uses: str | None = None
+    uses: Keys | None = None
+    start_from: str | None = None
     shipped: bool = False
 
 
@@ -196,10 +239,11 @@ class DecodingRow(TableRow):
 
 class OutsideRow(TableRow):
     files: Annotated[dict[str, str], Field(min_length=1)]
+    indices: Literal["shuffled", "source"] = "shuffled"
 
 
 class VoteRow(TableRow):
-    members: Annotated[Names, Field(min_length=2)]
+    members: Annotated[Keys, Field(min_length=2)]
     weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     by: Literal["answers", "probabilities"] = "answers"
 
@@ -234,7 +278,7 @@ class Slurm(Section):
     account: str | int | None
     partition: str | None
     gpu_partition: str | None
-    gpu_model: str | None
+    gpu_model: Annotated[str, AfterValidator(_slurm_takes)] | None
     most_minutes: PositiveInt
 
 
@@ -252,9 +296,9 @@ class Config(Section):
     checkpoint_minutes: NonNegativeFloat
     puzzle_seed: int
     seeds: Seeds
-    rows: Names | None
+    rows: Keys | None
     retrain: bool
-    reference: str | None
+    reference: Keys | None
     stand_ins: dict[str, str | None] = Field(default_factory=dict)
     corpora: dict[Name, Corpus]
     features: Features

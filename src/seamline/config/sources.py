@@ -23,7 +23,7 @@ class Harvest(Section):
     url: str
     queries: list[str]
     submitted: tuple[str, str]
-    per_query: PositiveInt = Field(le=30_000)  # the API serves no more for one query
+    per_query: PositiveInt
     page_size: PositiveInt = Field(le=2000)
     seconds_between_requests: NonNegativeFloat
 

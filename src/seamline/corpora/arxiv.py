@@ -1,9 +1,12 @@
 """Harvesting abstracts through arXiv's API: one request at a time, paced and resumable."""
 
 import json
+import logging
 import shutil
 import time
 from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
@@ -14,7 +17,15 @@ from seamline.config.sources import Harvest
 from seamline.hashing import value_hash
 from seamline.storage import Row, atomic, write_text
 
-ATTEMPTS = 7  # spurious empty pages and 429s come in runs
+log = logging.getLogger(__name__)
+
+Window = tuple[str, str]  # the first and the last minute of submission
+
+ATTEMPTS = 7  # spurious empty pages come in runs
+DEEPEST = 10_000  # results of one query; the API fails past them
+THROTTLED = (406, 429)
+WAITS, LONGEST_WAIT_SECONDS = 20, 300.0  # doubling from a second, they come to about an hour
+_MINUTE = "%Y%m%d%H%M"
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
 
@@ -61,35 +72,86 @@ class _Client:
         self._next_request = 0.0
 
     def records(self, query: str) -> Iterator[Row]:
-        start, end = 0, self.source.per_query
-        while start < end:
-            page = self._page(query, start, min(self.source.page_size, end - start))
-            yield from page["records"]
-            start, end = start + len(page["records"]), min(end, page["total"])
+        wanted, window = self.source.per_query, self.source.submitted
+        return islice(self._within(query, window, self._page(query, window, 0)), wanted)
 
-    def _page(self, query: str, start: int, size: int) -> Row:
-        first, last = self.source.submitted
+    def _within(self, query: str, window: Window, page: Row) -> Iterator[Row]:
+        """Oldest first. `page` is the window's first."""
+        if min(page["total"], self.source.per_query) > DEEPEST:
+            halves = _halves(window)
+            pages = network.with_retries(lambda: self._first_pages(query, halves, page), ATTEMPTS)
+            for half, first in zip(halves, pages, strict=True):
+                yield from self._within(query, half, first)
+            return
+        start = 0
+        while page["records"]:
+            yield from page["records"]
+            if (start := start + len(page["records"])) >= page["total"]:
+                return
+            page = self._page(query, window, start)
+
+    def _first_pages(self, query: str, halves: list[Window], whole: Row) -> list[Row]:
+        """A half is believed to be empty only if the other holds everything."""
+        pages = [self._fetch(query, half, 0) for half in halves]
+        found = [page["total"] for page in pages if page["records"]]
+        if len(found) < len(pages) and sum(found) < whole["total"]:
+            raise network.TransientError(f"no results for a part of {query!r}")
+        return pages
+
+    def _page(self, query: str, window: Window, start: int) -> Row:
+        def attempt() -> Row:
+            # A spurious empty page may also claim that nothing matches.
+            if not (page := self._fetch(query, window, start))["records"]:
+                raise network.TransientError(f"no results for {query!r}")
+            return page
+
+        return network.with_retries(attempt, ATTEMPTS)
+
+    def _fetch(self, query: str, window: Window, start: int) -> Row:
+        size = min(self.source.page_size, min(self.source.per_query, DEEPEST) - start)
         parameters = {
-            "search_query": f"{query} AND submittedDate:[{first} TO {last}]",
+            "search_query": f"{query} AND submittedDate:[{window[0]} TO {window[1]}]",
             "sortBy": "submittedDate",
             "sortOrder": "ascending",
             "start": str(start),
             "max_results": str(size),
         }
         saved = self.pages / f"{value_hash([self.source.url, parameters])}.json"
-        if not saved.exists():
-            page = network.with_retries(lambda: self._request(parameters), ATTEMPTS)
+        if saved.exists():
+            return json.loads(saved.read_text(encoding="utf-8"))
+        if (page := self._patiently(parameters))["records"]:
             write_text(saved, json.dumps(page))
-        return json.loads(saved.read_text(encoding="utf-8"))
+        return page
+
+    def _patiently(self, parameters: dict[str, str]) -> Row:
+        for waits in range(WAITS):
+            try:
+                return self._request(parameters)
+            except network.DownloadError as error:
+                if error.status not in THROTTLED:
+                    raise
+                cause, doubled = str(error), network.FIRST_PAUSE_SECONDS * 2**waits
+                pause = max(error.pause, min(doubled, LONGEST_WAIT_SECONDS))
+            log.warning("arXiv answers %s; waiting %.0f s", cause, pause)
+            time.sleep(pause)
+        raise network.DownloadError(f"{cause}, still after {WAITS} waits")
 
     def _request(self, parameters: dict[str, str]) -> Row:
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             with network.get(self.source.url, parameters) as response:
-                page = parse_feed(response.content)
+                return parse_feed(response.content)
         finally:
             self._next_request = time.monotonic() + self.source.seconds_between_requests
-        # A spurious empty page may also claim that nothing matches, so none is believed.
-        if not page["records"]:
-            raise network.TransientError(f"no results for {parameters['search_query']!r}")
-        return page
+
+
+def _halves(window: Window) -> list[Window]:
+    try:
+        first, last = (datetime.strptime(each, _MINUTE) for each in window)
+    except ValueError:
+        raise network.DownloadError("the `submitted` dates must be like 202504010000") from None
+    if first >= last:
+        raise network.DownloadError(f"over {DEEPEST:,} results share the minute {window[0]}")
+    middle = first + (last - first) / 2
+    after = middle + timedelta(minutes=1)
+    return [(window[0], f"{middle:{_MINUTE}}"), (f"{after:{_MINUTE}}", window[1])]

@@ -1,9 +1,17 @@
 """Finding a document again in another corpus, where it may be shuffled, re-cased or revised."""
 
+import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
 
 from seamline.corpora.readers import wording_key
+from seamline.errors import DamagedFileError
+from seamline.storage import Format, atomic
+
+LEARNT = Format("learnt", 1)
 
 
 class HeldOut:
@@ -19,3 +27,41 @@ class HeldOut:
         keys = set(map(wording_key, sentences))
         shared = Counter(number for key in keys for number in self._holders.get(key, ()))
         return 2 * max(shared.values(), default=0) > len(keys)
+
+
+class Learnt:
+    """32-bit hashes of the sentences that a model learnt from, which hold no text.
+
+    It holds a document if it has more than half of that document's sentences. With a million
+    hashes, one sentence in 4,000 matches by chance.
+    """
+
+    def __init__(self, hashes: Iterable[np.ndarray] = ()) -> None:
+        self.hashes = np.unique(np.concatenate([np.zeros(0, np.uint32), *hashes]))
+
+    @classmethod
+    def of(cls, sentences: Iterable[str]) -> "Learnt":
+        return cls([np.array([int(wording_key(each)[:8], 16) for each in sentences], np.uint32)])
+
+    def __or__(self, other: "Learnt") -> "Learnt":
+        return Learnt([self.hashes, other.hashes])
+
+    def __contains__(self, sentences: Sequence[str]) -> bool:
+        own = Learnt.of(sentences).hashes
+        found = self.hashes.searchsorted(own, "right") - self.hashes.searchsorted(own)
+        return bool(2 * found.sum() > len(own))
+
+    def write(self, path: Path) -> None:
+        """The gaps between hashes are small, so their bytes compress well place by place."""
+        gaps = np.diff(self.hashes, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4)
+        with atomic(path) as partial, partial.open("wb") as file:
+            np.savez_compressed(file, gaps=gaps.T.copy(), **LEARNT.stamp)
+
+    @classmethod
+    def read(cls, path: Path) -> "Learnt":
+        try:
+            with path.open("rb") as file, np.load(file) as stored:
+                LEARNT.check(path, {key: stored[key].item() for key in LEARNT.stamp})
+                return cls([stored["gaps"].T.copy().view("<u4").cumsum(dtype=np.uint32)])
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise DamagedFileError(f"{path} is damaged: {error}") from error

@@ -22,7 +22,7 @@ def make_puzzles(
         identity = document.id, document.group, document.split
         yield (
             Puzzle(*identity, document.sentences, document.missing),
-            Answer(*identity, slot=document.slot),
+            Answer(*identity, slot=document.slot, genre=document.genre),
         )
 
 
@@ -31,7 +31,8 @@ def _shuffled(document: Document, rng: random.Random) -> tuple[Puzzle, Answer]:
     shuffle = rng.sample(range(len(document.sentences)), len(document.sentences))
     order = sorted(range(len(shuffle)), key=shuffle.__getitem__)
     identity = document.id, document.group, document.split
-    return Puzzle(*identity, [document.sentences[i] for i in shuffle]), Answer(*identity, order)
+    answer = Answer(*identity, order, genre=document.genre)
+    return Puzzle(*identity, [document.sentences[i] for i in shuffle]), answer
 
 
 def _questions(
@@ -56,5 +57,5 @@ def _questions(
         identity = f"{document.id}#{number}", document.group, document.split
         yield (
             Puzzle(*identity, segments, sentences[taken]),
-            Answer(*identity, slot=slots.index(taken)),
+            Answer(*identity, slot=slots.index(taken), genre=document.genre),
         )

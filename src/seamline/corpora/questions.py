@@ -45,6 +45,11 @@ def question_of(puzzle: Puzzle) -> Question:
     return Question(puzzle.parts, puzzle.missing)
 
 
+def sentences_in(puzzle: Puzzle) -> list[str]:
+    """With any missing one last."""
+    return in_sentences(puzzle).parts
+
+
 def in_sentences(puzzle: Puzzle) -> Puzzle:
     """With one sentence a part, as the parser needs. A missing one comes last."""
     if puzzle.missing is None:

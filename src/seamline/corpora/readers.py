@@ -48,7 +48,7 @@ def read_documents_from(
             yield document
         else:
             questions.append(document)
-    yield from _grouped(questions)
+    yield from grouped(questions)
 
 
 def _document(record: Record, reading: Reading, task: str) -> Document:
@@ -60,6 +60,7 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
         key = versioned[1]  # all versions of a paper belong on one side of the split
     if not key and reading.format == "abstracts_jsonl":
         raise SeamlineError("the record has no `id`")
+    source, genre = label_of(fields, "document"), label_of(fields, "genre")
 
     if task == "insertion" and ("sentence" in fields or "segments" in fields):
         asked = requests.insertion_of(key, fields, reading)
@@ -69,9 +70,8 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
             )
         segments, missing = list(map(clean, asked.question.segments)), clean(asked.question.missing)
         paragraph = wording_key(" ".join(segments))
-        return Document(
-            key or paragraph, paragraph, sentences=segments, missing=missing, slot=asked.answer
-        )
+        identity = key or paragraph, source or paragraph
+        return Document(*identity, "", None, segments, missing, asked.answer, genre=genre)
 
     categories = fields.get("categories") or []
     categories = categories.split() if isinstance(categories, str) else categories
@@ -95,10 +95,16 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
             raise SeamlineError(f"expected {STORY_SENTENCES} sentences, found {len(sentences)}")
     # A line number would change as the file grows; the content does not.
     key = key or wording_key(text or " ".join(sentences))
-    return Document(key, fields.get("group", key), "", text, sentences, categories=categories)
+    group = source or fields.get("group", key)
+    return Document(key, group, "", text, sentences, categories=categories, genre=genre)
 
 
-def _grouped(questions: list[Document]) -> Iterator[Document]:
+def label_of(fields: requests.Fields, name: str) -> str | None:
+    value = fields.get(name, "")
+    return None if isinstance(value, list | dict) else " ".join(str(value).split()) or None
+
+
+def grouped(questions: list[Document]) -> Iterator[Document]:
     """Those that share their paragraph or their sentence are one group.
 
     The published TOEFL file repeats some questions with slightly different paragraphs.
@@ -112,7 +118,8 @@ def _grouped(questions: list[Document]) -> Iterator[Document]:
 
     first_to_ask: dict[str, str] = {}
     for question in questions:
-        twin = first_to_ask.setdefault(wording_key(str(question.missing)), question.group)
-        lower, higher = sorted([root(twin), root(question.group)])
-        leader[higher] = lower
+        for text in (str(question.missing), " ".join(question.sentences)):
+            twin = first_to_ask.setdefault(wording_key(text), question.group)
+            lower, higher = sorted([root(twin), root(question.group)])
+            leader[higher] = lower
     return (replace(question, group=root(question.group)) for question in questions)

@@ -14,7 +14,7 @@ _IDENTITY = [("id", pa.string()), ("group", pa.string()), ("split", pa.string())
 
 DOCUMENTS = Format(
     "documents",
-    1,
+    2,
     pa.schema(
         [
             *_IDENTITY,
@@ -23,12 +23,18 @@ DOCUMENTS = Format(
             ("missing", pa.string()),
             ("slot", pa.int32()),
             ("categories", _TEXTS),
+            ("genre", pa.string()),
         ]
     ),
 )
 PUZZLES = Format("puzzles", 1, pa.schema([*_IDENTITY, ("parts", _TEXTS), ("missing", pa.string())]))
+# Version 1 of documents and answers has no `genre`, and opens with none.
 ANSWERS = Format(
-    "answers", 1, pa.schema([*_IDENTITY, ("order", pa.list_(pa.int32())), ("slot", pa.int32())])
+    "answers",
+    2,
+    pa.schema(
+        [*_IDENTITY, ("order", pa.list_(pa.int32())), ("slot", pa.int32()), ("genre", pa.string())]
+    ),
 )
 
 
@@ -48,6 +54,7 @@ class Document:
     missing: str | None = None
     slot: int | None = None
     categories: list[str] = field(default_factory=list)
+    genre: str | None = None
 
     @property
     def body(self) -> str:
@@ -84,6 +91,7 @@ class Answer:
     split: str
     order: list[int] | None = None
     slot: int | None = None
+    genre: str | None = None
 
     @property
     def value(self) -> Any:

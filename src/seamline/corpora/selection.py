@@ -1,12 +1,16 @@
 """Choosing a corpus's documents: filter, split, remove duplicates, sample, and count the drops."""
 
+import pickle
+import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from seamline.config.schema import Corpus
+from seamline.config.schema import Corpus, Scored
 from seamline.corpora.formats.record import Record
 from seamline.corpora.puzzles import SLOTS
 from seamline.corpora.readers import Reject, read_documents_from, wording_key
@@ -22,15 +26,17 @@ from seamline.text.splitting import split_sentences
 
 class _Candidate(NamedTuple):
     rank: float
-    position: int
+    position: int  # in the temporary file
     split: str
     wording: str
     group: str
+    genre: str | None
+    is_scorable: bool  # whether `scored` allows its length
 
 
 @dataclass
 class Selection:
-    """Reads its files twice, so that memory holds a few hashes a document and never the text."""
+    """The text waits in a temporary file, so that memory holds only a few hashes a document."""
 
     corpus: Corpus
     files: Sequence[tuple[str, Path]]  # each with its split, or "all"
@@ -38,7 +44,9 @@ class Selection:
 
     def __post_init__(self) -> None:
         self.dropped: Counter[str] = Counter()
-        self._kept = self._sample(self._without_leaks(self._candidates()))
+        self._waiting = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._waiting.close)
+        self._kept = self._sample(self._scored(self._without_leaks(self._candidates())))
         self.sizes = Counter(candidate.split for candidate in self._kept)
         for split in self.corpus.splits:
             if not self.sizes[split]:
@@ -47,17 +55,18 @@ class Selection:
                     f"{self.corpus.label} has no {split} documents: kept {len(self._kept)} from "
                     f"{names}, and dropped {dict(self.dropped) or 'none'}. About one "
                     "document in ten is held out for validation and for test, so add documents, "
-                    "loosen `filter`, or give a `path` for each split"
+                    "loosen `filter`, or give a `path` for each split. Texts with the same "
+                    "`document` stay together, unless `columns: {document: ''}` is set"
                 )
 
     def documents(self) -> Iterator[Document]:
-        kept = {candidate.position for candidate in self._kept}
         occurrences: Counter[str] = Counter()
-        for position, document in enumerate(self._read()):
-            if position in kept:
-                occurrences[document.id] += 1
-                count = occurrences[document.id]
-                yield document if count == 1 else replace(document, id=f"{document.id}+{count}")
+        for position in sorted(candidate.position for candidate in self._kept):
+            self._waiting.seek(position)
+            document = pickle.load(self._waiting)
+            occurrences[document.id] += 1
+            count = occurrences[document.id]
+            yield document if count == 1 else replace(document, id=f"{document.id}+{count}")
 
     def report(self) -> Row:
         return {
@@ -68,14 +77,15 @@ class Selection:
             "dropped": dict(sorted(self.dropped.items())),
         }
 
-    def _read(self, reject: Reject = lambda record, reason: None) -> Iterator[Document]:
+    def _read(self, reject: Reject) -> Iterator[Document]:
         corpus = self.corpus
         for split, path in self.files:
             for document in read_documents_from(
                 path, corpus, corpus.task, reject if corpus.skip else None
             ):
                 own = split_of(document.group, corpus.split_seed) if split == "all" else split
-                yield replace(document, split=own)
+                is_unseen = document.genre in (corpus.unseen or [])
+                yield replace(document, split="test" if is_unseen else own)
 
     def _count_and_reject(self, record: Record, reason: str) -> None:
         self.dropped["bad record"] += 1
@@ -83,7 +93,7 @@ class Selection:
 
     def _candidates(self) -> list[_Candidate]:
         candidates, seen = [], set()
-        for position, document in enumerate(self._read(self._count_and_reject)):
+        for document in self._read(self._count_and_reject):
             # Ids derived from content may repeat: a published test set is scored as published.
             repeated = document.text is not None and (document.id, document.split) in seen
             if reason := "repeated id" if repeated else rejection(document, self.corpus):
@@ -91,8 +101,24 @@ class Selection:
                 continue
             seen.add((document.id, document.split))
             rank, wording = sampling_rank(document.group), wording_key(document.body)
-            candidates.append(_Candidate(rank, position, document.split, wording, document.group))
+            about = document.group, document.genre, _is_scorable(document, self.corpus.scored)
+            candidates.append(
+                _Candidate(rank, self._waiting.tell(), document.split, wording, *about)
+            )
+            pickle.dump(document, self._waiting)
         return candidates
+
+    def _scored(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """Each genre's share is drawn text by text, so that it comes from many sources."""
+        most = {str(split): count for split, count in self.corpus.scored.per_genre.items()}
+        taken: Counter[tuple[str, str | None]] = Counter()
+        kept = []
+        for each in sorted(candidates, key=lambda candidate: candidate.wording):
+            taken[each.split, each.genre] += each.is_scorable
+            if each.is_scorable and taken[each.split, each.genre] <= (most.get(each.split) or inf):
+                kept.append(each)
+        self.dropped += Counter({"held out, but not scored": len(candidates) - len(kept)})
+        return kept
 
     def _without_leaks(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """Of copies in several splits, test keeps its own, then validation.
@@ -116,6 +142,14 @@ class Selection:
         ]
         self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
         return kept
+
+
+def _is_scorable(document: Document, scored: Scored) -> bool:
+    is_bounded = scored.min_sentences > 1 or scored.max_sentences
+    if document.split == "train" or document.missing is not None or not is_bounded:
+        return True
+    count = len(document.sentences or split_sentences(document.body))
+    return scored.min_sentences <= count <= (scored.max_sentences or count)
 
 
 def rejection(document: Document, corpus: Corpus) -> str | None:

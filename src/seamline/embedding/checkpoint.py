@@ -1,6 +1,7 @@
 """Naming an encoder exactly, and loading it."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,8 @@ def fetch(setting: str) -> Checkpoint:
         files = {str(file.relative_to(folder)): file_sha256(file) for file in _files(folder)}
         return Checkpoint(str(folder.resolve()), value_hash(files), is_folder=True)
 
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError
 
     name, _, revision = setting.partition("@")
     _load(name, revision or None, "cpu", offline=False)
@@ -87,7 +89,11 @@ def fetch(setting: str) -> Checkpoint:
         for file in ("config.json", "modules.json"):
             cached = try_to_load_from_cache(repository, file, revision=revision or None)
             if isinstance(cached, str):
-                return Checkpoint(repository, Path(cached).parent.name, is_folder=False)
+                commit = Path(cached).parent.name
+                # A language model needs it offline, and sentence-transformers passes it over.
+                with suppress(OSError, EntryNotFoundError):
+                    hf_hub_download(repository, "generation_config.json", revision=commit)
+                return Checkpoint(repository, commit, is_folder=False)
     raise SeamlineError(f"cannot tell which revision of the encoder {name!r} was loaded")
 
 

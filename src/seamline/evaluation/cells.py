@@ -10,8 +10,32 @@ from seamline.evaluation.markdown import escape, table
 from seamline.storage import Row
 
 NONE = "–"
+HEADINGS = {
+    "tau": "Kendall's τ",
+    "pmr": "PMR (%)",
+    "position_accuracy": "Position accuracy (%)",
+    "first_accuracy": "First sentence (%)",
+    "last_accuracy": "Last sentence (%)",
+    "lcs": "LCS (%)",
+    "rouge_s": "Rouge-S (%)",
+    "displacement": "Displacement",
+    "accuracy": "Accuracy (%)",
+}
+DIFFERENCES = {
+    "tau": "Δ Kendall's τ",
+    "pmr": "Δ PMR (points)",
+    "accuracy": "Δ (points)",
+    "p": "p",
+    "p_holm": "Holm's p",
+}
 _LEAK = "(leaks the answer)"
-_PLAIN = ("tau", "calibration_error", "brier", "brier_of_constant")  # the rest are percentages
+_PLAIN = (
+    "tau",
+    "displacement",
+    "calibration_error",
+    "brier",
+    "brier_of_constant",
+)  # the rest are percentages
 
 
 def title(label: str, rows: list[Row]) -> str:
@@ -42,13 +66,23 @@ def number(value: float | None, metric: str, sign: str = "") -> str:
 
 def estimate(figure: Row, sign: str = "") -> str:
     value, low, high = (number(figure[k], figure["metric"], sign) for k in ("value", "low", "high"))
+    if figure.get("spread") is not None:
+        value += f" ± {number(figure['spread'], figure['metric'])}"
     return value if figure["low"] is None else f"{value} [{low}, {high}]"
+
+
+def p_value(figure: Row) -> str:
+    return r"\<0.001" if figure["value"] < 0.001 else f"{figure['value']:.3f}"
 
 
 def table_of(lines: Sequence[dict[str, str]]) -> str:
     """From each line's cells by heading. A column that no line fills is left out."""
     headings = [h for h in lines[0] if any(line[h] != NONE for line in lines)]
     return table(headings, ([line[heading] for heading in headings] for line in lines))
+
+
+def difference(figure: Row) -> str:
+    return p_value(figure) if figure["metric"] in ("p", "p_holm") else estimate(figure, "+")
 
 
 def calibration_table(scores: pl.DataFrame, facts: Row) -> Iterator[str]:

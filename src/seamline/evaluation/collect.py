@@ -1,28 +1,27 @@
 """Gathering a preset's figures."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import ceil
 from statistics import fmean
 
+from seamline.config.schema import Task
+from seamline.corpora.overlap import Learnt
 from seamline.corpora.protocols import distinct, rounds
-from seamline.corpora.questions import question_of
+from seamline.corpora.questions import sentences_in
 from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
+from seamline.evaluation.comparison import compare
 from seamline.evaluation.facts import published
-from seamline.evaluation.figures import HUMANS, RANDOM, Figure
+from seamline.evaluation.figures import HUMANS, Figure
 from seamline.evaluation.manifest import CorpusFiles, Manifest
 from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
-from seamline.evaluation.scoring import (
-    Runs,
-    calibration,
-    chance,
-    difference,
-    p_value,
-    score,
-    with_repeats_in_turn,
-)
-from seamline.evaluation.significance import holm
+from seamline.evaluation.scoring import Runs
 from seamline.models.registry import lookup
 from seamline.reports import EMBEDDING, SELECTION
+from seamline.training.lineage import learnt_by
+
+MOST_MEASURED = 30_000  # questions, evenly spread, behind a corpus's mean lengths
 
 
 def collect_figures(manifest: Manifest) -> Iterator[Figure]:
@@ -70,45 +69,38 @@ def _scores(
     puzzles: Sequence[Puzzle],
     answers: Sequence[Answer],
 ) -> Iterator[Figure]:
-    split, ids, count = answers[0].split, {answer.id for answer in answers}, len(answers)
-    task = "insertion" if answers[0].order is None else "ordering"
-    corpus = manifest.corpora.get(target)
-    quoted_for = (corpus and corpus.stands_in_for) or target
+    split, ids = answers[0].split, {answer.id for answer in answers}
+    task: Task = "insertion" if answers[0].order is None else "ordering"
     # An outside system, and so a vote, may cover one split only.
     runs = {row: seeds for row, seeds in runs.items() if not ids.isdisjoint(seeds[0])}
-    if task == "ordering":
-        runs, answers = with_repeats_in_turn(runs, answers, puzzles)
-    results = {RANDOM: chance(task, [puzzle for puzzle in puzzles if puzzle.id in ids])}
-    counts = {RANDOM: count}
-    may_be_limited = (task, split) == ("insertion", "validation")  # by a row's `validation_limit`
-    for row, seeds in runs.items():
-        own = [answer for answer in answers if answer.id in seeds[0] or not may_be_limited]
-        results[row], counts[row], recipe = score(seeds, own), len(own), manifest.rows[row].recipe
-        if recipe and lookup(recipe.model).is_calibrated:
-            results[row] |= calibration(seeds, own)
-    for row, estimates in results.items():
-        theirs = _quoted(row, quoted_for) if split == "test" else {}
-        for metric, estimate in estimates.items():
-            where = target, split, row, metric
-            yield Figure("score", *where, *estimate, counts[row], theirs.get(metric))
+    puzzles = [puzzle for puzzle in puzzles if puzzle.id in ids]
+    if known := already_learnt(manifest, runs, puzzles):
+        yield Figure("learnt", target, split, None, "puzzles", len(known), n=len(answers))
+    if not (answers := [answer for answer in answers if answer.id not in known]):
+        return
+    recipes = {row: manifest.rows[row].recipe for row in runs}
+    calibrated = {row for row, own in recipes.items() if own and lookup(own.model).is_calibrated}
     if split != "test":
+        yield from compare(target, runs, puzzles, answers, None, calibrated)
         return
 
+    corpus, reference = manifest.corpora.get(target), manifest.references.get(task)
+    quoted_for = (corpus and corpus.stands_in_for) or target
+    audit = {key: (line.row, line.against) for key, line in manifest.audit.items()}
+    for figure in compare(target, runs, puzzles, answers, reference, calibrated, audit):
+        theirs = _quoted(str(figure.row), quoted_for) if figure.kind == "score" else {}
+        yield replace(figure, published=theirs.get(figure.metric))
     for metric, value in _quoted(HUMANS, quoted_for).items():
         yield Figure("quoted", target, split, HUMANS, metric, value, published=value)
-    pairs = {key: (line.row, line.against) for key, line in manifest.audit.items()}
-    if task == "insertion":
-        pairs = {row: (row, str(manifest.reference)) for row in runs if row != manifest.reference}
-    pairs = {key: pair for key, pair in pairs.items() if set(pair) <= runs.keys()}
-    kind = "paired" if task == "insertion" else "difference"
-    for key, (row, against) in pairs.items():
-        for metric, estimate in difference(runs[row], runs[against], answers).items():
-            yield Figure(kind, target, split, key, metric, *estimate, count)
-    if task == "insertion":
-        plain = [p_value(runs[row], runs[against], answers) for row, against in pairs.values()]
-        for key, p, adjusted in zip(pairs, plain, holm(plain), strict=True):
-            yield Figure(kind, target, split, key, "p", p, n=count)
-            yield Figure(kind, target, split, key, "p_holm", adjusted, n=count)
+
+
+def already_learnt(manifest: Manifest, rows: Iterable[str], puzzles: Iterable[Puzzle]) -> set[str]:
+    """The ids of the puzzles whose text the stored weights behind any of these rows trained on."""
+    folders = {folder for row in rows for folder in manifest.rows[row].stored_runs}
+    if not folders:
+        return set()
+    learnt = Learnt(learnt_by(folder).hashes for folder in folders)
+    return {puzzle.id for puzzle in puzzles if sentences_in(puzzle) in learnt}
 
 
 def _quoted(row: str, target: str) -> dict[str, float]:
@@ -128,9 +120,9 @@ def _counts(name: str, corpus: CorpusFiles, puzzles: Sequence[Puzzle]) -> Iterat
         encoder = f"{report['encoder']}, {report['pooling']}, {view or report['reads']} text"
         yield Figure("truncated", name, None, None, encoder, report["truncated"], n=report["texts"])
     if corpus.task == "insertion":
-        paragraphs = [question_of(puzzle).units()[0] for puzzle in puzzles]
+        paragraphs = list(map(sentences_in, puzzles[:: ceil(len(puzzles) / MOST_MEASURED)]))
         statistics = {
-            "questions": len(paragraphs),
+            "questions": len(puzzles),
             "sentences": fmean(map(len, paragraphs)),
             "words": fmean(len(" ".join(sentences).split()) for sentences in paragraphs),
         }

@@ -1,6 +1,7 @@
 """The tables in other forms. LaTeX and HTML are made of the Markdown, so all three say the same."""
 
 import re
+from itertools import count
 
 import polars as pl
 from markdown_it import MarkdownIt
@@ -28,8 +29,18 @@ _SIGNS = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "-": "-{}",
     "–": "--",
     "×": r"$\times$",
+    "±": r"$\pm$",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
     "τ": r"$\tau$",
     "Δ": r"$\Delta$",
+}
+# What a table holds, by its second heading.
+_KINDS = {
+    "First sentence (%)": "further",
+    "Δ Kendall's τ": "paired",
+    "Calibration error": "calibration",
 }
 _AROUND = {
     "h1": (r"\section*{", "}\n\n"),
@@ -56,16 +67,61 @@ def as_latex(markdown: str) -> str:
     return f"{_PREAMBLE}\\begin{{document}}\n\n{body}\\end{{document}}\n"
 
 
+def as_tabulars(markdown: str) -> dict[str, str]:
+    """Each table as a bare `tabular` that needs no package, under a name made of its headings."""
+    found: dict[str, str] = {}
+    headings: dict[str, str] = {}
+    for node in SyntaxTreeNode(_MARKDOWN.parse(markdown)).children:
+        if node.type == "heading" and node.tag != "h1":
+            headings = {tag: text for tag, text in headings.items() if tag < node.tag}
+            # Without its count, so that a paper's \\input outlasts a change of size.
+            headings[node.tag] = re.sub(r", [\d,]+ (puzzles|\w+ questions)$", "", _text(node))
+        elif node.type == "table":
+            head, *body = (row for part in node.children for row in part.children)
+            second = _text(head.children[1])
+            words = [
+                *headings.values(),
+                "genres" if second == "Puzzles" else _KINDS.get(second, ""),
+            ]
+            stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:120] or "table"
+            name = next(n for k in count(1) if (n := f"{stem}-{k}" if k > 1 else stem) not in found)
+            found[name] = (
+                f"\\begin{{tabular}}{{l{'r' * (len(head.children) - 1)}}}\n\\hline\n{_latex(head)}"
+                f"\\hline\n{''.join(map(_latex, body))}\\hline\n\\end{{tabular}}\n"
+            )
+    return found
+
+
+def as_plain_text(markdown: str) -> str:
+    """For a terminal: paragraphs and tables, with nothing escaped."""
+    blocks = []
+    for node in SyntaxTreeNode(_MARKDOWN.parse(markdown)).children:
+        if node.type != "table":
+            blocks.append(_text(node))
+            continue
+        lines = [list(map(_text, row.children)) for part in node.children for row in part.children]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        blocks.append("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+    return "\n\n".join(blocks)
+
+
+def _text(node: SyntaxTreeNode) -> str:
+    return "\n" if node.type == "softbreak" else "".join(map(_text, node.children)) or node.content
+
+
 def as_csv(figures: pl.DataFrame, facts: Row) -> str:
     """One figure a line, with its row's label and whether that row leaks the answer."""
     rows = facts["rows"] | facts["audit"]
-    # A spreadsheet would run a cell that starts with one of these signs.
-    labels = {name: re.sub(r"^(?=\s*[=+@-])", "'", row["label"]) for name, row in rows.items()}
+    labels = {name: row["label"] for name, row in rows.items()}
     leaking = {name for name, row in facts["rows"].items() if row["leaks"]}
     leaking |= {k for k, line in facts["audit"].items() if leaking & {line["row"], line["against"]}}
-    return figures.with_columns(
+    labelled = figures.with_columns(
         label=pl.col("row").replace(labels), leaks=pl.col("row").is_in(sorted(leaking))
-    ).write_csv()
+    )
+    # After the released columns, which keep their places.
+    ordered = labelled.select(pl.exclude("spread", "genre"), "spread", "genre")
+    # A spreadsheet would run a cell that starts with one of these signs.
+    return ordered.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+@-])", "'${1}")).write_csv()
 
 
 def _latex(node: SyntaxTreeNode) -> str:

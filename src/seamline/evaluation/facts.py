@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from seamline.embedding.checkpoint import read_checkpoint
+from seamline.embedding.checkpoint import Checkpoint, read_checkpoint
 from seamline.evaluation.manifest import Manifest, RowFiles
 from seamline.evaluation.predictions import PREDICTIONS
 from seamline.hashing import file_sha256
@@ -13,9 +13,20 @@ from seamline.models.registry import options_of
 from seamline.paths import resource
 from seamline.reports import PIPELINE, SELECTION
 from seamline.storage import Row
-from seamline.training.run_files import RUN
+from seamline.training.lineage import trained_on
+from seamline.training.run_files import DESCRIPTION, RUN, partners_of
 
-_FILES = {"predictions", "runs", "graphs", "parser", "resolver", "outside", "encoder", "recipe"}
+_FILES = {
+    "predictions",
+    "runs",
+    "graphs",
+    "parser",
+    "resolver",
+    "outside",
+    "encoder",
+    "recipe",
+    "stored_runs",
+}
 
 
 @cache
@@ -25,7 +36,7 @@ def published() -> Row:
 
 def collect_facts(manifest: Manifest) -> Row:
     corpora = {
-        name: corpus.model_dump(include={"label", "task", "bundled"})
+        name: corpus.model_dump(include={"label", "task", "bundled", "unseen"})
         | {"files": SELECTION.read_json(corpus.selection)["files"]}
         for name, corpus in manifest.corpora.items()
     }
@@ -34,6 +45,7 @@ def collect_facts(manifest: Manifest) -> Row:
         | {"outside": [f"{path.name} (SHA-256 {file_sha256(path)})" for path in row.outside]}
         | {"protocols": [target for target in row.predictions if target in manifest.protocols]}
         | {"has_tests": bool(row.predictions.keys() - manifest.protocols.keys())}
+        | {"doubts": _doubts(row)}
         | {"source": published().get(name, {}).get("source")}
         | (_method(row) if row.recipe else {})
         for name, row in manifest.rows.items()
@@ -42,11 +54,10 @@ def collect_facts(manifest: Manifest) -> Row:
         inherited = [name for member in row["members"] for name in rows[member]["named_for"]]
         row.setdefault("named_for", inherited)
         if members := [rows[name] for name in row["members"]]:
-            row["trained_on"] = ", ".join(
-                dict.fromkeys(filter(None, (m["trained_on"] for m in members)))
-            )
+            row["corpora"] = [label for member in members for label in member.get("corpora", [])]
             sizes = {member.get("training_size") for member in members}
             row["training_size"] = sizes.pop() if len(sizes) == 1 else None
+        row["trained_on"] = ", ".join(dict.fromkeys(row.get("corpora", [])))
     kept = {
         "preset",
         "departures",
@@ -54,9 +65,16 @@ def collect_facts(manifest: Manifest) -> Row:
         "skipped",
         "protocols",
         "insertion_tables",
-        "reference",
+        "references",
+        "incomplete",
+        "absent",
     }
     return manifest.model_dump(include=kept) | {"corpora": corpora, "rows": rows}
+
+
+def _doubts(row: RowFiles) -> dict[str, str]:
+    about = {name: PREDICTIONS.read_about(files[0]) for name, files in row.predictions.items()}
+    return {name: each["doubt"] for name, each in about.items() if each.get("doubt")}
 
 
 def _method(row: RowFiles) -> Row:
@@ -78,15 +96,19 @@ def _method(row: RowFiles) -> Row:
     scored_on = {PREDICTIONS.read_about(path).get("hardware") for path in files}
     links = features.edges == "nearest" and row.task == "ordering" and not options.reads_vectors
     has_words = options.reads_words and (features.entities or not options.reads_vectors)
+    is_from_nothing = bool(runs and options.trains) and not runs[0].get("started_from")
     return {
+        "corpora": [label for path in row.runs for label in trained_on(path.parent)],
         "named_for": [
             name.rpartition("/")[2]
-            for name in sorted(answering) or [checkpoint.name] * options.runs_encoder
+            for name in sorted(answering) or _encoders(row, checkpoint.name, options.runs_encoder)
         ],
         "vectors": f"{encoder}, {features.pooling}" if options.reads_vectors else None,
         "links": f"{encoder}, {features.pooling}" if links else None,
         "fine_tunes": encoder if options.fine_tunes else None,
-        "asks": encoder if options.runs_encoder and not options.fine_tunes else None,
+        "asks": encoder
+        if options.runs_encoder and not options.fine_tunes and row.recipe.model != "fusion"
+        else None,
         "words": (words or f"the input embeddings of {encoder}") if has_words else None,
         "parser": row.parser and PIPELINE.read_json(row.parser)["name"],
         "resolver": PIPELINE.read_json(row.resolver)["name"] if row.resolver else None,
@@ -95,9 +117,15 @@ def _method(row: RowFiles) -> Row:
         "hardware": sorted({run["hardware"] for run in runs if options.trains}),
         "scored_on": sorted(filter(None, scored_on)),
         "epochs": [[run["best_epoch"], run["epochs"]] for run in runs if options.trains],
-        "training_size": runs[0].get("puzzles", {}).get("train")
-        if runs and options.trains
-        else None,
+        "training_size": runs[0].get("puzzles", {}).get("train") if is_from_nothing else None,
         "chosen": [run["chosen"] for run in runs if "chosen" in run],
         "sweep": runs[0].get("sweep", {}) if runs else {},
     }
+
+
+def _encoders(row: RowFiles, own: str, runs_one: bool) -> list[str]:
+    """A fusion runs none but those of the rows that it uses."""
+    if not (row.recipe and row.recipe.model == "fusion"):
+        return [own] * runs_one
+    partners = (RUN.read_json(each / DESCRIPTION) for each in partners_of(row.runs[0].parent))
+    return sorted({Checkpoint(**each["inputs"]["encoder"]).name for each in partners})

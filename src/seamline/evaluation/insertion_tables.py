@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from seamline.evaluation import cells
+from seamline.evaluation import cells, side_tables
 from seamline.evaluation.cells import NONE
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape
@@ -12,9 +12,6 @@ from seamline.storage import Row
 
 _GUIDE = """\
 With several seeds, "right" is their mean; intervals count paragraphs, never seeds or repeats."""
-_PAIRED = """\
-Δ is a row minus {reference}, on the same questions. p is an exact two-sided test that flips the
-sign of each paragraph's difference; Holm's p allows for all the rows scored on those questions."""
 _HOLDOUT = """\
 The paper's protocol, with seeds {seeds}. One random split serves every row and seed, and the last
 epoch is scored. Repeated questions may lie on both sides of it."""
@@ -32,8 +29,9 @@ def insertion_tables(figures: pl.DataFrame, facts: Row) -> Iterator[str]:
     if not corpora:
         return
     yield from ["## Insertion", _GUIDE]
-    if not figures.filter(kind="paired").is_empty():
-        yield _PAIRED.format(reference=cells.title_of(facts["reference"], facts))
+    if not figures.filter(kind="paired", metric="accuracy").is_empty():
+        reference = cells.title_of(facts["references"]["insertion"], facts)
+        yield side_tables.PAIRED.format(reference=reference, measure="accuracy")
     tests, shown = figures.filter(kind="score", split="test"), set()
     for name, layout in facts["insertion_tables"].items():
         rows = [key for key, row in facts["rows"].items() if name in row["tables"]]
@@ -62,6 +60,8 @@ def _column(
     own = figures.filter(corpus=target)
     scores = own.filter(pl.col("row").is_in(rows), kind="score", split=split)
     if scores.is_empty():
+        if own.filter(kind="score", split=split).is_empty():  # perhaps as all were left out
+            yield from side_tables.cautions(own.filter(split=split), facts, [])
         return
     protocol = facts["protocols"].get(target)
     count = own.filter(kind="score", split=split, row=RANDOM)["n"][0]
@@ -75,7 +75,9 @@ def _column(
         yield (_FOLDS if folds else _HOLDOUT).format(seeds=seeds, folds=folds, **counts)
         trained = f"{escape(facts['corpora'][protocol['corpus']]['label'])}, {counts['train']:.0f}"
     names = [RANDOM, *scores["row"].unique(maintain_order=True)]
+    yield from side_tables.cautions(own.filter(split=split), facts, names)
     yield cells.table_of([_line(own.filter(split=split, row=n), facts, trained) for n in names])
+    yield from side_tables.by_genre(own.filter(pl.col("row").is_in(rows), split=split), facts)
     for value in own.filter(kind="quoted")["value"]:
         yield _HUMANS.format(value)
     if split == "test" and not protocol:
@@ -99,16 +101,12 @@ def _line(figures: pl.DataFrame, facts: Row, trained: str | None) -> dict[str, s
     shown = {
         "Unreadable": (("score", "unreadable"), lambda f: f"{round(f['value'] * count, 1):g}"),
         "Δ (points)": (("paired", "accuracy"), lambda f: cells.estimate(f, "+")),
-        "p": (("paired", "p"), _p),
-        "Holm's p": (("paired", "p_holm"), _p),
+        "p": (("paired", "p"), cells.p_value),
+        "Holm's p": (("paired", "p_holm"), cells.p_value),
     }
     return line | {
         h: write(found[key]) if key in found else NONE for h, (key, write) in shown.items()
     }
-
-
-def _p(figure: Row) -> str:
-    return r"\<0.001" if figure["value"] < 0.001 else f"{figure['value']:.3f}"
 
 
 def _statistics(figures: pl.DataFrame, facts: Row) -> Iterator[str]:

@@ -31,13 +31,16 @@ def share(earned: Sequence[float], possible: Sequence[float], groups: Sequence[s
     return Estimate(value, max(0.0, centre - spread), min(1.0, centre + spread))
 
 
-def mean(values: Sequence[float], groups: Sequence[str], bound: float) -> Estimate:
-    """Student's interval, cut to the range that the values can have, from -bound to bound."""
+def mean(
+    values: Sequence[float], groups: Sequence[str], most: float, least: float | None = None
+) -> Estimate:
+    """Student's interval, cut to the range that the values can have: by default -most to most."""
+    least = -most if least is None else least
     value, variance, count = _ratio(values, [1.0] * len(values), groups)
     if count < 2:
         return Estimate(value)
     spread = float(stdtrit(count - 1, _UPPER)) * (variance * count / (count - 1)) ** 0.5
-    return Estimate(value, max(-bound, value - spread), min(bound, value + spread))
+    return Estimate(value, max(least, value - spread), min(most, value + spread))
 
 
 def _ratio(

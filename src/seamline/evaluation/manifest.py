@@ -10,6 +10,7 @@ class CorpusFiles(Section):
     task: Task
     bundled: bool
     stands_in_for: str | None
+    unseen: list[str]  # genres
     puzzles: Path
     answers: Path
     selection: Path
@@ -27,11 +28,11 @@ class RowFiles(Section):
     leaks: bool
     is_fixed: bool
     predictions: dict[str, list[Path]]  # by corpus or protocol, one for each seed
+    stored_runs: list[Path]  # behind it, that the workflow did not make
     # An experiment's:
     recipe: Recipe | None = None
     encoder: Path | None = None
-    trained_on: str = ""
-    uses: str | None = None
+    uses: list[str] = []  # noqa: RUF012
     is_shipped: bool = False
     runs: list[Path] = []  # noqa: RUF012
     graphs: dict[str, Path] = {}  # noqa: RUF012
@@ -51,7 +52,9 @@ class Manifest(Section):
     audit: dict[str, Comparison]
     protocols: dict[str, Protocol]
     insertion_tables: dict[str, InsertionTable]
-    reference: str | None
+    references: dict[Task, str]
+    incomplete: dict[str, list[str]]  # rows, and the corpora that they go without
+    absent: dict[str, str]  # those corpora, and what is missing
     skipped: dict[str, str | None]  # each with the settings that it lacks, if that is why
 
     def files(self) -> list[str]:

@@ -48,11 +48,17 @@ class Prediction:
 
 
 def write_predictions(
-    path: Path, predictions: Sequence[Prediction], hardware: str | None = None
+    path: Path,
+    predictions: Sequence[Prediction],
+    hardware: str | None = None,
+    doubt: str | None = None,
 ) -> None:
+    """`doubt` says why an outside system's file may have been misread."""
     answering = sorted({each.answered_by for each in predictions if each.answered_by})
     PREDICTIONS.write_rows(
-        path, map(vars, predictions), {"hardware": hardware, "answered_by": answering}
+        path,
+        map(vars, predictions),
+        {"hardware": hardware, "answered_by": answering, "doubt": doubt},
     )
 
 

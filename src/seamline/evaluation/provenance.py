@@ -28,7 +28,7 @@ def methods(facts: Row) -> str:
             "read from": "; ".join(row["outside"]),
             "fine-tunes": row.get("fine_tunes"),
             "asks": row.get("asks"),
-            "uses the row": row["uses"],
+            "uses the row": ", ".join(row["uses"]),
             "weights": "shipped with Seamline" if row["is_shipped"] else None,
             "links by": row.get("links"),
             "sentence vectors": row.get("vectors"),

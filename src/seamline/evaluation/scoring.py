@@ -1,8 +1,9 @@
 """A system's figures on one split, and those of guessing at random."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import factorial, lcm
+from math import factorial, inf
 from statistics import fmean
 from typing import TypeVar
 
@@ -18,14 +19,20 @@ from seamline.evaluation.significance import sign_flip_test
 
 Ordered = TypeVar("Ordered", Answer, Prediction)
 BINS = 10
+_RANGES = {
+    "tau": (-1, 1),
+    "rouge_s": (0, 1),
+    "lcs": (0, 1),
+    "displacement": (0, inf),
+}  # the rest count
 Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
 
 def score(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
     groups = [answer.group for answer in answers]
     return {
-        metric: intervals.mean(earned, groups, 1)
-        if metric == "tau"
+        metric: intervals.mean(earned, groups, *reversed(_RANGES[metric]))
+        if metric in _RANGES
         else intervals.share(earned, possible, groups)
         for metric, (earned, possible) in _by_puzzle(runs, answers).items()
     }
@@ -43,10 +50,10 @@ def difference(runs: Runs, against: Runs, answers: Sequence[Answer]) -> dict[str
 
 
 def p_value(runs: Runs, against: Runs, answers: Sequence[Answer]) -> float:
-    """That two inserters would differ this much by chance."""
-    ours, theirs = (_by_puzzle(each, answers)["accuracy"][0] for each in (runs, against))
-    whole = np.rint((ours - theirs) * lcm(len(runs), len(against))).astype(int)
-    return sign_flip_test(whole.tolist(), [answer.group for answer in answers])
+    """That two systems would differ this much by chance, in tau or in accuracy."""
+    metric = "accuracy" if answers[0].order is None else "tau"
+    ours, theirs = (_by_puzzle(each, answers)[metric][0] for each in (runs, against))
+    return sign_flip_test((ours - theirs).tolist(), [answer.group for answer in answers])
 
 
 def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
@@ -93,7 +100,7 @@ def _by_puzzle(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:
 
 
 def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
-    """The exact expectation of a uniform guess."""
+    """The exact expectation of a uniform guess. That of `lcs` has no closed form."""
     sizes = [len(puzzle.parts) for puzzle in puzzles]
     if task == "insertion":
         # The interval is the one that a system with this score would have.
@@ -103,6 +110,10 @@ def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
         "tau": Estimate(0.0),
         "pmr": Estimate(fmean(1 / factorial(size) for size in sizes)),
         "position_accuracy": Estimate(len(sizes) / sum(sizes)),  # one sentence a document
+        "first_accuracy": Estimate(fmean(1 / size for size in sizes)),
+        "last_accuracy": Estimate(fmean(1 / size for size in sizes)),
+        "rouge_s": Estimate(0.5),
+        "displacement": Estimate(fmean((size - 1 / size) / 3 for size in sizes)),
     }
 
 
@@ -120,12 +131,31 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
         return {"accuracy": (predicted.slot == answer.slot, 1), **unread}
     if predicted.order is None or sorted(predicted.order) != sorted(answer.order):
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
-    in_place = sum(a == b for a, b in zip(predicted.order, answer.order, strict=True))
+    true_place = {sentence: place for place, sentence in enumerate(answer.order)}
+    places, size = [true_place[sentence] for sentence in predicted.order], len(true_place)
+    tau, shifts = (
+        kendall_tau(predicted.order, answer.order),
+        [abs(k - p) for k, p in enumerate(places)],
+    )
     tallies: dict[str, tuple[float, int]] = {
-        "tau": (kendall_tau(predicted.order, answer.order), 1),
+        "tau": (tau, 1),
         "pmr": (predicted.order == answer.order, 1),
-        "position_accuracy": (in_place, len(answer.order)),
+        "position_accuracy": (shifts.count(0), size),
+        "first_accuracy": (shifts[0] == 0, 1),
+        "last_accuracy": (shifts[-1] == 0, 1),
+        "lcs": (_longest_rising(places) / size, 1),
+        "rouge_s": ((1 + tau) / 2, 1),
+        "displacement": (fmean(shifts), 1),
     }
     if predicted.has_cycle is not None:
         tallies["cycles"] = (predicted.has_cycle, 1)
     return tallies
+
+
+def _longest_rising(places: Sequence[int]) -> int:
+    """Which, of true places, is the longest subsequence in common with the true order."""
+    ends: list[int] = []
+    for place in places:
+        length = bisect_left(ends, place)
+        ends[length : length + 1] = [place]
+    return len(ends)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from seamline.evaluation import cells
+from seamline.evaluation import cells, side_tables
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.insertion_tables import insertion_tables
 from seamline.evaluation.markdown import escape, table
@@ -20,14 +20,18 @@ SAMPLE_NOTICE = """\
 
 READING_GUIDE = """\
 Preset `{preset}`. Brackets hold 95% intervals over documents; questions on one paragraph count as
-one document. With several seeds a figure is their mean. Validation data chose each run's epoch, so
-its figures are a little optimistic. The random row is the exact expectation of a uniform guess."""
+one document. With several seeds a figure is their mean ± their standard deviation. Validation data
+chose each run's epoch, so its figures are a little optimistic. The random row is the exact
+expectation
+of a uniform guess."""
 
 _AUDIT_GUIDE = """\
 Each line is the first system minus the second, paired over {puzzles:,} test puzzles. The intervals
-cover the choice of puzzles, not of training seeds, and are not corrected for being several."""
+cover the choice of puzzles, not of training seeds, and are not corrected for being several. p tests
+the difference in τ, and Holm's p allows for all the lines."""
 
-_METRICS = {"tau": "Kendall's τ", "pmr": "PMR (%)", "position_accuracy": "Position accuracy (%)"}
+_METRICS = {name: cells.HEADINGS[name] for name in ("tau", "pmr", "position_accuracy")}
+_FURTHER = {name: heading for name, heading in cells.HEADINGS.items() if name not in _METRICS}
 _ROWS_IN_ONE_TABLE = 6
 
 
@@ -40,31 +44,42 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
         blocks.append(
             f"Set otherwise than in the preset: {escape(', '.join(facts['departures']))}."
         )
-    for (name,), scores in figures.filter(kind="score").group_by("corpus", maintain_order=True):
-        if facts["corpora"].get(name, {}).get("task") != "ordering":
-            continue
-        blocks += _scores(scores, facts["corpora"][name], facts)
-        if not (differences := figures.filter(kind="difference", corpus=name)).is_empty():
-            blocks += _audit(differences, facts["corpora"][name], facts)
+    for name, corpus in facts["corpora"].items():
+        own = figures.filter(corpus=name)
+        if corpus["task"] == "ordering" and {"score", "learnt"} & set(own["kind"]):
+            blocks += _scores(own, corpus, facts)
+            if not (differences := own.filter(kind="difference")).is_empty():
+                blocks += _audit(differences, corpus, facts)
     blocks += [*insertion_tables(figures, facts), *_skipped(facts)]
     blocks += ["## How each row was made", methods(facts), *corpora(figures, facts)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _scores(scores: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
+def _scores(figures: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     yield f"## Ordering: {escape(corpus['label'])}"
     for split in ("test", "validation"):
-        if not (part := scores.filter(split=split)).is_empty():
-            yield f"### {split.title()}, {part['n'][0]:,} puzzles"
-            for heading, names in _sections(facts, part, by_table=split == "test").items():
-                yield from [f"#### {escape(heading)}"] if heading else []
-                yield _score_table(part.filter(pl.col("row").is_in([RANDOM, *names])), facts)
-            for cycles in part.filter(metric="cycles").iter_rows(named=True):
-                label = cells.title_of(cycles["row"], facts)
-                share = cells.estimate(cycles)
-                yield f"{label}: puzzles whose majorities form a cycle (%): {share}."
-            yield from cells.calibration_table(part, facts)
-    yield from cells.sources(scores.drop_nulls("published")["row"], facts)
+        own = figures.filter(split=split)
+        scores = own.filter(kind="score")
+        yield from [f"### {split.title()}, {count:,} puzzles" for count in scores["n"][:1]]
+        yield from side_tables.cautions(own, facts, scores["row"].unique(maintain_order=True))
+        if scores.is_empty():
+            continue
+        for heading, names in _sections(facts, scores, by_table=split == "test").items():
+            yield from [f"#### {escape(heading)}"] if heading else []
+            yield _score_table(scores.filter(pl.col("row").is_in([RANDOM, *names])), facts)
+        for cycles in scores.filter(metric="cycles").iter_rows(named=True):
+            label = cells.title_of(cycles["row"], facts)
+            yield f"{label}: puzzles whose majorities form a cycle (%): {cells.estimate(cycles)}."
+        if split == "test":
+            yield "Further metrics:"
+            yield side_tables.by_metric(scores, facts, _FURTHER)
+        if not (paired := own.filter(kind="paired")).is_empty():
+            reference = cells.title_of(facts["references"]["ordering"], facts)
+            yield side_tables.PAIRED.format(reference=reference, measure="τ")
+            yield side_tables.by_metric(paired, facts, cells.DIFFERENCES)
+        yield from side_tables.by_genre(own, facts)
+        yield from cells.calibration_table(scores, facts)
+    yield from cells.sources(figures.filter(kind="score").drop_nulls("published")["row"], facts)
 
 
 def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, list[str]]:
@@ -86,9 +101,9 @@ def _audit(differences: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     for (name,), own in differences.group_by("row", maintain_order=True):
         line = facts["audit"][name]
         sides = [facts["rows"][line[side]] for side in ("row", "against")]
-        gaps = [cells.estimate(figure, sign="+") for figure in own.iter_rows(named=True)]
+        gaps = list(map(cells.difference, own.to_dicts()))
         lines.append([cells.title(line["label"], sides), *gaps])
-    yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)"], lines)
+    yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)", "p", "Holm's p"], lines)
 
 
 def _score_table(scores: pl.DataFrame, facts: Row) -> str:
@@ -112,7 +127,10 @@ def _skipped(facts: Row) -> Iterator[str]:
     by_reason = defaultdict(list)
     for name, lacks in facts["skipped"].items():
         by_reason[lacks].append(f"`{name}`")
-    yield from ["## Rows that did not run"] if by_reason else []
+    yield from ["## Rows that did not run"] if by_reason or facts["absent"] else []
+    for corpus, remedy in facts["absent"].items():
+        rows = ", ".join(f"`{name}`" for name, own in facts["incomplete"].items() if corpus in own)
+        yield f"The corpus `{corpus}` is missing, so {rows} did not run on it: {remedy}."
     for lacks, names in by_reason.items():
         listed = ", ".join(names)
         yield (

@@ -28,7 +28,10 @@ class Examples:
             self._entity_words = torch.tensor(vocabulary.numbers(graphs.entities), dtype=torch.long)
 
     def characters(self, index: int) -> int:
-        return sum(len(self._texts[text]) for text in self.graphs.graphs[index].text.tolist())
+        return sum(map(len, self.texts(index)))
+
+    def texts(self, index: int) -> list[str]:
+        return [self._texts[text] for text in self.graphs.graphs[index].text.tolist()]
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
         batch = self._collate(indices)

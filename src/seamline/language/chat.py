@@ -1,6 +1,8 @@
 """Two ways to have a chat model reply. Each reply is asked for once, and then kept."""
 
+import json
 import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +23,11 @@ REPLIES = Format(
 )
 BATCH = {"cpu": 8, "cuda": 32}
 ATTEMPTS = 6
+_PASSING = re.compile(
+    r"rate.?limit|too many|overload|server.?error|internal|time.?out|timed out|unavailable|"
+    r"temporar|try again|retry|capacity|busy",
+    re.I,
+)
 
 
 class Reply(NamedTuple):
@@ -107,9 +114,14 @@ class EndpointChat:
             raise SeamlineError(f"the key in {variable} holds characters that no key has")
         body = self.settings | {"messages": [{"role": "user", "content": prompts[0]}]}
         try:
-            answer = network.with_retries(lambda: network.post(self.url, body, key), ATTEMPTS)
+            answer = network.with_retries(lambda: self._answer(body, key), ATTEMPTS)
         except network.DownloadError as error:
             hint = "" if key else f" ({variable} is not set)"
+            if "temperature" in self.settings and "temperature" in str(error).lower():
+                hint = (
+                    ". To leave it out, set `request: {temperature: null}` under "
+                    "`models.chat_endpoint.options`"
+                )
             raise SeamlineError(f"{self.url} gave no reply: {error}{hint}") from None
         try:
             text, model = answer["choices"][0]["message"].get("content"), answer.get("model")
@@ -117,3 +129,28 @@ class EndpointChat:
             raise SeamlineError(f"{self.url} answered, but with no chat completion") from None
         fields = {"text": text or "", "model": model or self.options.model}
         return {name: [network.without(key, str(value))] for name, value in fields.items()}
+
+    def _answer(self, body: Row, key: str) -> Any:
+        """Some gateways send an error with status 200, at the top or inside a choice."""
+        match answer := network.post(self.url, body, key):
+            case {"error": error} if error:
+                raise _refusal(error, key)
+            case {"choices": [{"error": error}, *_]} if error:
+                raise _refusal(error, key)
+            case {"object": "error"} | [{"error": _}]:
+                raise _refusal(answer, key)
+            case {"choices": [{"finish_reason": "error"}, *_]}:
+                raise network.TransientError("the reply broke off with an error")
+        return answer
+
+
+def _refusal(error: object, key: str) -> network.DownloadError:
+    """By its status if it gives one, and else by its words."""
+    fields = error if isinstance(error, dict) else {}
+    whole = network.without(key, json.dumps(error, ensure_ascii=False))
+    said = network.without(key, str(fields.get("message") or whole))
+    codes = (str(fields.get(name)) for name in ("code", "status", "status_code"))
+    status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
+    passes = network.may_pass(status) if status else bool(_PASSING.search(whole))
+    kind = network.TransientError if passes and network.NO_CREDIT not in whole else None
+    return (kind or network.DownloadError)(" ".join(said.split())[:300])

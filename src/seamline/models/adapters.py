@@ -24,7 +24,10 @@ class Difference(nn.Module):
 
 
 class LowRank(nn.Module):
-    """W + B A (Hu et al. 2021), with B starting at zero."""
+    """W + B A (Hu et al. 2021), with B starting at zero.
+
+    While it learns, B A x is added to the layer's output instead, which spares the gradient of W.
+    """
 
     def __init__(self, published: Tensor, rank: int) -> None:
         super().__init__()
@@ -33,7 +36,13 @@ class LowRank(nn.Module):
         self.up = nn.Parameter(torch.zeros(rank, outputs))
 
     def forward(self, published: Tensor) -> Tensor:
-        return published + self.up.T @ self.down
+        return published if self._learns() else published + self.up.T @ self.down
+
+    def beside(self, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+        return output + inputs[0] @ self.down.T @ self.up if self._learns() else output
+
+    def _learns(self) -> bool:
+        return torch.is_grad_enabled() and self.up.requires_grad
 
 
 def adapt(network: nn.Module, rank: int | None) -> None:
@@ -46,15 +55,34 @@ def adapt(network: nn.Module, rank: int | None) -> None:
         for name, weights in list(layer.named_parameters(recurse=False)):
             change = LowRank(weights, rank) if rank and weights.dim() == 2 else Difference(weights)
             parametrize.register_parametrization(layer, name, change)
+            if isinstance(change, LowRank):
+                layer.register_forward_hook(change.beside)
 
 
 def merge(network: nn.Module) -> None:
     """Add the differences to the weights for good, so that no pass has to."""
+    network.requires_grad_(False)
     for layer in [each for each in network.modules() if parametrize.is_parametrized(each)]:
         for name in list(layer.get_submodule("parametrizations")._modules):
             parametrize.remove_parametrizations(layer, name)
-    network.requires_grad_(False)
     onednn.speed_up(network)
+
+
+def own_weights(model: nn.Module) -> dict[str, Tensor]:
+    """The differences, frozen or not, and whatever the model has beside its pretrained part."""
+    return {
+        name: weights.detach()
+        for name, weights in model.named_parameters()
+        if not name.startswith("pretrained.") or name.endswith((".difference", ".down", ".up"))
+    }
+
+
+def load(own: Mapping[str, Tensor], stored: Mapping[str, Tensor]) -> None:
+    given = expand(stored)
+    if {k: v.shape for k, v in own.items()} != {k: v.shape for k, v in given.items()}:
+        raise RuntimeError("these are the weights of another model")
+    for name, values in own.items():
+        values.copy_(given[name])
 
 
 def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -1,11 +1,17 @@
 """Model names. Classes are imported only when built, so that planning needs no torch."""
 
+import inspect
 import re
 from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from seamline.config import options
 from seamline.config.schema import Recipe, Task
 from seamline.errors import SeamlineError, unknown
+
+if TYPE_CHECKING:
+    from seamline.models.solver import Solver
 
 
 @dataclass(frozen=True)
@@ -15,19 +21,27 @@ class Entry:
     options: type[options.Options]
     scores_pairs: bool = False  # whether its guesses may hold `precedence`
     is_calibrated: bool = False  # whether its confidence is fitted on validation data
+    uses: tuple[str, ...] = ()  # the models that it can join, one of each at most
 
     @property
     def module(self) -> str:
         return self.path.partition(":")[0]
 
+    @property
+    def has_probabilities(self) -> bool:
+        """Of each pair's direction, or of each slot."""
+        return self.scores_pairs or (self.task == "insertion" and ".chat:" not in self.path)
 
-def _orderer(path: str, schema: type[options.Options], **traits: bool) -> Entry:
+
+def _orderer(path: str, schema: type[options.Options], **traits: Any) -> Entry:
     return Entry("ordering", f"seamline.models.ordering.{path}", schema, **traits)
 
 
-def _inserter(path: str, schema: type[options.Options], **traits: bool) -> Entry:
+def _inserter(path: str, schema: type[options.Options], **traits: Any) -> Entry:
     return Entry("insertion", f"seamline.models.insertion.{path}", schema, **traits)
 
+
+_SCORERS = ("one_pass", "judge")
 
 MODELS = {
     # One network: the two papers differ in the graph and the sentence encoder (config.yaml).
@@ -44,7 +58,11 @@ MODELS = {
     ),
     "b_tsort": _orderer("b_tsort:BTSort", options.BTSortOptions, scores_pairs=True),
     "one_pass": _orderer(
-        "one_pass:OnePass", options.OnePassOptions, scores_pairs=True, is_calibrated=True
+        "one_pass:OnePass",
+        options.OnePassOptions,
+        scores_pairs=True,
+        is_calibrated=True,
+        uses=("judge",),
     ),
     "insertgnn": _inserter("insertgnn:InsertGNN", options.InsertGNNOptions),
     "coherence": _inserter("coherence:Coherence", options.CoherenceOptions),
@@ -56,7 +74,11 @@ MODELS = {
     "next_sentence": _inserter("next_sentence:NextSentence", options.NextSentenceOptions),
     "fixed_slot": _inserter("controls:FixedSlot", options.FixedSlotOptions),
     "positions": _inserter("controls:Positions", options.PositionOptions),
-    "likelihood": _inserter("fusion:Fusion", options.LikelihoodOptions, is_calibrated=True),
+    "likelihood": _inserter(
+        "fusion:Fusion", options.LikelihoodOptions, is_calibrated=True, uses=_SCORERS
+    ),
+    "fusion": _inserter("fusion:Fusion", options.FusionOptions, is_calibrated=True, uses=_SCORERS),
+    "judge": _inserter("judge:Judge", options.JudgeOptions, uses=("one_pass",)),
 }
 
 
@@ -71,3 +93,23 @@ def lookup(name: str) -> Entry:
 
 def options_of(recipe: Recipe) -> options.Options:
     return lookup(recipe.model).options.model_validate(recipe.options)
+
+
+def model_class(name: str) -> type["Solver"]:
+    from seamline.models.solver import Solver
+
+    entry = lookup(name)
+    try:
+        module = import_module(entry.module)
+    except Exception as error:  # a user's module may raise anything
+        if name in MODELS:
+            raise
+        raise SeamlineError(
+            f"cannot import {entry.module}: {type(error).__name__}: {error}"
+        ) from error
+    found = getattr(module, entry.path.partition(":")[2], None)
+    if not (isinstance(found, type) and Solver in found.__mro__):
+        raise SeamlineError(f"{entry.path} is no subclass of seamline.models.solver.Solver")
+    if inspect.isabstract(found):
+        raise SeamlineError(f"{entry.path} lacks `{min(found.__abstractmethods__)}`")  # type: ignore[attr-defined]
+    return found

@@ -34,6 +34,7 @@ class Guess:
     precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
     reply: str | None = None  # a chat model's own words
     answered_by: str | None = None  # and its name
+    fits: float | None = None  # the chance that the missing sentence belongs in the text at all
 
 
 class Solver(nn.Module, ABC):
@@ -42,11 +43,15 @@ class Solver(nn.Module, ABC):
     words: nn.Embedding  # in a model whose options say `reads_words`
     pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
     cache_dir: Path | None = None  # where it may keep what is costly to compute
+    keeps_partners = True  # whether it needs the rows that it uses once it is trained
 
     def __init__(self) -> None:
         super().__init__()
         # Follows .to(), so that a model with no weights knows its device too.
         self.register_buffer("_place", torch.zeros(0), persistent=False)
+
+    def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
+        """Before training: each training puzzle's source document and texts, in corpus order."""
 
     def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor:
         raise SeamlineError(f"{type(self).__name__} has no loss, so it cannot be trained")
@@ -55,7 +60,7 @@ class Solver(nn.Module, ABC):
     def predict(self, batch: Batch) -> list[Guess]: ...
 
     def join(self, partner: "Solver", revision: str) -> None:
-        """Take the trained model that the row `uses`. `revision` is a hash of it, for caches."""
+        """Take a trained model that the row `uses`. `revision` is a hash of it, for caches."""
         raise SeamlineError(f"{type(self).__name__} has no use for another model")
 
     def calibrate(self, validation: Validation) -> None:

@@ -12,6 +12,7 @@ from seamline.evaluation.manifest import Manifest
 from seamline.page.canvas import FAINT, OURS, THEIRS, Picture, blank, picture, wrapped
 from seamline.page.outcomes import Curve, Outcomes
 from seamline.storage import Row
+from seamline.training.lineage import trained_on
 from seamline.training.run_files import HISTORY
 
 Titles = Mapping[str, str]
@@ -62,7 +63,7 @@ def training_curves(manifest: Manifest, titles: Titles) -> Iterator[Picture]:
     for name, row in manifest.rows.items():
         lines = row.runs[0].with_name(HISTORY).read_text().splitlines() if row.runs else []
         if epochs := list(map(json.loads, lines)):
-            histories[f"{titles[name]}, on {row.trained_on}"] = epochs
+            histories[f"{titles[name]}, on {', '.join(trained_on(row.runs[0].parent))}"] = epochs
     if not histories:
         return
     down = ceil(len(histories) / CURVES_ABREAST)

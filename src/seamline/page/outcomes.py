@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from seamline.corpora.questions import question_of, slot_label
+from seamline.corpora.questions import sentences_in, slot_label
 from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
+from seamline.evaluation.collect import already_learnt
 from seamline.evaluation.manifest import Manifest
 from seamline.evaluation.predictions import Prediction, read_predictions
 from seamline.evaluation.scoring import with_repeats_in_turn
@@ -74,6 +75,8 @@ def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
             if name in files.predictions
         }
         puzzles = {puzzle.id: puzzle for puzzle in read_puzzles(corpus.puzzles)}
+        known = already_learnt(manifest, runs, (puzzles[answer.id] for answer in answers))
+        answers = [answer for answer in answers if answer.id not in known]
         tests = [puzzles[answer.id] for answer in answers]
         renumbered, answers = with_repeats_in_turn(runs, answers, tests)
         rows = {
@@ -86,7 +89,7 @@ def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
 
 
 def _length(puzzle: Puzzle) -> int:
-    return len(puzzle.parts if puzzle.missing is None else question_of(puzzle).units()[0])
+    return len(sentences_in(puzzle))
 
 
 def _shares(cases: list[tuple[int, bool]]) -> Curve:

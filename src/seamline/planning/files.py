@@ -4,7 +4,7 @@ import glob
 from collections.abc import Iterable
 from pathlib import Path
 
-from seamline.config.loading import ConfigError
+from seamline.config.loading import ConfigError, load_sources
 from seamline.config.schema import Config
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, where_to_put
@@ -43,6 +43,20 @@ def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str,
                 + where_to_put(config.data_dir or "data", name, pattern)
             )
     return files
+
+
+def absent_corpora(config: Config) -> dict[str, str]:
+    """The optional corpora whose files are missing, each with what to do about it."""
+    absent = {}
+    for name, corpus in config.corpora.items():
+        if corpus.optional:
+            try:
+                corpus_files(config, load_sources(config), name)
+            except ConfigError:
+                raise
+            except SeamlineError as error:
+                absent[name] = str(error)
+    return absent
 
 
 def contents(paths: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The rows that a config asks for, with every override applied and every name checked."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -18,11 +19,18 @@ from seamline.config.schema import (
     Training,
     VoteRow,
 )
-from seamline.errors import unknown
+from seamline.errors import SeamlineError, unknown
 from seamline.hashing import value_hash
 from seamline.models.registry import lookup, options_of
+from seamline.planning.files import absent_corpora
 from seamline.planning.preparation import Preparation, preparation_of
-from seamline.planning.recipes import check_shipped, recipe_of, shipped_folder, sweep_points
+from seamline.planning.recipes import (
+    check_shipped,
+    recipe_of,
+    shipped_folder,
+    stored_start,
+    sweep_points,
+)
 
 Value = TypeVar("Value")
 
@@ -40,6 +48,7 @@ class System:
     leaks: bool  # whether the true order reaches it
     protocols: list[str]
     is_fixed: bool  # whether it is the same for every seed, and under every protocol
+    without: list[str]  # its optional corpora whose files are missing
 
 
 @dataclass(frozen=True)
@@ -47,10 +56,14 @@ class Experiment(System):
     recipe: Recipe
     preparation: Preparation
     train: tuple[str, ...]  # the corpora that are read to make its run
-    trained_on: str  # in words
-    uses: str | None
+    uses: list[str]
+    start_from: str | Path | None  # a row, or the folder of a run
     shipped: Path | None
     candidates: dict[str, str]  # of its sweep: each one's name, and its settings in words
+
+    @property
+    def builds_on(self) -> list[str]:
+        return [*self.uses, *([self.start_from] if isinstance(self.start_from, str) else [])]
 
 
 class Plan:
@@ -64,6 +77,7 @@ class Plan:
         for name, stand_in in config.stand_ins.items():
             _find("corpus", name, config.corpora, "stand_ins")
             _find("corpus", stand_in or name, config.corpora, f"stand_ins.{name}")
+        self.absent = absent_corpora(config)
         for model in config.models:
             recipe_of(config, ExperimentRow(model=model), f"models.{model}")
         self.protocols = {name: self._protocol(name, p) for name, p in config.protocols.items()}
@@ -71,9 +85,10 @@ class Plan:
 
         # With the sweeps' candidates, which are no rows.
         self.experiments: dict[str, Experiment] = {}
-        for name in sorted(config.experiments, key=lambda n: bool(config.experiments[n].uses)):
-            self.experiments[name] = self._experiment(name, config.experiments[name])
-        self.every: dict[str, System] = {n: self.experiments[n] for n in config.experiments}
+        self._begun: set[str] = set()
+        self.every: dict[str, System] = {
+            n: self._named(n, "experiments") for n in config.experiments
+        }
         for name, decoding in config.decodings.items():
             self._add("decodings", name, self._decoding(name, decoding))
         for name, outside in config.outside.items():
@@ -86,18 +101,33 @@ class Plan:
                     continue  # the user removed it, and the line goes with it
                 if _find("row", side, self.every, f"audit.{name}").task != "ordering":
                     raise ConfigError(f"audit.{name}", "only orderers can be compared")
-        if config.reference and config.reference not in built_in("experiments"):
-            _find("row", config.reference, self.every, "reference")
+        self.references = self._references()
         self.rows, self.skipped = self._select()
-        running = (self.experiments[name] for name in self.rows if name in self.experiments)
-        for name in [*self.rows, *(row.uses for row in running if row.uses)]:
-            if (row := self.experiments.get(name)) and row.shipped:
-                check_shipped(row.shipped, row.recipe, f"experiments.{name}")
+        for name, row in self.needed.items():
+            if row.shipped:
+                check_shipped(row.shipped, row.recipe, row.uses, f"experiments.{name}")
+
+    @property
+    def needed(self) -> dict[str, Experiment]:
+        """The selected experiments, with those that they use or start from."""
+        names = [name for name in self.rows if name in self.experiments]
+        for name in names:  # grows as it goes
+            names += self.experiments[name].builds_on
+        return {name: self.experiments[name] for name in names}
 
     @property
     def corpora(self) -> list[str]:
         """Those that the selected rows read."""
         return list(dict.fromkeys(name for row in self.rows for name in self.read_by(row)))
+
+    def stored_runs(self, name: str) -> list[Path]:
+        """Those behind a row that the workflow does not make, and whose data it does not know."""
+        if not (row := self.experiments.get(name)):
+            return [run for member in self.every[name].members for run in self.stored_runs(member)]
+        if row.shipped:
+            return [row.shipped]
+        own = [row.start_from] if isinstance(row.start_from, Path) else []
+        return [*own, *(run for earlier in row.builds_on for run in self.stored_runs(earlier))]
 
     def read_by(self, name: str) -> list[str]:
         row = self.every[name]
@@ -123,14 +153,30 @@ class Plan:
                 lacking[name] = f"{keys} under `models.{row.recipe.model}.options`"
             for member in lacking.keys() & row.members:
                 lacking[name] = lacking[member]
-        scored = (name for name, row in self.every.items() if row.tests or row.protocols)
+        scored = (n for n, row in self.every.items() if row.tests or row.protocols or row.without)
         wanted = list(self.config.rows or (name for name in scored if name not in lacking))
         for name in wanted:  # grows as it goes
             wanted += _find("row", name, self.every, "rows").members
             if name in lacking:
                 raise ConfigError("rows", f"{name} needs {lacking[name]}")
         skipped = {name: lacking.get(name) for name in self.every if name not in wanted}
-        return {name: row for name, row in self.every.items() if name in wanted}, skipped
+        chosen = {name: row for name, row in self.every.items() if name in wanted}
+        self.incomplete = {name: row.without for name, row in chosen.items() if row.without}
+        rows = {
+            n: row for n, row in chosen.items() if row.tests or row.protocols or not row.without
+        }
+        if chosen and not rows:
+            raise SeamlineError(self.absent[next(iter(self.incomplete.values()))[0]])
+        return rows, skipped
+
+    def _references(self) -> dict[Task, str]:
+        found: dict[Task, str] = {}
+        for name in self.config.reference or []:
+            if name in self.every or name not in built_in("experiments"):
+                task = _find("row", name, self.every, "reference").task
+                if found.setdefault(task, name) != name:
+                    raise ConfigError("reference", f"{found[task]} and {name} are both for {task}")
+        return found
 
     def _add(self, section: str, name: str, row: System) -> None:
         if self.every.setdefault(name, row) is not row:
@@ -161,10 +207,37 @@ class Plan:
         columns = {name for table in row.tables or [] for name in self.columns.get(table, [])}
         return [name for name in self.protocols if name in columns and task == "insertion"]
 
+    def _named(self, name: str, where: str) -> Experiment:
+        row = _find("experiment", name, self.config.experiments, where)
+        if name not in self.experiments:
+            if name in self._begun:
+                raise ConfigError(where, f"{name} would have to be trained before itself")
+            self._begun.add(name)
+            self.experiments[name] = self._experiment(name, row)
+        return self.experiments[name]
+
+    def _start(self, name: str, setting: str) -> tuple[str | Path, Recipe]:
+        """A row's own name means the weights that are shipped for it."""
+        where = f"experiments.{name}.start_from"
+        if setting != name and setting in self.config.experiments:
+            earlier = self._named(setting, where)
+            return setting, earlier.recipe
+        return stored_start(setting, self.config.experiments, where)
+
+    def _partners(self, names: Iterable[str], model: str, where: str) -> list[str]:
+        partners = {name: self._named(name, where).recipe.model for name in names}
+        if Counter(partners.values()) - Counter(allowed := lookup(model).uses):
+            kinds = " and ".join(f"one {each} row" for each in allowed) or "no other row"
+            raise ConfigError(where, f"a {model} row uses {kinds}")
+        if model == "fusion" and not partners:
+            raise ConfigError(where, "a fusion needs a row to use")
+        return list(partners)
+
     def _experiment(self, name: str, row: ExperimentRow) -> Experiment:
         where, config = f"experiments.{name}", self.config
-        recipe = recipe_of(config, row, where)
-        task = lookup(row.model).task
+        start, earlier = self._start(name, row.start_from) if row.start_from else (None, None)
+        recipe = recipe_of(config, row, where, earlier)
+        task = lookup(recipe.model).task
         if task is None:
             task = _find(
                 "corpus", (row.train or ["null"])[0], config.corpora, f"{where}.train"
@@ -177,23 +250,25 @@ class Plan:
         protocols, trains = self._protocols_of(row, task), options_of(recipe).trains
         in_a_table = task == "insertion" and self.columns.keys() & set(row.tables or [])
         if not train and (row.sweep or (trains and (tests or not in_a_table))):
-            raise ConfigError(f"{where}.train", f"{row.model} needs a corpus to train on")
+            raise ConfigError(f"{where}.train", f"{recipe.model} needs a corpus to train on")
         shipped = shipped_folder(name, where) if row.shipped and not config.retrain else None
         if is_fixed := bool(shipped) or not trains:
             tests += map(self.corpus_of, protocols)
             if not tests:
                 raise ConfigError(f"{where}.test", "the row needs a corpus to be scored on")
 
-        labels = [
-            config.corpora[c].label for c in (row.train or [] if shipped else train) if trains
-        ]
-        if row.uses:
-            partner = _find("experiment", row.uses, self.experiments, f"{where}.uses")
-            if (row.model, partner.recipe.model) != ("likelihood", "one_pass"):
-                raise ConfigError(
-                    f"{where}.uses", "only a likelihood row uses another, a one_pass one"
-                )
-            labels.append(partner.trained_on)
+        if (start or row.uses) and protocols and not is_fixed:
+            raise ConfigError(f"{where}.tables", "a protocol trains a row alone and from nothing")
+        removed = built_in("experiments") - config.experiments.keys() if shipped else set()
+        uses = self._partners(
+            (n for n in row.uses or [] if n not in removed), recipe.model, f"{where}.uses"
+        )
+
+        train = [] if shipped else train
+        without = [corpus for corpus in dict.fromkeys([*train, *tests]) if corpus in self.absent]
+        if train and not (train := [corpus for corpus in train if corpus not in without]):
+            tests, protocols = [], []  # it cannot be made
+        tests = [corpus for corpus in tests if corpus not in without]
         preparation = preparation_of(recipe, task)
         return Experiment(
             row.label or name,
@@ -205,11 +280,12 @@ class Plan:
             leaks=str(preparation.graphs.resolution).endswith("nearest_gold"),
             protocols=protocols,
             is_fixed=is_fixed,
+            without=without,
             recipe=recipe,
             preparation=preparation,
-            train=() if shipped else tuple(dict.fromkeys(train)),
-            trained_on=", ".join(dict.fromkeys(labels)),
-            uses=row.uses,
+            train=tuple(dict.fromkeys(train)),
+            uses=uses,
+            start_from=start,
             shipped=shipped,
             candidates=self._candidates(name, row, preparation),
         )
@@ -252,9 +328,12 @@ class Plan:
         for path in row.files.values():
             if not Path(path).expanduser().is_file():
                 raise ConfigError(where, f"there is no file {path}")
-        tests = [self._corpus(corpus, "ordering", where) for corpus in row.files]
+        task = _find("corpus", next(iter(row.files)), self.config.corpora, where).task
+        tests = [self._corpus(corpus, task, where) for corpus in row.files]
         label, tables = row.label or name, row.tables or []
-        return System(label, tables, "ordering", tests, self.config.seeds, [], False, [], False)
+        without = [corpus for corpus in tests if corpus in self.absent]
+        tests, seeds = [corpus for corpus in tests if corpus not in without], self.config.seeds
+        return System(label, tables, task, tests, seeds, [], False, [], False, without)
 
     def _vote(self, name: str, row: VoteRow) -> System:
         for member in row.weights:
@@ -279,8 +358,13 @@ class Plan:
                 for m in members
             )
         ]
-        if not (tests or protocols) or not seeds:
-            raise ConfigError(where, f"the members share no {'test corpus' if seeds else 'seed'}")
+        without = [c for c in self.absent if all(c in member.without for member in members)]
+        if not (tests or protocols or without) or not seeds:
+            lacking = "test corpus" if seeds else "seed"
+            own = (
+                f"{n}: {m.tests if seeds else m.seeds}" for n, m in zip(names, members, strict=True)
+            )
+            raise ConfigError(where, f"the members share no {lacking} ({'; '.join(own)})")
         leaks = any(member.leaks for member in members)
         return System(
             row.label or name,
@@ -292,6 +376,7 @@ class Plan:
             leaks,
             protocols,
             not seeded,
+            without,
         )
 
 

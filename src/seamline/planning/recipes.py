@@ -1,37 +1,50 @@
 """A row's recipe, with every override applied, and the recipes of its sweep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 
 from seamline.config.loading import ConfigError, flatten, merge, validate
-from seamline.config.schema import Config, ExperimentRow, Features, Recipe, Training
-from seamline.errors import SeamlineError
+from seamline.config.schema import Config, ExperimentRow, Features, ModelDefaults, Recipe, Training
+from seamline.errors import SeamlineError, unknown
 from seamline.models.registry import lookup, options_of
-from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
+from seamline.training.run_files import DESCRIPTION, SHIPPED, partners_of, read_recipe, run_in
 
 
-def recipe_of(config: Config, row: ExperimentRow, where: str) -> Recipe:
+def recipe_of(
+    config: Config, row: ExperimentRow, where: str, start: Recipe | None = None
+) -> Recipe:
+    """`start` is that of the weights to go on from. It gives the model, options and features."""
+    if not (model := row.model or (start and start.model)):
+        raise ConfigError(where, "needs a `model`, or `start_from`")
     try:
-        entry = lookup(row.model)
+        entry = lookup(model)
     except SeamlineError as error:
         raise ConfigError(where, str(error)) from None
     package = entry.module.partition(".")[0]
     if not (Path(f"{package}.py").is_file() or Path(package).is_dir() or find_spec(package)):
         raise ConfigError(where, f"there is no {package}.py here, and no such package")
-    layers = [config.models[row.model], row] if row.model in config.models else [row]
+    layers = [config.models.get(model, ModelDefaults()), row]
+    if start:
+        layers.insert(1, ModelDefaults(options=start.options, features=start.features.model_dump()))
     options = merge(*(layer.options for layer in layers))
     features = merge(config.features.model_dump(), *(layer.features for layer in layers))
     training = merge(config.training.model_dump(), *(layer.training for layer in layers))
     recipe = Recipe(
-        model=row.model,
+        model=model,
         options=validate(entry.options, options, f"{where}.options").model_dump(mode="json"),
         features=validate(Features, features, f"{where}.features"),
         training=validate(Training, training, f"{where}.training"),
     )
     if (glove := recipe.features.word_vectors) and not Path(glove).expanduser().is_file():
         raise ConfigError("features.word_vectors", f"there is no file {glove}")
+    if start and (start.model, start.features.encoder) != (model, recipe.features.encoder):
+        raise ConfigError(
+            f"{where}.start_from", f"those weights are of {start.model} on {start.features.encoder}"
+        )
+    if not (start or recipe.training.epochs):
+        raise ConfigError(f"{where}.training.epochs", "0 needs weights to `start_from`")
     return recipe
 
 
@@ -63,11 +76,27 @@ def shipped_folder(name: str, where: str) -> Path:
     return SHIPPED / name
 
 
-def check_shipped(folder: Path, recipe: Recipe, where: str) -> None:
+def stored_start(setting: str, rows: Iterable[str], where: str) -> tuple[Path, Recipe]:
+    """A shipped model's name, or the folder of a run."""
+    shipped = [path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}")]
+    folder = SHIPPED / setting if setting in shipped else Path(setting).expanduser()
+    if not folder.is_dir():
+        named = unknown("row", setting, {*rows, *shipped})
+        raise ConfigError(where, f"there is no run folder {folder}; {named}")
+    try:
+        folder = run_in(folder)
+        return folder, read_recipe(folder / DESCRIPTION)
+    except SeamlineError as error:
+        raise ConfigError(where, str(error)) from None
+
+
+def check_shipped(folder: Path, recipe: Recipe, uses: list[str], where: str) -> None:
     """Refuses settings that the shipped weights would silently ignore."""
     stored = read_recipe(folder / DESCRIPTION)
     options = options_of(stored).model_dump(mode="json")  # with those added since it was stored
     theirs = options | {"model": stored.model, "encoder": stored.features.encoder}
     ours = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
-    if changed := sorted(key for key in theirs if theirs[key] != ours.get(key)):
+    changed = sorted(key for key in theirs if theirs[key] != ours.get(key))
+    joined = {partner.name for partner in partners_of(folder)}
+    if changed := changed + ["`uses`"] * (recipe.model != "judge" and not joined >= set(uses)):
         raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")

@@ -30,6 +30,7 @@ def run(step: Callable[..., None]) -> None:
     _start_logging(arguments.pop("log"))
     precision.use(arguments.pop("precision"))
     started = time.monotonic()
+    log.info("started")
     try:
         step(**arguments)
     except (SeamlineError, OSError) as error:
@@ -51,13 +52,17 @@ def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
     return {"type": kind if plain else TypeAdapter(kind).validate_json, "required": True}
 
 
+def _is_for_people(record: logging.LogRecord) -> bool:
+    is_warning = record.levelno >= logging.WARNING and record.name != "py.warnings"
+    return is_warning or record.name == "seamline.progress"
+
+
 def _start_logging(path: Path | None) -> None:
-    """The log gets everything; the terminal gets warnings, errors and progress bars."""
+    """The log gets everything; the terminal gets warnings, errors and progress."""
     terminal = logging.StreamHandler()
     handlers: list[logging.Handler] = [terminal]
     if path:
-        terminal.setLevel(logging.WARNING)
-        terminal.addFilter(lambda record: record.name != "py.warnings")
+        terminal.addFilter(_is_for_people)
         handlers.append(logging.FileHandler(path, encoding="utf-8"))
         handlers[-1].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     logging.basicConfig(format="%(message)s", handlers=handlers)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from seamline.evaluation.collect import collect_figures
 from seamline.evaluation.facts import collect_facts
-from seamline.evaluation.figures import METRICS
 from seamline.evaluation.manifest import Manifest
+from seamline.reports import METRICS
 from seamline.steps.command import run
 
 

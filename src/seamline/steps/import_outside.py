@@ -1,15 +1,21 @@
-"""Check another system's orders, and store them as predictions."""
+"""Check another system's answers, and store them as predictions."""
 
 from pathlib import Path
 
-from seamline.corpora.records import read_puzzles
-from seamline.evaluation.outside import read_outside
-from seamline.evaluation.predictions import write_predictions
-from seamline.steps.command import run
+from seamline.evaluation.claims import read_claims
+from seamline.evaluation.gold import stored_cases
+from seamline.evaluation.outside import misreading, of_whole_splits, predictions_from
+from seamline.evaluation.predictions import SCORED_SPLITS, write_predictions
+from seamline.steps.command import log, run
 
 
-def main(puzzles: Path, file: Path, output: Path) -> None:
-    write_predictions(output, read_outside(file, read_puzzles(puzzles)))
+def main(puzzles: Path, answers: Path, file: Path, indices: str, output: Path) -> None:
+    cases = stored_cases(puzzles, answers, SCORED_SPLITS)
+    claims = of_whole_splits(str(file), read_claims(file), cases)
+    predictions = predictions_from(claims, cases, indices)
+    if doubt := misreading(claims, cases, predictions):
+        log.warning("warning: %s may be misread: %s", file, doubt)
+    write_predictions(output, predictions, doubt=doubt)
 
 
 if __name__ == "__main__":

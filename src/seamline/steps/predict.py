@@ -12,6 +12,7 @@ from seamline.training.runs import PREDICTION_BATCH, load_run, predictions_of
 
 
 def main(
+    name: str,
     trained: Path,
     graphs: Path,
     cache_dir: Path,
@@ -31,7 +32,7 @@ def main(
         first, last = (len(batches) * k // shard.of for k in (shard.number, shard.number + 1))
         indices = [index for batch in batches[first:last] for index in batch]
     examples = loaded.examples(corpus, cache_dir, hardware)
-    predictions = predictions_of(loaded.model, examples, indices)
+    predictions = predictions_of(loaded.model, examples, indices, name)
     write_predictions(output, predictions, describe_device(hardware))
 
 

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
-from seamline.evaluation.figures import METRICS
 from seamline.evaluation.manifest import Manifest
 from seamline.page.document import render_page
-from seamline.reports import SPEEDS
+from seamline.reports import METRICS, SPEEDS
 from seamline.steps.command import run
 from seamline.storage import write_text
 

@@ -1,13 +1,16 @@
 """Train one run, going on from its checkpoint if it has one. Some models are only built."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import torch
 
 from seamline import precision
 from seamline.config.schema import Recipe
-from seamline.corpora.records import read_answers
+from seamline.corpora.overlap import Learnt
+from seamline.corpora.questions import sentences_in
+from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.device import choose_device, describe_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.graphs.store import load_graphs
@@ -15,61 +18,84 @@ from seamline.hashing import file_sha256, value_hash
 from seamline.models.registry import options_of
 from seamline.steps.command import run
 from seamline.storage import write_text
+from seamline.training import lineage
 from seamline.training.checkpoints import Checkpoints, Progress
+from seamline.training.epochs import epoch_batches
 from seamline.training.loop import calibrate, fit
-from seamline.training.run_files import CHECKPOINT, HISTORY
-from seamline.training.runs import join, save_run
-from seamline.training.setup import gather, start_run
+from seamline.training.run_files import CHECKPOINT, DESCRIPTION, HISTORY, LEARNT, RUN, WEIGHTS
+from seamline.training.runs import join, save_run, start_from
+from seamline.training.setup import corpus_of, gather, start_run
 
 
 def main(
     name: str,
     recipe: Recipe,
     seed: int,
+    corpora: list[tuple[str, str]],
+    puzzles: list[Path],
     graphs: list[Path],
     answers: list[Path],
     encoder: Path,
     word_vectors: Path | None,
-    partner: Path | None,
+    partners: list[Path],
+    start: Path | None,
     code: str,
     checkpoint_minutes: float,
     cache_dir: Path,
     device: str,
     output: Path,
 ) -> None:
+    """`corpora` has each one's name and label."""
     torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
-    hardware = choose_device(device)
-    corpora = [
-        (load_graphs(own), read_answers(known, ["train", "validation"]))
-        for own, known in zip(graphs, answers, strict=True)
-    ]
+    hardware, labels = choose_device(device), dict(corpora)
+    read = {
+        corpus: (load_graphs(own), read_answers(known, ["train", "validation"]))
+        for corpus, own, known in zip(labels, graphs, answers, strict=True)
+    }
+    joined, known = gather(read, recipe.training)
     trained, data = start_run(
-        recipe,
-        *gather(corpora, recipe.training),
-        read_checkpoint(encoder),
-        seed,
-        cache_dir,
-        hardware,
+        recipe, joined, known, read_checkpoint(encoder), seed, cache_dir, hardware, start
     )
-    inputs = [file_sha256(path) for path in (*graphs, *answers, encoder, word_vectors) if path]
+    earlier = [folder / WEIGHTS for folder in (start, *partners) if folder]
+    files = [*graphs, *answers, encoder, word_vectors, *earlier]
+    inputs = [file_sha256(path) for path in files if path]
     identity = value_hash([recipe.model_dump(), seed, code, inputs, precision.identity()])
     # Not a declared output: Snakemake deletes those when a job fails.
     checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
-    if partner:
+    for partner in partners:
         join(trained.model, partner, hardware)
+    if start:
+        start_from(trained, start)
     progress = Progress()
-    if options_of(recipe).trains:
+    if options_of(recipe).trains and recipe.training.epochs:
         progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
     calibrate(trained.model, data)
 
+    epochs = (epoch_batches(data, recipe.training, seed, n + 1) for n in range(progress.best_epoch))
+    met = {joined.ids[index] for batches in epochs for batch in batches for index in batch}
+    sizes = Counter(map(corpus_of, met))
+    sources = [start, *(partners if trained.model.keeps_partners else [])]
+    inherited = [label for folder in sources if folder for label in lineage.trained_on(folder)]
+    before = RUN.read_json(start / DESCRIPTION) if start else None
     facts = {
         "seed": seed,
         "hardware": describe_device(hardware),
         "epochs": len(progress.history),
         "best_epoch": progress.best_epoch,
-        "puzzles": {"train": len(data.train), "validation": len(data.validation)},
+        "puzzles": {"train": len(met), "validation": len(data.validation)},
+        "trained_on": list(dict.fromkeys([*inherited, *(labels[c] for c in labels if sizes[c])])),
+        "by_corpus": {labels[corpus]: sizes[corpus] for corpus in labels if sizes[corpus]},
+        "started_from": before and {"training": before["recipe"]["training"], **before["facts"]},
     }
-    save_run(output, trained, facts, partner)
+    save_run(output, trained, facts, partners)
+    sentences = (
+        sentence
+        for corpus, path in zip(labels, puzzles, strict=True)
+        for puzzle in stream_puzzles(path)
+        if f"{corpus}/{puzzle.id}" in met
+        for sentence in sentences_in(puzzle)
+    )
+    (Learnt.of(sentences) | lineage.learnt_alone(start)).write(output / LEARNT)
     write_text(output / HISTORY, "".join(json.dumps(epoch) + "\n" for epoch in progress.history))
     checkpoints.discard()
 

@@ -6,7 +6,7 @@ copy has the same length, so its spans cut the real text.
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from seamline.paths import resource
@@ -38,6 +38,11 @@ _CLOSERS = ('"', "'", ")", "]")
 
 def split_sentences(text: str) -> list[str]:
     """Lose and invent no characters but white space; a line break becomes a space."""
+    return list(_sentences(text))
+
+
+@lru_cache(maxsize=1)  # telling a text's layout splits it once already
+def _sentences(text: str) -> list[str]:
     text = _UNSPACED.sub(" ", _LINE_BREAK.sub(" ", text)).strip()
     masked = _mask_initials(mask(text))
     spans: list[tuple[int, int]] = []

@@ -1,6 +1,7 @@
 """Stanza's English pipelines: fetching them, parsing, and neural coreference."""
 
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -25,20 +26,29 @@ def load_pipeline(
     settings: dict[str, Any], model_dir: Path, device: str, download: bool = False
 ) -> Any:
     import stanza
+    from stanza.resources.common import DEFAULT_MODEL_DIR
 
     from seamline.device import choose_device
 
     device = str(choose_device(device))
-    folder = model_dir / "stanza"
-    method = "reuse_resources" if download else None
-    try:
-        return stanza.Pipeline("en", str(folder), download_method=method, device=device, **settings)
-    except (OSError, ValueError) as error:
-        raise SeamlineError(
-            f"cannot load Stanza's English {settings['processors']} models: {error}. Copy a "
-            f"stanza_resources folder to {folder}, or set features.parser to spacy and "
-            "features.coreference to sieve"
-        ) from error
+    ours = model_dir / "stanza"
+    theirs = Path(os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).expanduser()
+    # The user's own folder is only read.
+    tries: list[tuple[Path, str | None]] = [(ours, None), (theirs, None)]
+    tries += [(ours, "reuse_resources")] * download
+    errors = []
+    for folder, method in tries:
+        try:
+            return stanza.Pipeline(
+                "en", str(folder), download_method=method, device=device, **settings
+            )
+        except (OSError, ValueError) as error:
+            errors.append(error)
+    raise SeamlineError(
+        f"cannot load Stanza's English {settings['processors']} models: {errors[-1]}. Copy a "
+        f"folder with resources.json and en/ to {ours}, or to Stanza's own folder {theirs} "
+        "(STANZA_RESOURCES_DIR), or set features.parser to spacy and features.coreference to sieve"
+    ) from errors[-1]
 
 
 def fetch(settings: dict[str, Any], model_dir: Path) -> str:

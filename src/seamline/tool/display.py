@@ -32,6 +32,9 @@ def insertion_lines(request: ToInsert, result: Insertion) -> Iterator[str]:
         where = f'after "{hint}"' if before else "at the start"
         yield f"{'>' if slot == result.slot else ' '} {name:>{len(names[-1])}} {chance}{where}"
     yield result.text
+    if result.fits is not None and result.fits < 0.5:
+        chance = f"the chance that it does is {result.fits:.0%}"
+        yield f"(this sentence may not belong in this text; {chance})"
     if request.answer is not None:
         yield (
             "(right)"

@@ -6,7 +6,7 @@ from pathlib import Path
 from seamline.config.schema import Task
 from seamline.errors import SeamlineError, unknown
 from seamline.models.registry import lookup
-from seamline.training.run_files import DESCRIPTION, SHIPPED, WEIGHTS, read_recipe
+from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe, run_in
 
 # The shipped run that each name means. A task's first is its default.
 NAMES: dict[Task, dict[str, str]] = {
@@ -23,13 +23,7 @@ def find_run(model: str | os.PathLike[str] | None, task: Task) -> Path:
     if not folder.is_dir():
         named = unknown("model", str(model), NAMES[task])
         raise SeamlineError(f"there is no run folder {folder}; {named}")
-    seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
-    if len(seeds) > 1:
-        raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")
-    folder = seeds[0] if seeds else folder
-    for name in (DESCRIPTION, WEIGHTS):
-        if not (folder / name).is_file():
-            raise SeamlineError(f"{folder} is no trained run: it has no {name}")
+    folder = run_in(folder)
     name = read_recipe(folder / DESCRIPTION).model
     if lookup(name).task not in (task, None):
         raise SeamlineError(f"{folder} holds a model for {lookup(name).task}, not for {task}")

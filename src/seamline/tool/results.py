@@ -18,3 +18,4 @@ class Insertion:
     label: str | None  # the letter or number that marks it
     probabilities: list[float] | None  # of each slot; None from a model that gives none
     text: str  # the paragraph with the sentence in place, and without marks
+    fits: float | None = None  # the chance that it belongs in this text at all; None if unknown

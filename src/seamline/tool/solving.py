@@ -62,6 +62,7 @@ def insert(
                 request.labels[slot],
                 guess.probabilities,
                 request.question.filled(slot),
+                guess.fits,
             )
 
 

@@ -1,39 +1,29 @@
 """The one training loop."""
 
 import logging
-import random
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch import nn
 from torch.nn.utils import clip_grad_norm_
 from torch.optim import Adadelta, Adam, Optimizer
-from tqdm import tqdm
 
 from seamline import precision
 from seamline.config.schema import Training
 from seamline.errors import SeamlineError
 from seamline.evaluation.metrics import main_score
-from seamline.graphs.examples import Examples
 from seamline.models.solver import Solver, device_of
+from seamline.progress import Pace
 from seamline.storage import batched
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
+from seamline.training.epochs import TrainingData, epoch_batches
 from seamline.training.runs import PREDICTION_BATCH, predict
 
 log = logging.getLogger(__name__)
 
 WARM_UP = 0.05  # of the steps, under the linear schedule
-SORTED_TOGETHER = 50  # batches, when they are to be like-sized
-
-
-@dataclass(frozen=True)
-class TrainingData:
-    examples: Examples
-    train: Mapping[int, Any]  # an example's index, and its answer
-    validation: Mapping[int, Any]
 
 
 def fit(
@@ -49,25 +39,25 @@ def fit(
     Where there is none, that is the last epoch.
     """
     device = device_of(model)
+    _freeze_layers(model, settings.frozen_layers)
     optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
     peaks = [group["lr"] for group in optimizer.param_groups]
     progress = checkpoints.restore(average, optimizer) if checkpoints else Progress()
-    is_mixed = (settings.mixed_precision or precision.is_mixed()) and device.type == "cuda"
+    is_asked_for = settings.mixed_precision or precision.is_mixed()
+    is_mixed = is_asked_for and device.type == "cuda" and precision.suits(device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
+    pace = None
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
         batches = epoch_batches(data, settings, seed, epoch)
         model.train()
-        for indices in tqdm(
-            batches[progress.steps :],
-            desc=f"{name}, epoch {epoch}",
-            initial=progress.steps,
-            total=len(batches),
-            leave=False,
-            disable=None,
-        ):
-            steps = (epoch - 1) * len(batches) + progress.steps
+        if hasattr(model, "pretrained"):
+            model.pretrained.train(settings.encoder_dropout)
+        before = (epoch - 1) * len(batches)
+        pace = pace or Pace(name, settings.epochs * len(batches), before + progress.steps)
+        for indices in batches[progress.steps :]:
+            steps = before + progress.steps
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                 group["lr"] = peak * _share_of_peak(settings, steps, len(batches))
             with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed):
@@ -85,6 +75,7 @@ def fit(
             average.update(steps + 1)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
+            pace.report(steps + 1, _state(progress, settings, batches), bool(settings.patience))
             is_due = checkpoints and checkpoints.is_due()
             # A finite loss can have an infinite gradient, and such weights must not be kept.
             if (is_due or progress.steps == len(batches)) and not _are_finite(trained):
@@ -102,7 +93,7 @@ def fit(
             }
         record = {
             "epoch": epoch,
-            "loss": progress.loss_sum / len(data.train),
+            "loss": progress.loss_sum / sum(map(len, batches)),
             "validation": score,
             "seconds": time.monotonic() - started,
         }
@@ -111,7 +102,8 @@ def fit(
         )
         progress = Progress([*progress.history, record], progress.best_epoch, progress.best_weights)
 
-    model.load_state_dict(progress.best_weights)
+    if progress.best_weights:
+        model.load_state_dict(progress.best_weights)
     return progress
 
 
@@ -125,24 +117,39 @@ def calibrate(model: Solver, data: TrainingData) -> None:
         )
 
 
+def _freeze_layers(model: Solver, count: int) -> None:
+    """With the embeddings below them, so that no gradient goes there."""
+    if not (count and hasattr(model, "pretrained")):
+        return
+    stacks = (each for each in model.pretrained.modules() if isinstance(each, nn.ModuleList))
+    layers = list(max(stacks, key=_size, default=nn.ModuleList()))
+    if count > len(layers):
+        raise SeamlineError(f"frozen_layers is {count}, but the encoder has {len(layers)}")
+    above = {weights for layer in layers[count:] for weights in layer.parameters()}
+    for weights in set(model.pretrained.parameters()) - above:
+        weights.requires_grad_(False)
+
+
+def _size(module: nn.Module) -> int:
+    return sum(weights.numel() for weights in module.parameters())
+
+
+def _state(progress: Progress, settings: Training, batches: list[list[int]]) -> str:
+    state = (
+        f"epoch {len(progress.history) + 1} of {settings.epochs}, "
+        f"step {progress.steps:,} of {len(batches):,}, "
+        f"loss {progress.loss_sum / (progress.steps * settings.batch_size):.3f}"
+    )
+    score = progress.history[-1]["validation"] if progress.history else None
+    return state if score is None else f"{state}, validation {score:.3f}"
+
+
 def _are_finite(weights: list[torch.nn.Parameter]) -> bool:
     return all(bool(each.isfinite().all()) for each in weights)
 
 
 def _diverged(name: str, sign: str, epoch: int, step: int) -> SeamlineError:
     return SeamlineError(f"{name}: {sign} at epoch {epoch}, step {step}; try a lower learning_rate")
-
-
-def epoch_batches(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[list[int]]:
-    """Drawn from the seed and the epoch alone, so that a resumed epoch meets the same ones."""
-    rng = random.Random(f"{seed}:{epoch}")
-    shuffled = rng.sample(list(data.train), len(data.train))
-    if not settings.like_sized:
-        return list(batched(shuffled, settings.batch_size))
-    pools = batched(shuffled, SORTED_TOGETHER * settings.batch_size)
-    by_size = (index for pool in pools for index in sorted(pool, key=data.examples.characters))
-    batches = list(batched(by_size, settings.batch_size))
-    return rng.sample(batches, len(batches))
 
 
 def _share_of_peak(settings: Training, steps: int, steps_an_epoch: int) -> float:

@@ -1,8 +1,7 @@
 """A trained run: a folder that holds all that is needed to rebuild its model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from importlib import import_module
 from pathlib import Path
 
 import safetensors
@@ -19,10 +18,18 @@ from seamline.evaluation.predictions import Prediction
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
 from seamline.hashing import file_sha256, value_hash
-from seamline.models.registry import lookup, options_of
+from seamline.models.registry import model_class, options_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
+from seamline.progress import Pace
 from seamline.storage import Row, atomic, batched
-from seamline.training.run_files import DESCRIPTION, PARTNER, RUN, WEIGHTS, copy_run
+from seamline.training.run_files import (
+    DESCRIPTION,
+    PARTNER,
+    RUN,
+    WEIGHTS,
+    copy_partner,
+    partners_of,
+)
 
 # Beam search holds beams x sentences x hidden numbers for each puzzle.
 PREDICTION_BATCH = 32
@@ -44,35 +51,43 @@ class Run:
 
 
 def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
-    entry = lookup(recipe.model)
-    model_class = getattr(import_module(entry.module), entry.path.partition(":")[2], None)
-    if not (isinstance(model_class, type) and Solver in model_class.__mro__):
-        raise SeamlineError(f"{entry.path} is no subclass of seamline.models.solver.Solver")
-    return model_class(options_of(recipe), inputs)
+    build: Callable[..., Solver] = model_class(recipe.model)
+    return build(options_of(recipe), inputs)
 
 
 @torch.no_grad()
-def predict(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Guess]:
+def predict(
+    model: Solver, examples: Examples, indices: Sequence[int], name: str | None = None
+) -> list[Guess]:
+    """With a `name`, it shows its progress."""
     model.eval()
-    device = device_of(model)
-    batches = (examples.batch(part, device) for part in batched(indices, PREDICTION_BATCH))
+    device, pace = device_of(model), name and Pace(name, len(indices))
+    guesses: list[Guess] = []
     with precision.arithmetic(device, enabled=device.type == "cuda"):
-        return [guess for batch in batches for guess in model.predict(batch)]
+        for part in batched(indices, PREDICTION_BATCH):
+            guesses += model.predict(examples.batch(part, device))
+            if pace:
+                pace.report(len(guesses), f"{len(guesses):,} of {len(indices):,} puzzles")
+    return guesses
 
 
-def predictions_of(model: Solver, examples: Examples, indices: Sequence[int]) -> list[Prediction]:
+def predictions_of(
+    model: Solver, examples: Examples, indices: Sequence[int], name: str | None = None
+) -> list[Prediction]:
     predictions = []
-    for index, guess in zip(indices, predict(model, examples, indices), strict=True):
-        fields = dict(vars(guess))
+    for index, guess in zip(indices, predict(model, examples, indices, name), strict=True):
+        fields = {key: value for key, value in vars(guess).items() if key != "fits"}
         fields["order" if isinstance(guess.answer, list) else "slot"] = fields.pop("answer")
         predictions.append(Prediction(examples.graphs.ids[index], **fields))
     return predictions
 
 
-def save_run(folder: Path, run: Run, facts: Row, partner: Path | None = None) -> None:
-    """`facts` say how it was trained, for the tables. `partner` is the run that it has joined."""
-    if partner:
-        copy_run(partner, folder / PARTNER, [WEIGHTS, DESCRIPTION])
+def save_run(folder: Path, run: Run, facts: Row, partners: Sequence[Path] = ()) -> None:
+    """`facts` say how it was trained, for the tables. `partners` are the runs that it joined."""
+    kept = partners if run.model.keeps_partners else []
+    names = [f"{PARTNER}-{number + 1}" if number else PARTNER for number in range(len(kept))]
+    for partner, name in zip(kept, names, strict=True):
+        copy_partner(partner, folder / name)
     weights = {name: value.cpu().contiguous() for name, value in run.model.stored_weights().items()}
     with atomic(folder / WEIGHTS) as partial:
         partial.write_bytes(safetensors.torch.save(weights))
@@ -80,7 +95,7 @@ def save_run(folder: Path, run: Run, facts: Row, partner: Path | None = None) ->
         "recipe": run.recipe.model_dump(mode="json"),
         "inputs": asdict(run.inputs),
         "facts": facts,
-        "partner": PARTNER if partner else None,
+        "partners": names,
         "vocabulary": run.vocabulary.words if run.vocabulary else None,
     }
     RUN.write_json(folder / DESCRIPTION, description)
@@ -94,20 +109,41 @@ def revision_of(folder: Path) -> str:
 
 
 def join(model: Solver, partner: Path, device: torch.device) -> None:
-    model.join(load_run(partner, device).model, revision_of(partner))
+    model.join(load_run(partner, device, alone=True).model, revision_of(partner))
 
 
-def load_run(folder: Path, device: torch.device) -> Run:
-    description = RUN.read_json(folder / DESCRIPTION)
-    recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
-    inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
-    model = build_model(recipe, inputs)
-    if partner := description.get("partner"):
-        join(model, folder / partner, device)
+def load_weights(model: Solver, folder: Path) -> None:
     try:
         model.load_weights(safetensors.torch.load_file(folder / WEIGHTS))
     except (safetensors.SafetensorError, RuntimeError) as error:
         raise DamagedFileError(f"{folder / WEIGHTS} is damaged: {error}") from error
+
+
+def start_from(run: Run, folder: Path) -> None:
+    """Stored weights are differences from their encoder's, so its revision must be the same."""
+    theirs = RUN.read_json(folder / DESCRIPTION)["inputs"]["encoder"]["revision"]
+    if theirs != run.inputs.encoder.revision:
+        raise SeamlineError(
+            f"{folder} was trained over revision {theirs} of its encoder, and this row reads "
+            f"{run.inputs.encoder.revision}; name that revision in `features.encoder`"
+        )
+    try:
+        load_weights(run.model, folder)
+    except DamagedFileError as error:
+        raise SeamlineError(
+            f"cannot start from {folder}: this row's `options` give other sizes, or {error}"
+        ) from error
+
+
+def load_run(folder: Path, device: torch.device, alone: bool = False) -> Run:
+    """`alone` leaves out the runs that it uses, as its own partners have no need of them."""
+    description = RUN.read_json(folder / DESCRIPTION)
+    recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
+    inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
+    model = build_model(recipe, inputs)
+    for partner in [] if alone else partners_of(folder):
+        join(model, partner, device)
+    load_weights(model, folder)
     model.settle()
     words = description["vocabulary"]
     vocabulary = None if words is None else Vocabulary(words)

@@ -1,8 +1,9 @@
 """From a recipe and a corpus to an untrained run and the data to fit it on."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from math import prod
 from pathlib import Path
 
 import torch
@@ -18,25 +19,26 @@ from seamline.graphs.examples import Examples, training_words
 from seamline.graphs.store import GraphSet
 from seamline.models.registry import options_of
 from seamline.models.solver import Inputs
-from seamline.training.loop import TrainingData
+from seamline.training.epochs import TrainingData
+from seamline.training.run_files import DESCRIPTION, RUN
 from seamline.training.runs import Run, build_model
 
 log = logging.getLogger(__name__)
 
 
 def gather(
-    corpora: Sequence[tuple[GraphSet, list[Answer]]], settings: Training
+    corpora: Mapping[str, tuple[GraphSet, list[Answer]]], settings: Training
 ) -> tuple[GraphSet, list[Answer]]:
-    """Several corpora as one, with the answers that a run may learn from.
+    """Several corpora as one, with the answers that a run may learn from. Ids become NAME/ID.
 
     An orderer does not train on a document that another of its corpora holds out.
     """
     graphs, answers = GraphSet(), []
-    for number, (own, known) in enumerate(corpora):
-        graphs.extend(own, f"{number}/")
+    for name, (own, known) in corpora.items():
+        graphs.extend(own, f"{name}/")
         known = sampled(known, "train", settings.limit)
         known = sampled(known, "validation", settings.validation_limit)
-        answers += [replace(answer, id=f"{number}/{answer.id}") for answer in known]
+        answers += [replace(answer, id=f"{name}/{answer.id}") for answer in known]
     if len(corpora) > 1 and answers[0].order is not None:
         texts = list(graphs.texts)
         sentences = [[texts[text] for text in graph.text.tolist()] for graph in graphs.graphs]
@@ -55,14 +57,17 @@ def start_run(
     seed: int,
     cache_dir: Path,
     device: torch.device,
+    start: Path | None = None,
 ) -> tuple[Run, TrainingData]:
+    """`start` is a run whose weights are to be loaded, so its vocabulary is kept."""
     options = options_of(recipe)
     vectors, vocabulary = None, None
     if options.reads_vectors and graphs.ids:
         frozen = Encoder(encoder, recipe.features.pooling, cache_dir, device)
         vectors = frozen.vectors(list(graphs.texts))
     if options.reads_words:
-        vocabulary = Vocabulary.learn(training_words(graphs))
+        words = start and RUN.read_json(start / DESCRIPTION)["vocabulary"]
+        vocabulary = Vocabulary(words) if words else Vocabulary.learn(training_words(graphs))
     inputs = Inputs(0 if vectors is None else vectors.size(1), len(vocabulary or ()), encoder)
 
     torch.manual_seed(seed)
@@ -76,10 +81,30 @@ def start_run(
             else encoder_vectors(vocabulary, size, encoder)
         )
 
-    answer_of = {answer.id: answer.value for answer in answers}
+    answer_of = {answer.id: answer for answer in answers}
     train, validation = (
         {i: answer_of[graphs.ids[i]] for i in graphs.indices(split) if graphs.ids[i] in answer_of}
         for split in ("train", "validation")
     )
-    data = TrainingData(Examples(graphs, vectors, vocabulary), train, validation)
+    data = TrainingData(
+        Examples(graphs, vectors, vocabulary),
+        {index: answer.value for index, answer in train.items()},
+        {index: answer.value for index, answer in validation.items()},
+        _weights(train, recipe.training.weights),
+    )
+    model.survey([(answer.group, data.examples.texts(index)) for index, answer in train.items()])
     return Run(recipe, inputs, vocabulary, model.to(device)), data
+
+
+def corpus_of(key: str) -> str:
+    """Of a puzzle's id, as `gather` leaves it."""
+    return key.partition("/")[0]
+
+
+def _weights(answers: Mapping[int, Answer], weights: Mapping[str, float]) -> dict[int, float]:
+    """A corpus's weight times a genre's."""
+    names = {i: {corpus_of(answer.id), answer.genre or ""} for i, answer in answers.items()}
+    if unused := sorted(weights.keys() - {name for own in names.values() for name in own}):
+        log.info("no corpus or genre takes the weight of %s", ", ".join(unused))
+    found = {i: prod(weights.get(name, 1.0) for name in own) for i, own in names.items()}
+    return {index: weight for index, weight in found.items() if weight != 1}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from seamline.config.schema import Columns
@@ -18,13 +19,18 @@ _NAMES = {
     "sentence": ["sentence", "question", "missing"],
     "answer": ["answer"],
     "categories": ["categories", "category"],
+    "genre": ["genre"],
 }
 _VAGUE = ["story", "paragraph", "passage", "essay", "document", "body", "content"]
+_POSITIONS = re.compile(
+    r"(?:sentence|sent)?(?:position|pos|index|idx|order|number|num|no|nr|seq|sequence)|sent(?:ence)?id"
+)
 _NUMBERED = re.compile(r"(?:sentence|sent|s)(\d{1,3})")
 _BODIES = ("text", "sentences", "segments")
 _SETTING = "name its columns with `columns`, as in `columns: {text: NAME}` or --column text=NAME"
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
@@ -61,11 +67,19 @@ def find_columns(names: Sequence[str], columns: Columns) -> Found:
                 found[field] = name
     if not has_body and (numbered := _numbered(free)):
         found["sentences"] = numbered
-    if not found.keys() & _BODIES and (
-        name := _only([n for n in free if plain_name(n) in _VAGUE], "text")
-    ):
+    # `document` names a text's source, unless nothing else could hold the text.
+    sources = [n for n in free if plain_name(n) == "document" and columns.document is None]
+    vague = [n for n in free if plain_name(n) in _VAGUE and n not in sources]
+    if not found.keys() & _BODIES and (name := _only(vague or sources, "text")):
         found["text"] = name
-    if len(bodies := [field for field in _BODIES if field in found]) != 1:
+    if sources and sources[0] != found.get("text"):
+        found["document"] = sources[0]
+    places = [name for name in free if _POSITIONS.fullmatch(plain_name(name))]
+    if places and columns.position is None and not found.keys() & {"sentences", "segments"}:
+        found["position"] = min(places, key=lambda name: plain_name(name) in ("index", "idx"))
+    bodies = [field for field in _BODIES if field in found]
+    is_a_sentence = "sentence" in found and found.keys() & {"id", "document", "position"}
+    if len(bodies) > 1 or not (bodies or is_a_sentence):
         cause = (
             f"there are both {' and '.join(bodies)}"
             if bodies

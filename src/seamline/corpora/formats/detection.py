@@ -11,6 +11,7 @@ from seamline.config.schema import Reading
 from seamline.corpora.formats import delimited, objects, plain
 from seamline.corpora.formats.lines import read_lines
 from seamline.corpora.formats.record import Record
+from seamline.corpora.formats.sentence_rows import gathered
 from seamline.corpora.formats.table_layout import find_table, is_plainly_a_table
 from seamline.errors import SeamlineError, warn_once
 from seamline.paths import visible_files
@@ -44,7 +45,7 @@ _LOOKED_AT = 40  # lines
 def read_records(path: Path, reading: Reading) -> Iterator[Record]:
     """Of a file or a folder. There, a text file's documents bear its name and are one group."""
     if not path.is_dir():
-        yield from READERS[format_of(path, reading)](path, reading)
+        yield from _read(path, format_of(path, reading), reading)
         return
     for file in visible_files(path):
         if reading.format == "auto" and _suffix(file) not in _IN_A_FOLDER:
@@ -54,13 +55,18 @@ def read_records(path: Path, reading: Reading) -> Iterator[Record]:
             file.relative_to(path).as_posix().encode(errors="replace").decode(),
             format_of(file, reading),
         )
-        for index, record in enumerate(READERS[kind](file, reading)):
+        for index, record in enumerate(_read(file, kind, reading)):
             own = (
                 {"id": f"{name}#{index + 1}" if index else name, "group": name}
                 if kind == "text"
                 else {}
             )
             yield replace(record, fields=own | record.fields)
+
+
+def _read(path: Path, kind: str, reading: Reading) -> Iterator[Record]:
+    records = READERS[kind](path, reading)
+    return records if kind in ("text", "eos_lines", "toefl") else gathered(records)
 
 
 def format_of(path: Path, reading: Reading) -> str:

@@ -34,7 +34,7 @@ def read_jsonl(path: Path, reading: Reading) -> Iterator[Record]:
         if line.strip():
             try:
                 _check_depth(line)
-                yield _record(path, number, _DECODER.decode(line), line, reading)
+                yield record_of(path, number, _DECODER.decode(line), line, reading)
             except json.JSONDecodeError as error:
                 yield Record(
                     path, number, raw=line, fault=f"not one JSON object a line: {error.msg}"
@@ -54,11 +54,11 @@ def read_json(path: Path, reading: Reading) -> Iterator[Record]:
             if isinstance(value, dict)
             else []
         )
-        record = _record(path, line, value, value, reading)
+        record = record_of(path, line, value, value, reading)
         holds_records = (
             len(lists) == 1
             and not in_array
-            and not _record(path, line, lists[0][0], None, reading).fault
+            and not record_of(path, line, lists[0][0], None, reading).fault
         )
         if holds_records and not record.fault:
             raise InputError(
@@ -66,7 +66,7 @@ def read_json(path: Path, reading: Reading) -> Iterator[Record]:
             )
         if holds_records:
             yield from (
-                _record(path, n, each, each, reading, "record")
+                record_of(path, n, each, each, reading, "record")
                 for n, each in enumerate(lists[0], 1)
             )
         else:
@@ -98,7 +98,7 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Record]:
         raise SeamlineError(f"cannot read {path}: {error}") from None
 
 
-def _record(
+def record_of(
     path: Path, line: int, value: object, raw: object, reading: Reading, unit: str = "line"
 ) -> Record:
     try:

@@ -26,15 +26,13 @@ class SlotScorer(Solver):
         return slot_loss(self(batch), answers) / len(answers)
 
     def predict(self, batch: Batch) -> list[Guess]:
-        guesses = []
-        for scores, texts in zip(self(batch), texts_of(batch), strict=True):
-            slot, chances = best_slot(scores.tolist(), texts), scores.double().softmax(0).tolist()
-            guesses.append(
-                Guess(slot, chances[slot], chances)
-                if self.gives_probabilities
-                else Guess(slot, None)
-            )
-        return guesses
+        guesses = map(guess_of, self(batch), texts_of(batch))
+        return [each if self.gives_probabilities else Guess(each.answer, None) for each in guesses]
+
+
+def guess_of(scores: Tensor, texts: Sequence[str]) -> Guess:
+    slot, chances = best_slot(scores.tolist(), texts), scores.double().softmax(0).tolist()
+    return Guess(slot, chances[slot], chances)
 
 
 def slot_loss(scores: Sequence[Tensor], answers: Sequence[int]) -> Tensor:

@@ -6,6 +6,7 @@ from torch_geometric.utils import to_dense_batch
 
 from seamline.config.options import PointerOptions
 from seamline.models.ordering.pointer import PointerOrderer
+from seamline.models.recurrent import LSTM
 from seamline.models.solver import Inputs
 
 
@@ -20,7 +21,7 @@ class LSTMPtrNet(PointerOrderer):
 
     def __init__(self, options: PointerOptions, inputs: Inputs) -> None:
         super().__init__(options, inputs)
-        self.reader = nn.LSTM(self.sentences.size, options.hidden_size, batch_first=True)
+        self.reader = LSTM(self.sentences.size, options.hidden_size, batch_first=True)
         self.key = nn.Linear(options.hidden_size, options.hidden_size)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:

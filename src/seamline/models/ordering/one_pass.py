@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import exp, log
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -11,17 +12,19 @@ from torch.nn.utils import parametrize
 from torch_geometric.data import Batch
 
 from seamline.config.options import OnePassOptions
-from seamline.decoding.structured import EXACT_UP_TO, OrderScores, decode, log_partition
+from seamline.decoding.leading import leading_orders
+from seamline.decoding.structured import EXACT_UP_TO, Decoded, OrderScores, decode, log_partition
 from seamline.hashing import content_order
 from seamline.models import adapters
 from seamline.models.calibration import fitted
 from seamline.models.ordering.joint_encoder import JointEncoder, Tokens
 from seamline.models.ordering.numbering import sources
 from seamline.models.ordering.order_heads import OrderHeads, order_scores
-from seamline.models.ordering.windows import covering_neighbours, covering_pairs, longest_run
+from seamline.models.ordering.reranking import OrderJudge, Reranker, Shortlist
+from seamline.models.ordering.windows import covering_neighbours, covering_pairs, drawn_run
 from seamline.models.solver import Guess, Inputs, Solver, Validation
 
-BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
+CALIBRATION, RERANKING = [1.0, 0.0, 0.0], [1.0, 1.0]  # before they are fitted
 Windows = list[list[int]]
 
 
@@ -36,17 +39,23 @@ class OnePass(Solver):
     window. Prediction reads the sentences in content order; of a document that does not fit, it
     reads every two blocks together and averages the scores. The confidence is the field's
     probability p of its answer, calibrated as sigmoid(a logit p + b log n + c).
+
+    With a judge, where p is low, the leading orders share their probability anew, by the softmax of
+    u score(o) + v the judge's score. u, v, a, b and c are fitted on validation data.
     """
 
     pretrained: JointEncoder
     calibration: Tensor
+    reranking: Tensor
 
     def __init__(self, options: OnePassOptions, inputs: Inputs) -> None:
         super().__init__()
         self.options = options
         self.pretrained = JointEncoder(inputs.encoder, options.max_tokens, options.rank)
         self.heads = OrderHeads(self.pretrained.size, options)
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
+        self.register_buffer("calibration", torch.tensor(CALIBRATION))
+        self.register_buffer("reranking", torch.tensor(RERANKING))
+        self._reranker: Reranker | None = None
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
         documents = [
@@ -76,28 +85,26 @@ class OnePass(Solver):
             surprise = log_partition(scores) - pairs - links - placed
             return (surprise - self.options.pair_loss_weight * pairs).mean()
 
+    def join(self, partner: Solver, revision: str) -> None:
+        self._reranker = Reranker(cast(OrderJudge, partner.eval()), revision, self.options)
+
     def predict(self, batch: Batch) -> list[Guess]:
-        documents, room = self._tokenize(_texts(batch)), self.pretrained.room
-        windows = [
-            [
-                window
-                for order in self._readings(range(len(tokens)))
-                for window in covering_pairs(list(map(len, tokens)), order, room)
-            ]
-            for tokens in documents
-        ]
         guesses, weights = [], self.calibration.double().cpu()
-        for source, found in zip(
-            sources(batch), decode(self._scores(documents, windows)), strict=True
-        ):
-            evidence = _evidence(exp(found.log_probability), len(source))
-            confidence = float((evidence @ weights).sigmoid()) if len(source) > 1 else 1.0
+        for source, each in zip(sources(batch), self._considered(batch), strict=True):
+            found = self._decided(*each)
+            confidence = float((_evidence(found) @ weights).sigmoid()) if len(source) > 1 else 1.0
             node = torch.tensor(source).argsort()
             precedence = found.precedence[node][:, node].tolist()
             guesses.append(
                 Guess([source[i] for i in found.order], confidence, precedence=precedence)
             )
         return guesses
+
+    @torch.no_grad()
+    def leading_orders(self, sentences: Sequence[str], count: int) -> list[list[int]]:
+        source = content_order(sentences)
+        [scores] = self._order_scores([[sentences[index] for index in source]])
+        return [[source[node] for node in order] for order in leading_orders(scores, count)]
 
     def gap_scores(self, paragraphs: Sequence[Sequence[str]]) -> list[Tensor]:
         """Each paragraph's last sentence is the missing one: its score in each gap of the rest."""
@@ -122,17 +129,27 @@ class OnePass(Solver):
         return found
 
     def calibrate(self, validation: Validation) -> None:
-        self.calibration.copy_(torch.tensor([1.0, 0.0, 0.0]))
+        considered = []
+        truths: list[list[int]] = []
         with torch.no_grad():
-            pairs = [
-                pair
-                for batch, answers in validation
-                for pair in zip(self.predict(batch), answers, strict=True)
-            ]
-        evidence = torch.stack([_evidence(g.confidence or 0, len(truth)) for g, truth in pairs])
-        right = evidence.new_tensor([guess.answer == truth for guess, truth in pairs])
+            for batch, answers in validation:
+                considered += self._considered(batch)
+                truths += map(_in_nodes, sources(batch), answers)
+        contests = [
+            (shortlist.evidence, shortlist.orders.index(truth))
+            for (_, shortlist), truth in zip(considered, truths, strict=True)
+            if shortlist and truth in shortlist.orders
+        ]
+        if contests:
+            self.reranking = fitted(
+                self.reranking.new_tensor(RERANKING),
+                lambda w: -torch.stack([(e @ w).log_softmax(0)[k] for e, k in contests]).sum(),
+            )
+        decided = [self._decided(*each) for each in considered]
+        evidence = torch.stack(list(map(_evidence, decided)))
+        right = evidence.new_tensor([f.order == t for f, t in zip(decided, truths, strict=True)])
         self.calibration = fitted(
-            self.calibration,
+            self.calibration.new_tensor(CALIBRATION),
             lambda w: binary_cross_entropy_with_logits(evidence @ w, right, reduction="sum"),
         )
 
@@ -140,18 +157,28 @@ class OnePass(Solver):
         return adapters.compress(self._own_weights())
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
-        own, given = self._own_weights(), adapters.expand(stored)
-        if {k: v.shape for k, v in own.items()} != {k: v.shape for k, v in given.items()}:
-            raise RuntimeError("these are the weights of another model")
-        for name, values in own.items():
-            values.copy_(given[name])
+        """Version 1 of a run has no `reranking`."""
+        adapters.load(self._own_weights(), {"reranking": torch.tensor(RERANKING), **stored})
 
     def settle(self) -> None:
         adapters.merge(self.pretrained.transformer)
 
     def _own_weights(self) -> dict[str, Tensor]:
-        trained = {k: v.detach() for k, v in self.named_parameters() if v.requires_grad}
-        return trained | {"calibration": self.calibration}
+        return adapters.own_weights(self) | {
+            "calibration": self.calibration,
+            "reranking": self.reranking,
+        }
+
+    def _considered(self, batch: Batch) -> list[tuple[Decoded, Shortlist | None]]:
+        texts = _texts(batch)
+        decoded = decode(scores := self._order_scores(texts))
+        if not self._reranker:
+            return [(found, None) for found in decoded]
+        shortlists = self._reranker.shortlists(texts, scores, decoded, self.cache_dir)
+        return list(zip(decoded, shortlists, strict=True))
+
+    def _decided(self, found: Decoded, shortlist: Shortlist | None) -> Decoded:
+        return shortlist.decide(found, self.reranking.double().cpu()) if shortlist else found
 
     def _tokenize(self, documents: Sequence[Sequence[str]]) -> list[list[Tokens]]:
         tokens = self.pretrained.tokenize([sentence for each in documents for sentence in each])
@@ -159,16 +186,26 @@ class OnePass(Solver):
 
     def _drawn_run(self, tokens: list[Tokens]) -> list[Tokens]:
         """From the start or up to the end, at random, so that both are met equally often."""
-        step = 1 if torch.rand(()) < 0.5 else -1
-        tokens = tokens[::step]
-        run = longest_run(list(map(len, tokens)), 0, self.pretrained.room, EXACT_UP_TO)
-        return tokens[: len(run)][::step]
+        sizes, from_start = list(map(len, tokens)), bool(torch.rand(()) < 0.5)
+        return tokens[drawn_run(sizes, self.pretrained.room, EXACT_UP_TO, from_start)]
 
     def _readings(self, order: Sequence[int]) -> Windows:
         """Forwards, backwards, and then both again from a later start."""
         passes = self.options.passes
         turns = (number // 2 * 2 * len(order) // passes for number in range(passes))
         return [[*order[turn:], *order[:turn]][:: (-1) ** n] for n, turn in enumerate(turns)]
+
+    def _order_scores(self, texts: Sequence[Sequence[str]]) -> list[OrderScores]:
+        documents, room = self._tokenize(texts), self.pretrained.room
+        windows = [
+            [
+                window
+                for order in self._readings(range(len(tokens)))
+                for window in covering_pairs(list(map(len, tokens)), order, room)
+            ]
+            for tokens in documents
+        ]
+        return self._scores(documents, windows)
 
     def _scores(self, documents: list[list[Tokens]], windows: list[Windows]) -> list[OrderScores]:
         """Each document's scores, as the means over its windows, on the CPU."""
@@ -190,12 +227,9 @@ class OnePass(Solver):
 
     def _read(self, windows: list[list[Tokens]]) -> list[tuple[Tensor, Tensor]]:
         """The heads' outputs for each window. Windows of like length go together."""
-        device, sizes = self.calibration.device, [sum(map(len, window)) for window in windows]
-        waiting, outputs = sorted(range(len(windows)), key=sizes.__getitem__, reverse=True), {}
+        device, outputs = self.calibration.device, {}
         with parametrize.cached():
-            while waiting:
-                count = max(1, BATCH_TOKENS[device.type] // sizes[waiting[0]])
-                group, waiting = waiting[:count], waiting[count:]
+            for group in self.pretrained.like_sized(windows):
                 lengths = [len(windows[index]) for index in group]
                 vectors = self.pretrained([windows[index] for index in group])
                 pairs, places = (
@@ -210,6 +244,10 @@ def _texts(batch: Batch) -> list[list[str]]:
     return [batch.texts[start:end] for start, end in pairwise(batch.ptr.tolist())]
 
 
-def _evidence(probability: float, sentences: int) -> Tensor:
-    odds = torch.tensor(probability, dtype=torch.double).logit(eps=1e-12)
-    return odds.new_tensor([odds, log(sentences), 1.0])
+def _in_nodes(source: list[int], answer: list[int]) -> list[int]:
+    return list(map(source.index, answer))
+
+
+def _evidence(found: Decoded) -> Tensor:
+    odds = torch.tensor(exp(found.log_probability), dtype=torch.double).logit(eps=1e-12)
+    return odds.new_tensor([odds, log(len(found.order)), 1.0])

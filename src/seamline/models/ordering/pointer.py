@@ -14,6 +14,7 @@ from seamline.config.options import PointerOptions
 from seamline.decoding.beam import State, beam_search
 from seamline.models.ordering.numbering import guesses, node_orders, order_log_likelihood
 from seamline.models.ordering.sentence_encoders import sentence_encoder
+from seamline.models.recurrent import LSTM
 from seamline.models.solver import Guess, Inputs, Solver
 
 # Keys that change as decoding goes on. From the last pick and the one before it (one-hot, or zeros)
@@ -40,7 +41,7 @@ class PointerDecoder(nn.Module):
 
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True)
+        self.lstm = LSTM(input_size, hidden_size, batch_first=True)
         self.query = nn.Linear(hidden_size, hidden_size, bias=False)
         self.score = nn.Linear(hidden_size, 1, bias=False)
 

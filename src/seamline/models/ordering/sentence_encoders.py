@@ -8,6 +8,7 @@ from torch.nn.functional import pad
 from torch_geometric.data import Batch
 
 from seamline.config.options import PointerOptions
+from seamline.models.recurrent import LSTM
 from seamline.models.solver import Inputs
 
 
@@ -35,7 +36,7 @@ class WordLSTM(nn.Module):
     def __init__(self, input_size: int, hidden_size: int, leftward: bool = False) -> None:
         super().__init__()
         self.leftward = leftward
-        self.lstm = nn.LSTM(input_size, hidden_size, batch_first=True)
+        self.lstm = LSTM(input_size, hidden_size, batch_first=True)
 
     def forward(self, words: Tensor, counts: Tensor) -> Tensor:
         """The state at every word."""

@@ -6,6 +6,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+MARGIN = 2  # sentences
+
 
 def covering_pairs(sizes: Sequence[int], order: Sequence[int], room: int) -> list[list[int]]:
     """Windows in which every two sentences meet: all pairs of blocks that fill half of one."""
@@ -34,3 +36,30 @@ def longest_run(sizes: Sequence[int], start: int, room: int, most: int) -> list[
     while sum(sizes[start:end]) > room:
         end -= 1
     return list(range(start, end))
+
+
+def around_gaps(sizes: Sequence[int], gaps: Sequence[int], room: int) -> list[range]:
+    """For each gap, in rising order, a run of sentences around it that about fills the room.
+
+    Both neighbours are always in it. Gaps share a run while it has MARGIN sentences after them.
+    """
+    runs: list[range] = []
+    for gap in gaps:
+        if runs and runs[-1].stop >= min(gap + MARGIN, len(sizes)):
+            runs.append(runs[-1])
+            continue
+        start, end = max(0, gap - 1), min(len(sizes), gap + 1)
+        while start > max(0, gap - MARGIN) and sum(sizes[start - 1 : end]) <= room:
+            start -= 1
+        while end < len(sizes) and sum(sizes[start : end + 1]) <= room:
+            end += 1
+        while start and sum(sizes[start - 1 : end]) <= room:
+            start -= 1
+        runs.append(range(start, end))
+    return runs
+
+
+def drawn_run(sizes: Sequence[int], room: int, most: int, from_start: bool) -> slice:
+    """Of a training document: the longest run from its start, or else up to its end."""
+    count = len(longest_run(sizes if from_start else sizes[::-1], 0, room, most))
+    return slice(count) if from_start else slice(len(sizes) - count, None)

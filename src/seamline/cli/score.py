@@ -1,0 +1,86 @@
+"""seamline score"""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from seamline.cli.options import Column, Delimiter, Encoding, Format, Header, Layout
+from seamline.cli.streams import settings_of
+from seamline.config import choices
+from seamline.errors import SeamlineError
+
+
+def score(
+    gold: Annotated[
+        str,
+        typer.Argument(
+            metavar="GOLD", help="A corpus in true order or with answers, in any format, or -."
+        ),
+    ],
+    predictions: Annotated[
+        list[str], typer.Argument(metavar="PREDICTIONS...", help="One file for each system, or -.")
+    ],
+    reference: Annotated[
+        str | None, typer.Option(help="The system to compare the others with; else the first.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Write JSON Lines, one figure a line.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option(help="Write a .tex, .md, .txt, .csv, .json(l) or .parquet file.")
+    ] = None,
+    split: Annotated[
+        Literal["test", "validation"], typer.Option(help="Of a corpus that the workflow prepared.")
+    ] = "test",
+    marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
+    format: Format = "auto",
+    layout: Layout = "auto",
+    encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    header: Header = None,
+    column: Column = None,
+) -> None:
+    """Score any system's orders or insertions, with intervals and paired tests.
+
+    A prediction is a JSON line with an "id", and its "sentences" in their new order, or an "order"
+    of indices into the sentences as GOLD lists them, or a "slot" from 0, or a slot's "label".
+    The flags for reading apply to GOLD.
+
+    \b
+    Examples:
+      seamline score stories.jsonl mine.jsonl
+      seamline score stories.jsonl best.jsonl mine.jsonl --output table.tex
+    """
+    from seamline.evaluation import exports, score_sheet
+    from seamline.evaluation.systems import score_systems
+    from seamline.tool.display import printable
+    from seamline.tool.files import readable_twice
+
+    files = [gold, *predictions]
+    if files.count("-") > 1:
+        raise SeamlineError("only one file can be standard input")
+    if output:
+        score_sheet.check_name(output)
+        if output.resolve() in (Path(file).resolve() for file in files):
+            raise SeamlineError(f"{output} is one of the files to read; name another")
+    reading = settings_of(
+        column,
+        format=format,
+        layout=layout,
+        encoding=encoding,
+        delimiter=delimiter,
+        header=header,
+        marks=marks,
+    )
+    with ExitStack() as stack:
+        truth, *systems = (stack.enter_context(readable_twice(file)) for file in files)
+        figures = score_systems(truth, systems, reference, split, reading)
+    if output:
+        score_sheet.write(output, figures)
+    if as_json:
+        sys.stdout.write(score_sheet.as_json_lines(figures))
+    elif not output:
+        print(printable(exports.as_plain_text(score_sheet.as_markdown(figures))))

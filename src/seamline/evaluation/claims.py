@@ -1,0 +1,106 @@
+"""Reading another system's answers, as it gave them: JSON Lines, a JSON array or a table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from seamline.config.schema import Reading
+from seamline.corpora.formats.columns import plain_name
+from seamline.corpora.formats.lines import read_lines
+from seamline.corpora.formats.rows import read_rows
+from seamline.corpora.formats.table_layout import find_table
+from seamline.errors import InputError, listed
+
+_FIELDS = ("order", "sentences", "slot", "label", "confidence")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Only its id has been checked."""
+
+    id: str
+    where: tuple[Path, int, str]  # a file, a number, and what that counts
+    order: Any = None
+    sentences: Any = None
+    slot: Any = None
+    label: Any = None
+    confidence: Any = None
+
+    def error(self, cause: str) -> InputError:
+        path, number, unit = self.where
+        return InputError(path, number, cause, unit)
+
+
+def read_claims(path: Path) -> list[Claim]:
+    start = next((line.strip() for line in read_lines(path, whole=False) if line.strip()), "{")
+    if start.startswith("{"):
+        return _checked(path, "line", _lines(path))
+    if start.startswith("["):
+        records = _decoded(path, 1, "".join(read_lines(path, whole=False)))
+        return claims_of(path, records)
+    return _checked(path, "line", _table(path))
+
+
+def claims_of(name: Path, records: Iterable[object]) -> list[Claim]:
+    """From mappings, or from the results of `order` and `insert`."""
+    plain = (asdict(r) if is_dataclass(r) and not isinstance(r, type) else r for r in records)
+    return _checked(name, "record", enumerate(plain, 1))
+
+
+def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> list[Claim]:
+    found: dict[str, Claim] = {}
+    repeated = []
+    for number, record in records:
+        if not isinstance(record, Mapping) or type(record.get("id")) not in (str, int):
+            cause = "expected an object whose `id` is text or a whole number"
+            raise InputError(path, number, cause, unit)
+        fields = {name: record.get(name) for name in _FIELDS}
+        claim = Claim(str(record["id"]).strip(), (path, number, unit), **fields)
+        if found.setdefault(claim.id, claim) is not claim:
+            repeated.append(claim)
+    if repeated:
+        raise repeated[0].error(f"repeated ids: {listed({each.id: None for each in repeated})}")
+    return list(found.values())
+
+
+def _lines(path: Path) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            yield number, _decoded(path, number, line.rstrip())
+
+
+def _decoded(path: Path, first_line: int, text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        raise InputError(path, line, f"broken JSON: {getattr(error, 'msg', error)}") from None
+
+
+def _table(path: Path) -> Iterator[tuple[int, object]]:
+    header: list[str] = []
+    for row in read_rows(read_lines(path), find_table(path, Reading()).delimiter):
+        if not header:  # what stands above it is a title
+            header = names if "id" in (names := list(map(plain_name, row.cells))) else []
+        elif row.fault or len(row.cells) > len(header):
+            cause = row.fault or "the row has more cells than the header; put a list in quotes"
+            raise InputError(path, row.line, cause)
+        else:
+            cells = zip(header, row.cells, strict=False)
+            yield row.line, {name: _value(name, cell) for name, cell in cells if cell}
+    if not header:
+        raise InputError(path, 1, "expected JSON Lines, or a table with a column called id")
+
+
+def _value(name: str, cell: str) -> object:
+    """A cell that cannot be read stays text, which is refused later by name."""
+    if name == "order" and re.fullmatch(r"[\[(]?[\d\s,;]+[\])]?", cell):
+        return list(map(int, re.findall(r"\d+", cell)))
+    if name in ("sentences", "slot", "confidence"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+    return cell

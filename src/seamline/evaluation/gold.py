@@ -1,0 +1,66 @@
+"""The puzzles and true answers that another system is scored against."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from seamline.config.schema import Reading
+from seamline.corpora import requests
+from seamline.corpora.formats.record import Record
+from seamline.corpora.readers import grouped, label_of, wording_key
+from seamline.corpora.records import Answer, Document, Puzzle, read_answers, stream_puzzles
+from seamline.errors import SeamlineError, listed
+from seamline.evaluation.outside import Case
+
+
+def stored_cases(puzzles: Path, answers: Path, splits: Iterable[str]) -> dict[str, Case]:
+    known = {answer.id: answer for answer in read_answers(answers, splits)}
+    return {p.id: Case(p, known[p.id]) for p in stream_puzzles(puzzles) if p.id in known}
+
+
+def cases_of(name: str, records: Iterable[Record], reading: Reading) -> dict[str, Case]:
+    """A record without an id goes by its index, as on the command line."""
+    asked = list(_requests(records, reading))
+    ids = Counter(document.id for document, _ in asked)
+    if not ids:
+        raise SeamlineError(f"{name} holds no documents")
+    if repeated := [key for key, count in ids.items() if count > 1]:
+        raise SeamlineError(f"{name} has repeated ids: {listed(repeated)}")
+    questions = [document for document, _ in asked if document.missing is not None]
+    if 0 < len(questions) < len(asked):
+        raise SeamlineError(f"{name} holds both insertion questions and documents to order")
+    groups = {question.id: question.group for question in grouped(questions)}
+    cases = {}
+    for each, request in asked:
+        identity = each.id, groups.get(each.id, each.group), "test"
+        puzzle = Puzzle(*identity, each.sentences, each.missing)
+        if isinstance(request, requests.ToInsert):
+            answer = Answer(*identity, slot=request.answer, genre=each.genre)
+            cases[each.id] = Case(puzzle, answer, request.labels)
+        else:
+            order = request.answer or list(range(len(each.sentences)))
+            cases[each.id] = Case(puzzle, Answer(*identity, order, genre=each.genre))
+    return cases
+
+
+def _requests(
+    records: Iterable[Record], reading: Reading
+) -> Iterator[tuple[Document, requests.ToOrder | requests.ToInsert]]:
+    for index, record in enumerate(records):
+        try:
+            if record.fault:
+                raise SeamlineError(record.fault)
+            fields = record.fields
+            key, genre = str(requests.id_of(fields, index)).strip(), label_of(fields, "genre")
+            source = label_of(fields, "document") or fields.get("group")
+            if "sentence" not in fields and "segments" not in fields:
+                given = requests.ordering_of(key, fields, reading)
+                yield Document(key, source or key, "", None, given.sentences, genre=genre), given
+                continue
+            asked = requests.insertion_of(key, fields, reading)
+            if asked.answer is None:
+                raise SeamlineError("the question has no `answer` to score against")
+            group = source or wording_key(" ".join(asked.question.segments))
+            yield Document(key, group, "", None, *asked.question, genre=genre), asked
+        except SeamlineError as error:
+            raise record.error(str(error)) from None

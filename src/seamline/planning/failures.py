@@ -1,0 +1,43 @@
+"""Why jobs failed, from their logs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_ENTRY = re.compile(r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d+ ", re.M)
+_STOPPED = "the job was stopped before it ended, perhaps for want of memory or time"
+
+
+class Logs:
+    """Those of the planned jobs. One that does not change belongs to an earlier run."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._before = {Path(path): _stamp(Path(path)) for path in paths}
+
+    def causes(self) -> Iterator[str]:
+        """Each once, with the first log that holds it."""
+        found: dict[str, Path] = {}
+        for path, stamp in sorted(self._before.items()):
+            if _stamp(path) not in (stamp, None) and (cause := _cause(path)):
+                found.setdefault(cause, path)
+        for cause, path in found.items():
+            yield f"{path} ends with:\nerror: {cause}"
+
+
+def _stamp(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+def _cause(path: Path) -> str | None:
+    """A step ends its log with its time or its error. A shell command writes only an error."""
+    text = path.read_text(encoding="utf-8", errors="replace")
+    if not _ENTRY.match(text):
+        return text.strip() or None
+    for entry in reversed(_ENTRY.split(text)):
+        if entry.startswith("took "):
+            return None
+        if entry.startswith("error: "):
+            return entry.removeprefix("error: ").strip()
+        if entry.startswith("unexpected error"):
+            return entry.strip().splitlines()[-1]
+    return _STOPPED

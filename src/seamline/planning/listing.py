@@ -1,0 +1,92 @@
+"""Every row of a config, with what it reads and what it still needs."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from seamline.config.loading import load_sources
+from seamline.config.options import EndpointOptions
+from seamline.config.schema import Config
+from seamline.errors import SeamlineError
+from seamline.models.registry import options_of
+from seamline.planning.estimates import Estimates
+from seamline.planning.files import DOWNLOADS, corpus_files
+from seamline.planning.plan import Experiment, Plan
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    label: str
+    model: str
+    corpora: list[str]
+    needs: list[str]
+    minutes: float
+    runs: bool  # whether this config would run it
+
+
+def list_rows(config: Config) -> list[Listed]:
+    plan = Plan(config.model_copy(update={"rows": None}))
+    estimates, listing = Estimates(plan), []
+    chosen = Plan(config).rows if config.rows else plan.rows
+    for name, row in plan.every.items():
+        minutes = 0.0
+        with suppress(SeamlineError):  # its missing files are among its needs
+            minutes = round(estimates.of_row(name) / 60, 1)
+        corpora = list(dict.fromkeys([*plan.read_by(name), *row.without]))
+        needs = list(dict.fromkeys(_needs(plan, name)))
+        listing.append(
+            Listed(name, row.label, _model(plan, name), corpora, needs, minutes, name in chosen)
+        )
+    return listing
+
+
+def _model(plan: Plan, name: str) -> str:
+    if isinstance(row := plan.every[name], Experiment):
+        return row.recipe.model + " (shipped)" * bool(row.shipped)
+    if name in plan.config.outside:
+        return "outside"
+    return "vote" if name in plan.config.votes else "decoding"
+
+
+def _needs(plan: Plan, name: str) -> Iterator[str]:
+    row, config = plan.every[name], plan.config
+    yield from (f"the row {member}" for member in row.members)
+    for corpus in [*plan.read_by(name), *row.without]:
+        yield from _files(config, corpus)
+    if name in config.outside:
+        yield from (f"the file {path}" for path in config.outside[name].files.values())
+    if not isinstance(row, Experiment):
+        return
+    options = options_of(row.recipe)
+    if options.lacks:
+        yield f"{options.lacks} under `models.{row.recipe.model}.options`"
+    if isinstance(options, EndpointOptions):
+        is_set = bool(os.environ.get(options.key_variable))
+        yield f"a key in {options.key_variable}, if the server asks for one" + " (set)" * is_set
+    for other in row.builds_on:
+        yield from [] if plan.experiments[other].shipped else [f"the row {other}"]
+    for each in (row, *(plan.experiments[other] for other in row.uses)):
+        encoder = each.recipe.features.encoder
+        if not Path(encoder).expanduser().is_dir():
+            yield f"the model {encoder.partition('@')[0]}, downloaded once"
+    if resolution := row.preparation.graphs.resolution:
+        parser = "Stanza's" if "stanza" in resolution else "spaCy's"
+        yield f"{parser} English model, downloaded once"
+
+
+def _files(config: Config, name: str) -> Iterator[str]:
+    corpus = config.corpora[name]
+    try:
+        files = [path for _, path in corpus_files(config, load_sources(config), name)]
+    except SeamlineError:
+        folder = Path(config.data_dir or "DATA_DIR", corpus.source or name)
+        places = (Path() if corpus.path else folder) / next(iter(corpus.by_split.values()))
+        yield f"the files {places} (missing)"
+        return
+    if any(path.startswith(DOWNLOADS) and not Path(path).exists() for path in files):
+        yield f"a download of {corpus.source or name}"
+    elif corpus.path:
+        yield from (f"the file {path}" for path in corpus.by_split.values())

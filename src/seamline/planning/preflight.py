@@ -1,0 +1,51 @@
+"""Faults that would otherwise stop a job, found before any job starts."""
+
+import logging
+import sys
+from itertools import combinations
+from pathlib import Path
+
+from seamline.config.loading import ConfigError
+from seamline.errors import SeamlineError
+from seamline.evaluation.claims import read_claims
+from seamline.models.registry import MODELS, lookup, model_class
+from seamline.planning.plan import Experiment, Plan
+
+log = logging.getLogger(__name__)
+
+
+def check(plan: Plan) -> None:
+    for name, row in plan.needed.items():
+        if row.recipe.model not in MODELS:
+            sys.path.append(str(Path.cwd()))  # where a job finds it
+            try:
+                model_class(row.recipe.model)
+            except SeamlineError as error:
+                raise ConfigError(f"experiments.{name}.model", str(error)) from None
+    covered = {
+        (name, plan.really_read(corpus)): {each.id for each in read_claims(Path(file).expanduser())}
+        for name, row in plan.config.outside.items()
+        if name in plan.rows
+        for corpus, file in row.files.items()
+    }
+    for name in plan.config.votes.keys() & plan.rows.keys():
+        _check_vote(plan, name, covered)
+    for name, lacking in plan.incomplete.items():
+        log.warning("warning: the row %s goes without %s", name, " and ".join(lacking))
+    for cause in {plan.absent[c] for lacking in plan.incomplete.values() for c in lacking}:
+        log.warning("warning: %s", cause)
+
+
+def _check_vote(plan: Plan, name: str, covered: dict[tuple[str, str], set[str]]) -> None:
+    where, vote, tests = f"votes.{name}.members", plan.config.votes[name], plan.rows[name].tests
+    for corpus in tests:
+        files = [member for member in vote.members if (member, corpus) in covered]
+        for one, other in combinations(files, 2):
+            if covered[one, corpus].isdisjoint(covered[other, corpus]):
+                raise ConfigError(where, f"{one} and {other} answer different puzzles of {corpus}")
+    for member in vote.members:
+        row = plan.every[member]
+        if vote.by == "probabilities" and not (
+            isinstance(row, Experiment) and lookup(row.recipe.model).has_probabilities
+        ):
+            raise ConfigError(where, f"{member} stores no probabilities; vote `by: answers`")

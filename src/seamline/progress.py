@@ -1,0 +1,25 @@
+"""A long job's progress, as whole lines, which read well when several jobs share a console."""
+
+import logging
+import time
+
+from tqdm import tqdm
+
+log = logging.getLogger(__name__)
+
+SECONDS = 30.0  # between lines; a shorter job says nothing
+
+
+class Pace:
+    """Of work that has `total` parts, of which `done` were finished by an earlier job."""
+
+    def __init__(self, name: str, total: int, done: int = 0) -> None:
+        self.name, self.total, self._first = name, total, done
+        self._started = self._last = time.monotonic()
+
+    def report(self, done: int, state: str, may_stop_early: bool = False) -> None:
+        if (now := time.monotonic()) - self._last >= SECONDS and done > self._first:
+            left = (now - self._started) * (self.total - done) / (done - self._first)
+            bound = "at most" if may_stop_early else "about"
+            log.info("%s: %s; %s %s left", self.name, state, bound, tqdm.format_interval(left))
+            self._last = now

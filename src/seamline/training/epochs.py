@@ -1,0 +1,55 @@
+"""Which puzzles an epoch meets, and in which batches."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from seamline.config.schema import Training
+from seamline.errors import SeamlineError
+from seamline.graphs.examples import Examples
+from seamline.storage import batched
+
+SORTED_TOGETHER = 50  # batches, when they are to be like-sized
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    examples: Examples
+    train: Mapping[int, Any]  # an example's index, and its answer
+    validation: Mapping[int, Any]
+    weights: Mapping[int, float] = field(default_factory=dict)  # of those that do not weigh 1
+
+
+def epoch_puzzles(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[int]:
+    """Each in proportion to its weight, and none twice while an equal one has not been met.
+
+    A puzzle falls due at even intervals of 1 / weight, from a random start. Epochs are successive
+    stretches of that one schedule.
+    """
+    weights = {index: data.weights.get(index, 1.0) for index in data.train}
+    if not (total := sum(weights.values())):
+        raise SeamlineError("`training.weights` leaves nothing to train on")
+    size, rng = settings.epoch_size or max(1, round(total)), random.Random(f"{seed}:schedule")
+    # No puzzle is over one turn behind, so enough have fallen due by then.
+    until = (epoch * size + len(weights)) / total
+    due = []
+    for index, weight in weights.items():
+        start = rng.random()
+        turns = int(until * weight) + 1 if weight else 0
+        due += [((start + turn) / weight, index) for turn in range(turns)]
+    return [index for _, index in sorted(due)[(epoch - 1) * size : epoch * size]]
+
+
+def epoch_batches(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[list[int]]:
+    """Drawn from the seed and the epoch alone, so that a resumed epoch meets the same ones."""
+    rng = random.Random(f"{seed}:{epoch}")
+    is_plain = not (data.weights or settings.epoch_size)
+    puzzles = list(data.train) if is_plain else epoch_puzzles(data, settings, seed, epoch)
+    shuffled = rng.sample(puzzles, len(puzzles))
+    if not settings.like_sized:
+        return list(batched(shuffled, settings.batch_size))
+    pools = batched(shuffled, SORTED_TOGETHER * settings.batch_size)
+    by_size = (index for pool in pools for index in sorted(pool, key=data.examples.characters))
+    batches = list(batched(by_size, settings.batch_size))
+    return rng.sample(batches, len(batches))
