@@ -30,6 +30,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
     "corpora.NAME": schema.Corpus,
     "corpora.NAME.columns": schema.Columns,
     "corpora.NAME.filter": schema.Filter,
+    "corpora.NAME.scored": schema.Scored,
     "features": schema.Features,
     "training": schema.Training,
     "experiments.NAME": schema.ExperimentRow,

@@ -26,7 +26,7 @@ from seamline.text.splitting import split_sentences
 DATA = Path(__file__).parent / "data"
 SAMPLE = ROOT / "resources" / "sample"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-OWN_ROWS = ["likelihood", "fast", "best"]  # whose weights are shipped
+OWN_ROWS = ["likelihood", "fast", "best", "judge"]  # whose weights are shipped
 CPU = torch.device("cpu")
 
 

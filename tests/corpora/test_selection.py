@@ -98,3 +98,24 @@ def test_a_published_test_set_is_kept_whole_and_its_copies_leave_training(tmp_pa
 def test_an_empty_split_is_an_error_that_says_what_was_dropped(tmp_path):
     with pytest.raises(SeamlineError, match=r"no train documents.*other category"):
         select(tmp_path, [abstract(1, categories=[])])
+
+
+def test_a_documents_paragraphs_stay_together_and_each_genre_has_its_share(tmp_path):
+    records = (
+        {
+            "document": f"{genre} {number // 3}",
+            "genre": genre,
+            "sentences": [f"Part {k} of {genre} text {number}." for k in range(2 + number % 4)],
+        }
+        for genre, count in [("large", 1500), ("small", 450), ("new", 30)]
+        for number in range(count)
+    )
+    (tmp_path / "all.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
+    scored = {"min_sentences": 4, "per_genre": {"validation": 5, "test": 7}}
+    corpus = Corpus(label="x", task="ordering", path="x", unseen="new", scored=scored)
+    kept = list(Selection(corpus, [("all", tmp_path / "all.jsonl")]).documents())
+    assert len({(d.group, d.split) for d in kept}) == len({d.group for d in kept})
+    held_out = [d for d in kept if d.split != "train"]
+    assert min(len(d.sentences) for d in held_out) == 4
+    assert "new" not in {d.genre for d in kept if d.split != "test"}
+    assert sorted(Counter((d.split, d.genre) for d in held_out).values()) == [5, 5, 7, 7, 7]

@@ -29,6 +29,8 @@ def test_a_worked_example():
     answers = [Answer("a", "a", "test", [2, 0, 1]), Answer("b", "b", "test", [0, 1, 2, 3, 4])]
     run = {"a": Prediction("a", [2, 0, 1]), "b": Prediction("b", [1, 0, 2, 3, 4])}
     expected = {"tau": (1 + 0.8) / 2, "pmr": 1 / 2, "position_accuracy": 6 / 8}
+    expected |= {"first_accuracy": 1 / 2, "last_accuracy": 1, "lcs": (1 + 4 / 5) / 2}
+    expected |= {"rouge_s": (1 + 9 / 10) / 2, "displacement": (0 + 2 / 5) / 2}
     assert values(score([run], answers)) == pytest.approx(expected)
     with pytest.raises(SeamlineError, match="no prediction for puzzle b"):
         score([{"a": run["a"]}], answers)
@@ -40,6 +42,7 @@ def test_chance_is_the_mean_over_every_possible_guess():
     runs = [{"a": Prediction("a", list(order))} for order in permutations(range(4))]
     measured = score(runs, [Answer("a", "a", "test", [0, 1, 2, 3])])
     expected = chance("ordering", [Puzzle("a", "a", "test", list("abcd"))])
+    del measured["lcs"]  # which has no closed form
     assert values(measured) == pytest.approx(values(expected))
     assert (
         chance("insertion", [Puzzle("a", "a", "test", list("abcde"), "q")])["accuracy"].value

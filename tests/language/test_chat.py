@@ -114,7 +114,7 @@ def test_an_error_with_status_200_is_quoted_and_never_kept(
 @pytest.mark.parametrize("status", [200, 400])
 def test_a_refused_temperature_names_the_setting_that_leaves_it_out(endpoint, status):
     chat, _ = endpoint((status, b"""{"error": {"message": "'temperature' does not support 0"}}"""))
-    with pytest.raises(SeamlineError, match="request: {temperature: null}"):
+    with pytest.raises(SeamlineError, match=r"request: {temperature: null}"):
         chat.replies(["one"], CPU, None)
 
 

@@ -28,6 +28,7 @@ from seamline.training.runs import build_model, load_run, predict, save_run
 from seamline.training.setup import start_run
 
 INSERTERS = [name for name, entry in MODELS.items() if entry.task == "insertion"]
+INSERTERS.remove("fusion")  # which is nothing without other rows; see test_judge.py
 VARIANTS = {
     "P-type": ("frozen", {"type": "P"}),
     "typed edges": ("insertgnn", {"direction": "typed", "width": 8}),
@@ -42,6 +43,7 @@ def trained(parser, minilm, tiny_bert, tiny_lm, cache_dir, serve):
     reply = json.dumps({"choices": [{"message": {"content": "B"}}]}).encode()
     endpoint = {"url": serve(lambda *_: (200, reply)), "model": "a-model"}
     encoders = {"next_sentence": tiny_bert, "chat_local": tiny_lm, "likelihood": tiny_lm}
+    encoders["judge"] = tiny_bert
     runs = {}
 
     def train(case):
@@ -55,6 +57,8 @@ def trained(parser, minilm, tiny_bert, tiny_lm, cache_dir, serve):
                 "averaging": 0,
                 "learning_rate": 0.01,
             }
+            if case == "judge":
+                training |= {"epochs": 1, "frozen_layers": 1}
             if case == "typed edges":  # the tuned row's rate
                 training |= {"learning_rate": 0.003, "epochs": 120}
             row = experiment(

@@ -125,7 +125,7 @@ def test_a_fused_run_follows_the_scorer_that_is_right_and_holds_its_orderer(
     loop.calibrate(run.model, data)
     assert run.model.weights[1] > 3 * abs(run.model.weights[0])
 
-    save_run(tmp_path / "fused", run, {}, tmp_path / "orderer")
+    save_run(tmp_path / "fused", run, {}, [tmp_path / "orderer"])
     (tmp_path / "orderer" / WEIGHTS).unlink()
     [before], [after] = (
         predict(m, data.examples, [0]) for m in (run.model, load_run(tmp_path / "fused", CPU).model)
@@ -136,7 +136,7 @@ def test_a_fused_run_follows_the_scorer_that_is_right_and_holds_its_orderer(
 def test_no_training_document_is_held_out_by_another_corpus(tiny_bert, cache_dir):
     row, texts = experiment("one_pass"), stories(6)
     revised = [*(s.lower().replace(".", " .") for s in texts[0][1:]), "A new ending."]
-    corpora = []
+    corpora = {}
     for parts in (
         {"train": texts[:3]},
         {"train": texts[3:4], "validation": [texts[1]], "test": [revised]},
@@ -145,7 +145,7 @@ def test_no_training_document_is_held_out_by_another_corpus(tiny_bert, cache_dir
         puzzles, answers = (
             [replace(r, id=r.split + r.id) for m in made for r in m[half]] for half in (0, 1)
         )
-        corpora.append((graphs_of(puzzles, row, None, tiny_bert, cache_dir), answers))
+        corpora[str(len(corpora))] = graphs_of(puzzles, row, None, tiny_bert, cache_dir), answers
     _, data = start_run(
         row.recipe, *gather(corpora, row.recipe.training), tiny_bert, 0, cache_dir, CPU
     )

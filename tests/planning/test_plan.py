@@ -34,7 +34,7 @@ def row(**settings):
         ({"datadir": "x"}, "unknown key 'datadir'; did you mean 'data_dir'"),
         ({"preset": "labtop"}, "did you mean 'laptop'"),
         ({"training": {"epocs": 1}}, "at training: .* did you mean 'epochs'"),
-        ({"training": {"epochs": 0}}, "at training.epochs: .*greater than 0"),
+        ({"training": {"epochs": 0}}, "training.epochs: 0 needs weights to `start_from`"),
         ({"features": {"parser": "stanze"}}, "at features.parser: .* did you mean 'stanza'"),
         ({"features": {"word_vectors": "nowhere.txt"}}, "no file nowhere.txt"),
         ({"corpora": {"arxiv": {"limit": {"valid": 1}}}}, "did you mean 'validation'"),
@@ -59,7 +59,12 @@ def row(**settings):
         (row(train=None), "needs a corpus to train on"),
         (row(sweep=[{"width": [1, 2]}]), "a grid is like"),
         (row(sweep=[{"options": {"stepz": [1]}}]), "did you mean 'steps'"),
-        (row(uses="se_graph"), "only a likelihood row"),
+        (row(uses="se_graph"), "a pruned_graph row uses no other row"),
+        (row(start_from="bets"), "did you mean 'best'"),
+        (row(start_from="best"), "those weights are of one_pass on FacebookAI/roberta-base"),
+        ({"slurm": {"gpu_model": "NVIDIA A100"}}, "at slurm.gpu_model"),
+        ({"corpora": {"arxiv": {"source": "data/mine.jsonl"}}}, "`path"),
+        ({"reference": "pav,ssv"}, "pav and ssv are both for insertion"),
         (row(shipped=True), "ships no weights called pruned_graph"),
         (row(train="rocstory"), "did you mean 'rocstories'"),
         (row(train="arxiv"), "the model is for ordering"),
@@ -155,10 +160,24 @@ def test_no_row_is_another_under_a_new_name():
     planned = plan(preset="laptop")
     rows = [planned.experiments[name] for name in planned.config.experiments]
     makings = {
-        (MODELS[r.recipe.model].path, str(r.recipe.options), r.recipe.features, r.train, r.uses)
+        (MODELS[r.recipe.model].path, str(r.recipe.options), r.recipe.features, r.train, *r.uses)
         for r in rows
     }
     assert len(makings) == len(rows)
+
+
+def test_lists_may_be_typed_with_commas_and_a_lone_seed_is_no_count(caplog):
+    typed = plan(rows="se_graph, han", seeds="1,2")
+    assert (set(typed.rows), typed.rows["han"].seeds) == ({"se_graph", "han"}, [1, 2])
+    assert plan(rows="han", seeds=3).rows["han"].seeds == [3]
+    assert "seeds=1,2,3" in caplog.text
+
+
+def test_without_an_optional_corpus_the_other_rows_run(tmp_path):
+    rows = {"mine": {"model": "han", "train": "prose"}}
+    planned = plan(preset="laptop", data_dir=str(tmp_path), experiments=rows, rows="mine,han")
+    assert (list(planned.rows), planned.incomplete) == (["han"], {"mine": ["prose"]})
+    assert str(tmp_path / "prose") in planned.absent["prose"]
 
 
 def test_a_row_of_the_audit_can_be_removed():

@@ -37,7 +37,7 @@ def card(monkeypatch):
 @pytest.mark.parametrize("capability", [(6, 1), (7, 0)])
 def test_a_card_without_kernels_is_refused_or_passed_over(card, capability, caplog):
     card(capability)
-    with pytest.raises(SeamlineError, match="no kernels for Card.*set device to cpu"):
+    with pytest.raises(SeamlineError, match=r"no kernels for Card.*set device to cpu"):
         device.choose_device("cuda")
     assert device.choose_device("auto") == CPU
     assert "so the CPU is used" in caplog.text

@@ -24,7 +24,7 @@ from seamline.training.runs import load_run, predict, save_run
 from seamline.training.setup import start_run
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-every_model = pytest.mark.parametrize("name", [name for name in MODELS if name != "chat_endpoint"])
+every_model = pytest.mark.parametrize("name", sorted(MODELS.keys() - {"chat_endpoint", "fusion"}))
 every_pooling = pytest.mark.parametrize("pooling", ["mean", "sbert_wk", "cls"])
 
 
@@ -36,7 +36,7 @@ def long_words_as_nouns(text):
 @pytest.fixture
 def started(name, minilm, tiny_bert, tiny_lm, cache_dir):
     """An untrained run of the model on the CPU, and its data."""
-    row = experiment(name, training={"epochs": 2})
+    row = experiment(name, training={"epochs": 2, "frozen_layers": 0})
     options, shape = options_of(row.recipe), row.preparation.graphs.shape
     encoder = tiny_bert if options.runs_encoder else minilm
     encoder = tiny_lm if name in ("likelihood", "chat_local") else encoder

@@ -19,19 +19,15 @@ from seamline.evaluation.significance import sign_flip_test
 
 Ordered = TypeVar("Ordered", Answer, Prediction)
 BINS = 10
-_RANGES = {
-    "tau": (-1, 1),
-    "rouge_s": (0, 1),
-    "lcs": (0, 1),
-    "displacement": (0, inf),
-}  # the rest count
+# The most and the least of each metric that is a mean. The others are shares.
+_RANGES = {"tau": (1, -1), "rouge_s": (1, 0), "lcs": (1, 0), "displacement": (inf, 0)}
 Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
 
 def score(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
     groups = [answer.group for answer in answers]
     return {
-        metric: intervals.mean(earned, groups, *reversed(_RANGES[metric]))
+        metric: intervals.mean(earned, groups, *_RANGES[metric])
         if metric in _RANGES
         else intervals.share(earned, possible, groups)
         for metric, (earned, possible) in _by_puzzle(runs, answers).items()

@@ -22,8 +22,7 @@ READING_GUIDE = """\
 Preset `{preset}`. Brackets hold 95% intervals over documents; questions on one paragraph count as
 one document. With several seeds a figure is their mean ± their standard deviation. Validation data
 chose each run's epoch, so its figures are a little optimistic. The random row is the exact
-expectation
-of a uniform guess."""
+expectation of a uniform guess."""
 
 _AUDIT_GUIDE = """\
 Each line is the first system minus the second, paired over {puzzles:,} test puzzles. The intervals

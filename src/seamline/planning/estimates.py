@@ -131,7 +131,7 @@ class Estimates:
         documents = {split: float(sizes.get(split, 0)) for split in _SHARES}
         whole = sum(documents.values())
         share = min(1.0, (corpus.sample or whole) / max(whole, 1))
-        most: dict[str, float | None] = {split: limit for split, limit in corpus.limit.items()}
+        most: dict[str, float | None] = {str(key): limit for key, limit in corpus.limit.items()}
         for split, count in corpus.scored.per_genre.items():
             most[split] = most.get(split) or (count and count * sizes.get("genres", 1))
         puzzles = {

@@ -30,6 +30,10 @@ def recipe_of(
         layers.insert(1, ModelDefaults(options=start.options, features=start.features.model_dump()))
     options = merge(*(layer.options for layer in layers))
     features = merge(config.features.model_dump(), *(layer.features for layer in layers))
+    if start and (start.model, start.features.encoder) != (model, features["encoder"]):
+        raise ConfigError(
+            f"{where}.start_from", f"those weights are of {start.model} on {start.features.encoder}"
+        )
     training = merge(config.training.model_dump(), *(layer.training for layer in layers))
     recipe = Recipe(
         model=model,
@@ -39,10 +43,6 @@ def recipe_of(
     )
     if (glove := recipe.features.word_vectors) and not Path(glove).expanduser().is_file():
         raise ConfigError("features.word_vectors", f"there is no file {glove}")
-    if start and (start.model, start.features.encoder) != (model, recipe.features.encoder):
-        raise ConfigError(
-            f"{where}.start_from", f"those weights are of {start.model} on {start.features.encoder}"
-        )
     if not (start or recipe.training.epochs):
         raise ConfigError(f"{where}.training.epochs", "0 needs weights to `start_from`")
     return recipe

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from seamline.corpora.formats.record import Record
 from seamline.errors import SeamlineError
 from seamline.text.layout import has_stop
+from seamline.text.limits import SENTENCE_CHARACTERS
 from seamline.text.splitting import split_sentences
 
 LOOKED_AT = 30  # records
@@ -21,13 +22,24 @@ Cells = dict[str, Any]
 
 def gathered(records: Iterator[Record]) -> Iterator[Record]:
     """Any other table passes as it is, and is not held in memory."""
-    start = list(islice(records, LOOKED_AT))
+    start: list[Record] = []
+    for record in records:
+        if record.fault and not start:
+            yield record
+            continue
+        start.append(record)
+        if len(start) == LOOKED_AT or record.fault or not _is_a_row(_cells(record)):
+            break
     every = chain(start, records)
     if not _may_be_sentences([_cells(record) for record in start if not record.fault]):
         yield from map(_with_a_body, every)
         return
-    held = list(every)
-    rows = [(record, _cells(record)) for record in held if not record.fault]
+    rows = []
+    for record in every:
+        if record.fault:
+            yield record
+        else:
+            rows.append((record, _cells(record)))
     table = [cells for _, cells in rows]
     keys = [key for key in _KEYS if _repeats(table, key)]
     if not keys and (_repeats(table, "position") or "text" not in rows[0][0].fields):
@@ -36,9 +48,8 @@ def gathered(records: Iterator[Record]) -> Iterator[Record]:
             "it, as in `columns: {document: NAME}` or --column document=NAME"
         )
     if not keys:
-        yield from (_refused(r) if "name" in _cells(r) else r for r in held)
+        yield from (record for record, _ in rows)
         return
-    yield from (record for record in held if record.fault)
     documents: dict[tuple[str, ...], list[tuple[Record, Cells]]] = {}
     for record, cells in rows:
         documents.setdefault(tuple(str(cells.get(key, "")) for key in keys), []).append(
@@ -48,7 +59,7 @@ def gathered(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def _cells(record: Record) -> Cells:
-    """With its `sentence`. Beside one, a `text` that is too short for a paragraph is a `name`."""
+    """A `text` is the row's `sentence` if it `is_whole`. Beside one, it may be its `name`."""
     cells = dict(record.fields)
     text = cells.get("text")
     if "sentence" not in cells and "text" in cells:
@@ -63,8 +74,13 @@ def _is_a_name(text: str, has_position: bool) -> bool:
     return len(text.split()) <= LABEL_WORDS and (has_position or not has_stop(text))
 
 
+def _is_a_row(cells: Cells) -> bool:
+    is_short = len(str(cells.get("sentence"))) <= SENTENCE_CHARACTERS
+    return is_short and not cells.keys() & {*_BODIES, "answer"}
+
+
 def _may_be_sentences(table: Sequence[Cells]) -> bool:
-    if not table or any(cells.keys() & {*_BODIES, "answer"} for cells in table):
+    if not table or not all(map(_is_a_row, table)):
         return False
     if not any(_repeats(table, key) for key in (*_KEYS, "position")):
         # A table that is sorted by position repeats its documents only later.
@@ -79,11 +95,9 @@ def _repeats(table: Sequence[Cells], key: str) -> bool:
 
 
 def _with_a_body(record: Record) -> Record:
-    return record if record.fault or record.fields.keys() & _BODIES else _refused(record)
-
-
-def _refused(record: Record) -> Record:
-    return replace(record, fault="the record has a sentence, but no text and no other sentences")
+    if "sentence" not in record.fields or record.fields.keys() & _BODIES:
+        return record
+    return replace(record, fault="the record has a sentence, but no text or sentences beside it")
 
 
 def _document(key: str, rows: list[tuple[Record, Cells]], keys: list[str]) -> Record:
@@ -92,8 +106,10 @@ def _document(key: str, rows: list[tuple[Record, Cells]], keys: list[str]) -> Re
     placed: dict[int, Any] = {}
     for number, (record, cells) in enumerate(rows):
         try:
-            if lacking := [name for name in (*keys, "sentence") if cells.get(name, "") == ""]:
-                raise SeamlineError(f"the row has no {lacking[0].replace('name', 'document')}")
+            if not cells.get("sentence") or ("name" in keys and "is_whole" in cells):
+                raise SeamlineError("the row has no sentence")
+            if any(cells.get(name, "") == "" for name in keys):
+                raise SeamlineError("the row has no document")
             place = _position(cells.get("position")) if is_numbered else number
             if place in placed:
                 raise SeamlineError(f"the document {key!r} has two sentences at position {place}")

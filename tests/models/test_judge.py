@@ -1,0 +1,132 @@
+import random
+from itertools import permutations
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
+
+from seamline.decoding.leading import leading_orders
+from seamline.decoding.structured import OrderScores
+from seamline.models.insertion import near_misses
+from seamline.models.insertion.near_misses import Kind
+from seamline.training import loop
+from seamline.training.runs import join, load_run, predict, save_run
+from seamline.training.setup import start_run
+
+STORIES = stories(4)
+QUICK = {"epochs": 120, "frozen_layers": 0, "learning_rate": 0.01, "encoder_learning_rate": 0.003}
+
+
+@pytest.fixture(scope="module")
+def started(tiny_bert, cache_dir):
+    def start(name, texts=STORIES, **settings):
+        row = experiment(name, **settings)
+        puzzles, answers = puzzles_of(texts, row.task, ["train", "validation"])
+        graphs = graphs_of(puzzles, row, None, tiny_bert, cache_dir)
+        return start_run(row.recipe, graphs, answers, tiny_bert, 0, cache_dir, CPU)
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def judge(started, tmp_path_factory):
+    """The folder of one that knows STORIES by heart."""
+    folder = tmp_path_factory.mktemp("judge")
+    run, data = started("judge", options={"rank": None, "strays": 0.7}, training=QUICK)
+    save_run(folder / "rival", started("one_pass")[0], {})
+    join(run.model, folder / "rival", CPU)
+    data.validation.clear()
+    loop.fit(run.model, data, run.recipe.training, 0, None)
+    save_run(folder, run, {}, [folder / "rival"])
+    return folder
+
+
+@given(st.integers(2, 12), st.randoms(use_true_random=False))
+def test_a_near_miss_says_what_is_wrong_with_it(count, rng):
+    assert all(near_misses.as_written(count).joins)
+    moved = near_misses.moved(count, rng)
+    rest = [i for i, kind in zip(moved.order, moved.kinds, strict=True) if kind == Kind.IN_PLACE]
+    assert (rest, len(rest), moved.joins.count(False)) == (sorted(rest), count - 1, 3)
+    stray = near_misses.with_stray(count, Kind.FOREIGN, rng)
+    place = stray.kinds.index(Kind.FOREIGN)
+    assert (stray.order[place], *stray.joins[place : place + 2]) == (count, False, False)
+
+
+def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():
+    strays = near_misses.Strays([("a", "1"), ("a", "2"), ("a", "3"), ("b", "4")])
+    drawn = {strays.draw("1", ["1", "2"], random.Random(seed)) for seed in range(60)}
+    assert drawn - {None} == {("3", Kind.STRAY), ("4", Kind.FOREIGN)}
+
+
+@pytest.mark.parametrize("size", [2, 4, 5])
+def test_the_leading_orders_are_those_of_a_full_search(size):
+    torch.manual_seed(size)
+    scores = OrderScores(*torch.randn(3, size, size))
+    every = torch.tensor(list(permutations(range(size))))
+    assert (
+        leading_orders(scores, 8) == every[scores.of(every).argsort(descending=True)[:8]].tolist()
+    )
+
+
+def test_the_judge_learns_its_paragraphs_and_keeps_no_rival(judge):
+    model = load_run(judge, CPU).model.eval()
+    orders = [[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 3, 4, 2]]
+    with torch.no_grad():
+        assert [int(model.judge_orders(story, orders).argmax()) for story in STORIES] == [0] * 4
+    assert not (judge / "partner").exists()
+
+
+def test_a_long_text_costs_each_slot_a_window_and_its_end_is_read(judge, monkeypatch):
+    model, read = load_run(judge, CPU).model.eval(), []
+    plain = model.read
+    monkeypatch.setattr(model, "read", lambda texts: read.extend(texts) or plain(texts))
+    text = [sentence for story in stories(20) for sentence in story]
+    with torch.no_grad():
+        scores = model.judge_slots([*text, "It rained."], range(101)).scores
+        assert len(read) <= 2 * 101
+        assert max(sum(map(len, each)) for each in read) <= model.pretrained.room // 2
+        other = model.judge_slots([*text[:-1], "Quite another.", "It rained."], range(101)).scores
+    torch.testing.assert_close(scores[:50], other[:50], atol=1e-3, rtol=0)
+    assert not torch.allclose(scores[-2:], other[-2:], atol=1e-2)
+
+
+@pytest.mark.parametrize(("sure_above", "is_asked"), [(1, True), (0, False)])
+def test_the_judge_reranks_only_an_unsure_orderer(started, judge, tmp_path, sure_above, is_asked):
+    options = {"sure_above": sure_above, "judged_orders": 120}
+    run, data = started("one_pass", options=options)
+    alone = predict(run.model, data.examples, list(data.train))
+    join(run.model, judge, CPU)
+    save_run(tmp_path, run, {}, [judge])
+    judged = predict(load_run(tmp_path, CPU).model, data.examples, list(data.train))
+    expected = list(data.train.values()) if is_asked else [guess.answer for guess in alone]
+    assert [guess.answer for guess in judged] == expected
+    assert [guess.answer for guess in alone] != list(data.train.values())
+    for guess in judged:
+        precedence = torch.tensor(guess.precedence)
+        torch.testing.assert_close(precedence + precedence.T, 1 - torch.eye(5), atol=1e-3, rtol=0)
+
+
+def test_a_fusion_says_whether_the_sentence_belongs(started, judge, tmp_path):
+    run, data = started("fusion", uses="fast")
+    join(run.model, judge, CPU)
+    loop.calibrate(run.model, data)
+    save_run(tmp_path, run, {}, [judge])
+    guesses = predict(load_run(tmp_path, CPU).model, data.examples, list(data.train))
+    assert [guess.answer for guess in guesses] == list(data.train.values())
+    assert [guess.fits for guess in guesses] == pytest.approx(
+        [guess.fits for guess in predict(run.model, data.examples, list(data.train))]
+    )
+    assert all(0.5 < guess.fits < 1 for guess in guesses)
+
+
+def test_frozen_layers_stay_as_they_are(started):
+    run, data = started("judge", paragraphs(8), training={"epochs": 3, "frozen_layers": 1})
+    data.validation.clear()
+    loop.fit(run.model, data, run.recipe.training, 0, None)
+    ups = {k: w.any() for k, w in run.model.named_parameters() if k.endswith(".up")}
+    assert {(".layer.0." in key, bool(moved)) for key, moved in ups.items()} == {
+        (True, False),
+        (False, True),
+    }
