@@ -44,7 +44,8 @@ rule decode:
         method=lambda w: SETTINGS.decodings[w.row].method,
         code=code("decode"),
     shell:
-        "{STEP}.decode --log {log:q} --puzzles {input.puzzles:q} --output {output:q}"
+        "{workflow.seamline.step}.decode --log {log:q} --puzzles {input.puzzles:q}"
+        " --output {output:q}"
         " --scores {input.scores:q} --method {params.method} --answers {input.answers:q}"
 
 
@@ -71,7 +72,8 @@ rule import_outside:
         indices=lambda w: SETTINGS.outside[w.row].indices,
         code=code("import_outside"),
     shell:
-        "{STEP}.import_outside --log {log:q} --puzzles {input.puzzles:q} --output {output:q}"
+        "{workflow.seamline.step}.import_outside --log {log:q} --puzzles {input.puzzles:q}"
+        " --output {output:q}"
         " --answers {input.answers:q} --file {input.file:q} --indices {params.indices}"
 
 
@@ -97,5 +99,6 @@ rule vote:
         by=lambda w: SETTINGS.votes[w.row].by,
         code=code("vote"),
     shell:
-        "{STEP}.vote --log {log:q} --puzzles {input.puzzles:q} --output {output:q}"
+        "{workflow.seamline.step}.vote --log {log:q} --puzzles {input.puzzles:q}"
+        " --output {output:q}"
         " --members {input.members:q} --weights {params.weights:q} --by {params.by}"

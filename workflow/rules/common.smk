@@ -11,6 +11,7 @@ import os
 import shlex
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from seamline.config import loading
 from seamline.errors import SeamlineError
@@ -54,9 +55,18 @@ BENCHMARKS = f"{OUT}/benchmarks"
 LIMITS = "POLARS_MAX_THREADS=$OMP_NUM_THREADS RAYON_NUM_THREADS=$OMP_NUM_THREADS"
 # Nor may the transformer inside Stanza fetch kernels, as compute nodes may have no network.
 STEP = f"{LIMITS} USE_HUB_KERNELS=0 {shlex.quote(sys.executable)} -m seamline.steps"
-CACHE_DIR = os.path.expanduser(SETTINGS.cache_dir)
 MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
 PRECISION = SETTINGS.precision
+
+# For the shell commands, which see no variable of ours when another workflow imports this one.
+workflow.seamline = SimpleNamespace(
+    step=STEP,
+    out=OUT,
+    data_dir=SETTINGS.data_dir or "data",
+    cache_dir=os.path.expanduser(SETTINGS.cache_dir),
+    model_dir=MODEL_DIR,
+    checkpoint_minutes=SETTINGS.checkpoint_minutes,
+)
 
 INVOCATION = Invocation(workflow, PLAN)
 

@@ -29,9 +29,10 @@ rule filter:
         contents=lambda w: contents(path for _, path in raw_files(w)),
         code=code("filter"),
     shell:
-        "{STEP}.filter --log {log:q} --corpus {params.corpus:q} --files {params.files:q}"
+        "{workflow.seamline.step}.filter --log {log:q} --corpus {params.corpus:q}"
+        " --files {params.files:q}"
         " --documents {output.documents:q} --report {output.report:q}"
-        " --rejects {OUT}/corpora/{wildcards.corpus}/rejects.jsonl"
+        " --rejects {workflow.seamline.out}/corpora/{wildcards.corpus}/rejects.jsonl"
 
 
 rule split_sentences:
@@ -51,7 +52,8 @@ rule split_sentences:
     params:
         code=code("split_sentences"),
     shell:
-        "{STEP}.split_sentences --log {log:q} --documents {input:q} --output {output:q}"
+        "{workflow.seamline.step}.split_sentences --log {log:q} --documents {input:q}"
+        " --output {output:q}"
 
 
 rule make_puzzles:
@@ -75,5 +77,6 @@ rule make_puzzles:
         questions=lambda w: SETTINGS.corpora[w.corpus].questions,
         code=code("make_puzzles"),
     shell:
-        "{STEP}.make_puzzles --log {log:q} --documents {input:q} --task {params.task} {params.seed}"
+        "{workflow.seamline.step}.make_puzzles --log {log:q} --documents {input:q}"
+        " --task {params.task} {params.seed}"
         " --questions {params.questions} --puzzles {output.puzzles:q} --answers {output.answers:q}"

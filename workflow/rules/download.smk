@@ -3,7 +3,6 @@
 from seamline.planning.files import DOWNLOADS, HARVEST
 from seamline.planning.preparation import encoder_key
 
-DATA_DIR = SETTINGS.data_dir or "data"
 ENCODERS = {
     encoder_key(row.recipe.features.encoder): row.recipe.features.encoder
     for row in PLAN.experiments.values()
@@ -34,7 +33,8 @@ rule download:
     params:
         source=lambda w: SOURCES.files[w.corpus][w.file].model_dump_json(),
     shell:
-        "{STEP}.download --log {log:q} --source {params.source:q} --data-dir={DATA_DIR:q}"
+        "{workflow.seamline.step}.download --log {log:q} --source {params.source:q}"
+        " --data-dir={workflow.seamline.data_dir:q}"
         " --output {output:q}"
 
 
@@ -53,7 +53,8 @@ rule harvest:
     params:
         source=lambda w: SOURCES.arxiv.model_dump_json(),
     shell:
-        "{STEP}.harvest --log {log:q} --source {params.source:q} --data-dir={DATA_DIR:q}"
+        "{workflow.seamline.step}.harvest --log {log:q} --source {params.source:q}"
+        " --data-dir={workflow.seamline.data_dir:q}"
         " --output {output:q}"
 
 
@@ -73,7 +74,7 @@ rule fetch_parser:
     params:
         model_dir=lambda w: MODEL_DIR,
     shell:
-        "{STEP}.fetch_parser --log {log:q} --pipeline {wildcards.pipeline}"
+        "{workflow.seamline.step}.fetch_parser --log {log:q} --pipeline {wildcards.pipeline}"
         " --model-dir {params.model_dir:q} --output {output:q}"
 
 
@@ -94,4 +95,5 @@ rule fetch_encoder:
         encoder=lambda w: ENCODERS[w.key],
         contents=lambda w: contents(encoder_folder(w)),
     shell:
-        "{STEP}.fetch_encoder --log {log:q} --encoder={params.encoder:q} --output {output:q}"
+        "{workflow.seamline.step}.fetch_encoder --log {log:q} --encoder={params.encoder:q}"
+        " --output {output:q}"

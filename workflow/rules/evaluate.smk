@@ -116,7 +116,8 @@ rule evaluate:
     params:
         code=code("evaluate"),
     shell:
-        "{STEP}.evaluate --log {log:q} --manifest {input.manifest:q} --output {output:q}"
+        "{workflow.seamline.step}.evaluate --log {log:q} --manifest {input.manifest:q}"
+        " --output {output:q}"
 
 
 rule tables:
@@ -139,7 +140,8 @@ rule tables:
     params:
         code=code("tables"),
     shell:
-        "{STEP}.tables --log {log:q} --metrics {input:q} --markdown {output.markdown:q}"
+        "{workflow.seamline.step}.tables --log {log:q} --metrics {input:q}"
+        " --markdown {output.markdown:q}"
         " --latex {output.latex:q} --csv {output.csv:q} --tabular {output.tabular:q}"
 
 

@@ -51,8 +51,10 @@ rule embed:
         shard=shard_of,
         code=code("embed"),
     shell:
-        "{STEP}.embed --log {log:q} --puzzles {input.puzzles:q} --resolved {input.resolved:q}"
-        " --encoder {input.encoder:q} --pooling {params.pooling} --cache-dir {CACHE_DIR:q}"
+        "{workflow.seamline.step}.embed --log {log:q} --puzzles {input.puzzles:q}"
+        " --resolved {input.resolved:q}"
+        " --encoder {input.encoder:q} --pooling {params.pooling}"
+        " --cache-dir {workflow.seamline.cache_dir:q}"
         " --graphs {input.graphs:q} --device {resources.device} --precision {params.precision}"
         " --shard {params.shard:q} --output {output:q}"
 
@@ -93,7 +95,9 @@ rule graphs:
         precision=lambda w: PRECISION if GRAPHS[w.key].embedding else "float32",
         code=code("graphs"),
     shell:
-        "{STEP}.graphs --log {log:q} --puzzles {input.puzzles:q} --shape {params.shape:q}"
+        "{workflow.seamline.step}.graphs --log {log:q} --puzzles {input.puzzles:q}"
+        " --shape {params.shape:q}"
         " --resolved {input.resolved:q} --embedding {input.embedding:q} --encoder {input.encoder:q}"
         " --view {params.view} --limit {params.limit} --validation-limit {params.validation_limit}"
-        " --cache-dir {CACHE_DIR:q} --precision {params.precision} --output {output:q}"
+        " --cache-dir {workflow.seamline.cache_dir:q} --precision {params.precision}"
+        " --output {output:q}"

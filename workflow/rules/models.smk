@@ -5,7 +5,6 @@ from seamline.training import run_files
 
 RUN = OUT + "/runs/{row}/seed-{seed}"
 PREDICTIONS = OUT + "/predictions/{row}/seed-{seed}/{corpus}.parquet"
-CHECKPOINT_MINUTES = SETTINGS.checkpoint_minutes
 OPTIONS = {name: options_of(row.recipe) for name, row in PLAN.experiments.items()}
 LIGHT = [name for name, each in OPTIONS.items() if not (each.trains or each.runs_encoder)]
 ASKING = [name for name, row in PLAN.experiments.items() if row.recipe.model == "chat_endpoint"]
@@ -175,13 +174,16 @@ rule train:
         precision=precision_of,
         code=model_code("train"),
     shell:
-        "{STEP}.train --log {log:q} --name {wildcards.row} --recipe {params.recipe:q}"
+        "{workflow.seamline.step}.train --log {log:q} --name {wildcards.row}"
+        " --recipe {params.recipe:q}"
         " --seed {wildcards.seed} --graphs {input.graphs:q} --answers {input.answers:q}"
         " --encoder {input.encoders[0]:q} --word-vectors {input.word_vectors:q} --code {params.code}"
-        " --checkpoint-minutes {CHECKPOINT_MINUTES} --cache-dir {CACHE_DIR:q}"
+        " --checkpoint-minutes {workflow.seamline.checkpoint_minutes}"
+        " --cache-dir {workflow.seamline.cache_dir:q}"
         " --device {resources.device} --precision {params.precision}"
         " --corpora {params.corpora:q} --puzzles {input.puzzles:q} --start {params.start:q}"
-        " --partners {params.partners:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+        " --partners {params.partners:q}"
+        " --output {workflow.seamline.out}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 
 rule choose:
@@ -204,8 +206,9 @@ rule choose:
         settings=lambda w: json.dumps(list(PLAN.experiments[w.row].candidates.values())),
         code=code("choose"),
     shell:
-        "{STEP}.choose --log {log:q} --candidates {params.candidates:q}"
-        " --settings {params.settings:q} --output {OUT}/runs/{wildcards.row}/seed-{wildcards.seed}"
+        "{workflow.seamline.step}.choose --log {log:q} --candidates {params.candidates:q}"
+        " --settings {params.settings:q}"
+        " --output {workflow.seamline.out}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 
 rule predict:
@@ -234,9 +237,10 @@ rule predict:
         shard=shard_of,
         code=model_code("predict"),
     shell:
-        '{STEP}.predict --log {log:q} --trained "$(dirname {input.trained[0]:q})"'
+        '{workflow.seamline.step}.predict --log {log:q} --trained "$(dirname {input.trained[0]:q})"'
         " --name '{wildcards.row} on {wildcards.corpus}'"
-        " --graphs {input.graphs:q} --cache-dir {CACHE_DIR:q} --device {resources.device}"
+        " --graphs {input.graphs:q} --cache-dir {workflow.seamline.cache_dir:q}"
+        " --device {resources.device}"
         " --precision {params.precision} --shard {params.shard:q} --parts {input.parts:q}"
         " --output {output:q}"
 
@@ -297,8 +301,10 @@ rule cross_validate:
         precision=precision_of,
         code=model_code("cross_validate"),
     shell:
-        "{STEP}.cross_validate --log {log:q} --recipe {params.recipe:q} --chosen {input.chosen:q}"
+        "{workflow.seamline.step}.cross_validate --log {log:q} --recipe {params.recipe:q}"
+        " --chosen {input.chosen:q}"
         " --protocol {params.protocol:q} --seed {wildcards.seed} --puzzles {input.puzzles:q}"
         " --answers {input.answers:q} --graphs {input.graphs:q} --encoder {input.encoders[0]:q}"
-        " --cache-dir {CACHE_DIR:q} --device {resources.device} --precision {params.precision}"
+        " --cache-dir {workflow.seamline.cache_dir:q} --device {resources.device}"
+        " --precision {params.precision}"
         " --output {output:q}"

@@ -20,7 +20,8 @@ rule time_rows:
         precision=PRECISION,
         code=code("time_rows"),
     shell:
-        "{STEP}.time_rows --log {log:q} --manifest {input.manifest:q} --model-dir {MODEL_DIR:q}"
+        "{workflow.seamline.step}.time_rows --log {log:q} --manifest {input.manifest:q}"
+        " --model-dir {workflow.seamline.model_dir:q}"
         " --device {resources.device} --precision {params.precision} --output {output:q}"
 
 
@@ -43,7 +44,8 @@ rule report:
     params:
         code=code("report"),
     shell:
-        "{STEP}.report --log {log:q} --manifest {input.manifest:q} --metrics {input.metrics:q}"
+        "{workflow.seamline.step}.report --log {log:q} --manifest {input.manifest:q}"
+        " --metrics {input.metrics:q}"
         " --tables {input.tables:q} --speeds {input.speeds:q} --output {output:q}"
 
 

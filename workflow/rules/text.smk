@@ -34,8 +34,10 @@ rule parse:
         shard=shard_of,
         code=code("parse"),
     shell:
-        "{STEP}.parse --log {log:q} --puzzles {input.puzzles:q} --backend {wildcards.parser}"
-        " --pipeline {input.pipeline:q} --model-dir {MODEL_DIR:q} --cache-dir {CACHE_DIR:q}"
+        "{workflow.seamline.step}.parse --log {log:q} --puzzles {input.puzzles:q}"
+        " --backend {wildcards.parser}"
+        " --pipeline {input.pipeline:q} --model-dir {workflow.seamline.model_dir:q}"
+        " --cache-dir {workflow.seamline.cache_dir:q}"
         " --device {resources.device} --precision {params.precision} --shard {params.shard:q}"
         " --output {output:q}"
 
@@ -88,9 +90,11 @@ rule resolve:
         shard=shard_of,
         code=code("resolve"),
     shell:
-        "{STEP}.resolve --log {log:q} --puzzles {input.puzzles:q} --parses {input.parses:q}"
+        "{workflow.seamline.step}.resolve --log {log:q} --puzzles {input.puzzles:q}"
+        " --parses {input.parses:q}"
         " --coreference {wildcards.coreference} --pipeline {input.pipeline:q}"
-        " --model-dir {MODEL_DIR:q} --cache-dir {CACHE_DIR:q} --device {resources.device}"
+        " --model-dir {workflow.seamline.model_dir:q}"
+        " --cache-dir {workflow.seamline.cache_dir:q} --device {resources.device}"
         " --precision {params.precision} --shard {params.shard:q} --answers {input.answers:q}"
         " --output {output:q}"
 

@@ -52,7 +52,7 @@ class Invocation:
 
     def _planned(self) -> list[Any]:
         dag = self._workflow.dag
-        return list(filter(_is_ours, dag.needrun_jobs())) if dag else []
+        return list(filter(_is_ours, dag.needrun_jobs(exclude_finished=False))) if dag else []
 
     def _estimate(self) -> None:
         estimates = Estimates(self._plan)
