@@ -1,15 +1,38 @@
 # What work costs on one core of an AMD EPYC with AVX2, for the estimates that people read.
-# A rate is seconds for 1,000 words.
+# A rate is seconds for 1,000 words, from timing a few batches at the `laptop` preset's sizes.
 
 start: {train: 6, predict: 6, cross_validate: 6, embed: 9, graphs: 5, parse: 6, fetch_encoder: 10, other: 1.5}
 preparing: {filter: 0.008, split_sentences: 0.003, make_puzzles: 0.001, parse: 0.16, resolve: 0.016, graphs: 0.01}
-embedding: 0.45  # with MiniLM
+embedding: 0.5  # with MiniLM
 readings: {filled: 4}  # how often a question's text is encoded, where it is not once
 # An encoder's arithmetic against MiniLM's, by a part of its name.
 encoders: {minilm-l6: 1, minilm: 2, distil: 3.5, 360m: 24, smollm: 9, large: 24, other: 7}
 best_epoch: 5  # that training with patience usually finds
 
 models:  # a model that runs an encoder has its rates with MiniLM
+  pruned_graph: {train: 0.054, predict: 0.038}
+  se_graph: {train: 0.079, predict: 0.045}
+  attordernet: {train: 0.064, predict: 0.041}
+  lstm_ptrnet: {train: 0.045, predict: 0.03}
+  set2seq: {train: 0.055, predict: 0.034}
+  han: {train: 0.13, predict: 0.079}
+  slm: {train: 0.032, predict: 0.02}
+  ranktxnet: {train: 2.5, predict: 0.42}
+  enhanced_pointer: {train: 0.11, predict: 0.11}
+  b_tsort: {train: 1.7, predict: 1.5}
+  one_pass: {train: 1.6, predict: 0.41}
+  judge: {train: 2.1, predict: 1.7}
+  insertgnn: {train: 0.004, predict: 0.002}
+  se_grn: {train: 0.036, predict: 0.015}
+  topological: &head {train: 0.002, predict: 0.001}
+  frozen: *head
+  positions: *head
+  coherence: {predict: 0.003}
+  likelihood: {predict: 1.6}
+  chat_local: {predict: 3}
+  next_sentence: {predict: 1.5}  # from its arithmetic
+  fusion: {}  # costs what the rows that it uses do
+  fixed_slot: {}
   other: {train: 0.1, predict: 0.03}
 
 corpora:  # documents of each split, and a document's words

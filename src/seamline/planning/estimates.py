@@ -107,6 +107,8 @@ class Estimates:
         rates = self.costs["models"].get(row.recipe.model, self.costs["models"]["other"])
         runs_one = options_of(row.recipe).runs_encoder
         own = rates.get(work, 0) * (self._weight(row.recipe.features.encoder) if runs_one else 1)
+        if row.recipe.model == "likelihood" and row.uses and "likelihood" in self.plan.rows:
+            own = 0  # that row leaves the language model's scores in the cache
         asked = row.uses if work == "predict" and row.recipe.model != "judge" else []
         partners = (replace(self.plan.experiments[name], uses=[]) for name in asked)
         return own / 1000 + sum(self._rate(each, work) for each in partners)
