@@ -24,6 +24,7 @@ from seamline.text.resolution import resolve_document
 from seamline.text.resolvers import CachedCoreference
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints
+from seamline.training.lineage import learnt_by
 from seamline.training.runs import load_run, predict
 
 VERSION_1 = DATA / "stored" / "1"
@@ -75,6 +76,20 @@ def test_a_stored_run_that_fuses_two_models_answers_from_its_caches(tmp_path, mo
     assert guess.probabilities == pytest.approx(stored.probabilities)
     [scores] = ORDER_SCORES.read_table(next(cache.glob("order_scores/*/*")))["scores"].to_pylist()
     assert computed.tolist() == pytest.approx(scores, abs=1e-4)
+
+
+def test_a_stored_run_with_a_judge_answers_from_its_cache_and_knows_what_it_learnt(tmp_path):
+    folder = DATA / "stored/2/judged"
+    run, puzzles = load_run(folder, CPU), read_puzzles(folder / "puzzles.parquet")
+    [answer] = read_answers(folder / "answers.parquet", ["test"])
+    stored = read_predictions(folder / "predictions.parquet")[answer.id]
+    for cache in (None, shutil.copytree(folder / "cache", tmp_path / "cache")):
+        examples = run.examples(build_insertion_graphs(puzzles, "slots"), cache, CPU)
+        [guess] = predict(run.model, examples, [0])
+        assert guess.probabilities == pytest.approx(stored.probabilities, abs=1e-4)
+        run.model.judge.judge_slots = None
+    assert answer.genre == "made-up"
+    assert (["Two.", "One."] in learnt_by(folder), ["Ten."] in learnt_by(folder)) == (True, False)
 
 
 def test_stored_parses_chains_and_replies_need_no_model(tmp_path):

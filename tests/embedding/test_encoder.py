@@ -1,3 +1,4 @@
+import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -120,3 +121,14 @@ def test_words_start_from_the_encoder_or_from_glove(minilm, tmp_path):
     assert glove_vectors(vocabulary, 2, tmp_path / "glove.txt")[3].tolist() == [1, 2]
     with pytest.raises(SeamlineError, match="line 2: expected a word and 3 numbers"):
         glove_vectors(vocabulary, 3, tmp_path / "glove.txt")
+
+
+def test_a_fetched_language_model_has_its_generation_settings_offline(tmp_path, monkeypatch):
+    """Of what sentence-transformers fetches, only the one small file is fetched here."""
+    name = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(
+        checkpoint, "_load", lambda *_, **__: huggingface_hub.hf_hub_download(name, "config.json")
+    )
+    revision = checkpoint.fetch(name).revision
+    assert list(tmp_path.glob(f"*/snapshots/{revision}/generation_config.json"))

@@ -28,6 +28,12 @@ def test_one_split_is_enough_and_other_ids_are_passed_over(tmp_path):
     assert found == [Prediction("a", [1, 0], confidence=0.5), Prediction("b", [0, 1])]
 
 
+def test_a_spreadsheets_numbers_are_read(tmp_path):
+    expected = [Prediction("a", [1, 0], confidence=0.5), Prediction("b", [0, 1])]
+    assert read(tmp_path, "id;order;confidence\na;1 0;0,5\nb;[0, 1];\n")[0] == expected
+    assert read(tmp_path, FIRST + '{"id": "b", "order": [0.0, 1.0]}')[0] == expected
+
+
 def test_sentences_are_matched_whatever_their_case_and_spacing(tmp_path):
     found, _ = read(tmp_path, FIRST + '{"id": "b", "sentences": ["a y .", "An x."]}')
     assert found[1].order == [1, 0]

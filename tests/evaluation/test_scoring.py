@@ -8,7 +8,8 @@ from scipy import stats
 
 from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
-from seamline.evaluation import intervals
+from seamline.evaluation import cells, intervals
+from seamline.evaluation.comparison import compare
 from seamline.evaluation.markdown import escape
 from seamline.evaluation.metrics import kendall_tau
 from seamline.evaluation.predictions import Prediction
@@ -76,3 +77,13 @@ def test_a_difference_is_paired():
     taus = [[kendall_tau(run[a.id].order, a.order) for a in answers] for run in runs]
     expected = np.mean(taus[0]) - np.mean(taus[1]), *stats.ttest_rel(*taus).confidence_interval()
     assert difference(runs[:1], runs[1:], answers)["tau"] == pytest.approx(expected)
+
+
+def test_several_seeds_have_a_spread_and_each_genre_its_figures():
+    answers = [Answer(key, key, "test", slot=0, genre=key) for key in "ab"]
+    puzzles = [Puzzle(key, key, "test", list("xyz"), "q") for key in "ab"]
+    seeds = [{"a": Prediction("a", slot=0), "b": Prediction("b", slot=slot)} for slot in (0, 1)]
+    found = {f.genre: f for f in compare("c", {"r": seeds}, puzzles, answers) if f.row == "r"}
+    assert [found[genre].value for genre in (None, "a", "b")] == [0.75, 1, 0.5]
+    assert found[None].spread == pytest.approx(np.std([1, 0.5], ddof=1))
+    assert cells.estimate(vars(found[None])).startswith("75.0 ± 35.4 [")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import torch
 from support import CPU, experiment, graphs_of, puzzles_of, stories
@@ -113,3 +115,12 @@ def test_the_average_weighs_each_step_by_its_age_and_leaves_out_the_start():
         torch.nn.init.constant_(model.weight, weight)
         average.update(step)
     assert average.model.weight.item() == pytest.approx((1 * 1 + 2 * 2 + 4 * 4) / 7)
+
+
+def test_progress_names_the_epoch_the_validation_score_and_the_time_left(
+    train, monkeypatch, caplog
+):
+    monkeypatch.setattr("seamline.progress.SECONDS", 0)
+    caplog.set_level("INFO")
+    train(patience=None)
+    assert re.search(r"epoch 2 of 3, .*, validation -?\d\.\d+; about \d+:\d+ left", caplog.text)

@@ -59,12 +59,20 @@ def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> li
             cause = "expected an object whose `id` is text or a whole number"
             raise InputError(path, number, cause, unit)
         fields = {name: record.get(name) for name in _FIELDS}
+        fields |= {name: _whole(fields[name]) for name in ("order", "slot")}
         claim = Claim(str(record["id"]).strip(), (path, number, unit), **fields)
         if found.setdefault(claim.id, claim) is not claim:
             repeated.append(claim)
     if repeated:
         raise repeated[0].error(f"repeated ids: {listed({each.id: None for each in repeated})}")
     return list(found.values())
+
+
+def _whole(value: object) -> object:
+    """NumPy and spreadsheets write 2 as 2.0."""
+    if isinstance(value, list | tuple):
+        return [each if isinstance(each, list) else _whole(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _lines(path: Path) -> Iterator[tuple[int, object]]:
@@ -102,5 +110,5 @@ def _value(name: str, cell: str) -> object:
         return list(map(int, re.findall(r"\d+", cell)))
     if name in ("sentences", "slot", "confidence"):
         with suppress(ValueError, RecursionError):
-            return json.loads(cell)
+            return json.loads(cell.replace(",", ".") if name == "confidence" else cell)
     return cell
