@@ -2,11 +2,14 @@
 
 import logging
 import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from tqdm import tqdm
 
 log = logging.getLogger(__name__)
 
+Item = TypeVar("Item")
 SECONDS = 30.0  # between lines; a shorter job says nothing
 
 
@@ -23,3 +26,11 @@ class Pace:
             bound = "at most" if may_stop_early else "about"
             log.info("%s: %s; %s %s left", self.name, state, bound, tqdm.format_interval(left))
             self._last = now
+
+
+def paced(read: Callable[[], Iterable[Item]], name: str) -> Iterator[Item]:
+    """`read`'s items, which are counted first."""
+    pace = Pace(name, sum(1 for _ in read()))
+    for done, item in enumerate(read()):
+        pace.report(done, f"{done / pace.total:.0%}")
+        yield item

@@ -35,14 +35,24 @@ def read(path, task="ordering", **settings):
     "arranged", [list, reversed, lambda rows: sorted(rows, key=lambda r: r[1])]
 )
 @pytest.mark.parametrize(
-    "names", ["document position sentence", "doc_id sent_id text", "Story Order Sentence"]
+    "names",
+    [
+        "document position sentence",
+        "doc_id sent_id text",
+        "Story Order Sentence",
+        "document sentence text",
+        "paper line text",
+        "essay_id rank sentence",
+    ],
 )
 def test_rows_become_documents_in_any_order(tmp_path, suffix, arranged, names):
     path = saved(tmp_path / f"rows{suffix}", names.split(), list(arranged(ROWS)))
     assert read(path) == read(path, "insertion") == DOCUMENTS
 
 
-@pytest.mark.parametrize("names", ["document sentence", "id sentence", "document text"])
+@pytest.mark.parametrize(
+    "names", ["document sentence", "id sentence", "document text", "essay_id text"]
+)
 def test_without_positions_the_files_order_holds(tmp_path, names):
     assert read(saved(tmp_path / "rows.csv", names.split(), [r[::2] for r in ROWS])) == DOCUMENTS
 

@@ -77,3 +77,9 @@ def test_a_good_system_that_is_misread_is_noticed(tmp_path, answer, indices, dou
     lines = (json.dumps({"id": k, "order": answer(cases[k].answer.order)}) + "\n" for k in keys)
     said = read(tmp_path, "".join(lines), cases, indices)[1]
     assert doubt in said if doubt else said is None
+
+
+def test_an_answer_beside_an_echo_of_its_puzzle_is_its_order(tmp_path):
+    echoes = ({"id": key, "order": [1, 0], "sentences": ["An x.", "A y."]} for key in "ab")
+    found, _ = read(tmp_path, "".join(json.dumps(each) + "\n" for each in echoes))
+    assert [each.order for each in found] == [[1, 0], [1, 0]]

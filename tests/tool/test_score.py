@@ -55,6 +55,15 @@ def test_tau_and_paired_differences_are_scipys_in_any_order_of_records():
     assert values(turned, "paired")["tau"] == pytest.approx(-gain.value)
 
 
+def test_numpys_numbers_are_read_and_an_echo_of_the_gold_is_doubted(caplog):
+    plain = noisy(0, 0.5)
+    arrays = [r | {"order": np.array(r["order"]), "confidence": np.float32(0.5)} for r in plain]
+    assert values(seamline.score(GOLD, arrays))["tau"] == values(seamline.score(GOLD, plain))["tau"]
+    assert not caplog.text
+    seamline.score(GOLD, [g | r for g, r in zip(GOLD, plain, strict=True)])
+    assert "leave `sentences` out" in caplog.text
+
+
 def test_insertions_are_read_as_slots_or_labels():
     text = (SAMPLE / "questions.txt").read_text()
     keys = [line.split()[-1] for line in text.splitlines() if line.startswith("Answer")]
@@ -91,4 +100,5 @@ def test_the_command_gives_the_same_figures_with_no_torch_and_no_snakemake(tmp_p
     assert r"\begin{tabular}" in latex
     assert r"a\_\&\_b" in latex
     assert "document}" not in latex
+    assert "% Δ is a row minus ours" in latex
     assert "Rouge-S" in command(tmp_path, *names).stdout

@@ -93,6 +93,16 @@ def test_a_fault_at_any_stage_leaves_no_stale_table(workdir, tmp_path, count, st
 
 
 @pytest.mark.slow
+def test_a_mistaken_setting_that_fails_loses_no_work_whose_job_never_started(workdir, tmp_path):
+    env = with_startup(tmp_path, FAULT.format(step="filter", kills=False))
+    mistake = ["experiments={b: {options: {slot: 0}}}", "corpora={mine: {skip: true}}"]
+    first = ["--prioritize", "results/test/corpora/mine/selected.parquet"]
+    snakemake(workdir, TABLES, *first, "--config", *mistake, env=env, check=False, cores=1)
+    assert not finals(workdir)
+    assert "train" not in planned_jobs(workdir)
+
+
+@pytest.mark.slow
 def test_asking_for_an_early_stage_takes_the_outdated_tables_away(workdir):
     ask(workdir, QUESTIONS[:9])
     snakemake(workdir, "results/test/corpora/mine/selected.parquet")

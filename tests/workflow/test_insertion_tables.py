@@ -59,7 +59,7 @@ def test_every_cell_has_its_count_its_interval_and_its_test(finished):
     ]
     assert len(lines) == 4 * 3 + 2 + 2  # three columns of TOEFL; arXiv's test and validation
     assert all(
-        re.search(r"\| [\d.]+ of \d+ +\| [\d.]+ \[[\d.]+, [\d.]+\] ", line) for line in lines
+        re.search(r"\| [\d.]+ of \d+ +\| [\d. ±]+ \[[\d.]+, [\d.]+\] ", line) for line in lines
     )
     assert "Halves, 6 test questions" in tables
     assert re.search(r"InsertGNN, tuned.* \d of 3 ", tables.partition("### Validation")[2])

@@ -45,6 +45,7 @@ def row_evidence(name, row):
         recipe=row.recipe,
         encoder=encoder_file(row.recipe.features),
         uses=row.uses,
+        train=row.train,
         is_shipped=bool(row.shipped),
         runs=[f"{run_folder(name, s)}/{run_files.DESCRIPTION}" for s in row.seeds if row.tests],
         graphs={corpus: graphs_file(corpus, row.preparation.graphs) for corpus in row.tests},

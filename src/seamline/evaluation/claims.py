@@ -1,4 +1,4 @@
-"""Reading another system's answers, as it gave them: JSON Lines, a JSON array or a table."""
+"""Reading another system's answers, as it gave them: JSON, a table or Parquet."""
 
 import json
 import re
@@ -8,12 +8,15 @@ from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from seamline.config.schema import Reading
 from seamline.corpora.formats.columns import plain_name
 from seamline.corpora.formats.lines import read_lines
 from seamline.corpora.formats.rows import read_rows
 from seamline.corpora.formats.table_layout import find_table
-from seamline.errors import InputError, listed
+from seamline.errors import InputError, SeamlineError, listed
 
 _FIELDS = ("order", "sentences", "slot", "label", "confidence")
 
@@ -36,6 +39,11 @@ class Claim:
 
 
 def read_claims(path: Path) -> list[Claim]:
+    if path.suffix.lower() == ".parquet":
+        try:
+            return claims_of(path, pq.read_table(path).to_pylist())
+        except (pa.ArrowException, OSError) as error:
+            raise SeamlineError(f"cannot read {path}: {error}") from None
     start = next((line.strip() for line in read_lines(path, whole=False) if line.strip()), "{")
     if start.startswith("{"):
         return _checked(path, "line", _lines(path))
@@ -55,10 +63,10 @@ def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> li
     found: dict[str, Claim] = {}
     repeated = []
     for number, record in records:
-        if not isinstance(record, Mapping) or type(record.get("id")) not in (str, int):
+        if not isinstance(record, Mapping) or type(_plain(record.get("id"))) not in (str, int):
             cause = "expected an object whose `id` is text or a whole number"
             raise InputError(path, number, cause, unit)
-        fields = {name: record.get(name) for name in _FIELDS}
+        fields = {name: _plain(record.get(name)) for name in _FIELDS}
         fields |= {name: _whole(fields[name]) for name in ("order", "slot")}
         claim = Claim(str(record["id"]).strip(), (path, number, unit), **fields)
         if found.setdefault(claim.id, claim) is not claim:
@@ -68,9 +76,16 @@ def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> li
     return list(found.values())
 
 
+def _plain(value: Any) -> Any:
+    """Python's own types, for those of NumPy or PyTorch."""
+    if isinstance(value, list | tuple):
+        return [each.tolist() if hasattr(each, "tolist") else each for each in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _whole(value: object) -> object:
     """NumPy and spreadsheets write 2 as 2.0."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return [each if isinstance(each, list) else _whole(each) for each in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 

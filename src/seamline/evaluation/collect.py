@@ -74,7 +74,7 @@ def _scores(
     # An outside system, and so a vote, may cover one split only.
     runs = {row: seeds for row, seeds in runs.items() if not ids.isdisjoint(seeds[0])}
     puzzles = [puzzle for puzzle in puzzles if puzzle.id in ids]
-    if known := already_learnt(manifest, runs, puzzles):
+    if known := already_learnt(manifest, target, runs, puzzles):
         yield Figure("learnt", target, split, None, "puzzles", len(known), n=len(answers))
     if not (answers := [answer for answer in answers if answer.id not in known]):
         return
@@ -94,9 +94,18 @@ def _scores(
         yield Figure("quoted", target, split, HUMANS, metric, value, published=value)
 
 
-def already_learnt(manifest: Manifest, rows: Iterable[str], puzzles: Iterable[Puzzle]) -> set[str]:
-    """The ids of the puzzles whose text the stored weights behind any of these rows trained on."""
-    folders = {folder for row in rows for folder in manifest.rows[row].stored_runs}
+def already_learnt(
+    manifest: Manifest, target: str, rows: Iterable[str], puzzles: Iterable[Puzzle]
+) -> set[str]:
+    """The ids of the puzzles whose text any of these rows trained on.
+
+    A row that trained here on the target itself is trusted to its split, which is the benchmark's.
+    """
+    folders = set()
+    for row in (manifest.rows[name] for name in rows):
+        folders |= set(row.stored_runs)
+        if target in manifest.corpora and target not in row.train:
+            folders |= {run.parent for run in row.runs}
     if not folders:
         return set()
     learnt = Learnt(learnt_by(folder).hashes for folder in folders)

@@ -57,7 +57,8 @@ def _scores(
         if not (own := [a for a in answers if a.id in seeds[0] or not may_be_limited]):
             continue
         estimates = scoring.score(seeds, own)
-        by_seed = [scoring.score([run], own) for run in seeds] if len(seeds) > 1 else []
+        differ = any(run != seeds[0] for run in seeds)  # an outside system's one file does not
+        by_seed = [scoring.score([run], own) for run in seeds] if differ else []
         spreads = {m: stdev(each[m].value for each in by_seed) for m in estimates if by_seed}
         estimates |= scoring.calibration(seeds, own) if row in calibrated else {}
         for metric, estimate in estimates.items():

@@ -42,6 +42,7 @@ _KINDS = {
     "Δ Kendall's τ": "paired",
     "Calibration error": "calibration",
 }
+_CAUTION = re.compile("are left out, for every row:|may be misread:|^Δ is a row minus")
 _AROUND = {
     "h1": (r"\section*{", "}\n\n"),
     "h2": (r"\section*{", "}\n\n"),
@@ -68,14 +69,21 @@ def as_latex(markdown: str) -> str:
 
 
 def as_tabulars(markdown: str) -> dict[str, str]:
-    """Each table as a bare `tabular` that needs no package, under a name made of its headings."""
+    """Each table as a bare `tabular` that needs no package, under a name made of its headings.
+
+    A caution of its section, and what a paired table is against, stand above it as comments.
+    """
+    notes: list[str] = []
     found: dict[str, str] = {}
     headings: dict[str, str] = {}
     for node in SyntaxTreeNode(_MARKDOWN.parse(markdown)).children:
         if node.type == "heading" and node.tag != "h1":
+            notes = notes if node.tag == "h4" else []
             headings = {tag: text for tag, text in headings.items() if tag < node.tag}
             # Without its count, so that a paper's \\input outlasts a change of size.
             headings[node.tag] = re.sub(r", [\d,]+ (puzzles|\w+ questions)$", "", _text(node))
+        elif node.type == "paragraph" and _CAUTION.search(_text(node)):
+            notes.append(f"% {' '.join(_text(node).split())}\n")
         elif node.type == "table":
             head, *body = (row for part in node.children for row in part.children)
             second = _text(head.children[1])
@@ -85,7 +93,7 @@ def as_tabulars(markdown: str) -> dict[str, str]:
             ]
             stem = "-".join(re.findall(r"[a-z0-9]+", " ".join(words).lower()))[:120] or "table"
             name = next(n for k in count(1) if (n := f"{stem}-{k}" if k > 1 else stem) not in found)
-            found[name] = (
+            found[name] = "".join(notes) + (
                 f"\\begin{{tabular}}{{l{'r' * (len(head.children) - 1)}}}\n\\hline\n{_latex(head)}"
                 f"\\hline\n{''.join(map(_latex, body))}\\hline\n\\end{{tabular}}\n"
             )

@@ -34,6 +34,7 @@ class RowFiles(Section):
     encoder: Path | None = None
     uses: list[str] = []  # noqa: RUF012
     is_shipped: bool = False
+    train: list[str] = []  # noqa: RUF012
     runs: list[Path] = []  # noqa: RUF012
     graphs: dict[str, Path] = {}  # noqa: RUF012
     parser: Path | None = None

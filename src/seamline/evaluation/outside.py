@@ -46,6 +46,8 @@ def predictions_from(
 ) -> list[Prediction]:
     """Under `source`, an `order` counts the sentences in their true order."""
     found = []
+    if _echo(claims, cases) and any(_is_shuffled(cases[claim.id].answer.order) for claim in claims):
+        claims = [replace(claim, sentences=None) for claim in claims]
     for claim in claims:
         case, sureness = cases[claim.id], claim.confidence
         if sureness is not None and not (type(sureness) in (int, float) and 0 <= sureness <= 1):
@@ -62,6 +64,11 @@ def misreading(
 ) -> str | None:
     """What to tell the user, if these answers score much better when read in another way."""
     answers = [cases[claim.id].answer for claim in claims]
+    if _echo(claims, cases) and not any(_is_shuffled(answer.order) for answer in answers):
+        return (
+            "every record's `sentences` are the gold's own, and were taken for its answer; if "
+            "`order` is the answer, leave `sentences` out"
+        )
     ours = list(map(_score, (each.value for each in predictions), answers))
     measure = "accuracy" if answers[0].order is None else "tau"
     readings = [
@@ -77,13 +84,25 @@ def misreading(
         gains = [other - own for own, other in zip(ours, theirs, strict=True)]
         if min(fmean(gains), fmean(theirs)) >= CLEAR_GAIN and _is_above_zero(gains):
             return f"its {measure} is {fmean(ours):.2f}, but would be {fmean(theirs):.2f} if {how}"
-    by_index = measure == "tau" and all(claim.sentences is None for claim in claims)
-    if by_index and fmean(ours) < CLEAR_GAIN and not _is_above_zero(ours):
-        return (
-            f"its tau of {fmean(ours):.2f} is near chance; if `order` counts the sentences in a "
-            "shuffle of the system's own, give the `sentences` instead"
+    if measure == "tau" and fmean(ours) < CLEAR_GAIN and not _is_above_zero(ours):
+        return f"its tau of {fmean(ours):.2f} is near chance; " + (
+            "if `order` counts a shuffle of the system's own, give the `sentences` instead"
+            if all(claim.sentences is None for claim in claims)
+            else "the gold must be in its true order, or give that as each record's `answer`"
         )
     return None
+
+
+def _echo(claims: Sequence[Claim], cases: Mapping[str, Case]) -> bool:
+    """Whether all repeat their puzzle as it was listed, beside orders that say otherwise."""
+    return any(_is_shuffled(claim.order) for claim in claims) and all(
+        claim.order is not None and claim.sentences == cases[claim.id].puzzle.parts
+        for claim in claims
+    )
+
+
+def _is_shuffled(order: object) -> bool:
+    return isinstance(order, list) and order != list(range(len(order)))
 
 
 def _readings(claim: Claim, case: Case, found: Prediction) -> Iterator[tuple[str, Any]]:
@@ -161,7 +180,10 @@ def _slot(claim: Claim, case: Case) -> int:
     labels = case.labels or [None] * count
     names = [(label or slot_label(slot)).upper() for slot, label in enumerate(labels)]
     if claim.label is not None:
-        if (name := str(claim.label).strip(" []().").upper()) not in names:
+        name = str(claim.label).strip(" []().").upper()
+        if name.isdecimal() and not any(labels):  # stored puzzles keep no marks
+            names = [str(slot + 1) for slot in range(count)]
+        if name not in names:
             raise claim.error(f"`label` must be one of {', '.join(names[:26])}")
         if claim.slot not in (None, names.index(name)):
             raise claim.error(f"`label` {name} is `slot` {names.index(name)}, counted from 0")

@@ -69,6 +69,6 @@ def _frame(figures: Sequence[Figure]) -> pl.DataFrame:
 
 
 def _facts(figures: Sequence[Figure]) -> Row:
-    names = dict.fromkeys(figure.row for figure in figures if figure.row != RANDOM)
+    names = dict.fromkeys(str(figure.row) for figure in figures if figure.row != RANDOM)
     rows: Row = {name: {"label": name, "named_for": [], "leaks": False} for name in names}
     return {"rows": rows, "audit": {}, "corpora": {}}

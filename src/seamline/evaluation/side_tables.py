@@ -13,8 +13,8 @@ PAIRED = """\
 Δ is a row minus {reference}, on the same puzzles. p is a two-sided test of {measure} that flips the
 sign of each document's difference; Holm's p allows for all the rows scored on those puzzles."""
 _LEARNT = """\
-**{value:,.0f} of the {n:,} {split} puzzles of {corpus} are left out, for every row:** shipped or
-stored weights among these rows were trained on their text."""
+**{value:,.0f} of the {n:,} {split} puzzles of {corpus} are left out, for every row:** some of
+these rows were trained on their text."""
 
 
 def cautions(figures: pl.DataFrame, facts: Row, rows: Iterable[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from seamline.evaluation.comparison import compare
 from seamline.evaluation.figures import Figure
 from seamline.evaluation.gold import cases_of, stored_cases
 from seamline.evaluation.outside import Case, misreading, predictions_from
-from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
+from seamline.evaluation.predictions import SCORED_SPLITS
 
 log = logging.getLogger(__name__)
 
@@ -115,10 +115,7 @@ def _stem(path: Path) -> str:
 def _claims(name: str, source: Source) -> list[Claim]:
     if not isinstance(source, str | PathLike):
         return claims_of(Path(name), several(source))
-    path = Path(source).expanduser()
-    if path.suffix == ".parquet":  # the workflow's own
-        return claims_of(path, read_predictions(path).values())
-    return read_claims(path)
+    return read_claims(Path(source).expanduser())
 
 
 def _matching(where: str, claims: Sequence[Claim], gold: Gold) -> list[Claim]:

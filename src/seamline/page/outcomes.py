@@ -75,7 +75,7 @@ def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
             if name in files.predictions
         }
         puzzles = {puzzle.id: puzzle for puzzle in read_puzzles(corpus.puzzles)}
-        known = already_learnt(manifest, runs, (puzzles[answer.id] for answer in answers))
+        known = already_learnt(manifest, name, runs, (puzzles[answer.id] for answer in answers))
         answers = [answer for answer in answers if answer.id not in known]
         tests = [puzzles[answer.id] for answer in answers]
         renumbered, answers = with_repeats_in_turn(runs, answers, tests)

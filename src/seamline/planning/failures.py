@@ -14,6 +14,10 @@ class Logs:
     def __init__(self, paths: Iterable[str]) -> None:
         self._before = {Path(path): _stamp(Path(path)) for path in paths}
 
+    def is_untouched(self, path: str) -> bool:
+        """Snakemake removes a job's log as it starts the job."""
+        return self._before.get(Path(path)) == (_stamp(Path(path)) or 0)
+
     def causes(self) -> Iterator[str]:
         """Each once, with the first log that holds it."""
         found: dict[str, Path] = {}

@@ -54,19 +54,24 @@ class Ledger:
             if self._exists(path):
                 _move(self.workdir / path, self._aside(path))
 
-    def settle(self) -> None:
-        """After a run in which no job failed."""
+    def bring_back(self, unstarted: Iterable[str] = ()) -> None:
+        """Whatever has all its inputs again. Snakemake's own records say if it is still current."""
+        self.waiting |= {p for p in unstarted if self._aside(p).exists() and not _is_read(p)}
         while ready := [p for p in self.waiting if all(map(self._exists, self.made_from[p]))]:
             for path in ready:
                 if self._aside(path).exists() and not self._exists(path):
                     _move(self._aside(path), self.workdir / path)
             self.waiting -= set(ready)
+        self._write()
+
+    def settle(self) -> None:
+        """After a run in which no job failed."""
+        self.bring_back()
         for path in filter(self._exists, self.made_from):
             _remove(self._aside(path))
         for folder in sorted((self.workdir / OUTDATED).glob("**/"), reverse=True):
             if not any(folder.iterdir()):
                 folder.rmdir()
-        self._write()
 
     def _following(self, changed: Iterable[str], current: set[str]) -> set[str]:
         readers = defaultdict(list)

@@ -41,6 +41,8 @@ class Invocation:
             Ledger(Path()).settle()
 
     def fail(self) -> None:
+        jobs = (j for j in self._planned() if j.log and self._logs.is_untouched(str(j.log[0])))
+        Ledger(Path()).bring_back(str(path) for job in jobs for path in job.output)
         kept = [f"Earlier results that are no longer current are in {OUTDATED}/."]
         lines = [*kept * Path(OUTDATED).is_dir(), *self._logs.causes()]
         # At exit, to follow Snakemake's own last words.

@@ -2,10 +2,11 @@
 
 import logging
 import sys
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from seamline.config.loading import ConfigError
+from seamline.config.loading import DEFAULTS, ConfigError, read_yaml
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.models.registry import MODELS, lookup, model_class
@@ -22,12 +23,16 @@ def check(plan: Plan) -> None:
                 model_class(row.recipe.model)
             except SeamlineError as error:
                 raise ConfigError(f"experiments.{name}.model", str(error)) from None
-    covered = {
-        (name, plan.really_read(corpus)): {each.id for each in read_claims(Path(file).expanduser())}
-        for name, row in plan.config.outside.items()
-        if name in plan.rows
-        for corpus, file in row.files.items()
-    }
+    covered = {}
+    for name in plan.config.outside.keys() & plan.rows.keys():
+        for corpus, file in plan.config.outside[name].files.items():
+            # A bad file is left to fail its own job, which also takes the old tables away.
+            with suppress(SeamlineError):
+                claims = read_claims(Path(file).expanduser())
+                covered[name, plan.really_read(corpus)] = {each.id for each in claims}
+    for name in plan.references.values():
+        if name not in plan.rows and name != read_yaml(DEFAULTS)["reference"]:
+            log.warning("warning: the reference %s is not among `rows`, so nothing is tested", name)
     for name in plan.config.votes.keys() & plan.rows.keys():
         _check_vote(plan, name, covered)
     for name, lacking in plan.incomplete.items():

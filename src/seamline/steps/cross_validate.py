@@ -46,7 +46,8 @@ def main(
         trained, data = start_run(
             recipe, corpus, known, read_checkpoint(encoder), seed, cache_dir, hardware
         )
-        fit(trained.model, data, training, seed, None)
+        name = f"{output.parent.parent.name} on {output.stem}, round {number}"
+        fit(trained.model, data, training, seed, None, name)
         calibrate(trained.model, data)
         predictions += predictions_of(trained.model, data.examples, corpus.indices("test"))
     write_predictions(output, predictions, describe_device(hardware))

@@ -7,6 +7,7 @@ from seamline.corpora.records import stream_puzzles
 from seamline.device import choose_device
 from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
+from seamline.progress import paced
 from seamline.reports import EMBEDDING
 from seamline.sharding import Shard
 from seamline.steps.command import log, run
@@ -29,14 +30,15 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
-    documents: Iterable[list[str]]
-    if graphs:
-        listed = (text for part in load_parts(graphs, GRAPHS) for text in part["texts"])
-        documents = batched(listed, TEXTS_OF_A_QUESTION)
-    elif resolved:
-        documents = ([sentence.text for sentence in story] for story in read_resolved(resolved))
-    else:
-        documents = (puzzle.parts for puzzle in stream_puzzles(puzzles))
+    def read() -> Iterable[list[str]]:
+        if graphs:
+            listed = (text for part in load_parts(graphs, GRAPHS) for text in part["texts"])
+            return batched(listed, TEXTS_OF_A_QUESTION)
+        if resolved:
+            return ([sentence.text for sentence in story] for story in read_resolved(resolved))
+        return (puzzle.parts for puzzle in stream_puzzles(puzzles))
+
+    documents = paced(read, f"embedding {puzzles.parent.name}")
     frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
     new = distinct = truncated = 0
     for texts in new_texts((filter(None, each) for each in documents), shard):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import stream_puzzles
+from seamline.progress import paced
 from seamline.reports import PIPELINE
 from seamline.sharding import Shard
 from seamline.steps.command import log, run
@@ -29,7 +30,7 @@ def main(
     model = PIPELINE.read_json(pipeline)["name"]
     parser = CachedParser(backend, model, model_dir, cache_dir, device)
     new = distinct = 0
-    for sentences in new_texts(documents(), shard):
+    for sentences in new_texts(paced(documents, f"parsing {puzzles.parent.name}"), shard):
         new, distinct = new + parser.fill(sentences), distinct + len(sentences)
     log.info("parsed %d new sentences of %d", new, distinct)
     if shard:

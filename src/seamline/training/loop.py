@@ -122,7 +122,7 @@ def _freeze_layers(model: Solver, count: int) -> None:
     if not (count and hasattr(model, "pretrained")):
         return
     stacks = (each for each in model.pretrained.modules() if isinstance(each, nn.ModuleList))
-    layers = list(max(stacks, key=_size, default=nn.ModuleList()))
+    layers = [layer for stack in sorted(stacks, key=_size)[-1:] for layer in stack]
     if count > len(layers):
         raise SeamlineError(f"frozen_layers is {count}, but the encoder has {len(layers)}")
     above = {weights for layer in layers[count:] for weights in layer.parameters()}

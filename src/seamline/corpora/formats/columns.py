@@ -23,7 +23,12 @@ _NAMES = {
 }
 _VAGUE = ["story", "paragraph", "passage", "essay", "document", "body", "content"]
 _POSITIONS = re.compile(
-    r"(?:sentence|sent)?(?:position|pos|index|idx|order|number|num|no|nr|seq|sequence)|sent(?:ence)?id"
+    r"(?:sentence|sent)?(?:position|pos|index|idx|order|rank|line|number|num|no|nr|seq|sequence)"
+    r"|sent|sent(?:ence)?id"
+)
+_OWNERS = re.compile(
+    r"(?:doc|document|paper|article|essay|story|text|abstract|paragraph|para|passage|file)"
+    r"(?:id|no|nr|num|number|name|title)?|title"
 )
 _NUMBERED = re.compile(r"(?:sentence|sent|s)(\d{1,3})")
 _BODIES = ("text", "sentences", "segments")
@@ -77,8 +82,11 @@ def find_columns(names: Sequence[str], columns: Columns) -> Found:
     places = [name for name in free if _POSITIONS.fullmatch(plain_name(name))]
     if places and columns.position is None and not found.keys() & {"sentences", "segments"}:
         found["position"] = min(places, key=lambda name: plain_name(name) in ("index", "idx"))
+    owners = [n for n in free if _OWNERS.fullmatch(plain_name(n)) and n not in found.values()]
+    if owners and not found.keys() & {"sentences", "segments"}:
+        found["owner"] = owners[0]  # which tells only which one-sentence rows make a document
     bodies = [field for field in _BODIES if field in found]
-    is_a_sentence = "sentence" in found and found.keys() & {"id", "document", "position"}
+    is_a_sentence = "sentence" in found and found.keys() & {"id", "document", "owner", "position"}
     if len(bodies) > 1 or not (bodies or is_a_sentence):
         cause = (
             f"there are both {' and '.join(bodies)}"

@@ -14,7 +14,7 @@ from seamline.text.splitting import split_sentences
 
 LOOKED_AT = 30  # records
 LABEL_WORDS = 12  # at most, in a document's name
-_KEYS = ("document", "name", "id")
+_KEYS = ("document", "owner", "name", "id")
 _BODIES = {"text", "sentences", "segments"}
 
 Cells = dict[str, Any]
@@ -62,6 +62,8 @@ def _cells(record: Record) -> Cells:
     """A `text` is the row's `sentence` if it `is_whole`. Beside one, it may be its `name`."""
     cells = dict(record.fields)
     text = cells.get("text")
+    if str(cells.get("sentence")).isdecimal() and "text" in cells and "position" not in cells:
+        cells["position"] = cells.pop("sentence")  # its number
     if "sentence" not in cells and "text" in cells:
         cells["sentence"] = cells.pop("text")
         cells["is_whole"] = True
@@ -82,9 +84,9 @@ def _is_a_row(cells: Cells) -> bool:
 def _may_be_sentences(table: Sequence[Cells]) -> bool:
     if not table or not all(map(_is_a_row, table)):
         return False
-    if not any(_repeats(table, key) for key in (*_KEYS, "position")):
-        # A table that is sorted by position repeats its documents only later.
-        return "position" in table[0] and "is_whole" not in table[0]
+    # With positions, the repeats may come only later.
+    if "position" not in table[0] and not any(_repeats(table, key) for key in _KEYS):
+        return False
     texts = [str(cells["sentence"]) for cells in table if "is_whole" in cells]
     return 5 * sum(len(split_sentences(text)) > 1 for text in texts) <= len(table)
 
