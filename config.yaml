@@ -440,31 +440,49 @@ experiments:
   fast:
     label: fast
     model: one_pass
-    train: &orderable [rocstories, nips, arxiv_abstracts]
-    test: [rocstories, nips]
+    train: &orderable [prose, rocstories, nips, arxiv_abstracts]
+    test: &ordered [prose, rocstories, nips]
     tables: Seamline's own
-    features: {encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
-    training: {batch_size: 128, epochs: 6}
+    features: &minilm {encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    training:
+      batch_size: 128
+      epochs: 6
+      weights: &mix  # exam passages read like textbooks, and Wikipedia is three fifths of the prose
+        {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5}
+    options: {lower_case: 0.03}
+    shipped: true
+  judge:
+    label: Judge
+    model: judge
+    train: &questions [prose_questions, arxiv, story_questions]
+    test: &asked [prose_questions, arxiv, toefl]
+    tables: Table 3
+    uses: fast
+    training: {batch_size: 32, weights: *mix}
     shipped: true
   best:
     label: best
     model: one_pass
     train: *orderable
-    test: [rocstories, nips]
+    test: *ordered
     tables: Seamline's own
+    uses: judge
     features: *roberta
-    training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006}
-    options: {rank: 64, hidden_size: 384}
+    training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006, weights: *mix}
+    options: {rank: 64, hidden_size: 384, lower_case: 0.03}
     shipped: true
   likelihood: &likelihood
     label: Likelihood of the filled paragraph
     model: likelihood
-    train: [arxiv, story_questions]  # only their validation questions are read, to fit its weights
-    test: *both
+    train: *questions  # only their validation questions are read, to fit its weights
+    test: *asked
     tables: *main
     shipped: true
   fused_fast: {<<: *likelihood, label: Likelihood and fast, uses: fast}
   fused_best: {<<: *likelihood, label: Likelihood and best, uses: best}
+  fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge]}
+  insert_fast: {<<: *likelihood, label: fast as an inserter, model: fusion, uses: fast, features: *minilm}
+  insert_best: {<<: *likelihood, label: Judge and best, model: fusion, uses: [best, judge], features: *roberta}
 
 # An experiment's stored pairwise scores, decoded again: exact, topological_shuffled or
 # topological_gold.

@@ -80,6 +80,7 @@ def test_insert_works_after_install_and_then_offline(installed, serve):
     arguments = ["insert", "--sentence", "She watered it every day."]
     answer = offline_too(installed[0], serve, arguments, QUESTION)
     assert answer["text"].startswith("Mia planted a seed. She watered it every day. A week")
+    assert answer["fits"] > 0.5
 
 
 @pytest.mark.slow
@@ -89,5 +90,5 @@ def test_the_sample_says_what_it_is_and_scores_the_shipped_models(installed):
     tables = (folder / "results/tables.md").read_text()
     assert "no benchmark" in tables[:200]
     assert "--config preset=laptop" in tables[:500]
-    for row in ("best", "fast", "Likelihood and best", "One-pass orderer, briefly trained"):
+    for row in ("best", "fast", "Judge and best", "One-pass orderer, briefly trained"):
         assert f"| {row} " in tables

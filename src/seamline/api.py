@@ -61,7 +61,7 @@ def insert(
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
-    slots. `model` is "best", the default, "fast", "likelihood" or the folder of a trained run.
+    slots. `model` is "best", the default, "judge", "fast", "likelihood" or a trained run's folder.
     """
     return insert_many([(paragraph, sentence)], model=model, marks=marks, device=device)[0]
 

@@ -226,7 +226,7 @@ def test_input_past_the_limits_is_refused_in_little_memory(read, name, content, 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.tsv", gzip.compress(CLEAN["bare.tsv"].encode())[:-6], "cannot read"),
+        ("a.tsv", gzip.compress(CLEAN["bare.tsv"].encode(), mtime=0)[:-6], "cannot read"),
         ("a.json", CLEAN["array.json"][:-3], "broken JSON"),
         ("a.json", '{"text": "Mine", "data": [{"text": "A."}]}', "text of its own, and a list"),
         ("a.csv", "name,genre,words\nAl,story,It fell.", "line 1: no text or sentences"),

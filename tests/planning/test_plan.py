@@ -188,8 +188,8 @@ def test_shipped_weights_need_no_training_corpus_and_no_setting_is_ignored():
     changed = {"likelihood": {"options": {"window": 64}}}
     assert plan(preset="laptop", rows="likelihood").corpora == ["arxiv", "toefl"]
     with pytest.raises(SeamlineError, match="have another window; set retrain=true"):
-        plan(models=changed)
+        plan(rows="likelihood", models=changed)
     with pytest.raises(SeamlineError, match="another horizon"):  # which they were stored without
-        plan(models={"likelihood": {"options": {"horizon": 32}}})
+        plan(rows="likelihood", models={"likelihood": {"options": {"horizon": 32}}})
     again = plan(preset="laptop", rows="likelihood", models=changed, retrain=True)
     assert "story_questions" in again.corpora

@@ -12,3 +12,4 @@ models:  # each takes seconds for a question
   frozen: {training: {limit: 600, validation_limit: 100}}
   next_sentence: {training: {validation_limit: 50}}
   likelihood: {training: {validation_limit: 120}}
+  fusion: {training: {validation_limit: 120}}

@@ -27,7 +27,9 @@ def insert(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(help="best (the default), fast, likelihood, or the folder of a trained run."),
+        typer.Option(
+            help="best (the default), judge, fast, likelihood, or a trained run's folder."
+        ),
     ] = None,
     as_json: AsJson = False,
     marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",

@@ -11,7 +11,8 @@ from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe, run_i
 # The shipped run that each name means. A task's first is its default.
 NAMES: dict[Task, dict[str, str]] = {
     "ordering": {"best": "best", "fast": "fast"},
-    "insertion": {"best": "fused_best", "fast": "fused_fast", "likelihood": "likelihood"},
+    "insertion": {"best": "fused_judge", "fast": "insert_fast", "judge": "insert_best"}
+    | {name: name for name in ("likelihood", "fused_fast", "fused_best")},
 }
 
 

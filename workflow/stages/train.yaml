@@ -1,8 +1,8 @@
-# The first stage on prose, for one CPU core each. The orderers go on from their weights at f801168.
+# One stage of training on from the shipped weights: three core-hours without a GPU.
+# Another seed meets other paragraphs. docs/own-models.md has the commands.
 preset: full
 rows: [judge_next, best_next, fast_next]
 threads: 1
-seeds: 1
 corpora:
   prose: {limit: {train: 48000}}
   prose_questions: {limit: {train: 48000}}
@@ -11,26 +11,24 @@ corpora:
   story_questions: {limit: {train: 4000}}
 experiments:
   judge_next:
-    model: judge
+    start_from: judge
     train: [prose_questions, story_questions, arxiv]
     uses: fast
     training:
       epoch_size: 2400
-      validation_limit: 10
+      validation_limit: 10  # fit.yaml calibrates
       weights: &weights
         {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5,
          rocstories: 0.5, nips: 0.75, arxiv_abstracts: 0.4, story_questions: 1.5}
   best_next:
     start_from: best
     train: &orderable [prose, rocstories, nips, arxiv_abstracts]
-    options: {lower_case: 0.03}
     training:
       {epochs: 1, epoch_size: 3200, batch_size: 12, learning_rate: 0.0002, encoder_learning_rate: 0.00025,
        frozen_layers: 4, encoder_dropout: false, validation_limit: 10, weights: *weights}
   fast_next:
     start_from: fast
     train: *orderable
-    options: {lower_case: 0.03}
     training:
-      {epochs: 1, epoch_size: 12000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
+      {epochs: 1, epoch_size: 8000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
        encoder_dropout: false, validation_limit: 10, weights: *weights}

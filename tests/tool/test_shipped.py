@@ -1,0 +1,52 @@
+"""The shipped weights themselves, on model-written prose."""
+
+import pytest
+from support import CPU
+
+import seamline
+from seamline.config.loading import load_config
+from seamline.corpora.requests import to_insert
+from seamline.planning.plan import Plan
+from seamline.tool.display import insertion_lines
+from seamline.tool.model_names import find_run
+from seamline.training.lineage import learnt_by, trained_on
+from seamline.training.run_files import SHIPPED
+from seamline.training.runs import load_run
+
+PARAGRAPH = [
+    "A glacier begins where more snow falls in winter than melts in summer.",
+    "Year after year, the weight of this snow presses the lowest layers into ice.",
+    "When the ice is thick enough, it starts to creep downhill.",
+    "As it moves, it scrapes the valley into the shape of a trough.",
+]
+STRAY = "The committee postponed its vote on the budget until Thursday."
+
+
+def test_the_shipped_files_are_small_and_match_their_rows():
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*/*")) < 45e6
+    rows = Plan(load_config({"preset": "paper"})).needed
+    assert {name for name, row in rows.items() if row.shipped} == {
+        p.name for p in SHIPPED.iterdir()
+    }
+
+
+@pytest.mark.parametrize("name", ["best", "fast", "judge"])
+def test_each_records_what_it_learnt(name):
+    assert any(label.startswith("Prose") for label in trained_on(SHIPPED / name))
+    learnt = learnt_by(SHIPPED / name)
+    assert len(learnt.hashes) > 10_000
+    assert PARAGRAPH not in learnt
+
+
+def test_the_default_inserter_places_a_sentence_and_doubts_a_stray():
+    rest = " ".join(PARAGRAPH[:1] + PARAGRAPH[2:])
+    true, stray = seamline.insert_many([(rest, PARAGRAPH[1]), (rest, STRAY)])
+    assert true.text == " ".join(PARAGRAPH)
+    assert stray.fits < 0.5 < true.fits
+    said = [list(insertion_lines(to_insert(0, rest, STRAY), each))[-1] for each in (true, stray)]
+    assert ["may not belong" in line for line in said] == [False, True]
+
+
+def test_the_fast_inserter_has_no_language_model():
+    assert load_run(find_run("fast", "insertion"), CPU).model.likelihood is None
+    assert seamline.insert(" ".join(PARAGRAPH[1:]), PARAGRAPH[0], model="fast").fits is None
