@@ -28,7 +28,7 @@ _POSITIONS = re.compile(
 )
 _OWNERS = re.compile(
     r"(?:doc|document|paper|article|essay|story|text|abstract|paragraph|para|passage|file)"
-    r"(?:id|no|nr|num|number|name|title)?|title"
+    r"(?:id|no|nr|num|number|name|title)?"
 )
 _NUMBERED = re.compile(r"(?:sentence|sent|s)(\d{1,3})")
 _BODIES = ("text", "sentences", "segments")

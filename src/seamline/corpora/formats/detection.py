@@ -66,7 +66,7 @@ def read_records(path: Path, reading: Reading) -> Iterator[Record]:
 
 def _read(path: Path, kind: str, reading: Reading) -> Iterator[Record]:
     records = READERS[kind](path, reading)
-    return records if kind in ("text", "eos_lines", "toefl") else gathered(records)
+    return gathered(records) if kind in ("csv", "json", "jsonl", "parquet") else records
 
 
 def format_of(path: Path, reading: Reading) -> str:
