@@ -74,7 +74,7 @@ def test_only_jobs_that_use_a_gpu_ask_for_one(paper_plan):
     assert all(("gpu" in each) == (each["device"] == "cuda") for _, each, _ in paper_plan)
 
 
-def test_a_retry_and_a_larger_input_get_more_memory_and_time(tmp_path):
+def test_a_retry_and_a_larger_input_get_more_memory_and_no_local_job_a_time_limit(tmp_path):
     (tmp_path / "mine.txt").write_text("One. Two.\n\n" * 10**6)
     fails = "import os, sys\nif 'seamline.steps.filter' in sys.orig_argv:\n    os._exit(1)"
     output = snakemake(
@@ -84,8 +84,8 @@ def test_a_retry_and_a_larger_input_get_more_memory_and_time(tmp_path):
         env=with_startup(tmp_path / "startup", fails),
         check=False,
     )
-    asked = [(each["mem_mb"], each["runtime"]) for _, each, _ in jobs_of(output)]
-    assert asked == [("522", "16"), ("1044", "31")]  # of 11 MB
+    asked = [(each["mem_mb"], each.get("runtime")) for _, each, _ in jobs_of(output)]
+    assert asked == [("522", None), ("1044", None)]  # of 11 MB
 
 
 @pytest.mark.slow

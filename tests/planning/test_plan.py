@@ -180,6 +180,13 @@ def test_without_an_optional_corpus_the_other_rows_run(tmp_path):
     assert str(tmp_path / "prose") in planned.absent["prose"]
 
 
+def test_a_vote_of_ours_objects_to_its_members_corpora_only_when_it_is_asked_for():
+    elsewhere = {"preset": "laptop", "experiments": {"best": {"test": "sample_stories"}}}
+    assert "ensemble" not in plan(**elsewhere).rows
+    with pytest.raises(SeamlineError, match="share no test corpus"):
+        plan(**elsewhere, rows="ensemble")
+
+
 def test_a_row_of_the_audit_can_be_removed():
     assert "pg_unpruned" not in plan(preset="laptop", experiments={"pg_unpruned": None}).rows
 

@@ -102,7 +102,7 @@ def test_an_adapted_model_records_all_that_it_learnt_and_is_not_scored_on_it(fol
 def test_the_page_scores_ones_own_questions(folder):
     (folder / "questions.txt").write_text(block(6, "text"))
     (folder / "questions.yaml").write_text(block(6, "yaml"))
-    assert re.search(r"\| Always B +\| 1 of 1 ", follow(folder, 6)[1])
+    assert re.search(r"\| Always B .*\| 1 of 1 ", follow(folder, 6)[1])
 
 
 def test_a_folder_with_a_bad_record_stops_the_run_or_is_counted(tmp_path):

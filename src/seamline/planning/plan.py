@@ -359,7 +359,9 @@ class Plan:
             )
         ]
         without = [c for c in self.absent if all(c in member.without for member in members)]
-        if not (tests or protocols or without) or not seeds:
+        # One of ours that nobody asked for may lose its members' corpora to the user's own.
+        is_idle = name in built_in("votes") and name not in (self.config.rows or [])
+        if not (tests or protocols or without or is_idle) or not seeds:
             lacking = "test corpus" if seeds else "seed"
             own = (
                 f"{n}: {m.tests if seeds else m.seeds}" for n, m in zip(names, members, strict=True)
