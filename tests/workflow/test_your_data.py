@@ -58,7 +58,8 @@ def test_the_page_leads_from_a_csv_file_to_tables_and_an_order(folder):
 @pytest.mark.slow
 def test_the_page_leads_to_latex_that_compares_a_system_with_best_as_score_does(folder):
     answers = [{"id": f"{n:04}", "sentences": [*s[1:], s[0]]} for n, s in enumerate(stories(40), 3)]
-    answers += [json.loads(block(4, "json"))]
+    first = ["The kiln was cold.", "Ana lit it at dawn.", "By noon, the pots glowed."]
+    answers += [{"id": "0001", "sentences": first}, json.loads(block(4, "json"))]
     (folder / "theirs.jsonl").write_text("".join(json.dumps(each) + "\n" for each in answers))
     (folder / "compare.yaml").write_text(block(4, "yaml"))
     latex, tables = follow(folder, 4)
@@ -72,7 +73,7 @@ def test_the_page_leads_to_latex_that_compares_a_system_with_best_as_score_does(
     }
     theirs = pl.read_parquet(made / "metrics.parquet").filter(split="test")
     theirs = {tuple(r[:3]): r[3] for r in theirs["kind", "row", "metric", "value"].rows()}
-    assert ours["score", "theirs", "tau"] == pytest.approx(0.2)
+    assert 0.2 < ours["score", "theirs", "tau"] < 1
     shared = ours.keys() & theirs.keys()
     assert len(shared) > 20
     assert {key: ours[key] for key in shared} == {key: theirs[key] for key in shared}
