@@ -1,4 +1,4 @@
-# One stage of training on from the shipped weights: three core-hours without a GPU.
+# One stage of training on from the shipped weights: about two core-hours without a GPU.
 # Another seed meets other paragraphs. docs/own-models.md has the commands.
 preset: full
 rows: [judge_next, best_next, fast_next]

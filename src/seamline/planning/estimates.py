@@ -73,7 +73,9 @@ class Estimates:
             return seconds
         words = sum(self._words(corpus, {"train": settings.limit}) for corpus in row.train)
         if settings.epoch_size:
-            words = settings.epoch_size * max(self._size(corpus)[1] for corpus in row.train)
+            puzzles = sum(self._size(corpus)[0]["train"] for corpus in row.train)
+            every = sum(self._words(corpus, {"train": None}) for corpus in row.train)
+            words = settings.epoch_size * every / max(puzzles, 1)
         epoch = self._rate(row, "train") * words + self._rate(row, "predict") * held
         return seconds + epoch * self._epochs(settings.epochs, settings.patience)
 
