@@ -12,9 +12,9 @@ from benchmarks.harness import Ratio
 from benchmarks.scale import scale_table
 from benchmarks.texts import Texts
 from seamline import onednn
-from seamline.device import describe_device
 from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
+from seamline.runtime.device import describe_device
 
 NAMES = ("ordering", "insertion", "embedding", "pooling", "training", "decoding")
 HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Agreement")

@@ -9,10 +9,10 @@ import torch
 from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.config.schema import GraphShape
-from seamline.embedding.checkpoint import fetch
 from seamline.graphs.ordering import build_ordering_graphs
 from seamline.models.ordering.pointer import Encoded, PointerDecoder, PointerOrderer
-from seamline.storage import batched
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import fetch
 from seamline.training.runs import PREDICTION_BATCH
 from seamline.training.setup import start_run
 

@@ -11,9 +11,9 @@ from torch.nn.functional import normalize
 
 from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import MINILM, Texts
-from seamline import precision
-from seamline.embedding.checkpoint import fetch
 from seamline.embedding.encoder import Encoder
+from seamline.runtime import precision
+from seamline.runtime.pretrained import fetch
 
 BASELINE = "`SentenceTransformer.encode`"
 

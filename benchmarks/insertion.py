@@ -11,10 +11,11 @@ from torch.nn.functional import cross_entropy
 from benchmarks.harness import Agreement, Ratio, Timed, race_each
 from benchmarks.texts import Texts, puzzles_of, recipe_of
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question, question_of
-from seamline.embedding.checkpoint import fetch
-from seamline.language.knockout import knock_out, past_horizon
-from seamline.language.likelihood import Likelihood
+from seamline.corpora.questions import question_of
+from seamline.inference.knockout import knock_out, past_horizon
+from seamline.inference.likelihood import Likelihood
+from seamline.runtime.pretrained import fetch
+from seamline.text.question import Question
 
 HORIZON = 16
 

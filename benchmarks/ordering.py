@@ -10,8 +10,8 @@ import seamline
 from benchmarks.harness import Agreement, Ratio, race
 from benchmarks.texts import Texts, puzzles_of
 from seamline.decoding.topological import topological_order
-from seamline.embedding.checkpoint import fetch
-from seamline.storage import batched
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import fetch
 
 
 @torch.no_grad()

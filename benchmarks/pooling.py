@@ -8,10 +8,10 @@ import torch
 
 from benchmarks.harness import Ratio, race
 from benchmarks.texts import MINILM, Texts
-from seamline.embedding.checkpoint import fetch
 from seamline.embedding.encoder import BATCH_TOKENS
 from seamline.embedding.sbert_wk import sbert_wk
-from seamline.storage import batched
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import fetch
 
 
 def cosine(a: np.ndarray, b: np.ndarray) -> float:

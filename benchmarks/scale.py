@@ -29,7 +29,8 @@ COMMAND = "`seamline order`"
 _USAGE = re.compile(r"took ([\d.]+) s and held (\d+) MB")
 _ORDER = """
 import atexit, sys, time
-from seamline import cli, memory
+from seamline import cli
+from seamline.runtime import memory
 from seamline.tool import solving
 
 started = time.monotonic()

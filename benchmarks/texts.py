@@ -5,13 +5,15 @@ from itertools import islice
 from pathlib import Path
 
 from seamline.config.loading import load_config
-from seamline.config.schema import Reading, Recipe, Task
+from seamline.config.schema import Recipe
 from seamline.corpora.puzzles import make_puzzles
 from seamline.corpora.readers import read_documents_from
 from seamline.corpora.records import Answer, Document, Puzzle
 from seamline.errors import SeamlineError
-from seamline.paths import resource
+from seamline.files.settings import Reading
 from seamline.planning.plan import Plan
+from seamline.runtime.choices import Task
+from seamline.runtime.paths import resource
 from seamline.text.splitting import split_sentences
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

@@ -1,4 +1,4 @@
-"""Write docs/config.md: keys and types from the schema, defaults and meanings from config.yaml.
+"""Write docs/config.md: keys and types from the schema, defaults and meanings from the config.
 
 Usage: python scripts/describe_config.py > docs/config.md
 """
@@ -13,8 +13,9 @@ import yaml
 from pydantic import BaseModel
 
 from seamline.config import schema
-from seamline.config.loading import DEFAULTS, read_yaml
+from seamline.config.loading import CATALOGUE, DEFAULTS, read_defaults
 from seamline.evaluation.markdown import table
+from seamline.files.settings import Columns
 from seamline.models.registry import MODELS
 
 Path = tuple[str, ...]
@@ -22,13 +23,14 @@ Path = tuple[str, ...]
 INTRODUCTION = """\
 # Settings
 
-`scripts/describe_config.py` writes this page from the schema and [`config.yaml`](../config.yaml),
-and a test keeps it current. [workflow.md](workflow.md#settings) says how to set a key."""
+`scripts/describe_config.py` writes this page from the schema, [`config.yaml`](../config.yaml) and
+[the catalogue](../workflow/catalogue), and a test keeps it current.
+[workflow.md](workflow.md#settings) says how to set a key."""
 
 SECTIONS: dict[str, type[BaseModel]] = {
     "slurm": schema.Slurm,
     "corpora.NAME": schema.Corpus,
-    "corpora.NAME.columns": schema.Columns,
+    "corpora.NAME.columns": Columns,
     "corpora.NAME.filter": schema.Filter,
     "corpora.NAME.scored": schema.Scored,
     "features": schema.Features,
@@ -44,19 +46,20 @@ SECTIONS: dict[str, type[BaseModel]] = {
 }
 _WORDS = {"string": "text", "boolean": "true or false", "object": "mapping"}
 _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
-_LINES = DEFAULTS.read_text(encoding="utf-8").splitlines()
 
 
-def comments(node: yaml.Node | None, path: Path = ()) -> Iterator[tuple[Path, str]]:
+def comments(
+    lines: list[str], node: yaml.Node | None, path: Path = ()
+) -> Iterator[tuple[Path, str]]:
     """Each key's comment: the one on its line, or else the lines above it."""
     if isinstance(node, yaml.MappingNode) and not node.flow_style:
         for key, value in node.value:
             number = key.start_mark.line
-            before = (line.strip() for line in reversed(_LINES[:number]))
+            before = (line.strip() for line in reversed(lines[:number]))
             above = [line[2:] for line in takewhile(lambda line: line.startswith("#"), before)]
-            if text := _LINES[number].partition("  # ")[2] or " ".join(reversed(above)):
+            if text := lines[number].partition("  # ")[2] or " ".join(reversed(above)):
                 yield (*path, key.value), text
-            yield from comments(value, (*path, key.value))
+            yield from comments(lines, value, (*path, key.value))
 
 
 def takes(kind: dict[str, Any]) -> str:
@@ -72,7 +75,7 @@ def takes(kind: dict[str, Any]) -> str:
 
 
 def keys_of(section: type[BaseModel], path: Path, meanings: dict[Path, str]) -> str:
-    given: Any = read_yaml(DEFAULTS)
+    given: Any = read_defaults()
     for key in path:
         given = given.get(key, {})
     lines = []
@@ -95,7 +98,9 @@ def keys_of(section: type[BaseModel], path: Path, meanings: dict[Path, str]) -> 
 
 
 def reference() -> str:
-    meanings = dict(comments(yaml.compose("\n".join(_LINES))))
+    meanings: dict[Path, str] = {}
+    for text in (file.read_text(encoding="utf-8") for file in (*CATALOGUE, DEFAULTS)):
+        meanings.update(comments(text.splitlines(), yaml.compose(text)))
     blocks = [INTRODUCTION, keys_of(schema.Config, (), meanings)]
     for name, section in SECTIONS.items():
         path = tuple(name.split("."))

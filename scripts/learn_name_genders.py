@@ -11,11 +11,11 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from seamline.config.schema import Reading
 from seamline.corpora.readers import read_documents_from
-from seamline.paths import resource
-from seamline.storage import write_text
-from seamline.text.mentions import PRONOUNS
+from seamline.files.settings import Reading
+from seamline.linguistics.mentions import PRONOUNS
+from seamline.runtime.atomic import write_text
+from seamline.runtime.paths import resource
 
 MIN_STORIES = 2
 MIN_SHARE = 0.8  # of the votes, for a name to have one gender

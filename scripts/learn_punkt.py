@@ -11,12 +11,12 @@ from pathlib import Path
 
 from nltk.tokenize import punkt
 
-from seamline.config.schema import Reading
+from seamline.corpora.punkt import mask
 from seamline.corpora.readers import read_documents_from
 from seamline.corpora.splits import split_of
-from seamline.paths import resource
-from seamline.storage import write_text
-from seamline.text.splitting import mask
+from seamline.files.settings import Reading
+from seamline.runtime.atomic import write_text
+from seamline.runtime.paths import resource
 
 MIN_COUNT = 5
 # A word that is this many times commoner in one case is taken to be always written so.

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from seamline.corpora.records import read_answers, read_puzzles
-from seamline.device import choose_device
 from seamline.evaluation.intervals import share
 from seamline.graphs.insertion import build_insertion_graphs
+from seamline.runtime.device import choose_device
 from seamline.tool.model_names import find_run
 from seamline.training.runs import load_run, predict
 

@@ -13,16 +13,18 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
+from seamline.config.loading import read_recipe
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question, question_of
+from seamline.corpora.questions import question_of
 from seamline.corpora.records import read_answers, stream_puzzles
-from seamline.device import choose_device
-from seamline.embedding.checkpoint import fetch
 from seamline.evaluation.intervals import mean
 from seamline.evaluation.markdown import table
-from seamline.language.knockout import knock_out, lazy_gains, past_horizon
-from seamline.language.likelihood import Likelihood
-from seamline.training.run_files import DESCRIPTION, SHIPPED, read_recipe
+from seamline.inference.knockout import knock_out, lazy_gains, past_horizon
+from seamline.inference.likelihood import Likelihood
+from seamline.runtime.device import choose_device
+from seamline.runtime.pretrained import fetch
+from seamline.runtime.run_folder import DESCRIPTION, SHIPPED
+from seamline.text.question import Question
 
 HORIZONS = (None, 64, 32, 24, 16, 8)
 

@@ -12,16 +12,16 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from seamline import precision
-from seamline.config.choices import Precision
-from seamline.config.loading import model_dir
 from seamline.corpora.records import Puzzle, read_answers, stream_puzzles
+from seamline.decoding.tau import kendall_tau
 from seamline.evaluation.intervals import mean
 from seamline.evaluation.markdown import table
-from seamline.evaluation.metrics import kendall_tau
-from seamline.streaming import windows
+from seamline.runtime import precision
+from seamline.runtime.choices import Precision
+from seamline.runtime.paths import model_dir
+from seamline.runtime.streaming import windows
 from seamline.tool.model_names import find_run
-from seamline.tool.pipeline import Pipeline
+from seamline.training.pipeline import Pipeline
 
 
 def orders_in(arithmetic: Precision, run: Path, puzzles: list[Puzzle]) -> list[list[int]]:

@@ -15,13 +15,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from seamline.config.loading import model_dir
 from seamline.evaluation.intervals import share
 from seamline.evaluation.markdown import table
-from seamline.storage import batched
-from seamline.text import sieve, spacy_backend
-from seamline.text.mentions import Links, Place, Resolver, noun_mentions, pronoun_at
-from seamline.text.tokens import Sentence
+from seamline.linguistics import sieve, spacy_backend
+from seamline.linguistics.mentions import Links, Place, Resolver, noun_mentions, pronoun_at
+from seamline.linguistics.tokens import Sentence
+from seamline.runtime.batching import batched
+from seamline.runtime.paths import model_dir
 
 WINDOW = 5
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from seamline.paths import ROOT
-from seamline.reports import METRICS, SELECTION
-from seamline.storage import write_text
+from seamline.evaluation.stage_summaries import METRICS, SELECTION
+from seamline.runtime.atomic import write_text
+from seamline.runtime.paths import ROOT
 
 PAGE = ROOT / "docs/results.md"
 START, END = "<!-- generated from here -->", "<!-- generated up to here -->"

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from seamline.config.loading import load_config
-from seamline.training.run_files import DESCRIPTION, FILES, RUN, SHIPPED, run_in
+from seamline.runtime.run_folder import DESCRIPTION, FILES, RUN, SHIPPED, run_in
 
 
 def ship(folder: Path) -> None:

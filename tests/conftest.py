@@ -7,11 +7,11 @@ import torch
 from hypothesis import settings
 from support import MINILM
 
-from seamline import network
-from seamline.config.loading import model_dir
-from seamline.embedding import checkpoint
-from seamline.text import spacy_backend
-from seamline.text.parsing import CachedParser
+from seamline.linguistics import spacy_backend
+from seamline.linguistics.parsing import CachedParser
+from seamline.runtime import network
+from seamline.runtime import pretrained as checkpoint
+from seamline.runtime.paths import model_dir
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

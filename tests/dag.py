@@ -9,8 +9,8 @@ import sys
 import pytest
 import yaml
 
-from seamline.evaluation.predictions import read_predictions
-from seamline.paths import ROOT
+from seamline.corpora.predictions import read_predictions
+from seamline.runtime.paths import ROOT
 
 TABLES = "results/tables.md"
 LABEL = "My | <b>{row}</b> '$(touch x)"

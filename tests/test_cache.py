@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seamline import cache
-from seamline.cache import TextCache
-from seamline.sharding import Shard
-from seamline.storage import Format
+from seamline.runtime import text_cache as cache
+from seamline.runtime.sharding import Shard
+from seamline.runtime.text_cache import TextCache
+from seamline.runtime.versioned_parquet import ParquetFormat
 
-LENGTHS = Format("lengths", 1, pa.schema([("key", pa.string()), ("length", pa.int64())]))
+LENGTHS = ParquetFormat("lengths", 1, pa.schema([("key", pa.string()), ("length", pa.int64())]))
 
 
 class Measurer:

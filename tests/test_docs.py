@@ -6,7 +6,7 @@ import pytest
 
 from scripts.describe_config import SECTIONS, reference
 from seamline.config import schema
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 

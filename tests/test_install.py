@@ -9,7 +9,7 @@ import venv
 
 import pytest
 
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 QUESTION = "Mia planted a seed. A week later, a green shoot appeared. By June it was in flower."
 
@@ -42,7 +42,7 @@ def installed(tmp_path_factory):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    assert str(home) in run("python", "-c", "from seamline.paths import ROOT; print(ROOT)")
+    assert str(home) in run("python", "-c", "from seamline.runtime.paths import ROOT; print(ROOT)")
     return run, folder
 
 

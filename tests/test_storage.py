@@ -3,11 +3,13 @@ import pytest
 import torch
 
 from seamline.errors import DamagedFileError, SeamlineError
-from seamline.storage import Format, atomic
-from seamline.tensor_files import load_parts, load_tensors, save_parts, save_tensors
+from seamline.runtime.atomic import atomic
+from seamline.runtime.versioned import Format
+from seamline.runtime.versioned_parquet import ParquetFormat
+from seamline.runtime.versioned_tensors import load_parts, load_tensors, save_parts, save_tensors
 
 SCHEMA = pa.schema([("id", pa.string())])
-OLD, NEW = Format("thing", 1, SCHEMA), Format("thing", 2, SCHEMA)
+OLD, NEW = ParquetFormat("thing", 1, SCHEMA), Format("thing", 2, SCHEMA)
 KINDS = {
     "json": (lambda f, path: f.write_json(path, {}), lambda f, path: f.read_json(path)),
     "parquet": (

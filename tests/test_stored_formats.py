@@ -6,25 +6,25 @@ import pytest
 import torch
 from support import CPU, DATA
 
+from seamline.corpora.lineage import learnt_by
+from seamline.corpora.predictions import read_predictions
 from seamline.corpora.records import Puzzle, read_answers, read_puzzles
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import VECTORS, Encoder
 from seamline.errors import SeamlineError
-from seamline.evaluation.predictions import read_predictions
 from seamline.graphs.examples import Examples
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.store import load_graphs
-from seamline.language.chat import LocalChat
+from seamline.linguistics.parsing import CachedParser
+from seamline.linguistics.resolution import resolve_document
+from seamline.linguistics.resolvers import CachedCoreference
+from seamline.models.insertion.chat_clients import LocalChat
 from seamline.models.insertion.fusion import ORDER_SCORES
 from seamline.models.insertion.next_sentence import NextSentence
 from seamline.models.solver import Inputs
-from seamline.storage import Format
-from seamline.text.parsing import CachedParser
-from seamline.text.resolution import resolve_document
-from seamline.text.resolvers import CachedCoreference
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.versioned_parquet import ParquetFormat
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints
-from seamline.training.lineage import learnt_by
 from seamline.training.runs import load_run, predict
 
 VERSION_1 = DATA / "stored" / "1"
@@ -119,7 +119,7 @@ def test_a_stored_checkpoint_resumes():
 
 
 def test_a_cache_of_a_later_release_is_refused_and_kept(tmp_path):
-    later = Format(VECTORS.kind, VECTORS.version + 1, VECTORS.schema)
+    later = ParquetFormat(VECTORS.kind, VECTORS.version + 1, VECTORS.schema)
     cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
     shards = list(cache.glob("vectors/*/*"))
     for shard in shards:

@@ -1,63 +1,70 @@
 """The Python interface. Importing it loads no model and no heavy library."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from seamline.config.choices import Device, Marks
+from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
-from seamline.tool.results import Insertion, Ordering
+from seamline.runtime.choices import Device, Layout, Marks
+from seamline.tool.results import Filling, Insertion, Ordering
 
-__all__ = [
-    "Figure",
-    "Insertion",
-    "Ordering",
-    "insert",
-    "insert_many",
-    "order",
-    "order_many",
-    "score",
-]
+if TYPE_CHECKING:
+    from seamline.files.exams.lines import Pasted
+    from seamline.files.settings import Reading
 
 Model = str | PathLike[str] | None
+Text = Sequence[str] | str
+
+
+def split(text: str, *, layout: Layout = "auto") -> list[str]:
+    """The sentences of `text`. Nothing is lost but white space."""
+    from seamline.files.requests import split_of
+
+    return split_of(0, {"text": text}, _reading(layout=layout))[1]
 
 
 def order(
-    sentences: Sequence[str] | str, *, model: Model = None, device: Device = "auto"
-) -> Ordering:
-    """Put `sentences`, or those of a text, in order.
-
-    `model` is "best", the default, "fast" or the folder of a trained run. Bad input raises
-    SeamlineError.
-    """
-    return order_many([sentences], model=model, device=device)[0]
-
-
-def order_many(
-    documents: Iterable[Sequence[str] | str],
+    sentences: Text,
     *,
     model: Model = None,
     device: Device = "auto",
+    first: int | str | None = None,
+    last: int | str | None = None,
+    options: Iterable[Sequence[int] | str] | None = None,
+    top: int | None = None,
+) -> Ordering:
+    """Put `sentences`, or those of a text or a pasted question, in order.
+
+    `model` is "best", the default, "fast" or the folder of a trained run. `first` and `last` are
+    indices or labels, and `options` the allowed orders. With `top`, the result also has that many
+    `alternatives`. Bad input raises SeamlineError.
+    """
+    given = {"first": first, "last": last, "options": options}
+    fixed = {name: value for name, value in given.items() if value is not None}
+    return _order([sentences], fixed, model, device, top)[0]
+
+
+def order_many(
+    documents: Iterable[Text],
+    *,
+    model: Model = None,
+    device: Device = "auto",
+    top: int | None = None,
 ) -> list[Ordering]:
     """`order` for each document, in batches. A result's `id` is its document's index."""
-    from seamline.corpora import requests
-    from seamline.tool import solving
-
-    checked = [
-        requests.to_order(index, each) for index, each in enumerate(requests.several(documents))
-    ]
-    return list(solving.order(checked, model, device))
+    return _order(documents, {}, model, device, top)
 
 
 def insert(
-    paragraph: Sequence[str] | str,
-    sentence: str,
+    paragraph: Text,
+    sentence: str | None = None,
     *,
     model: Model = None,
     marks: Marks = "auto",
     device: Device = "auto",
 ) -> Insertion:
-    """Find where `sentence` belongs.
+    """Find where `sentence` belongs. Without one, `paragraph` is a pasted question.
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
@@ -67,19 +74,46 @@ def insert(
 
 
 def insert_many(
-    questions: Iterable[tuple[Sequence[str] | str, str]],
+    questions: Iterable[tuple[Text, str | None]],
     *,
     model: Model = None,
     marks: Marks = "auto",
     device: Device = "auto",
 ) -> list[Insertion]:
     """`insert` for each (paragraph, sentence), in batches. A result's `id` is its pair's index."""
-    from seamline.corpora import requests
-    from seamline.tool import solving
+    from seamline.files.exams.insertion import insertion_questions
+    from seamline.files.requests import insertion_of
+    from seamline.files.values import pair, several
+    from seamline.tool import doubts, insertion
 
-    pairs = map(requests.pair, requests.several(questions))
-    checked = [requests.to_insert(index, *pair, marks=marks) for index, pair in enumerate(pairs)]
-    return list(solving.insert(checked, model, device))
+    requests = []
+    for index, (text, sentence) in enumerate(map(pair, several(questions))):
+        fields = sentence is None and _pasted(text, lambda t: insertion_questions(t, False))
+        fields = fields or _body(text, "segments") | {"sentence": sentence}
+        requests.append(insertion_of(index, fields, _reading(marks=marks)))
+        doubts.doubt_language(requests[-1].question.segments)
+    return [each.result for each in insertion.insert(requests, model, device)]
+
+
+def fill(
+    text: Text,
+    candidates: Iterable[str] | None = None,
+    *,
+    model: Model = None,
+    marks: Marks = "auto",
+    device: Device = "auto",
+) -> Filling:
+    """Give each gap one of the `candidates`. Without any, `text` is a pasted question.
+
+    `text` marks its gaps with blanks or numbers, or is the segments that they lie between.
+    """
+    from seamline.files.exams.gapped import gapped_questions
+    from seamline.files.gap_requests import filling_of
+    from seamline.tool import filling
+
+    fields = candidates is None and _pasted(text, gapped_questions)
+    fields = fields or _body(text, "segments") | {"candidates": candidates}
+    return next(filling.fill([filling_of(0, fields, _reading(marks=marks))], model, device))
 
 
 def score(
@@ -103,3 +137,42 @@ def score(
         )
         systems += own if are_files else [own]  # type: ignore[arg-type]
     return score_systems(gold, systems, reference, split)
+
+
+def _order(
+    documents: Iterable[Text], fixed: dict[str, Any], model: Model, device: str, top: int | None
+) -> list[Ordering]:
+    from seamline.files.exams.ordering import ordering_questions
+    from seamline.files.requests import ordering_of
+    from seamline.files.values import several
+    from seamline.tool import doubts, ordering
+
+    requests = []
+    for index, text in enumerate(several(documents)):
+        fields = _pasted(text, ordering_questions) or _body(text, "sentences")
+        requests.append(ordering_of(index, fields | fixed, _reading()))
+        doubts.doubt_ordering(requests[-1])
+    return list(ordering.order(requests, model, device, top))
+
+
+def _body(text: object, parts: str) -> dict[str, Any]:
+    return {"text" if isinstance(text, str) else parts: text}
+
+
+def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
+    """The fields of the question that it is, if it is one."""
+    from seamline.files.values import text_of
+
+    questions = questions_in(text_of(text, "the text")) if isinstance(text, str) else []
+    if len(questions) > 1:
+        raise SeamlineError(f"the text holds {len(questions)} questions; give one at a time")
+    for question in questions:
+        question.say_what_was_set_aside()
+    return questions[0].fields if questions else {}
+
+
+def _reading(**settings: object) -> "Reading":
+    from seamline.files.settings import Reading
+    from seamline.runtime.settings import validate
+
+    return validate(Reading, settings)

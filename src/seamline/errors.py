@@ -44,3 +44,14 @@ def warn_once(message: str) -> None:
 def listed(names: Iterable[object], most: int = 8) -> str:
     every = [repr(name) for name in names]
     return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+
+
+@cache
+def note_once(message: str) -> None:
+    """Of something that was assumed, and is probably right."""
+    logging.getLogger("seamline").warning("note: %s", message)
+
+
+def shortened(text: str, most: int = 50) -> str:
+    plain = " ".join(text.split())
+    return plain if len(plain) <= most else plain[:most].rsplit(" ", 1)[0] + "..."

@@ -8,7 +8,7 @@ import pytest
 import torch
 from dag import TABLES, profiles, snakemake, with_startup
 
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 LOCAL = {"download", "harvest", "fetch_encoder", "fetch_parser", "ask", "choose"}
 LOCAL |= {"join_shards", "manifest", "publish", "publish_report"}

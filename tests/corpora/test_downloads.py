@@ -7,14 +7,14 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 from support import atom_feed
 
-from seamline import network
 from seamline.config.loading import load_config, load_sources
-from seamline.config.schema import Reading
 from seamline.config.sources import PinnedFile
 from seamline.corpora import arxiv
 from seamline.corpora.download import download
 from seamline.corpora.readers import read_documents_from
-from seamline.network import DownloadError
+from seamline.files.settings import Reading
+from seamline.runtime import network
+from seamline.runtime.network import DownloadError
 
 pytestmark = pytest.mark.usefixtures("no_backoff")
 

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seamline.config.schema import Protocol, Reading
+from seamline.config.schema import Protocol
 from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.puzzles import make_puzzles
 from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
+from seamline.files.settings import Reading
 
 FOLDS = Protocol(label="Folds", corpus="toefl", folds=5, seeds=[1])
 

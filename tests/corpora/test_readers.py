@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SAMPLE
 
-from seamline.config.schema import Reading
 from seamline.corpora.readers import read_documents_from
-from seamline.corpora.requests import ordering_of
 from seamline.errors import SeamlineError
+from seamline.files.requests import ordering_of
+from seamline.files.settings import Reading
 from seamline.tool.files import read_requests
 
 STORY = ["Zoë woke.", 'She said "hi", twice.', "It rained; she ran.", "She fell.", "She laughed."]

@@ -5,11 +5,12 @@ import torch
 from support import CPU, stories
 
 from benchmarks.pooling import cosine, plain_sbert_wk
-from seamline.embedding import checkpoint, fused
+from seamline.embedding import fused
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors, words_of
 from seamline.errors import SeamlineError
+from seamline.runtime import pretrained as checkpoint
 
 TEXTS = [*stories(2)[0], *stories(2)[1], "Hi"]
 

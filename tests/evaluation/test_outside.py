@@ -3,11 +3,11 @@ import random
 
 import pytest
 
+from seamline.corpora.predictions import Prediction
 from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.evaluation.outside import Case, misreading, of_whole_splits, predictions_from
-from seamline.evaluation.predictions import Prediction
 
 CASES = {
     key: Case(Puzzle(key, key, split, ["An x.", "A y."]), Answer(key, key, split, [1, 0]))

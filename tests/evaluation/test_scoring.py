@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from seamline.corpora.predictions import Prediction
 from seamline.corpora.records import Answer, Puzzle
+from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError
 from seamline.evaluation import cells, intervals
 from seamline.evaluation.comparison import compare
 from seamline.evaluation.markdown import escape
-from seamline.evaluation.metrics import kendall_tau
-from seamline.evaluation.predictions import Prediction
 from seamline.evaluation.scoring import chance, difference, score
 
 

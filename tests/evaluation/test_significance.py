@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from seamline.corpora.predictions import Prediction
 from seamline.corpora.records import Answer, Puzzle
 from seamline.decoding import voting
-from seamline.evaluation.predictions import Prediction
 from seamline.evaluation.scoring import calibration, p_value, score, with_repeats_in_turn
 from seamline.evaluation.significance import holm, sign_flip_test
 

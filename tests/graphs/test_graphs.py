@@ -9,8 +9,8 @@ from seamline.graphs.examples import Examples
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import nearest_edges
 from seamline.graphs.store import load_graphs, save_graphs
-from seamline.storage import batched
-from seamline.text.tokens import ROLES
+from seamline.linguistics.tokens import ROLES
+from seamline.runtime.batching import batched
 
 STORY = ["Anna bought a kite.", "She smiled.", "The wind tore the kite.", "Night fell."]
 

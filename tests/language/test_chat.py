@@ -5,10 +5,10 @@ import pytest
 from support import CPU
 
 from seamline.config.options import EndpointOptions
-from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
-from seamline.language.chat import ATTEMPTS, EndpointChat, LocalChat
-from seamline.language.prompts import prompt, read_slot
+from seamline.models.insertion.chat_clients import ATTEMPTS, EndpointChat, LocalChat
+from seamline.models.insertion.chat_prompts import prompt, read_slot
+from seamline.text.question import Question
 
 KEY = "sk-not-a-real-key"
 QUESTION = Question(

@@ -3,14 +3,14 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
+from seamline.language import reading
 from support import CPU, paragraphs
 
 from seamline.config.options import LikelihoodOptions
-from seamline.corpora.questions import Question
 from seamline.errors import SeamlineError
-from seamline.language import reading
-from seamline.language.knockout import knock_out, past_horizon
-from seamline.language.likelihood import Likelihood
+from seamline.inference.knockout import knock_out, past_horizon
+from seamline.inference.likelihood import Likelihood
+from seamline.text.question import Question
 
 
 def every_gap(sentences, taken):

@@ -6,12 +6,13 @@ from statistics import fmean
 import numpy as np
 import pytest
 import torch
+from benchmarks.plain_insertgnn import with_stock_layers
+from seamline.models.insertion.narrow_gat import NarrowGATConv
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 from torch_geometric.nn import GATConv
 from torch_geometric.utils import add_self_loops
 from transformers import AutoConfig, AutoModel
 
-from benchmarks.plain_insertgnn import with_stock_layers
 from seamline.config.options import CoherenceOptions
 from seamline.corpora.questions import question_of
 from seamline.corpora.records import Puzzle
@@ -20,9 +21,8 @@ from seamline.embedding.encoder import PAIR, Encoder
 from seamline.errors import SeamlineError
 from seamline.models.insertion import se_grn
 from seamline.models.insertion.coherence import Coherence
-from seamline.models.insertion.narrow_gat import NarrowGATConv
-from seamline.models.insertion.slots import filled_order
 from seamline.models.registry import MODELS, options_of
+from seamline.text.question import filled_order
 from seamline.training import loop
 from seamline.training.runs import build_model, load_run, predict, save_run
 from seamline.training.setup import start_run

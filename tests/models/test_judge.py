@@ -9,8 +9,8 @@ from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
 from seamline.decoding.leading import leading_orders
 from seamline.decoding.structured import OrderScores
+from seamline.inference.judge import Kind
 from seamline.models.insertion import near_misses
-from seamline.models.insertion.near_misses import Kind
 from seamline.training import loop
 from seamline.training.runs import join, load_run, predict, save_run
 from seamline.training.setup import start_run

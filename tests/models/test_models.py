@@ -6,11 +6,11 @@ import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
+from seamline.linguistics import sieve
+from seamline.linguistics.resolution import resolve_document
 from seamline.models.ordering.numbering import node_orders
 from seamline.models.ordering.sentence_encoders import WordLSTM
 from seamline.models.registry import MODELS
-from seamline.text import sieve
-from seamline.text.resolution import resolve_document
 from seamline.training import loop
 from seamline.training.checkpoints import Checkpoints
 from seamline.training.runs import build_model, load_run, predict, save_run

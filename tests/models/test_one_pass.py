@@ -9,11 +9,11 @@ from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
 from seamline.corpora.questions import question_of
 from seamline.errors import DamagedFileError
-from seamline.models import adapters
+from seamline.inference.torch_backend import adapters
+from seamline.inference.windows import covering_neighbours, covering_pairs
 from seamline.models.calibration import fitted
-from seamline.models.ordering.windows import covering_neighbours, covering_pairs
+from seamline.runtime.run_folder import WEIGHTS
 from seamline.training import loop
-from seamline.training.run_files import WEIGHTS
 from seamline.training.runs import join, load_run, predict, save_run
 from seamline.training.setup import gather, start_run
 

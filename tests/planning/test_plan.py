@@ -6,12 +6,11 @@ import pytest
 
 from seamline.config import schema
 from seamline.config.loading import (
-    DEFAULTS,
     PRESETS,
     departures,
     load_config,
     load_sources,
-    read_yaml,
+    read_defaults,
 )
 from seamline.errors import SeamlineError
 from seamline.models.registry import MODELS
@@ -87,7 +86,7 @@ def test_every_preset_plans_the_headline_rows_and_has_a_source_for_its_files(pre
 
 
 def test_config_yaml_shows_every_setting():
-    defaults = read_yaml(DEFAULTS)
+    defaults = read_defaults()
     assert {key for c in defaults["corpora"].values() for key in c} == set(
         schema.Corpus.model_fields
     )
@@ -121,14 +120,14 @@ def test_files_in_data_dir_replace_downloads_one_by_one(tmp_path):
 
 def test_a_step_depends_on_the_code_and_resources_that_it_reaches():
     resolve, train = (dependencies(f"seamline.steps.{step}") for step in ("resolve", "train"))
-    assert {"seamline.text.sieve", "text/nouns.yaml"} <= resolve.keys()
+    assert {"seamline.linguistics.sieve", "text/nouns.yaml"} <= resolve.keys()
     assert "seamline.training.loop" in train
     assert not train.keys() & {"seamline.evaluation.tables", "seamline.models.ordering.grn"}
 
 
 def test_planning_imports_no_torch():
     modules = "seamline.planning.plan, seamline.planning.files, seamline.evaluation.manifest"
-    script = f"import sys, {modules}, seamline.training.run_files; print('torch' in sys.modules)"
+    script = f"import sys, {modules}, seamline.runtime.run_folder; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
@@ -142,7 +141,7 @@ def test_null_clears_a_mapping_or_removes_a_row_and_one_value_is_a_list():
 def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
     load_config({"preset": "paper", "training": {"limit": 500}})
     assert not caplog.text
-    load_config(read_yaml(DEFAULTS) | {"preset": "paper"})
+    load_config(read_defaults() | {"preset": "paper"})
     assert re.search("undoes the preset's .*features.parser", caplog.text)
     load_config({"training": {"epochs": 2}})
     assert re.search(

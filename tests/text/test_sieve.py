@@ -3,9 +3,9 @@ import random
 import pytest
 from support import cases, stories
 
-from seamline.text import sieve
-from seamline.text.resolution import resolve_document
-from seamline.text.tokens import ROLES
+from seamline.linguistics import sieve
+from seamline.linguistics.resolution import resolve_document
+from seamline.linguistics.tokens import ROLES
 
 
 def resolved(parser, sentences):

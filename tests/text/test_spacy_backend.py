@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 from seamline.errors import SeamlineError
-from seamline.text import spacy_backend
-from seamline.text.spacy_backend import FOLDER, MODEL
+from seamline.linguistics import spacy_backend
+from seamline.linguistics.spacy_backend import FOLDER, MODEL
 
 
 @pytest.fixture

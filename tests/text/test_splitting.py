@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import cases
 
-from seamline.text.mathematics import mathematics_share
+from seamline.corpora.mathematics import mathematics_share
 from seamline.text.splitting import split_sentences
 
 

@@ -11,11 +11,11 @@ from stanza.utils.conll import CoNLL
 from support import DATA
 
 from seamline.errors import SeamlineError
-from seamline.sharding import Shard
-from seamline.text import resolvers, sieve, stanza_backend
-from seamline.text.parsing import CachedParser
-from seamline.text.resolution import resolve_document
-from seamline.text.tokens import Sentence
+from seamline.linguistics import resolvers, sieve, stanza_backend
+from seamline.linguistics.parsing import CachedParser
+from seamline.linguistics.resolution import resolve_document
+from seamline.linguistics.tokens import Sentence
+from seamline.runtime.sharding import Shard
 
 RESOLVED = {
     ("Anna lost her key.", "A neighbour helped her."): [

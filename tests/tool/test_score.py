@@ -10,7 +10,7 @@ from scipy import stats
 from support import SAMPLE, stories
 
 import seamline
-from seamline.reports import METRICS
+from seamline.evaluation.stage_summaries import METRICS
 
 GOLD = [{"id": f"s{n}", "sentences": story} for n, story in enumerate(stories(30))]
 

@@ -5,12 +5,12 @@ from support import CPU
 
 import seamline
 from seamline.config.loading import load_config
-from seamline.corpora.requests import to_insert
+from seamline.corpora.lineage import learnt_by, trained_on
+from seamline.files.requests import to_insert
 from seamline.planning.plan import Plan
+from seamline.runtime.run_folder import SHIPPED
 from seamline.tool.display import insertion_lines
 from seamline.tool.model_names import find_run
-from seamline.training.lineage import learnt_by, trained_on
-from seamline.training.run_files import SHIPPED
 from seamline.training.runs import load_run
 
 PARAGRAPH = [

@@ -4,10 +4,10 @@ import pytest
 import torch
 from support import CPU
 
-from seamline import device, precision
-from seamline.cards import visible_cards
 from seamline.errors import SeamlineError
 from seamline.models.recurrent import LSTM
+from seamline.runtime import device, precision
+from seamline.runtime.gpu_claims import visible_cards
 
 BUILT = ["sm_75", "sm_80", "sm_90a", "sm_100", "compute_100"]
 

@@ -9,15 +9,15 @@ import torch
 from pretend_gpu import CARD, PretendGPU
 from support import CPU, experiment, paragraphs, puzzles_of, stories
 
-from seamline import precision
 from seamline.corpora.questions import in_sentences
-from seamline.device import choose_device
 from seamline.embedding.encoder import Encoder
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import build_ordering_graphs
+from seamline.linguistics.resolution import ResolvedSentence
 from seamline.models.registry import MODELS, options_of
 from seamline.models.solver import device_of
-from seamline.text.resolution import ResolvedSentence
+from seamline.runtime import precision
+from seamline.runtime.device import choose_device
 from seamline.training import loop
 from seamline.training.checkpoints import Checkpoints
 from seamline.training.runs import load_run, predict, save_run
@@ -110,7 +110,8 @@ def test_rounded_vectors_are_close_and_cached_apart(minilm, pooling, tmp_path, m
 
 def test_parallel_jobs_take_separate_cards_and_a_killed_one_frees_its_own(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    program = "from seamline.cards import claim_card; print(claim_card(2), flush=True); input()"
+    program = "from seamline.runtime.gpu_claims import claim_card\n"
+    program += "print(claim_card(2), flush=True); input()"
 
     def job(visible):
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)

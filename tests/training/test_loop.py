@@ -4,8 +4,8 @@ import pytest
 import torch
 from support import CPU, experiment, graphs_of, puzzles_of, stories
 
-from seamline.device import choose_device
 from seamline.errors import SeamlineError
+from seamline.runtime.device import choose_device
 from seamline.training import loop
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints
@@ -120,7 +120,7 @@ def test_the_average_weighs_each_step_by_its_age_and_leaves_out_the_start():
 def test_progress_names_the_epoch_the_validation_score_and_the_time_left(
     train, monkeypatch, caplog
 ):
-    monkeypatch.setattr("seamline.progress.SECONDS", 0)
+    monkeypatch.setattr("seamline.runtime.progress.SECONDS", 0)
     caplog.set_level("INFO")
     train(patience=None)
     assert re.search(r"epoch 2 of 3, .*, validation -?\d\.\d+; about \d+:\d+ left", caplog.text)

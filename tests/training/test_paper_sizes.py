@@ -6,9 +6,9 @@ import pytest
 from support import CPU, graphs_of, paragraphs, puzzles_of, stories
 
 from seamline.config.loading import load_config
-from seamline.embedding.checkpoint import fetch
 from seamline.models.registry import options_of
 from seamline.planning.plan import Plan
+from seamline.runtime.pretrained import fetch
 from seamline.training import loop
 from seamline.training.setup import start_run
 

@@ -20,9 +20,9 @@ def watch(event, arguments, seen=[]):
             os.killpg(os.getsid(0), signal.SIGKILL)
 
 if any("seamline.steps" in word for word in sys.orig_argv):
-    import seamline.cache
+    import seamline.runtime.text_cache
 
-    seamline.cache.SHARD_TEXTS = 50
+    seamline.runtime.text_cache.SHARD_TEXTS = 50
     sys.addaudithook(watch)
 """
 

@@ -11,7 +11,7 @@ import yaml
 from dag import TABLES, snakemake
 
 from seamline.cli.run import for_snakemake
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 LIGHT = {"preset": "test", "rows": "always_b"}
 

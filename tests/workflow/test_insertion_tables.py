@@ -9,7 +9,7 @@ import pytest
 import yaml
 from dag import snakemake
 
-from seamline.evaluation.predictions import read_predictions
+from seamline.corpora.predictions import read_predictions
 
 pytestmark = pytest.mark.slow
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from seamline.corpora.predictions import Prediction, read_predictions, write_predictions
 from seamline.corpora.records import ANSWERS, PUZZLES, Answer, Puzzle
-from seamline.evaluation.predictions import Prediction, read_predictions, write_predictions
+from seamline.linguistics.parsing import PARSES
+from seamline.linguistics.resolution import read_resolved
 from seamline.steps import decode, resolve
-from seamline.text.parsing import PARSES
-from seamline.text.resolution import read_resolved
 
 PARTS = ["She smiled.", "Anna sang.", "Mary danced."]
 GOLD = [1, 2, 0]

@@ -8,7 +8,7 @@ import pytest
 from dag import TABLES, assert_same_predictions, planned_jobs, snakemake, with_startup
 from support import stories
 
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 WATCH = """
 import os, sys

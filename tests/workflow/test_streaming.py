@@ -6,17 +6,17 @@ import pytest
 import torch
 from support import experiment, graphs_of, paragraphs, puzzles_of, stories
 
-from seamline import streaming
-from seamline.config.loading import model_dir
 from seamline.corpora.records import PUZZLES
 from seamline.corpora.splits import sampled
-from seamline.embedding.checkpoint import ENCODER
 from seamline.errors import DamagedFileError
+from seamline.evaluation.stage_summaries import EMBEDDING, PIPELINE
 from seamline.graphs.store import load_graphs
-from seamline.reports import EMBEDDING, PIPELINE
+from seamline.linguistics import spacy_backend
+from seamline.linguistics.parsing import next_parses
+from seamline.runtime import streaming
+from seamline.runtime.paths import model_dir
+from seamline.runtime.pretrained import ENCODER
 from seamline.steps import embed, graphs, parse, resolve
-from seamline.text import spacy_backend
-from seamline.text.parsing import next_parses
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from dag import TABLES, planned_jobs, snakemake, write_config
 from support import SAMPLE
 
 import seamline
+from seamline.corpora.predictions import read_predictions
 from seamline.corpora.records import read_answers
-from seamline.evaluation.metrics import kendall_tau
-from seamline.evaluation.predictions import read_predictions
-from seamline.paths import ROOT
+from seamline.decoding.tau import kendall_tau
+from seamline.runtime.paths import ROOT
 
 
 def test_the_tables_hold_every_row_and_tell_how_they_were_made(finished, served):

@@ -15,7 +15,7 @@ from dag import snakemake
 from support import paragraphs, stories
 
 import seamline
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 PAGE = (ROOT / "docs" / "your-data.md").read_text(encoding="utf-8")
 

@@ -1,32 +1,15 @@
 # Rows that train nothing: other decodings of stored scores, outside systems, and votes.
 
+from seamline.planning.combining_jobs import CombiningJobs
 
-def member_predictions(wildcards):
-    members = PLAN.every[wildcards.row].members
-    return [prediction_file(member, wildcards.seed, wildcards.corpus) for member in members]
-
-
-def leaked_answers(wildcards):
-    is_gold = SETTINGS.decodings[wildcards.row].method == "topological_gold"
-    return rules.make_puzzles.output.answers.format(corpus=wildcards.corpus) if is_gold else []
-
-
-def outside_file(wildcards):
-    files = SETTINGS.outside[wildcards.row].files
-    by_corpus = {PLAN.really_read(corpus): path for corpus, path in files.items()}
-    return os.path.expanduser(by_corpus[wildcards.corpus])
-
-
-def vote_weights(wildcards):
-    vote = SETTINGS.votes[wildcards.row]
-    return json.dumps([vote.weights.get(member, 1.0) for member in vote.members])
+COMBINING = CombiningJobs(PLACES)
 
 
 rule decode:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
-        scores=member_predictions,
-        answers=leaked_answers,
+        scores=COMBINING.members,
+        answers=COMBINING.leaked_answers,
     output:
         PREDICTIONS,
     log:
@@ -42,7 +25,7 @@ rule decode:
         **needs((500, 20), (10, 1)),
     params:
         method=lambda w: SETTINGS.decodings[w.row].method,
-        code=code("decode"),
+        code=step_code("decode"),
     shell:
         "{workflow.seamline.step}.decode --log {log:q} --puzzles {input.puzzles:q}"
         " --output {output:q}"
@@ -53,7 +36,7 @@ rule import_outside:
     input:
         puzzles=rules.make_puzzles.output.puzzles,
         answers=rules.make_puzzles.output.answers,
-        file=outside_file,
+        file=COMBINING.outside_file,
     output:
         PREDICTIONS,
     log:
@@ -68,9 +51,9 @@ rule import_outside:
     resources:
         **needs((500, 20), (10, 1)),
     params:
-        contents=lambda w: contents([outside_file(w)]),
+        contents=lambda w: contents([COMBINING.outside_file(w)]),
         indices=lambda w: SETTINGS.outside[w.row].indices,
-        code=code("import_outside"),
+        code=step_code("import_outside"),
     shell:
         "{workflow.seamline.step}.import_outside --log {log:q} --puzzles {input.puzzles:q}"
         " --output {output:q}"
@@ -79,8 +62,8 @@ rule import_outside:
 
 rule vote:
     input:
-        puzzles=lambda w: corpus_file(w.corpus, "puzzles"),
-        members=member_predictions,
+        puzzles=lambda w: PLACES.puzzles(w.corpus),
+        members=COMBINING.members,
     output:
         PREDICTIONS,
     log:
@@ -95,9 +78,9 @@ rule vote:
     resources:
         **needs((500, 20), (10, 1)),
     params:
-        weights=vote_weights,
+        weights=COMBINING.weights,
         by=lambda w: SETTINGS.votes[w.row].by,
-        code=code("vote"),
+        code=step_code("vote"),
     shell:
         "{workflow.seamline.step}.vote --log {log:q} --puzzles {input.puzzles:q}"
         " --output {output:q}"

@@ -6,7 +6,6 @@
 import atexit
 import gc
 import json
-import math
 import os
 import shlex
 import sys
@@ -16,10 +15,13 @@ from types import SimpleNamespace
 from seamline.config import loading
 from seamline.errors import SeamlineError
 from seamline.planning import preflight
-from seamline.planning.code import fingerprint
-from seamline.planning.files import contents, corpus_files
+from seamline.planning.code import step_code
+from seamline.planning.files import contents
 from seamline.planning.invocation import Invocation
+from seamline.planning.places import Places, one_of
 from seamline.planning.plan import Plan
+from seamline.planning.preparing_jobs import PreparingJobs
+from seamline.runtime.paths import model_dir
 
 # Else a good part of a run with nothing to do goes on scanning modules and syntax trees for cycles.
 gc.set_threshold(100_000)
@@ -36,7 +38,8 @@ try:
     SETTINGS = loading.load_config(config, WORKDIR, PROFILE)
     SOURCES = loading.load_sources(SETTINGS)
     PLAN = Plan(SETTINGS)
-    RAW_FILES = {name: corpus_files(SETTINGS, SOURCES, name) for name in PLAN.corpora}
+    PLACES = Places(PLAN)
+    PREPARING = PreparingJobs(PLACES, SOURCES)
     if workflow.is_main_process:
         preflight.check(PLAN)
 except SeamlineError as error:
@@ -46,16 +49,17 @@ except SeamlineError as error:
 if SETTINGS.data_dir and all(SETTINGS.corpora[name].bundled for name in PLAN.corpora):
     logger.warning(f"data_dir is not read by the {SETTINGS.preset} preset; add preset=laptop")
 
-OUT = f"results/{SETTINGS.preset}"
+OUT = PLACES.out
 CORPUS = OUT + "/corpora/{corpus}"
 LOGS = f"{OUT}/logs"
 BENCHMARKS = f"{OUT}/benchmarks"
+MODEL_DIR = str(model_dir(SETTINGS.model_dir))
 
 # Snakemake limits OpenMP and BLAS to a job's threads, but not Polars or the tokenizers.
 LIMITS = "POLARS_MAX_THREADS=$OMP_NUM_THREADS RAYON_NUM_THREADS=$OMP_NUM_THREADS"
 # Nor may the transformer inside Stanza fetch kernels, as compute nodes may have no network.
-STEP = f"{LIMITS} USE_HUB_KERNELS=0 {shlex.quote(sys.executable)} -m seamline.steps"
-MODEL_DIR = str(loading.model_dir(SETTINGS.model_dir))
+ENVIRONMENT = f"{LIMITS} USE_HUB_KERNELS=0 SEAMLINE_MODEL_DIR={shlex.quote(MODEL_DIR)}"
+STEP = f"{ENVIRONMENT} {shlex.quote(sys.executable)} -m seamline.steps"
 PRECISION = SETTINGS.precision
 
 # For the shell commands, which see no variable of ours when another workflow imports this one.
@@ -73,7 +77,6 @@ INVOCATION = Invocation(workflow, PLAN)
 
 onstart:
     INVOCATION.start()
-    lift_rate_limit()
 
 
 onsuccess:
@@ -93,11 +96,3 @@ wildcard_constraints:
     shards=r"\d+",
     parser="spacy|stanza",
     coreference=r"\w+",
-
-
-def code(step, *modules):
-    return fingerprint(f"seamline.steps.{step}", *modules)
-
-
-def one_of(names):
-    return "|".join(names) or "(?!)"

@@ -1,14 +1,9 @@
 # From raw files to puzzles and answers.
 
 
-def raw_files(wildcards):
-    return RAW_FILES.get(wildcards.corpus) or corpus_files(SETTINGS, SOURCES, wildcards.corpus)
-
-
 rule filter:
     input:
-        # Snakemake would take braces for wildcards; `contents` still follows such a file.
-        lambda w: [path for _, path in raw_files(w) if not {"{", "}"} & set(path)],
+        PREPARING.filter_inputs,
     output:
         documents=CORPUS + "/selected.parquet",
         report=CORPUS + "/selection.json",
@@ -25,9 +20,9 @@ rule filter:
         corpus=lambda w: SETTINGS.corpora[w.corpus]
         .model_copy(update={"label": w.corpus, "questions": 1})
         .model_dump_json(),
-        files=lambda w: json.dumps(raw_files(w)),
-        contents=lambda w: contents(path for _, path in raw_files(w)),
-        code=code("filter"),
+        files=lambda w: json.dumps(PREPARING.raw_files(w)),
+        contents=lambda w: contents(path for _, path in PREPARING.raw_files(w)),
+        code=step_code("filter"),
     shell:
         "{workflow.seamline.step}.filter --log {log:q} --corpus {params.corpus:q}"
         " --files {params.files:q}"
@@ -50,10 +45,11 @@ rule split_sentences:
     resources:
         **needs((500, 2), (10, 1)),
     params:
-        code=code("split_sentences"),
+        format=lambda w: SETTINGS.corpora[w.corpus].format,
+        code=step_code("split_sentences"),
     shell:
         "{workflow.seamline.step}.split_sentences --log {log:q} --documents {input:q}"
-        " --output {output:q}"
+        " --format {params.format} --output {output:q}"
 
 
 rule make_puzzles:
@@ -75,7 +71,7 @@ rule make_puzzles:
         task=lambda w: SETTINGS.corpora[w.corpus].task,
         seed=f"--seed={SETTINGS.puzzle_seed}",
         questions=lambda w: SETTINGS.corpora[w.corpus].questions,
-        code=code("make_puzzles"),
+        code=step_code("make_puzzles"),
     shell:
         "{workflow.seamline.step}.make_puzzles --log {log:q} --documents {input:q}"
         " --task {params.task} {params.seed}"

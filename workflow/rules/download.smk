@@ -1,19 +1,6 @@
 # Everything that needs the network: corpus files, the arXiv harvest, and pretrained models.
 
 from seamline.planning.files import DOWNLOADS, HARVEST
-from seamline.planning.preparation import encoder_key
-
-ENCODERS = {
-    encoder_key(row.recipe.features.encoder): row.recipe.features.encoder
-    for row in PLAN.experiments.values()
-}
-
-
-def encoder_folder(wildcards):
-    folder = Path(ENCODERS[wildcards.key]).expanduser()
-    return sorted(
-        str(path) for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts
-    )
 
 
 ruleorder: harvest > download
@@ -80,7 +67,7 @@ rule fetch_parser:
 
 rule fetch_encoder:
     input:
-        encoder_folder,
+        PREPARING.encoder_folder,
     output:
         "results/encoders/{key}.json",
     log:
@@ -92,8 +79,8 @@ rule fetch_encoder:
     resources:
         **needs((2000, 2), (60, 0)),
     params:
-        encoder=lambda w: ENCODERS[w.key],
-        contents=lambda w: contents(encoder_folder(w)),
+        encoder=lambda w: PREPARING.encoders[w.key],
+        contents=lambda w: contents(PREPARING.encoder_folder(w)),
     shell:
         "{workflow.seamline.step}.fetch_encoder --log {log:q} --encoder={params.encoder:q}"
         " --output {output:q}"

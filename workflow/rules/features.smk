@@ -1,55 +1,25 @@
-# Sentence vectors and graphs. Rows with the same settings share a key, and so share the files.
-
-PREPARATIONS = [row.preparation for row in PLAN.experiments.values()]
-EMBEDDINGS = {each.embedding.key: each.embedding for each in PREPARATIONS if each.embedding}
-GRAPHS = {each.graphs.key: each.graphs for each in PREPARATIONS}
-
-
-def resolved_file(corpus, resolution):
-    return f"{OUT}/corpora/{corpus}/resolved/{resolution}.parquet" if resolution else []
-
-
-def embedding_file(corpus, embedding):
-    return f"{OUT}/corpora/{corpus}/embedded/{embedding.key}.json" if embedding else []
-
-
-def graphs_file(corpus, graphs):
-    return f"{OUT}/corpora/{corpus}/graphs/{graphs.key}.pt" if graphs else []
-
-
-def encoder_file(settings):
-    return f"results/encoders/{encoder_key(settings.encoder)}.json" if settings else []
-
-
-def embedding_inputs(wildcards):
-    embedding = EMBEDDINGS[wildcards.key]
-    return {
-        "puzzles": rules.make_puzzles.output.puzzles.format(corpus=wildcards.corpus),
-        "resolved": resolved_file(wildcards.corpus, embedding.resolution),
-        "graphs": graphs_file(wildcards.corpus, embedding.graphs),
-        "encoder": encoder_file(embedding),
-    }
+# Sentence vectors and graphs.
 
 
 # The vectors go to the cache, which is no declared output, so a failed job keeps what it computed.
 rule embed:
     input:
-        unpack(embedding_inputs),
-        shards=joined("embed/{corpus}/{key}"),
+        unpack(PREPARING.embedding_inputs),
+        shards=PLACES.joined("embed/{corpus}/{key}"),
     output:
         CORPUS + "/embedded/{key}.json",
     log:
         LOGS + "/embed/{corpus}/{key}.log",
     benchmark:
         BENCHMARKS + "/embed/{corpus}/{key}.tsv"
-    threads: lambda w: HEAVY_THREADS if is_worker(w) else 1
+    threads: lambda w: HEAVY_THREADS if PREPARING.is_worker(w) else 1
     resources:
-        **needs((2000, 40), (20, 20 / SHARDS), gpu=is_worker),
+        **needs((2000, 40), (20, 20 / SHARDS), gpu=PREPARING.is_worker),
     params:
-        pooling=lambda w: EMBEDDINGS[w.key].pooling,
+        pooling=lambda w: PREPARING.embeddings[w.key].pooling,
         precision=PRECISION,
         shard=shard_of,
-        code=code("embed"),
+        code=step_code("embed"),
     shell:
         "{workflow.seamline.step}.embed --log {log:q} --puzzles {input.puzzles:q}"
         " --resolved {input.resolved:q}"
@@ -61,9 +31,9 @@ rule embed:
 
 use rule embed as embed_shard with:
     input:
-        unpack(embedding_inputs),
+        unpack(PREPARING.embedding_inputs),
     output:
-        part_of("embed/{corpus}/{key}"),
+        PLACES.part("embed/{corpus}/{key}"),
     log:
         LOGS + "/embed/{corpus}/{key}.{shard}-of-{shards}.log",
     benchmark:
@@ -72,10 +42,7 @@ use rule embed as embed_shard with:
 
 rule graphs:
     input:
-        puzzles=rules.make_puzzles.output.puzzles,
-        resolved=lambda w: resolved_file(w.corpus, GRAPHS[w.key].resolution),
-        embedding=lambda w: embedding_file(w.corpus, GRAPHS[w.key].embedding),
-        encoder=lambda w: encoder_file(GRAPHS[w.key].embedding),
+        unpack(PREPARING.graph_inputs),
     output:
         CORPUS + "/graphs/{key}.pt",
     log:
@@ -88,12 +55,12 @@ rule graphs:
     resources:
         **needs((1200, 100), (10, 1)),
     params:
-        shape=lambda w: json.dumps(GRAPHS[w.key].shape, default=dict),
-        view=lambda w: GRAPHS[w.key].view,
-        limit=lambda w: json.dumps(GRAPHS[w.key].limit),
-        validation_limit=lambda w: json.dumps(GRAPHS[w.key].validation_limit),
-        precision=lambda w: PRECISION if GRAPHS[w.key].embedding else "float32",
-        code=code("graphs"),
+        shape=lambda w: json.dumps(PREPARING.graphs[w.key].shape, default=dict),
+        view=lambda w: PREPARING.graphs[w.key].view,
+        limit=lambda w: json.dumps(PREPARING.graphs[w.key].limit),
+        validation_limit=lambda w: json.dumps(PREPARING.graphs[w.key].validation_limit),
+        precision=lambda w: PRECISION if PREPARING.graphs[w.key].embedding else "float32",
+        code=step_code("graphs"),
     shell:
         "{workflow.seamline.step}.graphs --log {log:q} --puzzles {input.puzzles:q}"
         " --shape {params.shape:q}"

@@ -18,7 +18,7 @@ rule time_rows:
         **needs((5000, 0), (15 + len(PLAN.experiments), 0), gpu=True),
     params:
         precision=PRECISION,
-        code=code("time_rows"),
+        code=step_code("time_rows"),
     shell:
         "{workflow.seamline.step}.time_rows --log {log:q} --manifest {input.manifest:q}"
         " --model-dir {workflow.seamline.model_dir:q}"
@@ -42,7 +42,7 @@ rule report:
     resources:
         **needs((2500, 10), (15, 0)),
     params:
-        code=code("report"),
+        code=step_code("report"),
     shell:
         "{workflow.seamline.step}.report --log {log:q} --manifest {input.manifest:q}"
         " --metrics {input.metrics:q}"

@@ -2,14 +2,15 @@
 
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
-from seamline.cli import insert, order, rows, run, score, split
+from seamline.cli import fill, insert, order, rows, run, score, split
 from seamline.errors import SeamlineError
+from seamline.tool.display import printable
 
 app = typer.Typer(
-    help="Order shuffled English sentences, or insert a missing one.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -17,18 +18,40 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (order.order, insert.insert, split.split, score.score, rows.rows):
+for command in (order.order, insert.insert, fill.fill, split.split, score.score, rows.rows):
     app.command()(command)
 app.command(cls=run.Verbatim)(run.run)
 
 
+def _show_version(is_asked_for: bool) -> None:
+    if is_asked_for:
+        from importlib.metadata import version
+
+        print(f"seamline {version('seamline')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Put English sentences where they belong."""
+
+
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
 def main() -> None:
-    logging.basicConfig(format="%(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Printable())
+    logging.basicConfig(handlers=[handler])
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="seamline")
     except (SeamlineError, OSError) as error:
-        from seamline.tool.display import printable
-
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

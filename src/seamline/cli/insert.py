@@ -1,5 +1,6 @@
 """seamline insert"""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Annotated
 
@@ -13,17 +14,23 @@ from seamline.cli.options import (
     File,
     Format,
     Header,
+    KeysFrom,
     Layout,
+    Marks,
+    Output,
     Where,
 )
-from seamline.cli.streams import answer, reading_of
-from seamline.config import choices
+from seamline.cli.streams import Answering, save, source_of
+from seamline.errors import SeamlineError
+from seamline.tool import display, models
+from seamline.tool.results import Insertion
 
 
 def insert(
+    context: typer.Context,
     file: File,
     sentence: Annotated[
-        str | None, typer.Option(help="The sentence to insert, for plain text.")
+        list[str] | None, typer.Option(help="The sentence to insert, unless FILE holds it.")
     ] = None,
     model: Annotated[
         str | None,
@@ -32,7 +39,9 @@ def insert(
         ),
     ] = None,
     as_json: AsJson = False,
-    marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
+    output: Output = None,
+    marks: Marks = "auto",
+    keys_from: KeysFrom = 0,
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
@@ -41,29 +50,60 @@ def insert(
     column: Column = None,
     device: Where = "auto",
 ) -> None:
-    """Find where a sentence belongs in a paragraph.
+    """Find where a sentence belongs in a paragraph, or in a whole draft.
 
-    A paragraph may mark its slots with [A], (A), [1], a repeated square or circled numbers. With no
-    marks, every gap between sentences and both ends are slots. A JSON line has a "sentence" and a
-    "context" or the "segments" between the slots, perhaps with an "id" and an "answer".
+    Paste an exam question as it is. A text may mark its slots with [A], (A), [1], a repeated square
+    or circled numbers. With no marks, every gap between sentences and both ends are slots. A JSON
+    line has a "sentence" and a "context" or the "segments" between the slots, perhaps with an "id"
+    and an "answer".
 
     \b
     Examples:
-      seamline insert paragraph.txt --sentence "Then it began to rain."
+      seamline insert question.txt
+      seamline insert draft.md --sentence "Then it began to rain." --output new.md
       seamline insert questions.jsonl --json > answers.jsonl
     """
-    from seamline.corpora.requests import insertion_of
-    from seamline.tool import display
+    from seamline.files.draft_requests import draft_to_insert, is_one_passage
+    from seamline.files.exams.insertion import insertion_questions
+    from seamline.files.output import keeps_the_draft, refuse_to_replace
+    from seamline.files.record import Record
+    from seamline.files.requests import ToInsert, insertion_of
+    from seamline.runtime.atomic import write_over
+    from seamline.text.edits import Edit
+    from seamline.tool import doubts, insertion
 
-    with reading_of(
-        file,
-        partial(insertion_of, sentence=sentence),
-        column,
-        format=format,
-        layout=layout,
-        encoding=encoding,
-        delimiter=delimiter,
-        header=header,
-        marks=marks,
-    ) as read:
-        answer(read, "insertion", model, device, None if as_json else display.insertion_lines)
+    if len(sentence or []) > 1:
+        raise SeamlineError("give --sentence once; `seamline fill` places several sentences")
+    missing = sentence[0] if sentence else None
+    models.find_run(model, "insertion")
+    with source_of(context.params) as source:
+        rewrites = keeps_the_draft(source, output)
+        is_a_draft = missing is not None and source.is_formatted
+        questions_in = partial(insertion_questions, has_sentence=missing is not None)
+        records = [] if is_a_draft else source.exam(questions_in)
+        rewrites = rewrites and missing is not None and not records
+        if not rewrites:
+            refuse_to_replace(source, output)
+        drafts = []
+        if missing is not None and (rewrites or is_a_draft):
+            drafts = [draft_to_insert(source.draft, missing, marks)]
+        elif missing and not records and is_one_passage(source.pasted_text, marks):
+            records = [Record(source.path, 1, {"text": source.pasted_text})]
+        edits: list[Edit] = []
+
+        def solve(requests: Iterable[ToInsert]) -> Iterator[Insertion]:
+            for result, own in insertion.insert(requests, model, device):
+                edits[:] = own
+                yield result
+
+        answered = Answering(
+            lambda: drafts or source.requests(partial(insertion_of, sentence=missing), records),
+            lambda asked: doubts.doubt_language([*asked.question.segments, asked.question.missing]),
+            solve,
+            display.insertion_lines,
+            lambda asked, found: None if asked.answer is None else found.slot == asked.answer,
+        ).show(as_json, keep=bool(output))
+        if output and rewrites:
+            write_over(output, source.draft.saved(edits))
+        elif output:
+            save(output, [found for _, found in answered], (found.text for _, found in answered))

@@ -1,16 +1,17 @@
 """The arguments that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from seamline.config import choices
+from seamline.runtime import choices
 
 File = Annotated[
     str,
     typer.Argument(
         metavar="FILE",
-        help="Text, CSV, JSON, JSON Lines, Parquet, a folder, or - for standard input.",
+        help="Text, Markdown, Word, CSV, JSON, Parquet, a folder, or - for standard input.",
     ),
 ]
 AsJson = Annotated[
@@ -18,7 +19,9 @@ AsJson = Annotated[
 ]
 Format = Annotated[
     choices.FileFormat,
-    typer.Option(metavar="NAME", help="text, csv, json, jsonl, parquet, eos_lines or toefl."),
+    typer.Option(
+        metavar="NAME", help="text, markdown, docx, csv, json, jsonl, parquet, eos_lines or toefl."
+    ),
 ]
 Layout = Annotated[
     choices.Layout, typer.Option(help="Whether text has one sentence a line, or runs on.")
@@ -36,3 +39,11 @@ Column = Annotated[
     ),
 ]
 Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
+Marks = Annotated[choices.Marks, typer.Option(help="What marks the slots.")]
+KeysFrom = Annotated[
+    int, typer.Option(min=0, max=1, help="Whether a key that is a bare number counts from 0 or 1.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(help="Write the text to a .txt, .md or .docx file, or the records to .json(l)."),
+]

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
 
 _SETTINGS = ("--config", "-C", "--resources", "--res")  # each takes any number of KEY=VALUE
 _FILES = ("--configfile", "--configfiles")

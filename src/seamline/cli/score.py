@@ -7,13 +7,22 @@ from typing import Annotated, Literal
 
 import typer
 
-from seamline.cli.options import Column, Delimiter, Encoding, Format, Header, Layout
+from seamline.cli.options import (
+    Column,
+    Delimiter,
+    Encoding,
+    Format,
+    Header,
+    KeysFrom,
+    Layout,
+    Marks,
+)
 from seamline.cli.streams import settings_of
-from seamline.config import choices
 from seamline.errors import SeamlineError
 
 
 def score(
+    context: typer.Context,
     gold: Annotated[
         str,
         typer.Argument(
@@ -35,7 +44,8 @@ def score(
     split: Annotated[
         Literal["test", "validation"], typer.Option(help="Of a corpus that the workflow prepared.")
     ] = "test",
-    marks: Annotated[choices.Marks, typer.Option(help="What marks the slots.")] = "auto",
+    marks: Marks = "auto",
+    keys_from: KeysFrom = 0,
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
@@ -56,8 +66,8 @@ def score(
     """
     from seamline.evaluation import exports, score_sheet
     from seamline.evaluation.systems import score_systems
+    from seamline.files.source import readable_twice
     from seamline.tool.display import printable
-    from seamline.tool.files import readable_twice
 
     files = [gold, *predictions]
     if files.count("-") > 1:
@@ -66,15 +76,7 @@ def score(
         score_sheet.check_name(output)
         if output.resolve() in (Path(file).resolve() for file in files):
             raise SeamlineError(f"{output} is one of the files to read; name another")
-    reading = settings_of(
-        column,
-        format=format,
-        layout=layout,
-        encoding=encoding,
-        delimiter=delimiter,
-        header=header,
-        marks=marks,
-    )
+    reading = settings_of(context.params)
     with ExitStack() as stack:
         truth, *systems = (stack.enter_context(readable_twice(file)) for file in files)
         figures = score_systems(truth, systems, reference, split, reading)

@@ -1,10 +1,13 @@
 """seamline split"""
 
+import typer
+
 from seamline.cli.options import AsJson, Column, Delimiter, Encoding, File, Format, Header, Layout
-from seamline.cli.streams import reading_of, with_progress, write
+from seamline.cli.streams import source_of, with_progress, write
 
 
 def split(
+    context: typer.Context,
     file: File,
     as_json: AsJson = False,
     format: Format = "auto",
@@ -24,17 +27,8 @@ def split(
       seamline split essay.txt
       cat abstracts.jsonl | seamline split - --json
     """
-    from seamline.corpora.requests import split_of
+    from seamline.files.requests import split_of
 
-    with reading_of(
-        file,
-        split_of,
-        column,
-        format=format,
-        layout=layout,
-        encoding=encoding,
-        delimiter=delimiter,
-        header=header,
-    ) as read:
-        for index, (key, sentences) in enumerate(with_progress(read(), None)):
+    with source_of(context.params) as source:
+        for index, (key, sentences) in enumerate(with_progress(source.requests(split_of), None)):
             write(index, {"id": key, "sentences": sentences}, None if as_json else sentences)

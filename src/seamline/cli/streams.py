@@ -3,85 +3,91 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
-from functools import partial
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
 from itertools import tee
-from typing import TYPE_CHECKING, Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from seamline.errors import SeamlineError
+from seamline.tool.display import printable
 
 if TYPE_CHECKING:
-    from seamline.config.schema import Reading
+    from seamline.files.settings import Reading
+    from seamline.files.source import Source
+
+Request, Result = TypeVar("Request"), TypeVar("Result")
 
 
-def settings_of(column: list[str] | None, **settings: object) -> "Reading":
-    from seamline.config.loading import validate
-    from seamline.config.schema import Reading
+def settings_of(given: dict[str, Any]) -> "Reading":
+    """From a command's parameters, of which those for reading bear the settings' names."""
+    from seamline.files.settings import Reading
+    from seamline.runtime.settings import validate
 
     columns: dict[str, Any] = {}
-    for field, equals, name in (each.partition("=") for each in column or []):
+    for field, equals, name in (each.partition("=") for each in given.get("column") or []):
         if not equals:
             raise SeamlineError(f"--column takes FIELD=NAME, such as text={field}")
         columns[field] = [*columns.get(field, []), name] if field == "sentences" else name
-    return validate(Reading, settings | {"columns": columns})
+    own = {name: given[name] for name in Reading.model_fields.keys() & given.keys()}
+    return validate(Reading, own | {"columns": columns})
 
 
-@contextmanager
-def reading_of(
-    file: str, checked: Callable[..., Any], column: list[str] | None, **settings: object
-) -> Iterator[Callable[[], Iterator[Any]]]:
-    """A function that reads the checked records, from the start each time."""
-    from seamline.tool import files
+def source_of(given: dict[str, Any]) -> AbstractContextManager["Source"]:
+    from seamline.files.source import opened
 
-    reading = settings_of(column, **settings)
-    with files.readable_twice(file) as path:
-        yield partial(files.read_requests, path, reading, checked)
+    return opened(given["file"], settings_of(given))
 
 
-def answer(
-    read: Callable[[], Iterator[Any]],
-    task: Literal["ordering", "insertion"],
-    model: str | None,
-    device: str,
-    lines: Callable[[Any, Any], Iterable[str]] | None,
-) -> None:
-    from seamline.tool import display, model_names
+@dataclass(frozen=True)
+class Answering(Generic[Request, Result]):
+    read: Callable[[], Iterable[Request]]  # from the start each time
+    doubt: Callable[[Request], None]
+    solve: Callable[[Iterable[Request]], Iterable[Result]]
+    lines: Callable[[Request, Result], Iterable[str]]
+    grade: Callable[[Request, Result], bool | None] = lambda request, result: None
 
-    model_names.find_run(model, task)
-    if not (count := sum(1 for _ in read())):
-        print("the input holds no documents", file=sys.stderr)
-        return
-    from seamline.tool import solving
-
-    requests, asked = tee(read())
-    results = (solving.order if task == "ordering" else solving.insert)(asked, model, device)
-    right = scored = 0
-    for index, (request, result) in enumerate(
-        with_progress(zip(requests, results, strict=True), count)
-    ):
-        write(index, asdict(result), lines and lines(request, result))
-        scored += request.answer is not None
-        right += request.answer is not None and display.is_right(request, result)
-    if scored:
-        print(f"\n{right} of {scored} right", file=sys.stdout if lines else sys.stderr)
+    def show(self, as_json: bool, keep: bool) -> list[tuple[Request, Result]]:
+        """Check every request, and then print each result as it comes."""
+        if not (count := sum(1 for _ in map(self.doubt, self.read()))):
+            print("the input holds no documents", file=sys.stderr)
+            return []
+        (requests, asked), kept, grades = tee(self.read()), [], []
+        pairs = with_progress(zip(requests, self.solve(asked), strict=True), count)
+        for index, (request, result) in enumerate(pairs):
+            write(index, asdict(result), None if as_json else self.lines(request, result))  # type: ignore[call-overload]
+            if (grade := self.grade(request, result)) is not None:
+                grades.append(grade)
+            kept += [(request, result)] * keep
+        if grades:
+            print(f"\n{sum(grades)} of {len(grades)} right", file=sys.stderr if as_json else None)
+        return kept
 
 
-def with_progress(items: Iterable[Any], count: int | None) -> Iterable[Any]:
+def save(path: Path, results: list[Any], texts: Iterable[str]) -> None:
+    from seamline.files.output import write_results
+
+    write_results(path, list(map(asdict, results)), list(texts))
+
+
+def with_progress(
+    items: Iterable[Any], count: int | None, unit: str = "documents"
+) -> Iterator[Any]:
     from tqdm import tqdm
 
-    return tqdm(
-        items, total=count, unit=" documents", delay=2, leave=False, disable=count == 1 or None
-    )
+    is_off = count == 1 or None
+    yield from tqdm(items, total=count, unit=f" {unit}", delay=2, leave=False, disable=is_off)
 
 
 def write(index: int, record: dict[str, Any], lines: Iterable[str] | None) -> None:
-    from tqdm import tqdm
-
-    from seamline.tool.display import printable
-
     if lines is None:
-        tqdm.write(json.dumps(record))
+        say(json.dumps(record))
         return
     heading = [] if record["id"] == index else [f"# {record['id']}"]
-    tqdm.write("\n" * (index > 0) + "\n".join(map(printable, [*heading, *lines])))
+    say("\n" * (index > 0) + "\n".join([*heading, *lines]))
+
+
+def say(text: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(printable(text))

@@ -1,35 +1,32 @@
 """Layering config files, and turning their faults into messages."""
 
 import logging
-import os
-import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
-from pydantic import BaseModel, ValidationError
 
-from seamline.config.schema import Config
+from seamline.config.schema import Config, Recipe
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, unknown
-from seamline.paths import ROOT
+from seamline.runtime.paths import ROOT
+from seamline.runtime.run_folder import RUN
+from seamline.runtime.settings import ConfigError, validate
 
 log = logging.getLogger(__name__)
 
-Model = TypeVar("Model", bound=BaseModel)
 _Flat = Mapping[tuple[str, ...], Any]
 
 DEFAULTS = ROOT / "config.yaml"
+CATALOGUE = [
+    ROOT / "workflow" / "catalogue" / f"{name}.yaml"
+    for name in ("pruned_graph", "insertgnn", "seamline")
+]
 PRESETS = ROOT / "workflow" / "presets"
 _INCIDENTAL = {"data_dir", "sources", "cache_dir", "model_dir", "rows", "checkpoint_minutes"}
 _INCIDENTAL |= {"device", "threads", "shards", "slurm"}
-
-
-class ConfigError(SeamlineError):
-    def __init__(self, where: str, cause: str) -> None:
-        super().__init__(f"invalid config at {where or 'the top level'}: {cause}")
 
 
 def load_config(
@@ -38,7 +35,7 @@ def load_config(
     profile: Mapping[str, Any] | None = None,
 ) -> Config:
     """Defaults, the preset, `workdir`'s own config.yaml, a profile's settings, then `overrides`."""
-    defaults = read_yaml(DEFAULTS)
+    defaults = read_defaults()
     local = workdir / "config.yaml" if workdir else None
     own = read_yaml(local) if local and local.is_file() and not local.samefile(DEFAULTS) else {}
     chosen = merge(own, profile or {}, _with_nulls(overrides))
@@ -67,19 +64,17 @@ def departures(config: Config) -> list[str]:
 
 @cache
 def built_in(*sections: str) -> set[str]:
-    defaults = read_yaml(DEFAULTS)
+    defaults = read_defaults()
     return {name for section in sections for name in defaults[section]}
+
+
+def read_defaults() -> dict[str, Any]:
+    return merge(*map(read_yaml, [*CATALOGUE, DEFAULTS]))
 
 
 def load_sources(config: Config) -> Sources:
     path = Path(config.sources).expanduser() if config.sources else ROOT / "resources/sources.yaml"
     return validate(Sources, read_yaml(path), path.name)
-
-
-def model_dir(setting: str | None) -> Path:
-    if setting:
-        return Path(setting).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "seamline"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -146,22 +141,12 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
         )
 
 
-def validate(schema: type[Model], values: Mapping[str, Any], where: str = "") -> Model:
-    try:
-        return schema.model_validate(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-    cause = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] == "literal_error":
-        cause = unknown("value", fault["input"], re.findall(r"'([^']*)'", fault["ctx"]["expected"]))
-    elif fault["type"] not in ("value_error", "missing"):
-        cause += f", but is {fault['input']!r}"
-    location = [str(part) for part in (where, *fault["loc"]) if part not in ("", "[key]")]
-    raise ConfigError(".".join(location), cause)
-
-
 def _with_nulls(value: Any) -> Any:
     """Snakemake's --config hands `null` over as text."""
     if isinstance(value, Mapping):
         return {key: _with_nulls(inner) for key, inner in value.items()}
     return None if value == "null" else value
+
+
+def read_recipe(description: Path) -> Recipe:
+    return Recipe.model_validate(RUN.read_json(description)["recipe"])

@@ -8,12 +8,14 @@ from pydantic import (
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
     field_validator,
     model_validator,
 )
 
-from seamline.config.schema import Overrides, Section, Share, View
+from seamline.config.schema import Overrides, Share, View
+from seamline.runtime.settings import Section
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -282,6 +284,7 @@ class LikelihoodOptions(PretrainedOptions):
     before: Annotated[str, Field(min_length=1)] | None = None
     after: str = ""
     horizon: PositiveInt | None = None
+    rivals_within: PositiveFloat | None = None
 
 
 class ChatOptions(UntrainedOptions):

@@ -5,9 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -17,10 +15,10 @@ from pydantic import (
     model_validator,
 )
 
-from seamline.config.choices import Device, FileFormat, Layout, Marks, Precision
-from seamline.errors import unknown
+from seamline.files.settings import Reading
+from seamline.runtime.choices import Device, Precision, Task
+from seamline.runtime.settings import ONE_OR_MORE, Names, Section, distinct
 
-Task = Literal["ordering", "insertion"]
 Split = Literal["train", "validation", "test"]
 Edges = Literal["nearest", "shared_entity", "all"]
 View = Literal["slots", "sentences", "segments", "entities", "filled", "paired"]
@@ -29,24 +27,6 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 BySplit = Annotated[dict[Literal["train", "validation", "test", "all"], str], Field(min_length=1)]
 Overrides = dict[str, Any]
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    if len(set(values)) < len(values):
-        raise ValueError("holds the same value twice")
-    return values
-
-
-def _tab(delimiter: object) -> object:
-    return "\t" if delimiter in ("tab", "\\t") else delimiter
-
-
-def _known_encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError as error:
-        raise ValueError(str(error)) from None
-    return name
 
 
 def _slurm_takes(model: str) -> str:
@@ -64,29 +44,14 @@ def _no_path(source: object) -> object:
     return source
 
 
-_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, int | str) else value)
 _WITH_COMMAS = BeforeValidator(
     lambda value: re.findall(r"[^\s,]+", value) if isinstance(value, str) else value
 )
 _Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Seeds = Annotated[
-    list[_Seed], Field(min_length=1), _ONE_OR_MORE, _WITH_COMMAS, AfterValidator(_distinct)
+    list[_Seed], Field(min_length=1), ONE_OR_MORE, _WITH_COMMAS, AfterValidator(distinct)
 ]
-Names = Annotated[list[str], Field(min_length=1), _ONE_OR_MORE, AfterValidator(_distinct)]
 Keys = Annotated[Names, _WITH_COMMAS]  # of rows or corpora, which hold no comma
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, values: Any) -> Any:
-        if isinstance(values, dict) and cls.model_config.get("extra") != "allow":
-            for key in values:
-                if key not in cls.model_fields:
-                    raise ValueError(unknown("key", key, cls.model_fields))
-        return values
 
 
 class Filter(Section):
@@ -109,34 +74,6 @@ class Scored(Section):
     min_sentences: PositiveInt = 1
     max_sentences: PositiveInt | None = None
     per_genre: dict[Literal["validation", "test"], PositiveInt | None] = Field(default_factory=dict)
-
-
-class Columns(Section):
-    id: str | None = None
-    text: str | None = None
-    sentences: Names | None = None
-    segments: str | None = None
-    sentence: str | None = None
-    answer: str | None = None
-    categories: str | None = None
-    document: str | None = None
-    genre: str | None = None
-    position: str | None = None
-
-    def named(self) -> dict[str, list[str]]:
-        return {key: [value] if isinstance(value, str) else value for key, value in self if value}
-
-
-class Reading(Section):
-    """What overrides the readers' guesses."""
-
-    format: FileFormat = "auto"
-    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
-    delimiter: Annotated[str, BeforeValidator(_tab), Field(pattern=r'^[^"\r\n ]$')] | None = None
-    header: bool | None = None
-    columns: Columns = Columns()
-    layout: Layout = "auto"
-    marks: Marks = "auto"
 
 
 class Corpus(Reading):

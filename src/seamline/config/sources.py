@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
 
-from seamline.config.schema import Section
+from seamline.runtime.settings import Section
 
 
 class PinnedFile(Section):

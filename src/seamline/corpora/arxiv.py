@@ -12,10 +12,11 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from seamline import network
 from seamline.config.sources import Harvest
-from seamline.hashing import value_hash
-from seamline.storage import Row, atomic, write_text
+from seamline.runtime import network
+from seamline.runtime.atomic import atomic, write_text
+from seamline.runtime.hashing import value_hash
+from seamline.runtime.versioned import Row
 
 log = logging.getLogger(__name__)
 

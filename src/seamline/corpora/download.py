@@ -3,10 +3,10 @@
 import hashlib
 from pathlib import Path
 
-from seamline import network
 from seamline.config.sources import PinnedFile
-from seamline.hashing import file_sha256
-from seamline.storage import atomic
+from seamline.runtime import network
+from seamline.runtime.atomic import atomic
+from seamline.runtime.hashing import file_sha256
 
 
 def download(source: PinnedFile, path: Path) -> None:

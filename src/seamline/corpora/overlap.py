@@ -9,7 +9,8 @@ import numpy as np
 
 from seamline.corpora.readers import wording_key
 from seamline.errors import DamagedFileError
-from seamline.storage import Format, atomic
+from seamline.runtime.atomic import atomic
+from seamline.runtime.versioned import Format
 
 LEARNT = Format("learnt", 1)
 

@@ -10,7 +10,7 @@ from seamline.corpora.questions import question_of
 from seamline.corpora.readers import wording_key
 from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
-from seamline.hashing import unit_hash
+from seamline.runtime.hashing import unit_hash
 
 
 class Round(NamedTuple):

@@ -1,43 +1,9 @@
 """The ways in which solvers read an insertion puzzle."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
-from string import ascii_uppercase
-from typing import NamedTuple
 
 from seamline.corpora.records import Puzzle
-from seamline.text.splitting import split_sentences
-
-
-class Question(NamedTuple):
-    segments: list[str]  # slot k lies between segments k and k + 1
-    missing: str
-
-    @property
-    def slots(self) -> int:
-        return len(self.segments) - 1
-
-    @property
-    def paragraph(self) -> str:
-        return _joined(self.segments)
-
-    @property
-    def marked(self) -> str:
-        marks = ["", *(f"[{slot_label(slot)}]" for slot in range(self.slots))]
-        return _joined([text for pair in zip(marks, self.segments, strict=True) for text in pair])
-
-    def filled(self, slot: int) -> str:
-        return _joined([*self.segments[: slot + 1], self.missing, *self.segments[slot + 1 :]])
-
-    def fillings(self) -> list[str]:
-        return list(map(self.filled, range(self.slots)))
-
-    def units(self, split: bool = True) -> tuple[list[str], list[int]]:
-        """The sentences, or else the segments, then the missing one; how many precede each slot."""
-        parts = [split_sentences(s) if split else [s] if s else [] for s in self.segments]
-        gaps = list(accumulate(map(len, parts[:-1])))
-        return [*(unit for part in parts for unit in part), self.missing], gaps
+from seamline.text.question import Question
 
 
 def question_of(puzzle: Puzzle) -> Question:
@@ -55,18 +21,3 @@ def in_sentences(puzzle: Puzzle) -> Puzzle:
     if puzzle.missing is None:
         return puzzle
     return replace(puzzle, parts=question_of(puzzle).units()[0], missing=None)
-
-
-def slot_label(slot: int) -> str:
-    """A to Z, then AA, AB, ..."""
-    return (slot_label(slot // 26 - 1) if slot >= 26 else "") + ascii_uppercase[slot % 26]
-
-
-def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
-    """How far two fillings agree, in characters or in tokens."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
-
-
-def _joined(parts: list[str]) -> str:
-    return " ".join(filter(None, parts))

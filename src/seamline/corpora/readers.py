@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from seamline.config.schema import Reading
-from seamline.corpora import requests
-from seamline.corpora.formats.detection import read_records
-from seamline.corpora.formats.record import Record
 from seamline.corpora.records import Document
 from seamline.errors import SeamlineError
-from seamline.hashing import text_hash
-from seamline.text.layout import plain_text, without_list_marks
+from seamline.files import requests
+from seamline.files.detection import read_records
+from seamline.files.record import Record
+from seamline.files.settings import Reading
+from seamline.files.values import Fields, id_of, text_of
+from seamline.runtime.hashing import text_hash
+from seamline.text.layout import plain_text
 
 STORY_SENTENCES = 5
 # A benchmark's characters stay as they were published. Other text is made plain, as in the tool.
@@ -54,7 +55,7 @@ def read_documents_from(
 def _document(record: Record, reading: Reading, task: str) -> Document:
     if record.fault:
         raise SeamlineError(record.fault)
-    fields, key = record.fields, str(requests.id_of(record.fields, "")).strip()
+    fields, key = record.fields, str(id_of(record.fields, "")).strip()
     clean = str if reading.format in _PUBLISHED else plain_text
     if versioned := _ARXIV_VERSION.fullmatch(key):
         key = versioned[1]  # all versions of a paper belong on one side of the split
@@ -84,13 +85,13 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
     ):
         # Split later, so that the filter can pass over millions of abstracts unsplit.
         text, sentences = (
-            clean(requests.text_of(fields["text"], "the text", may_be_empty=True)).strip(),
+            clean(text_of(fields["text"], "the text", may_be_empty=True)).strip(),
             [],
         )
     else:
         given = requests.ordering_of(key, fields, reading)
-        in_order = [given.sentences[index] for index in given.answer or range(len(given.sentences))]
-        text, sentences = None, [clean(each) for each in without_list_marks(in_order)]
+        order = given.answer or range(len(given.sentences))
+        text, sentences = None, [clean(given.readings[index]) for index in order]
         if reading.format == "story_tsv" and len(sentences) != STORY_SENTENCES:
             raise SeamlineError(f"expected {STORY_SENTENCES} sentences, found {len(sentences)}")
     # A line number would change as the file grows; the content does not.
@@ -99,7 +100,7 @@ def _document(record: Record, reading: Reading, task: str) -> Document:
     return Document(key, group, "", text, sentences, categories=categories, genre=genre)
 
 
-def label_of(fields: requests.Fields, name: str) -> str | None:
+def label_of(fields: Fields, name: str) -> str | None:
     value = fields.get(name, "")
     return None if isinstance(value, list | dict) else " ".join(str(value).split()) or None
 

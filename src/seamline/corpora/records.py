@@ -7,12 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from seamline.storage import Format
+from seamline.runtime.versioned_parquet import ParquetFormat
 
 _TEXTS = pa.list_(pa.string())
 _IDENTITY = [("id", pa.string()), ("group", pa.string()), ("split", pa.string())]
 
-DOCUMENTS = Format(
+DOCUMENTS = ParquetFormat(
     "documents",
     2,
     pa.schema(
@@ -27,9 +27,11 @@ DOCUMENTS = Format(
         ]
     ),
 )
-PUZZLES = Format("puzzles", 1, pa.schema([*_IDENTITY, ("parts", _TEXTS), ("missing", pa.string())]))
+PUZZLES = ParquetFormat(
+    "puzzles", 1, pa.schema([*_IDENTITY, ("parts", _TEXTS), ("missing", pa.string())])
+)
 # Version 1 of documents and answers has no `genre`, and opens with none.
-ANSWERS = Format(
+ANSWERS = ParquetFormat(
     "answers",
     2,
     pa.schema(

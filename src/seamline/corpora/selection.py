@@ -10,18 +10,18 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from seamline.config.schema import Corpus, Scored
-from seamline.corpora.formats.record import Record
+from seamline.config.schema import Corpus
+from seamline.corpora.mathematics import mathematics_share
+from seamline.corpora.punkt import splitter_for
 from seamline.corpora.puzzles import SLOTS
 from seamline.corpora.readers import Reject, read_documents_from, wording_key
 from seamline.corpora.records import Document
 from seamline.corpora.splits import SPLITS, sampling_rank, split_of
 from seamline.errors import SeamlineError
-from seamline.hashing import content_sha256
-from seamline.storage import Row
+from seamline.files.record import Record
+from seamline.runtime.hashing import content_sha256
+from seamline.runtime.versioned import Row
 from seamline.text import limits
-from seamline.text.mathematics import mathematics_share
-from seamline.text.splitting import split_sentences
 
 
 class _Candidate(NamedTuple):
@@ -101,7 +101,7 @@ class Selection:
                 continue
             seen.add((document.id, document.split))
             rank, wording = sampling_rank(document.group), wording_key(document.body)
-            about = document.group, document.genre, _is_scorable(document, self.corpus.scored)
+            about = document.group, document.genre, _is_scorable(document, self.corpus)
             candidates.append(
                 _Candidate(rank, self._waiting.tell(), document.split, wording, *about)
             )
@@ -144,11 +144,12 @@ class Selection:
         return kept
 
 
-def _is_scorable(document: Document, scored: Scored) -> bool:
+def _is_scorable(document: Document, corpus: Corpus) -> bool:
+    scored = corpus.scored
     is_bounded = scored.min_sentences > 1 or scored.max_sentences
     if document.split == "train" or document.missing is not None or not is_bounded:
         return True
-    count = len(document.sentences or split_sentences(document.body))
+    count = len(document.sentences or splitter_for(corpus.format)(document.body))
     return scored.min_sentences <= count <= (scored.max_sentences or count)
 
 
@@ -168,7 +169,7 @@ def rejection(document: Document, corpus: Corpus) -> str | None:
         return "too much mathematics"
     if document.missing is not None:
         return None  # a ready-made question is a puzzle whatever its sentence count
-    count = len(document.sentences or split_sentences(body))
+    count = len(document.sentences or splitter_for(corpus.format)(body))
     if count < max(rules.min_sentences, SLOTS if corpus.task == "insertion" else 2):
         return "too few sentences"
     if count > min(rules.max_sentences or limits.SENTENCES, limits.SENTENCES):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from seamline.corpora.records import Answer, Puzzle
-from seamline.hashing import unit_hash
+from seamline.runtime.hashing import unit_hash
 
 Record = TypeVar("Record", Puzzle, Answer)
 

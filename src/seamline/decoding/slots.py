@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from seamline.hashing import unit_hash
+from seamline.runtime.hashing import unit_hash
 
 _TIED = 1e-9
 

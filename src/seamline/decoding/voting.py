@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from seamline.decoding.pairwise import best_order
 from seamline.decoding.slots import best_slot
-from seamline.hashing import content_order
+from seamline.runtime.hashing import content_order
 
 
 class Outcome(NamedTuple):

@@ -4,21 +4,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import torch
 from torch import Tensor
 
-from seamline import onednn, precision
-from seamline.cache import open_cache
-from seamline.embedding import fused
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.errors import SeamlineError
-from seamline.storage import Format, Row, batched
+from seamline.runtime import precision
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.text_cache import open_cache
+from seamline.runtime.versioned import Row
+from seamline.runtime.versioned_parquet import ParquetFormat
 
-VECTORS = Format(
+VECTORS = ParquetFormat(
     "vectors",
     1,
     pa.schema(
@@ -30,6 +33,7 @@ METHOD = 1
 
 PAIR = "\x1f"  # under `cls` pooling, a text that holds it is read as a pair of texts
 
+READ_TOGETHER = 16384  # vectors, from the cache
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # a CPU is fastest while a batch fits its caches
 # In these, each layer ends: attention, a norm, a network over single tokens, a norm.
 _POST_NORM = ("bert", "distilbert", "roberta", "xlm-roberta")
@@ -42,6 +46,7 @@ class Encoder:
         self, checkpoint: Checkpoint, pooling: str, cache_dir: Path | None, device: torch.device
     ) -> None:
         self.checkpoint, self.pooling, self.device = checkpoint, pooling, device
+        self.cache_dir = cache_dir
         identity = {"encoder": checkpoint.name, "revision": checkpoint.revision, "pooling": pooling}
         identity |= precision.identity()
         self._cache = open_cache(cache_dir, VECTORS, identity | {"method": METHOD})
@@ -55,28 +60,31 @@ class Encoder:
         return sum(rows["truncated"].to_pylist())
 
     def vectors(self, texts: Sequence[str]) -> Tensor:
-        """[texts, size], on the CPU. An empty text is zeros."""
-        present = [index for index, text in enumerate(texts) if text]
-        column = self._cache.get([texts[index] for index in present], self._compute)["vector"]
-        found = column.combine_chunks().flatten().to_numpy().reshape(len(present), -1)
-        vectors = torch.zeros(len(texts), found.shape[1])
-        vectors.numpy()[present] = found
-        return vectors
+        """[texts, size], on the CPU. An empty text is zeros.
+
+        More than READ_TOGETHER lie in a nameless file beside the cache, which is mapped to memory.
+        """
+        vectors = None
+        for part in batched((index for index, text in enumerate(texts) if text), READ_TOGETHER):
+            column = self._cache.get([texts[index] for index in part], self._compute)["vector"]
+            found = column.combine_chunks().flatten().to_numpy().reshape(len(part), -1)
+            if vectors is None:
+                vectors = self._zeros((len(texts), found.shape[1]))
+            vectors[part] = found
+        return torch.zeros(len(texts), 0) if vectors is None else torch.from_numpy(vectors)
+
+    def _zeros(self, shape: tuple[int, int]) -> np.ndarray:
+        if shape[0] <= READ_TOGETHER:
+            return np.zeros(shape, np.float32)
+        with TemporaryFile(dir=self.cache_dir) as file:
+            return np.memmap(file, np.float32, "w+", shape=shape)
 
     @cached_property
     def _model(self) -> Any:
         model = self.checkpoint.load(str(self.device))
         if self.pooling == "cls" and hasattr(model[0], "auto_model"):
             _finish_first_token_alone(model[0].auto_model)
-        onednn.speed_up(model)
         return model
-
-    @cached_property
-    def _fused(self) -> fused.FusedEncoder | None:
-        """None where the transformer's own layers are the faster."""
-        transformer = self._model[0].auto_model
-        gains = self.device.type == "cpu" and self.pooling != "cls" and not onednn.is_faster()
-        return fused.FusedEncoder(transformer) if gains and fused.can_fuse(transformer) else None
 
     @torch.no_grad()
     def _compute(self, texts: list[str]) -> Row:
@@ -117,9 +125,6 @@ class Encoder:
 
     def _states(self, tokens: dict[str, Tensor]) -> Sequence[Tensor]:
         """The last layer's, and for SBERT-WK those before it."""
-        is_short = tokens["input_ids"].size(1) <= fused.LONGEST
-        if is_short and not precision.is_mixed() and self._fused:
-            return self._fused(tokens)
         every_layer = self.pooling == "sbert_wk"
         with precision.arithmetic(self.device):
             output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)

@@ -8,9 +8,9 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from seamline.corpora.formats.lines import read_lines
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import InputError, SeamlineError
+from seamline.files.lines import read_lines
+from seamline.runtime.pretrained import Checkpoint
 
 UNKNOWN = 0
 MIN_COUNT = 2  # rarer words train the vector of the unknown word

@@ -7,7 +7,7 @@ import polars as pl
 
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape, table
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 NONE = "–"
 HEADINGS = {

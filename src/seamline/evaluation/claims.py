@@ -11,12 +11,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from seamline.config.schema import Reading
-from seamline.corpora.formats.columns import plain_name
-from seamline.corpora.formats.lines import read_lines
-from seamline.corpora.formats.rows import read_rows
-from seamline.corpora.formats.table_layout import find_table
 from seamline.errors import InputError, SeamlineError, listed
+from seamline.files.columns import plain_name
+from seamline.files.lines import read_lines
+from seamline.files.rows import read_rows
+from seamline.files.settings import Reading
+from seamline.files.table_layout import find_table
 
 _FIELDS = ("order", "sentences", "slot", "label", "confidence")
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from math import ceil
 from statistics import fmean
 
-from seamline.config.schema import Task
+from seamline.corpora.lineage import learnt_by
 from seamline.corpora.overlap import Learnt
+from seamline.corpora.predictions import SCORED_SPLITS, read_predictions
 from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.questions import sentences_in
 from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
@@ -15,11 +16,10 @@ from seamline.evaluation.comparison import compare
 from seamline.evaluation.facts import published
 from seamline.evaluation.figures import HUMANS, Figure
 from seamline.evaluation.manifest import CorpusFiles, Manifest
-from seamline.evaluation.predictions import SCORED_SPLITS, read_predictions
 from seamline.evaluation.scoring import Runs
+from seamline.evaluation.stage_summaries import EMBEDDING, SELECTION
 from seamline.models.registry import lookup
-from seamline.reports import EMBEDDING, SELECTION
-from seamline.training.lineage import learnt_by
+from seamline.runtime.choices import Task
 
 MOST_MEASURED = 30_000  # questions, evenly spread, behind a corpus's mean lengths
 

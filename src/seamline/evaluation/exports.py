@@ -7,7 +7,7 @@ import polars as pl
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _MARKDOWN.disable(["link", "image", "autolink"])

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import yaml
 
-from seamline.embedding.checkpoint import Checkpoint, read_checkpoint
+from seamline.corpora.lineage import trained_on
+from seamline.corpora.predictions import PREDICTIONS
 from seamline.evaluation.manifest import Manifest, RowFiles
-from seamline.evaluation.predictions import PREDICTIONS
-from seamline.hashing import file_sha256
+from seamline.evaluation.stage_summaries import PIPELINE, SELECTION
 from seamline.models.registry import options_of
-from seamline.paths import resource
-from seamline.reports import PIPELINE, SELECTION
-from seamline.storage import Row
-from seamline.training.lineage import trained_on
-from seamline.training.run_files import DESCRIPTION, RUN, partners_of
+from seamline.runtime.hashing import file_sha256
+from seamline.runtime.paths import resource
+from seamline.runtime.pretrained import Checkpoint, read_checkpoint
+from seamline.runtime.run_folder import DESCRIPTION, RUN, partners_of
+from seamline.runtime.versioned import Row
 
 _FILES = {
     "predictions",

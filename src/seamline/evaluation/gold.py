@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from seamline.config.schema import Reading
-from seamline.corpora import requests
-from seamline.corpora.formats.record import Record
 from seamline.corpora.readers import grouped, label_of, wording_key
 from seamline.corpora.records import Answer, Document, Puzzle, read_answers, stream_puzzles
 from seamline.errors import SeamlineError, listed
 from seamline.evaluation.outside import Case
+from seamline.files import requests
+from seamline.files.record import Record
+from seamline.files.settings import Reading
+from seamline.files.values import id_of
 
 
 def stored_cases(puzzles: Path, answers: Path, splits: Iterable[str]) -> dict[str, Case]:
@@ -51,7 +52,7 @@ def _requests(
             if record.fault:
                 raise SeamlineError(record.fault)
             fields = record.fields
-            key, genre = str(requests.id_of(fields, index)).strip(), label_of(fields, "genre")
+            key, genre = str(id_of(fields, index)).strip(), label_of(fields, "genre")
             source = label_of(fields, "document") or fields.get("group")
             if "sentence" not in fields and "segments" not in fields:
                 given = requests.ordering_of(key, fields, reading)

@@ -8,7 +8,7 @@ from seamline.evaluation import cells, side_tables
 from seamline.evaluation.cells import NONE
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 _GUIDE = """\
 With several seeds, "right" is their mean; intervals count paragraphs, never seeds or repeats."""

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from seamline.config.schema import Comparison, InsertionTable, Protocol, Recipe, Section, Task
+from seamline.config.schema import Comparison, InsertionTable, Protocol, Recipe
+from seamline.runtime.choices import Task
+from seamline.runtime.settings import Section
 
 
 class CorpusFiles(Section):

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 from typing import Any
 
-from seamline.corpora.questions import slot_label
+from seamline.corpora.predictions import Prediction
 from seamline.corpora.readers import wording_key
 from seamline.corpora.records import Answer, Puzzle
+from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError, listed
 from seamline.evaluation.claims import Claim
-from seamline.evaluation.metrics import kendall_tau
-from seamline.evaluation.predictions import Prediction
-from seamline.text.layout import without_list_marks
+from seamline.text.lists import without_list_marks
+from seamline.text.question import slot_label
 
 CLEAR_GAIN = 0.2  # of tau or accuracy, under another reading
 STANDARD_ERRORS = 2.5  # that such a gain must span, and that a score near chance does not

@@ -6,7 +6,7 @@ import polars as pl
 
 from seamline.evaluation.cells import title
 from seamline.evaluation.markdown import escape, table
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 _PRONOUNS = {
     "sieve": "order-blind sieve (a stand-in for Stanford's tool)",

@@ -11,8 +11,9 @@ import pyarrow as pa
 from seamline.errors import SeamlineError
 from seamline.evaluation import cells, exports, side_tables
 from seamline.evaluation.figures import RANDOM, Figure
-from seamline.reports import METRICS
-from seamline.storage import Row, write_text
+from seamline.evaluation.stage_summaries import METRICS
+from seamline.runtime.atomic import write_text
+from seamline.runtime.versioned import Row
 
 SUFFIXES = (".tex", ".md", ".txt", ".csv", ".json", ".jsonl", ".parquet")
 _IN_ONE_TABLE = 3  # metrics, so that a table fits a terminal and a page

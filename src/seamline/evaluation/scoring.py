@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from seamline.corpora.predictions import Prediction
 from seamline.corpora.records import Answer, Puzzle
+from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError
 from seamline.evaluation import intervals
 from seamline.evaluation.intervals import Estimate
-from seamline.evaluation.metrics import kendall_tau
-from seamline.evaluation.predictions import Prediction
 from seamline.evaluation.significance import sign_flip_test
 
 Ordered = TypeVar("Ordered", Answer, Prediction)

@@ -7,7 +7,7 @@ import polars as pl
 from seamline.evaluation import cells
 from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.markdown import escape, table
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 PAIRED = """\
 Δ is a row minus {reference}, on the same puzzles. p is a two-sided test of {measure} that flips the

@@ -7,17 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from seamline.config.schema import Reading
-from seamline.corpora.formats.detection import read_records
-from seamline.corpora.formats.objects import record_of
-from seamline.corpora.requests import several
+from seamline.corpora.predictions import SCORED_SPLITS
 from seamline.errors import SeamlineError, listed, unknown
 from seamline.evaluation.claims import Claim, claims_of, read_claims
 from seamline.evaluation.comparison import compare
 from seamline.evaluation.figures import Figure
 from seamline.evaluation.gold import cases_of, stored_cases
 from seamline.evaluation.outside import Case, misreading, predictions_from
-from seamline.evaluation.predictions import SCORED_SPLITS
+from seamline.files.detection import read_records
+from seamline.files.objects import record_of
+from seamline.files.settings import Reading
+from seamline.files.values import several
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from seamline.evaluation.figures import RANDOM
 from seamline.evaluation.insertion_tables import insertion_tables
 from seamline.evaluation.markdown import escape, table
 from seamline.evaluation.provenance import corpora, methods
-from seamline.storage import Row
+from seamline.runtime.versioned import Row
 
 SAMPLE_NOTICE = """\
 > **These tables show the workflow running. They are no benchmark.** They come from a small,

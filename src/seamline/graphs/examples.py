@@ -1,7 +1,6 @@
 """Batches of graphs, joined with the vectors and word numbers that a model reads."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -9,7 +8,6 @@ from torch.nn.utils.rnn import pad_sequence
 from torch_geometric.data import Batch
 
 from seamline.embedding.words import UNKNOWN, Vocabulary, words_of
-from seamline.graphs.collation import Collator
 from seamline.graphs.store import GraphSet
 
 
@@ -34,7 +32,7 @@ class Examples:
         return [self._texts[text] for text in self.graphs.graphs[index].text.tolist()]
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
-        batch = self._collate(indices)
+        batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
         texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
             batch.x = self.vectors.index_select(0, batch.text)
@@ -47,10 +45,6 @@ class Examples:
             batch = batch.to(device)
         batch.texts = texts  # only now, or moving the batch would look at each of them
         return batch
-
-    @cached_property
-    def _collate(self) -> Collator:
-        return Collator(self.graphs.graphs)
 
 
 def training_words(graphs: GraphSet) -> Iterator[str]:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import torch
 
 from seamline.config.schema import GraphShape, View
-from seamline.corpora.questions import Question, in_sentences, question_of
+from seamline.corpora.questions import in_sentences, question_of
 from seamline.corpora.records import Puzzle
 from seamline.embedding.encoder import PAIR
 from seamline.graphs.ordering import build_ordering_graphs
 from seamline.graphs.store import GraphSet, PuzzleGraph
-from seamline.text.resolution import ResolvedSentence
+from seamline.linguistics.resolution import ResolvedSentence
+from seamline.text.question import Question
 
 _SHARED_ENTITIES = GraphShape(
     resolved_text=False, edges="shared_entity", neighbours=0, entities=True

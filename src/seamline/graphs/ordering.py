@@ -13,8 +13,8 @@ from torch.nn.functional import normalize
 from seamline.config.schema import GraphShape
 from seamline.corpora.records import Puzzle
 from seamline.graphs.store import GraphSet, PuzzleGraph
-from seamline.hashing import content_order
-from seamline.text.resolution import ResolvedSentence
+from seamline.linguistics.resolution import ResolvedSentence
+from seamline.runtime.hashing import content_order
 
 
 def build_ordering_graphs(

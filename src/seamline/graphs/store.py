@@ -13,8 +13,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from seamline.corpora.records import Puzzle
-from seamline.storage import Row
-from seamline.tensor_files import GRAPHS, load_parts, save_parts
+from seamline.runtime.versioned import Row
+from seamline.runtime.versioned_tensors import GRAPHS, load_parts, save_parts
 
 
 class PuzzleGraph(Data):
@@ -109,8 +109,5 @@ def _unpacked(tensors: dict[str, Tensor], slices: dict[str, Tensor] | None) -> l
         along = PuzzleGraph().__cat_dim__(key, values)
         columns[key] = values.split(slices[key].diff().tolist(), along) if slices else [values]
     columns["num_nodes"] = [len(text) for text in columns["text"]]
-    graphs = [PuzzleGraph() for _ in columns["text"]]
-    for graph, own in zip(graphs, zip(*columns.values(), strict=True), strict=True):
-        # Setting attributes one by one takes five times as long.
-        graph.stores[0]._mapping.update(zip(columns, own, strict=True))
-    return graphs
+    rows = zip(*columns.values(), strict=True)
+    return [PuzzleGraph(**dict(zip(columns, own, strict=True))) for own in rows]

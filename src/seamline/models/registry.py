@@ -7,8 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from seamline.config import options
-from seamline.config.schema import Recipe, Task
+from seamline.config.schema import Recipe
 from seamline.errors import SeamlineError, unknown
+from seamline.runtime.choices import Task
 
 if TYPE_CHECKING:
     from seamline.models.solver import Solver
@@ -44,7 +45,7 @@ def _inserter(path: str, schema: type[options.Options], **traits: Any) -> Entry:
 _SCORERS = ("one_pass", "judge")
 
 MODELS = {
-    # One network: the two papers differ in the graph and the sentence encoder (config.yaml).
+    # One network: the two papers differ in the graph and the sentence encoder.
     "pruned_graph": _orderer("graph_orderer:GraphOrderer", options.GraphOrdererOptions),
     "se_graph": _orderer("graph_orderer:GraphOrderer", options.GraphOrdererOptions),
     "attordernet": _orderer("attordernet:ATTOrderNet", options.ATTOrderNetOptions),

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.data import Batch
 
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import SeamlineError
+from seamline.runtime.pretrained import Checkpoint
 
 Validation = Iterable[tuple[Batch, list[Any]]]  # batches with their answers
 
@@ -49,6 +49,11 @@ class Solver(nn.Module, ABC):
         super().__init__()
         # Follows .to(), so that a model with no weights knows its device too.
         self.register_buffer("_place", torch.zeros(0), persistent=False)
+
+    @classmethod
+    def shipped(cls, folder: Path, device: torch.device, alone: bool) -> "Solver":
+        """A run that comes with Seamline, in the form in which users meet it."""
+        raise SeamlineError(f"Seamline ships no {cls.__name__}")
 
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
         """Before training: each training puzzle's source document and texts, in corpus order."""

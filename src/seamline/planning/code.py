@@ -8,8 +8,8 @@ import ast
 from functools import cache
 from pathlib import Path
 
-from seamline.hashing import file_sha256, text_hash, value_hash
-from seamline.paths import PACKAGE, resource
+from seamline.runtime.hashing import file_sha256, text_hash, value_hash
+from seamline.runtime.paths import PACKAGE, resource
 
 # These only word errors or carry settings to a step, and the settings are tracked by value.
 _UNTRACKED = (
@@ -17,8 +17,15 @@ _UNTRACKED = (
     "seamline.config",
     "seamline.errors",
     "seamline.models.registry",
+    "seamline.runtime.choices",
+    "seamline.runtime.settings",
+    "seamline.files.settings",
     "seamline.steps.command",
 )
+
+
+def step_code(step: str, *modules: str) -> str:
+    return fingerprint(f"seamline.steps.{step}", *modules)
 
 
 def fingerprint(*modules: str) -> str:

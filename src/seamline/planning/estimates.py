@@ -7,9 +7,9 @@ from pathlib import Path
 
 from seamline.config.loading import load_sources, read_yaml
 from seamline.models.registry import lookup, options_of
-from seamline.paths import resource, visible_files
 from seamline.planning.files import corpus_files
 from seamline.planning.plan import Experiment, Plan
+from seamline.runtime.paths import resource, visible_files
 
 _SHARES = {"train": 0.8, "validation": 0.1, "test": 0.1}
 

@@ -4,12 +4,13 @@ import glob
 from collections.abc import Iterable
 from pathlib import Path
 
-from seamline.config.loading import ConfigError, load_sources
+from seamline.config.loading import load_sources
 from seamline.config.schema import Config
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, where_to_put
-from seamline.hashing import content_sha256, value_hash
-from seamline.paths import ROOT
+from seamline.runtime.hashing import content_sha256, value_hash
+from seamline.runtime.paths import ROOT
+from seamline.runtime.settings import ConfigError
 
 DOWNLOADS = "results/downloads"
 HARVEST = "abstracts.jsonl"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seamline.errors import DamagedFileError
-from seamline.storage import Format
+from seamline.runtime.versioned import Format
 
 LEDGER = Format("ledger", 1)
 RESULTS = "results"

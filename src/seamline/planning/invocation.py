@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from seamline.paths import ROOT
 from seamline.planning.estimates import Estimates, in_words
 from seamline.planning.failures import Logs
 from seamline.planning.freshness import OUTDATED, Job, Ledger
 from seamline.planning.plan import Plan
+from seamline.runtime.paths import ROOT
 
 
 class Invocation:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from seamline.config.loading import ConfigError, built_in, validate
+from seamline.config.loading import built_in
 from seamline.config.schema import (
     Config,
     DecodingRow,
@@ -15,15 +15,13 @@ from seamline.config.schema import (
     Protocol,
     Recipe,
     TableRow,
-    Task,
     Training,
     VoteRow,
 )
 from seamline.errors import SeamlineError, unknown
-from seamline.hashing import value_hash
+from seamline.models.preparation import Preparation, preparation_of
 from seamline.models.registry import lookup, options_of
 from seamline.planning.files import absent_corpora
-from seamline.planning.preparation import Preparation, preparation_of
 from seamline.planning.recipes import (
     check_shipped,
     recipe_of,
@@ -31,6 +29,9 @@ from seamline.planning.recipes import (
     stored_start,
     sweep_points,
 )
+from seamline.runtime.choices import Task
+from seamline.runtime.hashing import value_hash
+from seamline.runtime.settings import ConfigError, validate
 
 Value = TypeVar("Value")
 

@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from seamline.config.loading import DEFAULTS, ConfigError, read_yaml
+from seamline.config.loading import DEFAULTS, read_yaml
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.models.registry import MODELS, lookup, model_class
 from seamline.planning.plan import Experiment, Plan
+from seamline.runtime.settings import ConfigError
 
 log = logging.getLogger(__name__)
 

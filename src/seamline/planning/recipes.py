@@ -5,11 +5,12 @@ from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 
-from seamline.config.loading import ConfigError, flatten, merge, validate
+from seamline.config.loading import flatten, merge, read_recipe
 from seamline.config.schema import Config, ExperimentRow, Features, ModelDefaults, Recipe, Training
 from seamline.errors import SeamlineError, unknown
 from seamline.models.registry import lookup, options_of
-from seamline.training.run_files import DESCRIPTION, SHIPPED, partners_of, read_recipe, run_in
+from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, partners_of, run_in
+from seamline.runtime.settings import ConfigError, validate
 
 
 def recipe_of(

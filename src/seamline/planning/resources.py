@@ -2,6 +2,8 @@
 
 import os
 
+from seamline.runtime.cores import present_cores
+
 MOST_THREADS = 8
 CLUSTER_THREADS = 4
 LEAST_MEMORY_MB = 8000
@@ -15,8 +17,7 @@ def heavy_threads(setting: int | None, cores: int | None, on_cluster: bool) -> i
     """
     if setting or on_cluster:
         return setting or CLUSTER_THREADS
-    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    usable = min(cores or 2 * MOST_THREADS, present or 1)
+    usable = min(cores or 2 * MOST_THREADS, present_cores())
     return max(1, min(usable // 2, MOST_THREADS))
 
 

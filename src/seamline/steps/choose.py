@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from seamline.runtime.run_folder import DESCRIPTION, HISTORY, RUN, copy_run
 from seamline.steps.command import log, run
-from seamline.training.run_files import DESCRIPTION, HISTORY, RUN, copy_run
 
 
 def main(candidates: list[Path], settings: list[str], output: Path) -> None:

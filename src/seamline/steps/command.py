@@ -11,10 +11,10 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from seamline import precision
-from seamline.config.choices import Precision
 from seamline.errors import SeamlineError
-from seamline.memory import peak_megabytes
+from seamline.runtime import precision
+from seamline.runtime.choices import Precision
+from seamline.runtime.memory import peak_megabytes
 
 log = logging.getLogger("seamline.steps")
 
@@ -54,7 +54,7 @@ def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
 
 def _is_for_people(record: logging.LogRecord) -> bool:
     is_warning = record.levelno >= logging.WARNING and record.name != "py.warnings"
-    return is_warning or record.name == "seamline.progress"
+    return is_warning or record.name == "seamline.runtime.progress"
 
 
 def _start_logging(path: Path | None) -> None:

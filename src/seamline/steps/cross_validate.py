@@ -4,17 +4,17 @@ from pathlib import Path
 
 import torch
 
+from seamline.config.loading import read_recipe
 from seamline.config.schema import Protocol, Recipe, Training
+from seamline.corpora.predictions import write_predictions
 from seamline.corpora.protocols import rounds
 from seamline.corpora.records import read_answers, read_puzzles
 from seamline.corpora.splits import SPLITS
-from seamline.device import choose_device, describe_device
-from seamline.embedding.checkpoint import read_checkpoint
-from seamline.evaluation.predictions import write_predictions
 from seamline.graphs.store import load_graphs
+from seamline.runtime.device import choose_device, describe_device
+from seamline.runtime.pretrained import read_checkpoint
 from seamline.steps.command import log, run
 from seamline.training.loop import calibrate, fit
-from seamline.training.run_files import read_recipe
 from seamline.training.runs import predictions_of
 from seamline.training.setup import start_run
 

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import numpy as np
 
-from seamline.corpora.records import read_answers, read_puzzles
-from seamline.decoding.pairwise import likeliest_order
-from seamline.decoding.topological import topological_order
-from seamline.errors import SeamlineError
-from seamline.evaluation.predictions import (
+from seamline.corpora.predictions import (
     SCORED_SPLITS,
     Prediction,
     read_predictions,
     write_predictions,
 )
-from seamline.hashing import content_order
+from seamline.corpora.records import read_answers, read_puzzles
+from seamline.decoding.pairwise import likeliest_order
+from seamline.decoding.topological import topological_order
+from seamline.errors import SeamlineError
+from seamline.runtime.hashing import content_order
 from seamline.steps.command import run
 
 

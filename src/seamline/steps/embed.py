@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from seamline.corpora.records import stream_puzzles
-from seamline.device import choose_device
-from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
-from seamline.progress import paced
-from seamline.reports import EMBEDDING
-from seamline.sharding import Shard
+from seamline.evaluation.stage_summaries import EMBEDDING
+from seamline.linguistics.resolution import read_resolved
+from seamline.runtime.batching import batched
+from seamline.runtime.device import choose_device
+from seamline.runtime.pretrained import read_checkpoint
+from seamline.runtime.progress import paced
+from seamline.runtime.sharding import Shard
+from seamline.runtime.streaming import new_texts
+from seamline.runtime.versioned_tensors import GRAPHS, load_parts
 from seamline.steps.command import log, run
-from seamline.storage import batched
-from seamline.streaming import new_texts
-from seamline.tensor_files import GRAPHS, load_parts
-from seamline.text.resolution import read_resolved
 
 TEXTS_OF_A_QUESTION = 5  # about; it only sizes the windows
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from seamline.evaluation.collect import collect_figures
 from seamline.evaluation.facts import collect_facts
 from seamline.evaluation.manifest import Manifest
-from seamline.reports import METRICS
+from seamline.evaluation.stage_summaries import METRICS
 from seamline.steps.command import run
 
 

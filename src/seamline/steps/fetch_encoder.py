@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from seamline.embedding.checkpoint import ENCODER, fetch
+from seamline.runtime.pretrained import ENCODER, fetch
 from seamline.steps.command import log, run
 
 

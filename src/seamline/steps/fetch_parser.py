@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from seamline.config.loading import model_dir as default_model_dir
-from seamline.reports import PIPELINE
+from seamline.evaluation.stage_summaries import PIPELINE
+from seamline.linguistics.pipelines import fetch_pipeline
+from seamline.runtime.paths import model_dir as default_model_dir
 from seamline.steps.command import log, run
-from seamline.text.pipelines import fetch_pipeline
 
 
 def main(pipeline: str, model_dir: Path | None, output: Path) -> None:

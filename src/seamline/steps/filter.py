@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from seamline.config.schema import Corpus
-from seamline.corpora.formats.record import Record
 from seamline.corpora.records import write_documents
 from seamline.corpora.selection import Selection
-from seamline.reports import SELECTION
+from seamline.evaluation.stage_summaries import SELECTION
+from seamline.files.record import Record
 from seamline.steps.command import log, run
 
 

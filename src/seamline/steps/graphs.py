@@ -9,16 +9,16 @@ from typing import cast
 from seamline.config.schema import GraphShape, View
 from seamline.corpora.records import Puzzle, stream_puzzles
 from seamline.corpora.splits import sampled
-from seamline.device import choose_device
-from seamline.embedding.checkpoint import read_checkpoint
 from seamline.embedding.encoder import Encoder
+from seamline.evaluation.stage_summaries import EMBEDDING
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import build_ordering_graphs
 from seamline.graphs.store import GraphSet, save_graphs
-from seamline.reports import EMBEDDING
+from seamline.linguistics.resolution import ResolvedSentence, read_resolved
+from seamline.runtime.device import choose_device
+from seamline.runtime.pretrained import read_checkpoint
+from seamline.runtime.streaming import windows
 from seamline.steps.command import run
-from seamline.streaming import windows
-from seamline.text.resolution import ResolvedSentence, read_resolved
 
 Pair = tuple[Puzzle, list[ResolvedSentence]]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from seamline.config.sources import Harvest
 from seamline.corpora.arxiv import harvest
 from seamline.errors import SeamlineError, where_to_put
-from seamline.network import DownloadError
+from seamline.runtime.network import DownloadError
 from seamline.steps.command import run
 
 

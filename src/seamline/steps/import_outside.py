@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from seamline.corpora.predictions import SCORED_SPLITS, write_predictions
 from seamline.evaluation.claims import read_claims
 from seamline.evaluation.gold import stored_cases
 from seamline.evaluation.outside import misreading, of_whole_splits, predictions_from
-from seamline.evaluation.predictions import SCORED_SPLITS, write_predictions
 from seamline.steps.command import log, run
 
 

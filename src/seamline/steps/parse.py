@@ -6,12 +6,12 @@ from pathlib import Path
 
 from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import stream_puzzles
-from seamline.progress import paced
-from seamline.reports import PIPELINE
-from seamline.sharding import Shard
+from seamline.evaluation.stage_summaries import PIPELINE
+from seamline.linguistics.parsing import PARSES, CachedParser
+from seamline.runtime.progress import paced
+from seamline.runtime.sharding import Shard
+from seamline.runtime.streaming import new_texts, windows
 from seamline.steps.command import log, run
-from seamline.streaming import new_texts, windows
-from seamline.text.parsing import PARSES, CachedParser
 
 
 def main(

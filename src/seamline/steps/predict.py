@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from seamline.device import choose_device, describe_device
-from seamline.evaluation.predictions import SCORED_SPLITS, join_predictions, write_predictions
+from seamline.corpora.predictions import SCORED_SPLITS, join_predictions, write_predictions
 from seamline.graphs.store import load_graphs
-from seamline.sharding import Shard, read_parts
+from seamline.runtime.batching import batched
+from seamline.runtime.device import choose_device, describe_device
+from seamline.runtime.sharding import Shard, read_parts
 from seamline.steps.command import run
-from seamline.storage import batched
 from seamline.training.runs import PREDICTION_BATCH, load_run, predictions_of
 
 

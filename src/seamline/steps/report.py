@@ -5,10 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from seamline.evaluation.manifest import Manifest
-from seamline.page.document import render_page
-from seamline.reports import METRICS, SPEEDS
+from seamline.evaluation.stage_summaries import METRICS, SPEEDS
+from seamline.report.document import render_page
+from seamline.runtime.atomic import write_text
 from seamline.steps.command import run
-from seamline.storage import write_text
 
 
 def main(manifest: Path, metrics: Path, tables: Path, speeds: Path, output: Path) -> None:

@@ -10,16 +10,16 @@ from tqdm import tqdm
 from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.corpora.splits import SPLITS
-from seamline.reports import PIPELINE
-from seamline.sharding import Shard
+from seamline.evaluation.stage_summaries import PIPELINE
+from seamline.linguistics.mentions import Resolver
+from seamline.linguistics.parsing import PARSES, next_parses
+from seamline.linguistics.resolution import RESOLVED, resolve_document
+from seamline.linguistics.resolvers import CachedCoreference, load_resolver
+from seamline.linguistics.tokens import Sentence
+from seamline.runtime.sharding import Shard
+from seamline.runtime.streaming import windows
+from seamline.runtime.versioned import Row
 from seamline.steps.command import run
-from seamline.storage import Row
-from seamline.streaming import windows
-from seamline.text.mentions import Resolver
-from seamline.text.parsing import PARSES, next_parses
-from seamline.text.resolution import RESOLVED, resolve_document
-from seamline.text.resolvers import CachedCoreference, load_resolver
-from seamline.text.tokens import Sentence
 
 Parsed = tuple[str, list[Sentence]]  # with the puzzle's id
 

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from seamline.corpora.punkt import splitter_for
 from seamline.corpora.records import read_documents, write_documents
 from seamline.steps.command import run
-from seamline.text.splitting import split_sentences
 
 
-def main(documents: Path, output: Path) -> None:
+def main(documents: Path, format: str, output: Path) -> None:
     split = (
-        replace(document, text=None, sentences=split_sentences(document.text))
+        replace(document, text=None, sentences=splitter_for(format)(document.text))
         if document.text is not None
         else document
         for document in read_documents(documents)

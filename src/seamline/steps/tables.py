@@ -5,10 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from seamline.evaluation.exports import as_csv, as_latex, as_tabulars
+from seamline.evaluation.stage_summaries import METRICS
 from seamline.evaluation.tables import render
-from seamline.reports import METRICS
+from seamline.runtime.atomic import write_text
 from seamline.steps.command import run
-from seamline.storage import write_text
 
 
 def main(metrics: Path, markdown: Path, latex: Path, csv: Path, tabular: Path) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from seamline.corpora.records import Puzzle, read_puzzles
-from seamline.device import choose_device, describe_device
 from seamline.evaluation.manifest import Manifest
-from seamline.reports import SPEEDS
+from seamline.evaluation.stage_summaries import SPEEDS
+from seamline.runtime.device import choose_device, describe_device
 from seamline.steps.command import log, run
-from seamline.tool.pipeline import Pipeline
+from seamline.training.pipeline import Pipeline
 
 SECONDS = 2  # that a row is timed for on a corpus, at least
 LARGEST_BATCH = 32

@@ -6,23 +6,23 @@ from pathlib import Path
 
 import torch
 
-from seamline import precision
 from seamline.config.schema import Recipe
+from seamline.corpora import lineage
 from seamline.corpora.overlap import Learnt
 from seamline.corpora.questions import sentences_in
 from seamline.corpora.records import read_answers, stream_puzzles
-from seamline.device import choose_device, describe_device
-from seamline.embedding.checkpoint import read_checkpoint
 from seamline.graphs.store import load_graphs
-from seamline.hashing import file_sha256, value_hash
 from seamline.models.registry import options_of
+from seamline.runtime import precision
+from seamline.runtime.atomic import write_text
+from seamline.runtime.device import choose_device, describe_device
+from seamline.runtime.hashing import file_sha256, value_hash
+from seamline.runtime.pretrained import read_checkpoint
+from seamline.runtime.run_folder import CHECKPOINT, DESCRIPTION, HISTORY, LEARNT, RUN, WEIGHTS
 from seamline.steps.command import run
-from seamline.storage import write_text
-from seamline.training import lineage
 from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.epochs import epoch_batches
 from seamline.training.loop import calibrate, fit
-from seamline.training.run_files import CHECKPOINT, DESCRIPTION, HISTORY, LEARNT, RUN, WEIGHTS
 from seamline.training.runs import join, save_run, start_from
 from seamline.training.setup import corpus_of, gather, start_run
 

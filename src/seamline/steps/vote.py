@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from seamline.corpora.predictions import Prediction, read_predictions, write_predictions
 from seamline.corpora.records import Puzzle, read_puzzles
 from seamline.decoding import voting
 from seamline.errors import SeamlineError
-from seamline.evaluation.predictions import Prediction, read_predictions, write_predictions
 from seamline.steps.command import run
 
 

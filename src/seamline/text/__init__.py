@@ -1,1 +1,1 @@
-"""Sentence splitting, parsing and pronoun resolution."""
+"""Sentences, marks and layout: strings only."""

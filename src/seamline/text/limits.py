@@ -7,6 +7,12 @@ from seamline.errors import SeamlineError
 SENTENCES = 500  # in a document
 SENTENCE_CHARACTERS = 10_000
 DOCUMENT_CHARACTERS = 200_000
+DRAFT_CHARACTERS = 2_000_000
+EXAM_CHARACTERS = 1_000_000  # in a file of pasted questions; a longer one is read as plain text
+UNPACKED_BYTES = 200_000_000  # of a Word file, pictures and all
+MARKUP_BYTES = 30_000_000  # of its XML
+GAPS, CANDIDATES = 12, 26  # in a gapped text
+ORDERS = 1000  # that are allowed, or asked for
 LINE_CHARACTERS = 1_000_000
 JSON_DEPTH = 50
 

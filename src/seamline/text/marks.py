@@ -1,70 +1,114 @@
-"""Finding the marks that stand for a paragraph's slots."""
+"""Finding the marks that stand for a text's slots, or for the gaps in a gapped text."""
 
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from seamline.errors import SeamlineError, unknown, warn_once
 from seamline.text.layout import has_stop
+from seamline.text.splitting import Span
 
 KINDS = ("letters", "symbols", "numbers")  # by rank: numbers may be citations
 
 _SYMBOLS = "■□▪▫◼◻⬛⬜●○◆◇█▲△★☐"
+CIRCLED = "①-⑳❶-❿➀-➓Ⓐ-ⓩ"
+_OPEN, _CLOSE = r"[\[(\uff08\uff3b【][ \xa0]{0,2}", r"[ \xa0]{0,2}[\])\uff09\uff3d】]"
 MARK = re.compile(
-    r"(?P<open>[\[(\uff08\uff3b【])[ \xa0]?(?P<name>[^\W_]{1,3})[ \xa0]?[\])\uff09\uff3d】]"
-    r"|(?P<circled>[①-⑳❶-❿➀-➓Ⓐ-ⓩ])"
-    rf"|\[[ ]?(?P<boxed>[{_SYMBOLS}])[ ]?\]|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])"
+    rf"{_OPEN}(?P<enclosed>[{CIRCLED}]){_CLOSE}|(?P<circled>[{CIRCLED}])"
+    rf"|{_OPEN}(?P<boxed>[{_SYMBOLS}])\ufe0f?{_CLOSE}|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])\ufe0f?"
+    rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{_OPEN})(?:\d\d?(?=[A-E]))?(?P<name>[^\W_]{{1,3}}){_CLOSE}"
+    r"(?!\(\S*[/.]\S*\))"  # the text of a Markdown link
+)
+_BLANK = r"(?:(?:\\?_){2,}+|\uff3f{2,}+|\.{5,}+|…{2,}+|-{4,}+)"
+_NUMBER = rf"(?:{_OPEN}\d\d?{_CLOSE}|[{CIRCLED}]|\b\d\d?\b\.?|(?<=_)\d\d?(?=_))"
+GAP = re.compile(
+    rf"(?:{_BLANK}[ ]?{_NUMBER}[ ]?|(?:(?<=[^\w\s,][ ])|^|(?!\d)){_NUMBER}[ ]?)?{_BLANK}"
+    rf"(?:[ ]?{_OPEN}\d\d?{_CLOSE})?|{_BLANK}",
+    re.MULTILINE,
 )
 
 
 class Marked(NamedTuple):
-    segments: list[str]
-    labels: list[str | None]  # one for each slot
+    text: str
+    spans: list[Span]
+    labels: list[str | None]  # a letter or a number for each slot, if it has one
+
+    @property
+    def segments(self) -> list[str]:
+        return segments_around(self.text, self.spans)
+
+    @property
+    def names(self) -> list[str | None]:
+        """The labels as people would quote them."""
+        typed = (re.search(f"[{CIRCLED}]", self.text[slice(*span)]) for span in self.spans)
+        return [own[0] if own else label for own, label in zip(typed, self.labels, strict=True)]
 
 
 class _Mark(NamedTuple):
-    start: int
-    end: int
+    span: Span
     label: str | None
 
 
-def find_marks(text: str, kind: str = "auto") -> Marked | None:
-    """Marks are a consecutive run from A or 1 in one style, or a repeated symbol."""
+def segments_around(text: str, spans: Sequence[Span]) -> list[str]:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return [text[start:end].strip() for start, end in list(pairwise(edges))[::2]]
+
+
+def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Marked | None:
+    """Marks are a consecutive run from A or 1 in one style, or a repeated symbol.
+
+    Unless their `kind` is named or they `are_promised`, they must stand where slots can.
+    """
     if kind not in (valid := ("auto", *KINDS, "none")):
         raise SeamlineError(unknown("kind of marks", kind, valid))
     styles = defaultdict(list)
     for match in MARK.finditer(text):
         if found := _style(match):
-            styles[found[0]].append(_Mark(*match.span(), found[1]))
+            styles[found[0]].append(_Mark(match.span(), found[1]))
     for style in sorted(styles):
-        own = KINDS[style[0]]
+        own, marks = KINDS[style[0]], styles[style]
         # Marks that open the text, and all stand between sentences, are no citations.
-        between = [
-            not text[: m.start].strip() or has_stop(text[max(0, m.start - 20) : m.start])
-            for m in styles[style][:99]
-        ]
-        is_sure = kind == own or (all(between) and not text[: styles[style][0].start].strip())
-        if kind in ("auto", own) and (marks := _run(styles[style], is_sure)):
-            if kind == "auto" and not any(between):
-                warn_once("marks inside sentences are taken as slots; set marks to `none` if wrong")
-            edges = [0, *(edge for mark in marks for edge in mark[:2]), len(text)]
-            segments = [text[start:end].strip() for start, end in list(pairwise(edges))[::2]]
-            return Marked(segments, [mark.label for mark in marks])
+        opens = not text[: marks[0].span[0]].strip()
+        is_sure = kind == own or (opens and all(_is_between(text, m.span) for m in marks[:99]))
+        is_likely = _could_be_slots(text, style, marks) or (are_promised and own != "numbers")
+        if kind in ("auto", own) and (run := _run(marks, is_sure, is_likely)):
+            if kind == own or is_likely or _could_be_slots(text, style, run):
+                return Marked(text, [mark.span for mark in run], [mark.label for mark in run])
+            shown = " and ".join(text[slice(*mark.span)] for mark in run[:2])
+            warn_once(f"{shown} are kept as text; if they mark slots, set marks to `{own}`")
     if kind in KINDS:
         raise SeamlineError(f"the paragraph has no run of two or more {kind} that could mark slots")
     return None
+
+
+def find_gaps(text: str, kind: str = "auto") -> Marked | None:
+    """Blanks, perhaps numbered; or else numbers or other marks that stand between sentences."""
+    if kind == "auto" and (gaps := list(GAP.finditer(text)) or _numbered(text)):
+        numbers = (re.search(r"\d+", unicodedata.normalize("NFKC", gap[0])) for gap in gaps)
+        return Marked(text, [gap.span() for gap in gaps], [n and n[0] for n in numbers])
+    return find_marks(text, kind)
+
+
+def _numbered(text: str) -> list[re.Match[str]]:
+    """An exam's gaps count on from the question before, so a run may start anywhere."""
+    pattern = rf"(?<!\S)(?:{_OPEN}(\d\d?){_CLOSE}|(\d\d?)(?=\s+[A-Z]|\s*$))"
+    found = [m for m in re.finditer(pattern, text) if _is_between(text, m.span())]
+    steps = {int(b[1] or b[2]) - int(a[1] or a[2]) for a, b in pairwise(found)}
+    return found if steps == {1} else []
 
 
 def _style(match: re.Match[str]) -> tuple[tuple[int, bool, int, str], str | None] | None:
     """A key that sorts the styles by rank, and the mark's label."""
     if symbol := match["boxed"] or match["symbol"]:
         return (1, False, 0, symbol.replace(" ", "")), None
-    name = unicodedata.normalize("NFKC", match["name"] or match["circled"])
-    if match["circled"] and not name.isascii():
+    circled = match["circled"] or match["enclosed"]
+    name = unicodedata.normalize("NFKC", match["name"] or circled)
+    if circled and not name.isascii():
         name = str(int(unicodedata.numeric(name)))
-    bracket = unicodedata.normalize("NFKC", match["open"] or "")
+    bracket = unicodedata.normalize("NFKC", match["open"] or "").strip()
     rank = {"": 0, "(": 2}.get(bracket, 1)
     if name.isascii() and name.isdigit():
         return (2, False, rank, bracket), name
@@ -73,7 +117,27 @@ def _style(match: re.Match[str]) -> tuple[tuple[int, bool, int, str], str | None
     return None
 
 
-def _run(marks: list[_Mark], is_sure: bool) -> list[_Mark]:
+def _could_be_slots(text: str, style: tuple[int, bool, int, str], marks: list[_Mark]) -> bool:
+    """What prose also uses for citations and lists must stand clear of every sentence."""
+    kind, is_lower, _, bracket = style
+    between = [_is_between(text, mark.span) for mark in marks[:99]]
+    if bracket and (KINDS[kind] == "numbers" or is_lower):
+        is_attached = any(text[: mark.span[0]][-1:].strip() for mark in marks[:99])
+        return all(between) and not is_attached
+    has_sentences = bool(re.search(r"[.!?]", text))
+    return not has_sentences or 2 * sum(between) >= len(between) + (bracket == "(")
+
+
+def _is_between(text: str, span: Span) -> bool:
+    before, after = text[max(0, span[0] - 60) : span[0]], text[span[1] :][:9].lstrip()
+    # A citation may come first, and a heading needs no stop.
+    bare = re.sub(r"(?<=[.!?])(?:\s?\[[\d,–\- ]+\])+\s*$", "", before)
+    ends = not bare.strip() or has_stop(bare) or "\n" in before[len(before.rstrip()) :]
+    goes_on = after[:1] in (",", ";", ".") or (after[:1].islower() and not before.islower())
+    return ends and not (goes_on and before.strip())
+
+
+def _run(marks: list[_Mark], is_sure: bool, is_likely: bool) -> list[_Mark]:
     """The marks that count. A stray "(I)" is passed over, but not a gap or a repeat in the run."""
     if marks[0].label is None:
         return marks if len(marks) > 1 else []
@@ -86,7 +150,7 @@ def _run(marks: list[_Mark], is_sure: bool) -> list[_Mark]:
         run += [mark] * (value == len(run) + 1)
     if sum(value <= len(run) + 2 for value in values) == len(run):
         return run if len(run) > 1 else []
-    if run and (is_sure or labels[0].isupper()):
+    if run and (is_sure or (labels[0].isupper() and is_likely)):
         raise SeamlineError(
             f"the slot marks run {', '.join(labels[:12])}, which skips or repeats one; mend them, "
             "or set marks to `none` if they mark no slots"

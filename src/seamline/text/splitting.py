@@ -1,102 +1,112 @@
-"""Sentence splitting with Punkt (Kiss and Strunk 2006), fit for scientific text.
+"""Splitting English text into sentences.
 
-Punkt decides on a copy of the text in which the stops that cannot end a sentence are masked. The
+Stops are judged in a copy of the text in which formulas, code and addresses are plain words. The
 copy has the same length, so its spans cut the real text.
 """
 
-import json
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from seamline.paths import resource
-from seamline.text.mathematics import FORMULA
+from seamline.text.lexicon import lexicon
+from seamline.text.stops import STOP, ends_a_sentence
 
-# These may end a sentence, so Punkt judges them by the next word.
-ABBREVIATIONS = """al etc inc ltd co corp jr sr ph.d a.m p.m u.s u.k u.s.a d.c b.c a.d b.c.e c.e
-    resp ave blvd dept univ ft lb lbs oz jan feb aug sept oct nov dec""".split()  # noqa: SIM905
+Span = tuple[int, int]
 
-_NEVER_FINAL = re.compile(
-    r"""\b(?: (?i:e\.\s?g|i\.\s?e|cf|c\.f|vs|viz|w\.r\.t|a\.k\.a|approx|incl)
-            | Mr|Mrs|Ms|Dr|Prof|Rev|Gen|Gov|Sen|Rep|Capt|Lt|Col|Sgt|Mt|Phys|Lett|Nucl )\.
-      | \b(?i:nos?|figs?|eqn?s?|secs?|sect|refs?|tab|thm|ch|vol|pp?|ca?|v)\.(?=[ ~][(\[]?[A-Z]?\d)
-      | \bSt\.(?![ ](?:He|She|It|They|We|I|The|A|This|There|Then)\b)  # a saint, not a street
-      | \b(?:Figs?|Eqn?s?|Secs?|Refs?)\.
-      | (?:^|(?<=[.!?:][ ]))  # an item's number, or a heading in a structured abstract
-        (?:\d{1,2}|Context|Aims?|Methods?|Results?|Conclusions?)\.(?=[ ][A-Z])""",
+BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*+[\r\n]\s*+|\u2029")
+_OPAQUE = re.compile(
+    r"""\$\$[^$]{1,500}\$\$
+      # As in Pandoc, a formula touches both its signs, and no digit follows. So prices are none.
+      | (?<![\\\d])\$(?![\s$.,/]|\d[\d.,]*[ ][^$\\^_=<>{+]*\$)
+        (?:[^$\\]|\\.){1,500}+(?<![\s(])\$(?![\d$])
+      | \\\( .{1,500}? \\\) | \\\[ .{1,500}? \\\]
+      | `[^`\n]{1,200}`
+      | (?<=\])\([^()\s]{1,500}\)
+      | \b(?:https?://|www\.)[^\s<>"]{0,500}[^\s<>"'.,;:!?)\]]""",
+    re.VERBOSE | re.DOTALL,
+)
+_PLAIN = str.maketrans("“”„‘’\xa0\u202f\u3000\t\u3002\uff0e\uff01\uff1f", '"""\'\'    ..!?')
+_LINE_BREAK = re.compile(r"(?<!\s)\s*[\r\n]\s*")
+_BROKEN_WORD = re.compile(
+    r"\b([^\W_]{1,30})([-\u2010\xad])[ \t]*(?:\r\n?|\n)[ \t]*(?!(?:and|or|nor)\s)([^\W_]+)"
+)
+# A few words with capitals, or a Markdown heading, above a much longer line.
+_HEADING = re.compile(
+    r"""(?:\A|(?<=[.!?\r\n]\n))
+    (?: \#{1,6}[ ][^\r\n]{1,99}
+      | (?=[A-Z\d].{1,39}\r?\n.{55}) (?:(?:[A-Z\d][\w'’:-]*|[a-z&]{1,4})[ ])*[A-Z\d][\w'’-]* )
+    (\r?\n)(?=["“]?[A-Z])""",
     re.VERBOSE,
 )
-# An initial in a name: after a capitalised word or another initial, and before a capital.
-_INITIAL = re.compile(r"\b[A-Z](?:[a-z]+|\.) (?=([A-Z]\.) ([A-Z]\w*))")
-_LINE_BREAK = re.compile(r"(?<!\s)\s*[\r\n]\s*")
-_PLAIN = str.maketrans("“”‘’\xa0\u202f\u3000\t\u3002\uff0e\uff01\uff1f", "\"\"''    ..!?")
-_UNSPACED = re.compile(
-    r"(?<=[^\sA-Z][\u3002\uff0e\uff01\uff1f])(?=[A-Z“])"
-)  # after a full-width stop
-_CLOSERS = ('"', "'", ")", "]")
+_CITATION = re.compile(r"(?:\[\d[\d\s,–-]{0,20}\]\s*)+(?=\W{0,2}[A-Z]|$)")
 
 
 def split_sentences(text: str) -> list[str]:
-    """Lose and invent no characters but white space; a line break becomes a space."""
-    return list(_sentences(text))
+    """Lose and invent no characters but white space."""
+    return [unwrapped(text[start:end]) for start, end in sentence_spans(text)]
 
 
 @lru_cache(maxsize=1)  # telling a text's layout splits it once already
-def _sentences(text: str) -> list[str]:
-    text = _UNSPACED.sub(" ", _LINE_BREAK.sub(" ", text)).strip()
-    masked = _mask_initials(mask(text))
-    spans: list[tuple[int, int]] = []
-    has_begun = False
-    for start, end in list(_punkt().span_tokenize(masked)):
-        has_words = any(map(str.isalnum, masked[start:end]))  # stray punctuation is no sentence
-        if spans and not (
-            has_begun and has_words and _starts(masked[spans[-1][1] - 1], masked[start])
-        ):
-            start = spans.pop()[0]
-        spans.append((start, end))
-        has_begun |= has_words
-    return [text[start:end].strip() for start, end in spans]
+def sentence_spans(text: str) -> tuple[Span, ...]:
+    """A blank line ends a sentence too, unless that plainly goes on. So does a heading's end."""
+    gaps = (gap.span() for gap in BLANK_LINE.finditer(text))
+    breaks = [
+        (start, end)
+        for start, end in gaps
+        if not (text[end : end + 1].islower() and text[max(0, start - 1) : start].isalpha())
+    ]
+    breaks += (heading.span(1) for heading in _HEADING.finditer(text))
+    edges = [0, *(edge for gap in sorted(breaks) for edge in gap), len(text)]
+    return tuple(
+        stripped(text, offset + start, offset + end)
+        for offset, limit in zip(edges[::2], edges[1::2], strict=True)
+        for start, end in _spans(text[offset:limit])
+        if text[offset + start : offset + end].strip()
+    )
 
 
-def _starts(last: str, first: str) -> bool:
-    """False after the quotation in '"Is he back?" asked Lena.'"""
-    return not (last in _CLOSERS and first.islower())
+def stripped(text: str, start: int, end: int) -> Span:
+    part = text[start:end]
+    return end - len(part.lstrip()), start + len(part.rstrip())
 
 
-def mask(text: str) -> str:
-    """Turn formulas into words and hide the stops of abbreviations that never end a sentence."""
-    masked = FORMULA.sub(_formula_as_word, text.translate(_PLAIN))
-    return _NEVER_FINAL.sub(lambda match: match[0].replace(".", "_"), masked)
+def unwrapped(text: str) -> str:
+    """A line break becomes a space, or nothing after a hyphen inside a word."""
+    return _LINE_BREAK.sub(" ", _BROKEN_WORD.sub(r"\1\2\3", text))
 
 
-def _formula_as_word(formula: re.Match[str]) -> str:
-    holds_the_stop = formula[0].rstrip("$\\)] ").endswith(".")
-    return "M" * (len(formula[0]) - 1) + ("." if holds_the_stop else "M")
+def mended(text: str) -> str:
+    """For a model: a word that was broken at a line's end is whole again."""
+
+    def whole(word: re.Match[str]) -> str:
+        head, hyphen, tail = word.groups()
+        common = lexicon().common
+        are_words = all(p.lower() in common or p.isdigit() for p in (head, tail)) or tail.istitle()
+        is_compound = hyphen != "\xad" and are_words and (head + tail).lower() not in common
+        return head + "-" * is_compound + tail
+
+    return _BROKEN_WORD.sub(whole, text)
 
 
-def _mask_initials(text: str) -> str:
-    characters = list(text)
-    for match in _INITIAL.finditer(text):
-        if match[2].lower() not in _parameters().sent_starters:  # "Appendix B. We ..." ends
-            characters[match.end(1) - 1] = "_"
-    return "".join(characters)
+def _spans(paragraph: str) -> list[Span]:
+    masked = (
+        _OPAQUE.sub(_as_a_word, paragraph.translate(_PLAIN)).replace("\n", " ").replace("\r", " ")
+    )
+    last_letter = len(masked) - next((n for n, c in enumerate(reversed(masked)) if c.isalnum()), 0)
+    starts, has_words, seen = [0], False, 0
+    is_a_list = masked.lstrip().startswith("[")
+    for stop in STOP.finditer(masked):
+        has_words = has_words or any(map(str.isalnum, masked[seen : stop.start()]))
+        seen, end = stop.start(), stop.end()
+        if not is_a_list and (cited := _CITATION.match(masked, end)):
+            end = cited.end()
+        if has_words and end < last_letter:
+            is_wide = paragraph[stop.start()] in "\u3002\uff01\uff1f" and not masked[end].islower()
+            if is_wide or ends_a_sentence(masked, starts[-1], stop):
+                starts.append(end)
+                has_words, seen = False, end
+    return list(zip(starts, [*starts[1:], len(masked)], strict=True))
 
 
-@cache
-def _parameters() -> Any:
-    from nltk.tokenize.punkt import PunktParameters  # NLTK takes seconds to import
-
-    learnt = json.loads(resource("text/punkt.json").read_text(encoding="utf-8"))
-    parameters = PunktParameters()
-    parameters.abbrev_types = {*learnt["abbreviations"], *ABBREVIATIONS}
-    parameters.sent_starters = set(learnt["sentence_starters"])
-    for flags, words in learnt["orthography"].items():
-        parameters.ortho_context.update(dict.fromkeys(words.split(), int(flags)))
-    return parameters
-
-
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktSentenceTokenizer
-
-    return PunktSentenceTokenizer(_parameters())
+def _as_a_word(opaque: re.Match[str]) -> str:
+    holds_the_stop = opaque[0][0] in "$\\" and opaque[0].rstrip("$\\)] ").endswith(".")
+    return "M" * (len(opaque[0]) - 1) + ("." if holds_the_stop else "M")

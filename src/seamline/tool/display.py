@@ -1,50 +1,88 @@
-"""Results for people to read."""
+"""Results for people to read. They count from 1, or use the question's own labels."""
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from seamline.corpora.requests import ToInsert, ToOrder
-from seamline.tool.results import Insertion, Ordering
+from seamline.errors import shortened
+from seamline.tool.results import DraftInsertion, Filling, Insertion, Ordering, RankedOrdering
+
+if TYPE_CHECKING:
+    from seamline.files.gap_requests import ToFill
+    from seamline.files.requests import ToInsert, ToOrder
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _HINT = 40  # characters that show where a slot lies
+SHOWN_OF_A_DRAFT = 3  # slots
 
 
 def printable(text: str) -> str:
     """With nothing that a terminal would obey."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def ordering_lines(request: ToOrder, result: Ordering) -> Iterator[str]:
+def ordering_lines(request: "ToOrder", result: Ordering) -> Iterator[str]:
     yield from result.sentences
+    if result.labels or result.option is not None:
+        yield f"Answer: {_in_its_own_terms(request, result.order)}"
     notes = [] if result.confidence is None else [f"confidence {result.confidence:.0%}"]
     if request.answer is not None:
-        notes.append("right" if is_right(request, result) else "wrong")
+        key = _in_its_own_terms(request, request.answer)
+        notes.append("right" if is_right_order(request, result) else f"wrong; the answer is {key}")
     yield from [f"({'; '.join(notes)})"] if notes else []
+    for each in result.alternatives if isinstance(result, RankedOrdering) else []:
+        yield f"{each.probability or 0:6.1%}  {_in_its_own_terms(request, each.order)}"
 
 
-def insertion_lines(request: ToInsert, result: Insertion) -> Iterator[str]:
-    names = [label or str(slot) for slot, label in enumerate(request.labels)]
-    for slot, name in enumerate(names):
+def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
+    slots, chances = request.slots, result.probabilities
+    names = [name or str(number) for number, name in enumerate(slots.names, 1)]
+    shown = list(range(len(names)))
+    if isinstance(result, DraftInsertion):
+        place = slots.draft.name_of(slots.draft.prose[result.paragraph][0])
+        yield f"In paragraph {result.paragraph + 1} ({place}):"
+        likeliest = sorted(shown, key=lambda slot: -chances[slot]) if chances else [result.slot]
+        shown = sorted(likeliest[:SHOWN_OF_A_DRAFT])
+    for slot in shown:
         before = " ".join(request.question.segments[slot].split())
         hint = before if len(before) <= _HINT else "..." + before[-_HINT:].split(" ", 1)[-1]
-        chance = f"{result.probabilities[slot]:4.0%}  " if result.probabilities else ""
+        chance = f"{chances[slot]:4.0%}  " if chances else ""
         where = f'after "{hint}"' if before else "at the start"
-        yield f"{'>' if slot == result.slot else ' '} {name:>{len(names[-1])}} {chance}{where}"
+        yield f"{'>' if slot == result.slot else ' '} {names[slot]:>{len(names[-1])}} {chance}{where}"
     yield result.text
     if result.fits is not None and result.fits < 0.5:
         chance = f"the chance that it does is {result.fits:.0%}"
         yield f"(this sentence may not belong in this text; {chance})"
     if request.answer is not None:
-        yield (
-            "(right)"
-            if is_right(request, result)
-            else f"(wrong; the answer is {names[request.answer]})"
+        is_right = result.slot == request.answer
+        verdict = "right" if is_right else f"wrong; the answer is {names[request.answer]}"
+        yield f"({'; '.join(filter(None, [verdict, request.key_doubt]))})"
+
+
+def filling_lines(request: "ToFill", result: Filling) -> Iterator[str]:
+    for gap, (name, index) in enumerate(zip(request.slots.names, result.chosen, strict=True)):
+        chance, sentence = (
+            result.probabilities[gap][index],
+            shortened(request.candidates[index], 70),
         )
+        yield f"{name or gap + 1} {request.labels[index]} {chance:4.0%}  {sentence}"
+    if spare := [label for n, label in enumerate(request.labels) if n not in result.chosen]:
+        yield f"Not used: {', '.join(spare)}"
+    yield result.text
+    if request.answer:
+        key = " ".join(request.labels[index] for index in request.answer)
+        yield "(right)" if result.chosen == request.answer else f"(wrong; the answer is {key})"
 
 
-def is_right(request: ToOrder | ToInsert, result: Ordering | Insertion) -> bool:
-    if isinstance(request, ToOrder) and isinstance(result, Ordering):
-        # By text, so that swapping two equal sentences is no mistake.
-        return result.sentences == [request.sentences[index] for index in request.answer or []]
-    return isinstance(result, Insertion) and result.slot == request.answer
+def is_right_order(request: "ToOrder", result: Ordering) -> bool:
+    """By text, so that swapping two equal sentences is no mistake."""
+    return result.sentences == [request.sentences[index] for index in request.answer or []]
+
+
+def _in_its_own_terms(request: "ToOrder", order: list[int]) -> str:
+    labels = " ".join(filter(None, (request.labels[index] for index in order)))
+    named = labels or " ".join(str(index + 1) for index in order)
+    if order not in (options := request.options or []):
+        return named
+    option = options.index(order)
+    return f"option {request.option_names[option] or option + 1}, {named}"

@@ -1,6 +1,6 @@
-"""What `order` and `insert` return. The fields are those of the command line's JSON."""
+"""What the commands return. The fields are those of the command line's JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -9,6 +9,21 @@ class Ordering:
     order: list[int]  # order[k] is the input index of the sentence that comes k-th
     sentences: list[str]  # in the new order, exactly as they were given
     confidence: float | None  # the chance that the whole order is right
+    labels: list[str] | None = None  # of the labelled items, in the new order
+    option: int | None = None  # the index of the allowed order that was chosen
+
+
+@dataclass(frozen=True)
+class Alternative:
+    order: list[int]
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class RankedOrdering(Ordering):
+    """When the leading orders were asked for."""
+
+    alternatives: list[Alternative] = field(default_factory=list)  # the first is `order`
 
 
 @dataclass(frozen=True)
@@ -19,3 +34,18 @@ class Insertion:
     probabilities: list[float] | None  # of each slot; None from a model that gives none
     text: str  # the paragraph with the sentence in place, and without marks
     fits: float | None = None  # the chance that it belongs in this text at all; None if unknown
+
+
+@dataclass(frozen=True)
+class DraftInsertion(Insertion):
+    """The slots count through the whole draft, and `text` is the one paragraph."""
+
+    paragraph: int = 0  # among the paragraphs of prose
+
+
+@dataclass(frozen=True)
+class Filling:
+    id: str | int
+    chosen: list[int]  # chosen[k] is the candidate for gap k
+    probabilities: list[list[float]]  # [gap][candidate]
+    text: str

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from seamline.errors import DamagedFileError
-from seamline.storage import Format, Row
-from seamline.tensor_files import load_tensors, save_tensors
+from seamline.runtime.versioned import Format, Row
+from seamline.runtime.versioned_tensors import load_tensors, save_tensors
 from seamline.training.averaging import Average
 
 log = logging.getLogger(__name__)

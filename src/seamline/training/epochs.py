@@ -8,7 +8,7 @@ from typing import Any
 from seamline.config.schema import Training
 from seamline.errors import SeamlineError
 from seamline.graphs.examples import Examples
-from seamline.storage import batched
+from seamline.runtime.batching import batched
 
 SORTED_TOGETHER = 50  # batches, when they are to be like-sized
 

@@ -2,6 +2,9 @@
 
 import logging
 import time
+from collections.abc import Sequence
+from operator import eq
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -9,13 +12,13 @@ from torch import nn
 from torch.nn.utils import clip_grad_norm_
 from torch.optim import Adadelta, Adam, Optimizer
 
-from seamline import precision
 from seamline.config.schema import Training
+from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError
-from seamline.evaluation.metrics import main_score
 from seamline.models.solver import Solver, device_of
-from seamline.progress import Pace
-from seamline.storage import batched
+from seamline.runtime import precision
+from seamline.runtime.batching import batched
+from seamline.runtime.progress import Pace
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.epochs import TrainingData, epoch_batches
@@ -178,3 +181,9 @@ def _optimizer(model: Solver, settings: Training) -> Optimizer:
     if settings.optimizer == "adadelta":
         return Adadelta(groups, rate, rho=0.95, weight_decay=decay)
     return Adam(groups, rate, weight_decay=decay, fused=True)
+
+
+def main_score(predicted: Sequence[Any], gold: Sequence[Any]) -> float:
+    """Mean tau, or accuracy."""
+    measure = kendall_tau if isinstance(gold[0], list) else eq
+    return fmean(measure(*pair) for pair in zip(predicted, gold, strict=True))

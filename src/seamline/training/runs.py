@@ -8,28 +8,31 @@ import safetensors
 import safetensors.torch
 import torch
 
-from seamline import precision
 from seamline.config.schema import Recipe
-from seamline.embedding.checkpoint import Checkpoint
+from seamline.corpora.predictions import Prediction
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary
 from seamline.errors import DamagedFileError, SeamlineError
-from seamline.evaluation.predictions import Prediction
 from seamline.graphs.examples import Examples
 from seamline.graphs.store import GraphSet
-from seamline.hashing import file_sha256, value_hash
 from seamline.models.registry import model_class, options_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
-from seamline.progress import Pace
-from seamline.storage import Row, atomic, batched
-from seamline.training.run_files import (
+from seamline.runtime import precision
+from seamline.runtime.atomic import atomic
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.progress import Pace
+from seamline.runtime.run_folder import (
     DESCRIPTION,
     PARTNER,
     RUN,
+    SHIPPED,
     WEIGHTS,
     copy_partner,
     partners_of,
+    revision_of,
 )
+from seamline.runtime.versioned import Row
 
 # Beam search holds beams x sentences x hidden numbers for each puzzle.
 PREDICTION_BATCH = 32
@@ -101,13 +104,6 @@ def save_run(folder: Path, run: Run, facts: Row, partners: Sequence[Path] = ()) 
     RUN.write_json(folder / DESCRIPTION, description)
 
 
-def revision_of(folder: Path) -> str:
-    """A hash of all that decides a stored run's answers."""
-    description = RUN.read_json(folder / DESCRIPTION)
-    encoder, options = description["inputs"]["encoder"], description["recipe"]["options"]
-    return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])
-
-
 def join(model: Solver, partner: Path, device: torch.device) -> None:
     model.join(load_run(partner, device, alone=True).model, revision_of(partner))
 
@@ -140,6 +136,9 @@ def load_run(folder: Path, device: torch.device, alone: bool = False) -> Run:
     description = RUN.read_json(folder / DESCRIPTION)
     recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
     inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
+    if folder.resolve().is_relative_to(SHIPPED):
+        shipped = model_class(recipe.model).shipped(folder, device, alone)
+        return Run(recipe, inputs, None, shipped.to(device))
     model = build_model(recipe, inputs)
     for partner in [] if alone else partners_of(folder):
         join(model, partner, device)

@@ -12,15 +12,15 @@ from seamline.config.schema import Recipe, Training
 from seamline.corpora.overlap import HeldOut
 from seamline.corpora.records import Answer
 from seamline.corpora.splits import sampled
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors
 from seamline.graphs.examples import Examples, training_words
 from seamline.graphs.store import GraphSet
 from seamline.models.registry import options_of
 from seamline.models.solver import Inputs
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import DESCRIPTION, RUN
 from seamline.training.epochs import TrainingData
-from seamline.training.run_files import DESCRIPTION, RUN
 from seamline.training.runs import Run, build_model
 
 log = logging.getLogger(__name__)

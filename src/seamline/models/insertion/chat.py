@@ -3,8 +3,8 @@
 from torch_geometric.data import Batch
 
 from seamline.config.options import ChatOptions, EndpointOptions, LocalChatOptions
-from seamline.language.chat import EndpointChat, LocalChat
-from seamline.language.prompts import prompt, read_slot
+from seamline.models.insertion.chat_clients import EndpointChat, LocalChat
+from seamline.models.insertion.chat_prompts import prompt, read_slot
 from seamline.models.insertion.slots import questions_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
 

@@ -10,8 +10,9 @@ from torch.nn.functional import normalize
 from torch_geometric.data import Batch
 
 from seamline.config.options import CoherenceOptions
-from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of, texts_of, vectors_of
+from seamline.models.insertion.slots import SlotScorer, gaps_of, texts_of, vectors_of
 from seamline.models.solver import Inputs
+from seamline.text.question import filled_order
 
 
 class Coherence(SlotScorer):

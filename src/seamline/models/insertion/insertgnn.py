@@ -8,12 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_max_pool2d, binary_cross_entropy_with_logits, leaky_relu
 from torch_geometric.data import Batch
-from torch_geometric.nn import DenseGCNConv
-from torch_geometric.utils import add_self_loops
+from torch_geometric.nn import DenseGCNConv, GATConv
 
 from seamline.config.options import InsertGNNOptions
-from seamline.models.dropout import ThriftyDropout
-from seamline.models.insertion.narrow_gat import NarrowGATConv
 from seamline.models.solver import Guess, Inputs, Solver
 
 SLOPE = 0.2
@@ -47,23 +44,20 @@ class GlobalAttention(nn.Module):
         super().__init__()
         width, heads = options.width, options.hidden_heads
         attention = partial(
-            NarrowGATConv,
+            GATConv,
+            residual=True,
             out_channels=width,
             negative_slope=SLOPE,
             dropout=options.attention_dropout,
         )
         self.hidden = _layer(lambda: attention(input_size, heads=heads), options)
-        self.dropout = ThriftyDropout(options.dropout)
+        self.dropout = nn.Dropout(options.dropout)
         self.output = _layer(
             lambda: attention(width * heads, heads=options.output_heads, concat=False), options
         )
 
-    def forward(self, x: Tensor, edges: Tensor, wanted: Tensor | None = None) -> Tensor:
-        """`wanted` marks the nodes whose result will be read; the others' may then be wrong."""
-        hidden = self.dropout(leaky_relu(self.hidden(x, edges), SLOPE))
-        if wanted is not None and not isinstance(self.output, Typed):
-            edges = edges.index_select(1, wanted.index_select(0, edges[1]).nonzero()[:, 0])
-        return self.output(hidden, edges)
+    def forward(self, x: Tensor, edges: Tensor) -> Tensor:
+        return self.output(self.dropout(leaky_relu(self.hidden(x, edges), SLOPE)), edges)
 
 
 class LocalConvolution(nn.Module):
@@ -77,7 +71,7 @@ class LocalConvolution(nn.Module):
             _layer(lambda: DenseGCNConv(options.width, options.width), options)
             for _ in range(LOCAL_LAYERS)
         )
-        self.dropout = ThriftyDropout(options.dropout)
+        self.dropout = nn.Dropout(options.dropout)
         self.classify = nn.Linear(POOLED[0] * POOLED[1], 1)
         forward = torch.tensor(TRIPLE)
         adjacency = forward + forward.T if options.direction == "both" else forward
@@ -127,13 +121,13 @@ class InsertGNN(Solver):
         """The global, local and fused logit of every slot in the batch."""
         slots = batch.is_slot.nonzero()
         members = (slots + torch.arange(-1, 2, device=slots.device)).flatten()
-        edges, _ = add_self_loops(self._directed(batch.edge_index), num_nodes=len(batch.x))
+        edges = self._directed(batch.edge_index)
 
         h = self.first(batch.x, edges)
         triples = h.index_select(0, members).view(len(slots), 3, -1)
         local, z = self.local(triples)
         shares = z.flatten(0, 1) / members.bincount().index_select(0, members)[:, None]
-        fused = self.second(h.index_add(0, members, shares.to(h.dtype)), edges, batch.is_slot)
+        fused = self.second(h.index_add(0, members, shares.to(h.dtype)), edges)
         at_slots = torch.stack([triples[:, 1], fused.index_select(0, slots[:, 0])])
         first, second = self.score(at_slots)[..., 0]
         return first, local, second

@@ -1,45 +1,36 @@
-"""Seamline's judge, which reads a paragraph in a given order."""
+"""Seamline's judge, as it is trained. inference/judge.py applies it."""
 
 import random
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import cast
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
-from torch.nn.utils import parametrize
 from torch_geometric.data import Batch
 
 from seamline.config.options import JudgeOptions
-from seamline.models import adapters
+from seamline.decoding.leading import leading_orders
+from seamline.inference import judge
+from seamline.inference.backend import Tokens
+from seamline.inference.orderer import Orderer
+from seamline.inference.reader import Reader
+from seamline.inference.torch_backend import adapters
+from seamline.inference.torch_backend.layers import JointEncoder, JudgeHead
+from seamline.inference.torch_backend.networks import TorchNetwork
+from seamline.inference.windows import drawn_run
+from seamline.models.core_solver import CoreSolver, core_of
 from seamline.models.insertion import near_misses
-from seamline.models.insertion.near_misses import Kind, Reading
-from seamline.models.insertion.slots import SlotScorer, filled_order, questions_of
-from seamline.models.ordering.joint_encoder import RunningEncoder, Tokens
-from seamline.models.ordering.one_pass import OnePass
-from seamline.models.ordering.windows import around_gaps, drawn_run
+from seamline.models.insertion.near_misses import Reading
+from seamline.models.insertion.slots import questions_of
 from seamline.models.solver import Inputs, Solver
+from seamline.text.question import filled_order
 
-JOIN_WEIGHT = 0.5  # the joins that one move breaks are not independent evidence
 PART_LOSS_WEIGHT = 0.15  # of each join's and each sentence's loss, against a paragraph's
 RIVAL_ORDERS = 6  # of the orderer's leading ones, among which a wrong one is drawn
 
 
-class Verdict(NamedTuple):
-    joins: Tensor  # logits that the opening, each step and the ending are the author's
-    kinds: Tensor  # [sentences, Kind] logits
-
-    @property
-    def score(self) -> Tensor:
-        return JOIN_WEIGHT * self.joins.sum()
-
-
-class SlotVerdicts(NamedTuple):
-    scores: Tensor  # [slots]
-    kinds: Tensor  # [slots, Kind] logits for the missing sentence
-
-
-class Judge(SlotScorer):
+class Judge(CoreSolver):
     """An encoder reads the sentences as running text, and says which joins are the author's.
 
         score(text) = 1/2 sum over its joins of logit p(the join is the author's)
@@ -52,25 +43,28 @@ class Judge(SlotScorer):
     window, that is the score of half a window around the slot, filled less unfilled.
     """
 
-    pretrained: RunningEncoder
+    pretrained: JointEncoder
     keeps_partners = False
 
     def __init__(self, options: JudgeOptions, inputs: Inputs) -> None:
         super().__init__()
         self.options = options
-        self.pretrained = RunningEncoder(inputs.encoder, options.max_tokens, options.rank)
-        self.head = nn.Conv1d(self.pretrained.size, 1 + len(Kind), 3, padding=1)
-        # So that no gradient disturbs the encoder before the head has found a direction.
-        nn.init.zeros_(self.head.weight)
+        self.pretrained = JointEncoder(inputs.encoder, options.rank)
+        self.head = JudgeHead(self.pretrained.size)
+        self.network = TorchNetwork(self.pretrained, self.head)
+        self.reader = Reader(self.network, options.max_tokens, is_running=True)
         self._strays = near_misses.Strays([])
-        self._rivals: list[OnePass] = []  # in a list, so that its weights are not taken for ours
+        self._rival: Orderer | None = None
+
+    @property
+    def core(self) -> judge.Judge:
+        return judge.Judge(self.reader)
 
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
         self._strays = near_misses.Strays([(source, texts[1]) for source, texts in puzzles])
 
     def join(self, partner: Solver, revision: str) -> None:
-        assert isinstance(partner, OnePass)
-        self._rivals = [partner.eval()]
+        self._rival = cast(Orderer, core_of(partner, revision))
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         rng = random.Random(int(torch.randint(2**62, ())))  # torch's state is in the checkpoints
@@ -80,62 +74,15 @@ class Judge(SlotScorer):
             paragraph = [units[index] for index in filled_order(len(units), gaps[slot])]
             drawn.append(self._lesson(question.missing, paragraph, rng))
         texts = [[tokens[i] for i in each.order] for tokens, own in drawn for each in own]
-        verdicts, losses = iter(self.read(texts)), []
+        outputs, losses = iter(self.network.outputs(list(map(self.reader.passage, texts)))), []
         for _, readings in drawn:
-            own = [next(verdicts) for _ in readings]
-            for reading, verdict in zip(readings, own, strict=True):
-                losses.append(PART_LOSS_WEIGHT * _part_loss(reading, verdict))
+            own = [next(outputs)[0][: len(reading.order) + 1] for reading in readings]
+            scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in own]
+            for reading, logits, score in zip(readings, own, scores, strict=True):
+                losses.append(PART_LOSS_WEIGHT * _part_loss(reading, logits))
                 if reading.size not in reading.order and not all(reading.joins):
-                    losses.append(softplus(verdict.score - own[0].score))
+                    losses.append(softplus(score - scores[0]))
         return torch.stack(losses).sum() / len(answers)
-
-    def forward(self, batch: Batch) -> list[Tensor]:
-        asked = [question.units() for question in questions_of(batch)]
-        return [self.judge_slots(units, gaps).scores for units, gaps in asked]
-
-    def judge_slots(self, units: Sequence[str], gaps: Sequence[int]) -> SlotVerdicts:
-        """The last of `units` is the missing sentence. `gaps` sentences precede each slot."""
-        *tokens, missing = self.pretrained.tokenize(units)
-        sizes, room = list(map(len, tokens)), self.pretrained.room
-        runs = [range(len(tokens))] * len(gaps)
-        if sum(sizes) + len(missing) > room:
-            runs = around_gaps(sizes, gaps, room // 2 - len(missing))
-        filled = self.read(
-            [
-                [*tokens[run.start : gap], missing, *tokens[gap : run.stop]]
-                for run, gap in zip(runs, gaps, strict=True)
-            ]
-        )
-        scores = torch.stack([verdict.score for verdict in filled])
-        if len(distinct := list(dict.fromkeys(runs))) > 1:
-            unfilled = self.read([tokens[run.start : run.stop] for run in distinct])
-            scores = scores - torch.stack([unfilled[distinct.index(run)].score for run in runs])
-        kinds = [v.kinds[gap - run.start] for v, run, gap in zip(filled, runs, gaps, strict=True)]
-        return SlotVerdicts(scores, torch.stack(kinds))
-
-    def judge_orders(self, sentences: Sequence[str], orders: list[list[int]]) -> Tensor | None:
-        """Each order's score; None if the stretch in which they differ is beyond the window."""
-        tokens, room = self.pretrained.tokenize(sentences), self.pretrained.room
-        sizes = [len(tokens[index]) for index in orders[0]]
-        changed = [k for k, column in enumerate(zip(*orders, strict=True)) if len(set(column)) > 1]
-        start, end = 0, len(sizes)
-        while sum(sizes[start:end]) > room:
-            before, after = changed[0] - start, end - 1 - changed[-1]
-            if not (before or after):
-                return None
-            start, end = (start + 1, end) if before > after else (start, end - 1)
-        verdicts = self.read([[tokens[index] for index in order[start:end]] for order in orders])
-        return torch.stack([verdict.score for verdict in verdicts])
-
-    def read(self, texts: Sequence[Sequence[Tokens]]) -> list[Verdict]:
-        verdicts = {}
-        with parametrize.cached():
-            for group in self.pretrained.like_sized(texts):
-                logits = self.head(self.pretrained([texts[index] for index in group]).mT).mT.float()
-                for index, own in zip(group, logits, strict=True):
-                    count = len(texts[index])
-                    verdicts[index] = Verdict(own[: count + 1, 0], own[:count, 1:])
-        return [verdicts[index] for index in range(len(texts))]
 
     def stored_weights(self) -> dict[str, Tensor]:
         return adapters.compress(adapters.own_weights(self))
@@ -150,7 +97,7 @@ class Judge(SlotScorer):
         self, missing: str, paragraph: list[str], rng: random.Random
     ) -> tuple[list[Tokens], list[Reading]]:
         """The tokens of a run of the paragraph and of any stray, and the readings of them."""
-        tokens, room = self.pretrained.tokenize(paragraph), self.pretrained.room
+        tokens, room = self.reader.tokenize(paragraph), self.reader.room
         # No sentence fills over a third of the window, so a stray always has room.
         sizes = [min(len(each), room // 4) for each in tokens]
         run = drawn_run(sizes, room // 2, len(tokens), rng.random() < 0.5)
@@ -160,15 +107,15 @@ class Judge(SlotScorer):
         third, chance = near_misses.moved(count, rng), rng.random()
         if chance < self.options.strays:
             if stray := self._strays.draw(missing, paragraph, rng):
-                tokens += self.pretrained.tokenize([stray[0]])
+                tokens += self.reader.tokenize([stray[0]])
                 third = near_misses.with_stray(count, stray[1], rng)
-        elif chance < self.options.strays + self.options.rival_orders and self._rivals:
-            leading = self._rivals[0].leading_orders(paragraph[run], RIVAL_ORDERS)
+        elif chance < self.options.strays + self.options.rival_orders and self._rival:
+            leading = leading_orders(self._rival.scores([paragraph[run]])[0], RIVAL_ORDERS)
             third = near_misses.reordered(rng.choice([o for o in leading if o != sorted(o)]))
         return tokens, [near_misses.as_written(count), near_misses.moved(count, rng), third]
 
 
-def _part_loss(reading: Reading, verdict: Verdict) -> Tensor:
-    joins, kinds = verdict.joins.new_tensor(reading.joins), verdict.joins.new_tensor(reading.kinds)
-    of_joins = binary_cross_entropy_with_logits(verdict.joins, joins, reduction="sum")
-    return of_joins + cross_entropy(verdict.kinds, kinds.long(), reduction="sum")
+def _part_loss(reading: Reading, logits: Tensor) -> Tensor:
+    joins, kinds = logits.new_tensor(reading.joins), logits.new_tensor(reading.kinds).long()
+    of_joins = binary_cross_entropy_with_logits(logits[:, 0], joins, reduction="sum")
+    return of_joins + cross_entropy(logits[:-1, 1:], kinds, reduction="sum")

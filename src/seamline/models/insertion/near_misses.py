@@ -3,19 +3,13 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from seamline.inference.judge import Kind
+
 UNKNOWN = -100  # which the cross-entropy passes over
 NEARBY = 300  # puzzles; so near in a corpus, another document is mostly of the same genre
-
-
-class Kind(IntEnum):
-    IN_PLACE = 0
-    MISPLACED = 1
-    STRAY = 2  # from another paragraph of the same document
-    FOREIGN = 3  # from another document
 
 
 class Reading(NamedTuple):

@@ -11,14 +11,19 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
-from seamline import onednn, precision
-from seamline.cache import remembered
 from seamline.config.options import NextSentenceOptions
-from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of, texts_of
+from seamline.models.insertion.slots import SlotScorer, gaps_of, texts_of
 from seamline.models.solver import Inputs, device_of
-from seamline.storage import Format, Row, batched
+from seamline.runtime import precision
+from seamline.runtime.batching import batched
+from seamline.runtime.text_cache import remembered
+from seamline.runtime.versioned import Row
+from seamline.runtime.versioned_parquet import ParquetFormat
+from seamline.text.question import filled_order
 
-FOLLOWS = Format("next_sentence", 1, pa.schema([("key", pa.string()), ("score", pa.float32())]))
+FOLLOWS = ParquetFormat(
+    "next_sentence", 1, pa.schema([("key", pa.string()), ("score", pa.float32())])
+)
 BATCH = {"cpu": 16, "cuda": 256}
 
 
@@ -55,7 +60,6 @@ class NextSentence(SlotScorer):
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForNextSentencePrediction")
-        onednn.speed_up(model)
         return tokenizer, model
 
     @torch.no_grad()

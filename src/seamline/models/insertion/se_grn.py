@@ -9,12 +9,13 @@ from torch_geometric.data import Batch
 from torch_geometric.utils import to_dense_batch
 
 from seamline.config.options import SEGRNOptions
-from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of
+from seamline.models.insertion.slots import SlotScorer, gaps_of
 from seamline.models.ordering.grn import GraphRecurrentNetwork
 from seamline.models.ordering.numbering import node_orders
 from seamline.models.ordering.pointer import Encoded, PointerDecoder
 from seamline.models.ordering.sentence_encoders import sentence_encoder
 from seamline.models.solver import Inputs
+from seamline.text.question import filled_order
 
 SURE, UNKNOWN = 0.99, 0.5
 MARGIN = 0.3  # from UNKNOWN, beyond which a pair's direction is taken as settled

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
-from seamline.corpora.questions import Question
 from seamline.decoding.slots import best_slot
 from seamline.models.solver import Guess, Solver
+from seamline.text.question import Question
 
 
 class SlotScorer(Solver):
@@ -57,8 +57,3 @@ def gaps_of(batch: Batch) -> list[list[int]]:
 
 def vectors_of(batch: Batch) -> list[Tensor]:
     return batch.x.split(batch.ptr.diff().tolist())
-
-
-def filled_order(count: int, gap: int) -> list[int]:
-    """Of `count` sentences whose last is the missing one, with that one at `gap`."""
-    return [*range(gap), count - 1, *range(gap, count - 1)]

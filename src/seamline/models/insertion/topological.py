@@ -9,8 +9,9 @@ from torch_geometric.data import Batch
 from torch_geometric.utils import to_dense_batch
 
 from seamline.config.options import HeadOptions
-from seamline.models.insertion.slots import SlotScorer, filled_order, gaps_of
+from seamline.models.insertion.slots import SlotScorer, gaps_of
 from seamline.models.solver import Inputs
+from seamline.text.question import filled_order
 
 
 class TopologicalInserter(SlotScorer):

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from seamline.embedding.checkpoint import Checkpoint
 from seamline.errors import SeamlineError
+from seamline.runtime.pretrained import Checkpoint
 
 GROUP = 48  # texts of similar length read together, to spare padding
 

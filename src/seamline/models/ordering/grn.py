@@ -7,7 +7,7 @@ from torch_geometric.data import Batch
 from torch_geometric.utils import scatter
 
 from seamline.config.options import GraphOrdererOptions
-from seamline.text.tokens import ROLES
+from seamline.linguistics.tokens import ROLES
 
 
 class GraphRecurrentNetwork(nn.Module):

@@ -1,0 +1,86 @@
+"""seamline fill"""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from seamline.cli.options import (
+    AsJson,
+    Column,
+    Delimiter,
+    Encoding,
+    File,
+    Format,
+    Header,
+    Layout,
+    Marks,
+    Output,
+    Where,
+)
+from seamline.cli.streams import Answering, save, source_of
+from seamline.errors import SeamlineError
+from seamline.tool import display, models
+
+
+def fill(
+    context: typer.Context,
+    file: File,
+    candidate: Annotated[
+        list[str] | None,
+        typer.Option(help="A sentence for a gap, unless FILE lists them. Repeat it."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="best (the default), fast, or a trained run's folder.")
+    ] = None,
+    as_json: AsJson = False,
+    output: Output = None,
+    marks: Marks = "auto",
+    format: Format = "auto",
+    layout: Layout = "auto",
+    encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    header: Header = None,
+    column: Column = None,
+    device: Where = "auto",
+) -> None:
+    """Fill a text's gaps from a list of sentences, of which some may be spare.
+
+    Paste an exam question as it is, with blanks or numbers for the gaps and letters for the
+    sentences. A JSON line has "candidates" and a "context" or the "segments" between the gaps,
+    perhaps with an "id" and an "answer".
+
+    \b
+    Examples:
+      seamline fill question.txt
+      seamline fill questions.jsonl --json > answers.jsonl
+    """
+    from seamline.files.exams.gapped import gapped_questions
+    from seamline.files.gap_requests import filling_of
+    from seamline.files.output import check_output, refuse_to_replace
+    from seamline.files.record import Record
+    from seamline.tool import doubts, filling
+
+    models.find_run(model, "insertion")
+    with source_of(context.params) as source:
+        if output:
+            check_output(output, (".txt", ".md", ".docx"))
+            refuse_to_replace(source, output)
+        if candidate and not source.pasted_text:
+            raise SeamlineError(
+                "--candidate is for plain text; a record lists its own `candidates`"
+            )
+        records = (
+            [Record(source.path, 1, {"text": source.pasted_text, "candidates": candidate})]
+            if candidate
+            else source.exam(gapped_questions)
+        )
+        answered = Answering(
+            partial(source.requests, filling_of, records),
+            lambda asked: doubts.doubt_language([*asked.slots.segments, *asked.candidates]),
+            partial(filling.fill, model=model, device=device),
+            display.filling_lines,
+            lambda asked, found: found.chosen == asked.answer if asked.answer else None,
+        ).show(as_json, keep=bool(output))
+        if output:
+            save(output, [found for _, found in answered], (found.text for _, found in answered))

@@ -1,1 +1,0 @@
-"""The readers that the workflow and the command line share: from files to records."""

@@ -1,0 +1,31 @@
+"""Choosing the kind of draft. Each kind's library is imported only for a file of that kind."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from seamline.files.drafts.plain import Draft
+from seamline.files.record import Record
+from seamline.files.settings import Reading
+
+_BY_SUFFIX = dict.fromkeys((".md", ".markdown", ".mdown", ".rmd", ".qmd"), "markdown")
+_BY_SUFFIX |= {".docx": "docx", ".txt": "text", ".text": "text"}
+
+
+def kind_by_name(path: Path) -> str | None:
+    return _BY_SUFFIX.get(path.suffix.lower())
+
+
+def open_draft(path: Path, kind: str, reading: Reading) -> Draft:
+    draft = Draft
+    if kind == "markdown":
+        from seamline.files.drafts.markdown import MarkdownDraft as draft  # type: ignore[assignment]
+    elif kind == "docx":
+        from seamline.files.drafts.word import WordDraft as draft  # type: ignore[assignment]
+    return draft.read(path, reading.layout, reading.encoding)
+
+
+def read_word(path: Path, reading: Reading) -> Iterator[Record]:
+    """Each paragraph is a document."""
+    for number, text in enumerate(open_draft(path, "docx", reading).text.split("\n"), 1):
+        if text.strip():
+            yield Record(path, number, {"text": text}, text, unit="paragraph")

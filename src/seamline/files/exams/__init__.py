@@ -1,0 +1,1 @@
+"""Exam questions, as they are pasted."""

@@ -1,0 +1,196 @@
+"""Insertion questions as TOEFL and the Korean CSAT print them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from seamline.errors import shortened
+from seamline.files.exams.lines import (
+    NUMBER,
+    ExamError,
+    Line,
+    Pasted,
+    is_instruction,
+    read_exam_lines,
+    with_keys,
+)
+from seamline.text.layout import has_stop
+from seamline.text.marks import MARK
+from seamline.text.splitting import sentence_spans, unwrapped
+
+_CLOSING = re.compile(r"\W*(?:where|click|select|choose)\b", re.I)
+_GIVEN = re.compile(
+    r"\W*(?:(?:the )?(?:given|missing|new) )?(?:sentence(?: to (?:insert|add))?|insert)\**\s*:\**\s*",
+    re.I,
+)
+_QUOTED = re.compile(r"""(?::\s+["“']?|["“])([A-Z][^"“”]{15,}[.!?])["”']?\s*$""")
+_WRAPPED = re.compile(
+    r"""(\*{1,2}|_{1,2}|")([^*_"]+)\1|“([^“”]+)”|\[([^\[\]]+)\]|[>|│]\s*(.+?)\s*[|│]?""", re.S
+)
+_OPENING_MARK = ("A", "a", "1", "①", "❶", "➀", "Ⓐ")
+
+
+@dataclass
+class _Gathered:
+    lines: list[Line] = field(default_factory=list)
+    marked: list[int] = field(default_factory=list)  # the lines that hold slots
+
+    @property
+    def outside(self) -> list[int]:
+        """Lines of text before or after those."""
+        inside = range(self.marked[0], self.marked[-1] + 1) if self.marked else range(0)
+        return [n for n, line in enumerate(self.lines) if line.kind == "text" and n not in inside]
+
+    def likeliest(self) -> list[int]:
+        """For the sentence to insert."""
+
+        def rank(n: int) -> tuple[bool, ...]:
+            before, line, after = [None, *self.lines, None][n : n + 3]
+            assert line
+            follows, precedes = (
+                bool(each and each.kind == "instruction") for each in (before, after)
+            )
+            is_one = len(sentence_spans(line.text)) == 1
+            is_apart = line.opens_block and (not after or after.opens_block)
+            return (
+                bool(_GIVEN.match(line.text)),
+                is_one and follows and precedes,
+                is_one,
+                follows,
+                precedes,
+                is_apart,
+            )
+
+        possible = [n for n in self.outside if has_stop(_bare(self.lines[n].text))] or self.outside
+        best = max(map(rank, possible), default=None)
+        return [n for n in possible if rank(n) == best]
+
+    def is_whole(self) -> bool:
+        sentences = (_bare(self.lines[n].text) for n in self.outside)
+        return bool(self.marked) and any(
+            has_stop(s) and len(sentence_spans(s)) < 3 for s in sentences
+        )
+
+
+def insertion_questions(text: str, has_sentence: bool) -> list[Pasted]:
+    """None if it is no exam. With `has_sentence` that is given apart, and only instructions make one."""
+    lines, keys = read_exam_lines(text)
+    groups = _gather([part for line in lines for part in _parted(line)])
+    is_instructed = any(line.kind == "instruction" for group in groups for line in group.lines)
+    if not all(group.marked for group in groups) or (has_sentence and not is_instructed):
+        return []
+    return with_keys([_question(group, has_sentence) for group in groups], keys) if groups else []
+
+
+def _parted(line: Line) -> Iterator[Line]:
+    """One line may hold an instruction and the sentence, or even the passage."""
+    if line.kind not in ("text", "instruction") or not re.search("[a-z]{3}", line.text):
+        yield line
+        return
+    number = NUMBER.match(line.text)
+    offset = number.end() if number else 0
+    if number:
+        yield line._replace(text=number[0], kind="number")
+    text, parts = line.text[offset:], list[tuple[int, int, bool]]()
+    for start, end in sentence_spans(text):
+        instructs = is_instruction(text[start:end]) or (line.kind == "instruction" and not parts)
+        # Inside a passage, a sentence is the passage's own unless it speaks of the task.
+        if _marks(text[:start]) and parts and not parts[-1][2]:
+            instructs &= bool(re.search(r"following sentence|best fit", text[start:end], re.I))
+        is_alike = parts and parts[-1][2] == instructs
+        parts.append((parts.pop()[0] if is_alike else start, end, instructs))
+    for start, end, instructs in parts:
+        own = line._replace(text=text[start:end], opens_block=line.opens_block and not start)
+        if instructs and (given := _QUOTED.search(own.text)) and not is_instruction(given[1]):
+            yield own._replace(text=own.text[: given.start()], kind="instruction")
+            yield own._replace(text=given[1], kind="text", opens_block=False)
+        else:
+            yield own._replace(kind="instruction" if instructs else "text")
+
+
+def _gather(lines: list[Line]) -> list[_Gathered]:
+    groups = [_Gathered()]
+    for line in lines:
+        marks = _marks(line.text) if line.kind in ("text", "options") else []
+        is_passage = bool(marks) and (line.kind == "text" or _continues(groups[-1], marks))
+        if _begins_anew(groups[-1], line, marks if is_passage else []):
+            groups.append(_Gathered())
+        groups[-1].marked += [len(groups[-1].lines)] * is_passage
+        groups[-1].lines.append(line._replace(kind="text") if is_passage else line)
+    if len(groups) > 1 and not groups[-1].marked:
+        groups[-2].lines += groups.pop().lines
+    return groups
+
+
+def _begins_anew(group: _Gathered, line: Line, marks: list[str]) -> bool:
+    if marks:
+        if not group.marked:
+            return False
+        between = {each.kind for each in group.lines[group.marked[-1] :]}
+        count = sum(len(_marks(group.lines[n].text)) for n in group.marked)
+        is_apart = between != {"text"} or (line.opens_block and count >= 4)
+        return marks[0] in _OPENING_MARK or (
+            is_apart and group.is_whole() and not marks[0].isalnum()
+        )
+    if not group.is_whole() or line.kind in ("options", "key", "gloss"):
+        return False
+    previous = group.lines[-1]
+    if line.kind == "instruction":
+        has_ended = any(each.kind in ("options", "key", "number") for each in group.lines[-1:])
+        is_below = group.likeliest()[0] > group.marked[0]
+        asks_again = not is_below and any(each.kind == "instruction" for each in group.lines)
+        return has_ended or not _CLOSING.match(line.text) or (asks_again and line.opens_block)
+    if line.kind == "number":  # a number after the passage may head its own question
+        return (
+            group.likeliest()[0] > group.marked[0]
+            or group.lines[0].kind != "text"
+            or line.opens_block
+        )
+    return line.opens_block or previous.kind != "text"
+
+
+def _continues(group: _Gathered, marks: list[str]) -> bool:
+    return len(marks) == 1 and bool(group.marked) and group.marked[-1] == len(group.lines) - 1
+
+
+def _marks(text: str) -> list[str]:
+    names = ("name", "circled", "enclosed", "boxed", "symbol")
+    found = (next(filter(None, match.group(*names))) for match in MARK.finditer(text))
+    return [name for name in found if len(name) == 1]
+
+
+def _question(group: _Gathered, has_sentence: bool) -> Pasted:
+    question, lines = Pasted(group.lines[0].number), group.lines
+    chosen = group.likeliest()
+    if has_sentence:  # the paste may hold it as well
+        chosen = [n for n in chosen if lines[n - 1].kind == "instruction" and len(chosen) == 1]
+        chosen = [n for n in chosen if len(sentence_spans(lines[n].text)) == 1]
+    elif len(chosen) != 1:
+        seen = " or ".join(f'"{shortened(lines[n].text, 30)}"' for n in chosen[:3])
+        cause = (
+            f"the sentence to insert could be {seen}"
+            if chosen
+            else "there is no sentence to insert"
+        )
+        raise ExamError(question.line, f"{cause}; give it with --sentence")
+    else:
+        question.fields["sentence"] = unwrapped(_bare(lines[chosen[0]].text))
+    parts = []
+    for n, line in enumerate(lines):
+        is_a_title = n in group.outside and not has_stop(line.text)
+        if n in chosen:
+            continue
+        if line.kind != "text" or is_a_title:
+            question.take(line)
+        else:
+            is_same_line = n and lines[n - 1].number == line.number
+            parts += ["\n\n" if line.opens_block else " " if is_same_line else "\n", line.text]
+    question.fields["text"] = "".join(parts[1:])
+    return question
+
+
+def _bare(text: str) -> str:
+    """Without the label, quotation marks, emphasis or box that set it off."""
+    text = text[given.end() :] if (given := _GIVEN.match(text)) else text
+    wrapped = _WRAPPED.fullmatch(text)
+    return next(filter(None, wrapped.groups()[1:])).strip() if wrapped else text

@@ -1,0 +1,227 @@
+"""Ordering questions: labelled items, perhaps with fixed ends and a list of allowed orders."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from seamline.errors import shortened
+from seamline.files.exams.lines import NUMBER, ExamError, Line, Pasted, read_exam_lines, with_keys
+from seamline.files.keys import atoms, order_by_labels, plain_label
+from seamline.text.layout import has_stop, sentences_of
+from seamline.text.lists import ITEM, form_a_run, label_in
+from seamline.text.marks import CIRCLED
+
+_FIXED = re.compile(
+    r"\s*\(?(?:S[-_ ]?(\d\d?)|(first|last|opening|closing)(?: sentence)?)(?:\s*[.):–-]|(?<=\d)\s)\s*",
+    re.I,
+)
+_INSIDE = re.compile(r"""(?:(?<=[.!?:;/])|(?<=[.!?]["'”’)]))\s+(?=\S)""")
+_NO_ORDER = re.compile(r"\(?\w[.)]\s*(?:none|all) of (?:these|the above)\.?", re.I)
+_OPTION = re.compile(rf"[{CIRCLED}]|(?<!\S)[(\[]?(?:\w|[ivx]+)[.)\]:](?!\S*[-–→,])")
+
+
+@dataclass
+class _Item:
+    text: str
+    label: str | None  # None for a sentence whose place is given
+    start: int = 0  # of its words
+    opens_block: bool = False
+
+
+@dataclass
+class _Gathered:
+    question: Pasted
+    items: list[_Item] = field(default_factory=list)
+    options: list[Line] = field(default_factory=list)
+    is_an_exam: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        return [item.label for item in self.items if item.label]
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.options or "answer" in self.question.fields)
+
+
+def ordering_questions(text: str) -> list[Pasted]:
+    """None if nothing but labels, one a line, suggests an exam: such a list is read as any text."""
+    lines, keys = read_exam_lines(text)
+    groups = _gather(lines)
+    for group in groups:
+        _fix_odd_ends(group.items)
+    if not (keys or any(group.is_an_exam for group in groups)):
+        return []
+    if not any(form_a_run(group.labels) for group in groups):
+        opening = next((line for line in lines if line.kind != "number"), None)
+        is_told = opening and opening.kind == "instruction"
+        if not (
+            is_told
+            and opening
+            and re.search(r"order|arrange|sequence|scrambl|jumbl", opening.text, re.I)
+        ):
+            return []
+    return with_keys([_question(group) for group in groups if group.items], keys)
+
+
+def _gather(lines: list[Line]) -> list[_Gathered]:
+    groups = [_Gathered(Pasted(lines[0].number))] if lines else []
+    numbered = [
+        plain_label(label_in(m))
+        for line in lines
+        if (m := ITEM.match(line.text)) and line.kind == "text"
+    ]
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        mark, group = ITEM.match(line.text), groups[-1]
+        name = mark and plain_label(label_in(mark))
+        # "2. Read the passage." is an item among other numbered ones.
+        if (
+            line.kind == "instruction"
+            and name
+            and name.isdigit()
+            and (
+                str(int(name) - 1) in numbered
+                or (name == "1" and "2" in numbered and "1" not in numbered)
+            )
+        ):
+            line = line._replace(kind="text")
+        for part in _parted(line):
+            item = _item(part) if part.kind == "text" else None
+            if _begins_anew(group := groups[-1], part, item, following):
+                groups.append(group := _Gathered(Pasted(part.number)))
+            group.is_an_exam |= part.kind in ("instruction", "options", "key")
+            if part.kind == "options":
+                group.options.append(part)
+            elif not item:
+                group.question.take(part)
+            elif not item.start and group.labels and not part.opens_block:
+                group.items[-1].text += f"\n{item.text}"
+            else:
+                is_apart = bool(item.label and group.labels) and (
+                    part.opens_block or part is not line
+                )
+                group.is_an_exam |= is_apart or bool(item.start and not item.label)
+                group.items.append(item)
+    return groups
+
+
+def _parted(line: Line) -> Iterator[Line]:
+    """Items that were run together, with any instruction before them and options after."""
+    cuts = (
+        [gap.end() for gap in _INSIDE.finditer(line.text)]
+        if line.kind in ("text", "instruction")
+        else []
+    )
+    marks = {at: _item(line._replace(text=line.text[at : at + 40])) for at in [0, *cuts]}
+    starts, seen = [], list[str]()
+    for at, item in marks.items():
+        if (
+            item.start
+            and at
+            and len(rest := _relined(line, at, None).text) < 400
+            and _relined(line, at, None).kind == "options"
+            and rest
+        ):
+            starts.append(at)
+            break
+        if (
+            item.start
+            and item.label not in seen
+            and (not at or at > starts[-1] + 4 if starts else True)
+        ):
+            starts.append(at)
+            seen += [item.label] if item.label else []
+    if not (form_a_run(seen) or form_a_run(seen[1:])) or starts == [0]:
+        yield line
+        return
+    edges = sorted({0, *starts})
+    for start, end in zip(edges, [*edges[1:], None], strict=True):
+        yield _relined(line, start, end)
+
+
+def _relined(line: Line, start: int, end: int | None) -> Line:
+    [[own, *_], _] = read_exam_lines(" ".join(line.text[start:end].split()))
+    return Line(line.number, line.text[start:end].strip(), own.kind, line.opens_block and not start)
+
+
+def _item(line: Line) -> _Item:
+    if fixed := _FIXED.match(line.text):
+        return _Item(line.text, None, fixed.end(), line.opens_block)
+    if (mark := ITEM.match(line.text)) and (mark["name"] or mark["circled"]):
+        return _Item(line.text, label_in(mark), mark.end(), line.opens_block)
+    return _Item(line.text, None, 0, line.opens_block)
+
+
+def _begins_anew(group: _Gathered, line: Line, item: _Item | None, following: Line | None) -> bool:
+    if len(group.labels) < 2:
+        return False
+    if line.kind == "instruction":  # it may stand between the items and their options
+        return group.is_closed or bool(following and following.kind not in ("options", "key"))
+    if not item:
+        return line.kind == "number" and not (following and following.kind == "options")
+    if item.label:
+        return group.is_closed or item.label in group.labels
+    if item.start:
+        return group.is_closed or bool(re.match(r"\W*(?:S\W?1\b|first|opening)", item.text, re.I))
+    is_last = not following or following.kind in ("options", "key")
+    return group.is_closed or (line.opens_block and not is_last)
+
+
+def _fix_odd_ends(items: list[_Item]) -> None:
+    """Such as 1 and 6 around P to S, or a question's number before its opening."""
+    if any(item.label and item.label.isalpha() for item in items):
+        for item in items[:1] + items[-1:]:
+            item.label = item.label if item.label and item.label.isalpha() else None
+
+
+def _question(group: _Gathered) -> Pasted:
+    question, items = group.question, group.items
+    if not group.labels:
+        question.fields["text"] = "\n".join(item.text for item in items)
+        return question
+    if not form_a_run(group.labels):
+        shown = ", ".join(group.labels[:12])
+        raise ExamError(question.line, f"the items' labels run {shown}, which skips or repeats one")
+    while not items[0].start and not has_stop(items[0].text) and len(items[0].text.split()) < 9:
+        question.aside.append(Line(question.line, items.pop(0).text, "text", False))
+    while not (items[0].label or items[1].label):  # an opening of several lines
+        items[0].text += "\n" + items.pop(1).text
+    if any(not item.label for item in items[1:-1]):
+        raise ExamError(
+            question.line, "only the first and the last sentence can have a given place"
+        )
+    number = NUMBER.match(items[0].text) if not items[0].label else None
+    items[0].start = number.end() if number else items[0].start
+    labels = [item.label for item in items]
+    question.fields |= {
+        "sentences": [item.text for item in items],
+        "labels": labels,
+        "blocks": [sentences_of(item.text[item.start :], "running") for item in items],
+        "first": None if labels[0] else 0,
+        "last": None if labels[-1] else len(items) - 1,
+    }
+    if group.options:
+        names, orders = zip(
+            *(pair for line in group.options for pair in _options(line, labels)), strict=True
+        )
+        question.fields |= {"options": list(orders), "option_names": list(names)}
+    return question
+
+
+def _options(line: Line, labels: list[str | None]) -> list[tuple[str | None, list[int]]]:
+    """Each option's own label and its order. A label is known by its place, as both may be A to D."""
+    text, known = _NO_ORDER.sub("", line.text), [plain_label(each) for each in labels if each]
+    found, start, name = [], 0, None
+    for mark in [*_OPTION.finditer(text), None]:
+        body = text[start : mark.start() if mark else None]
+        if not atoms(body, known) and not (name and mark):
+            name, start = (mark[0], mark.end()) if mark else (None, len(text))
+        elif order := order_by_labels(body, labels):
+            found.append((name, order))
+            name, start = (mark[0], mark.end()) if mark else (None, len(text))
+    if text[start:].strip():
+        raise ExamError(
+            line.number,
+            f'the option "{shortened(text[start:], 30)}" does not name each of {", ".join(known)} once',
+        )
+    return found

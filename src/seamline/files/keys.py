@@ -1,0 +1,98 @@
+"""Reading an answer key, however it is spelt. One that cannot be read is an error."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from seamline.errors import SeamlineError
+from seamline.text.lists import ROMAN
+from seamline.text.question import slot_label
+
+Labels = Sequence[str | None]
+
+_WORDS = re.compile(r"\b(?:option|choice|square|slot|position|gap|answer|then|and)\b", re.I)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth".split()  # noqa: SIM905
+_NO_KEY = "; if this is no answer key, set `columns: {answer: ''}` or --column answer="
+
+
+def plain_label(label: object) -> str:
+    """B for "(b)", and 3 for "③"."""
+    text = _WORDS.sub("", unicodedata.normalize("NFKC", str(label)))
+    digits = (str(int(unicodedata.digit(c))) if c.isdigit() else c for c in text)
+    return "".join(digits).strip(" \t[]().:*").upper()
+
+
+def slot_key(answer: object, labels: Labels, keys_from: int = 0) -> tuple[int, str | None]:
+    """The slot, and how the key was read if that is in doubt."""
+    names = [(label or slot_label(slot)).upper() for slot, label in enumerate(labels)]
+    if type(answer) is int and names[0].isdigit() and not keys_from:
+        raise SeamlineError(
+            f'the answer {answer} could be a mark or an index; for the mark, write "{answer}"'
+        )
+    name = re.sub(r"^\d+(?=[A-Z]$)|(?<=\d)\.0$", "", plain_label(answer))
+    if isinstance(answer, str | int):
+        if name in names:
+            return names.index(name), None
+        if (place := _ordinal(str(answer))) and place <= len(names):
+            return place - 1, None
+        # Beside letters, a digit in a table could count from 0 or from 1.
+        counts = labels[0] is None or type(answer) is int or keys_from
+        if counts and name.isdecimal() and 0 <= (slot := int(name[:9]) - keys_from) < len(names):
+            is_sure = type(answer) is int or keys_from
+            return slot, None if is_sure else f"the key {name} counts from 0"
+    hint = "; if it counts from 1, set --keys-from 1" * (name.isdecimal() and not keys_from)
+    raise SeamlineError(f"the answer {str(answer)[:40]!r} is none of {', '.join(names[:26])}{hint}")
+
+
+def order_key(answer: object, sentences: Sequence[str], labels: Labels) -> list[int]:
+    """Indices from 0, the sentences themselves, their labels, or their places counted from 1 or A."""
+    count = len(sentences)
+    if isinstance(answer, list) and {type(each) for each in answer} == {int}:
+        if sorted(answer) != list(range(count)):
+            raise SeamlineError(f"the answer must hold each index from 0 to {count - 1} once")
+        return answer
+    if isinstance(answer, list) and sorted(map(str, answer)) == sorted(sentences):
+        waiting = list(enumerate(sentences))
+        return [waiting.pop([text for _, text in waiting].index(each))[0] for each in answer]
+    typed = " ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+    places = [map(str, range(count)), map(str, range(1, count + 1)), map(slot_label, range(count))]
+    for names in (labels, *map(list, places)):
+        if order := order_by_labels(typed, names):
+            return order
+    raise SeamlineError(
+        f"the answer {typed[:40]!r} does not name each of the {count} sentences once{_NO_KEY}"
+    )
+
+
+def order_by_labels(typed: str, labels: Labels) -> list[int] | None:
+    """Sentences that have no label keep their places."""
+    index_of = {plain_label(label): index for index, label in enumerate(labels) if label}
+    named = [atom for atom in atoms(typed, list(index_of)) if atom in index_of]
+    if not index_of or sorted(named) != sorted(index_of) or re.search(r"[a-z]{7}", typed):
+        return None
+    if len(atoms(re.sub(r"S[-_ ]?\d\d?", "", typed), list(index_of))) > len(named) + labels.count(
+        None
+    ):
+        return None
+    moved = (index_of[name] for name in named)
+    return [next(moved) if label else index for index, label in enumerate(labels)]
+
+
+def atoms(typed: str, labels: Sequence[str]) -> list[str]:
+    """The labels in it, which may be run together if each is one character."""
+    spaced = re.sub("[①-⑳❶-❿➀-➓Ⓐ-ⓩ]", r" \g<0> ", _WORDS.sub(" ", typed))
+    words = re.findall(r"[^\W_]+", plain_label(spaced))
+    if max(map(len, labels), default=1) > 1:
+        return words
+    fixed = re.compile(r"S\d\d?|.")
+    is_whole = {name.upper() for name in ROMAN if not set(name.upper()) <= set(labels)}
+    return [
+        part for word in words for part in ([word] if word in is_whole else fixed.findall(word))
+    ]
+
+
+def _ordinal(text: str) -> int | None:
+    word = re.sub(r"^the ", "", _WORDS.sub("", text).strip().lower())
+    if numbered := re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th)", word):
+        return int(numbered[1])
+    return _ORDINALS.index(word) + 1 if word in _ORDINALS else None

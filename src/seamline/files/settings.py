@@ -1,0 +1,47 @@
+"""What overrides the readers' guesses."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from seamline.runtime.choices import FileFormat, Layout, Marks
+from seamline.runtime.settings import Names, Section
+
+
+def _tab(delimiter: object) -> object:
+    return "\t" if delimiter in ("tab", "\\t") else delimiter
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError as error:
+        raise ValueError(str(error)) from None
+    return name
+
+
+class Columns(Section):
+    id: str | None = None
+    text: str | None = None
+    sentences: Names | None = None
+    segments: str | None = None
+    sentence: str | None = None
+    answer: str | None = None
+    categories: str | None = None
+    document: str | None = None
+    genre: str | None = None
+    position: str | None = None
+
+    def named(self) -> dict[str, list[str]]:
+        return {key: [value] if isinstance(value, str) else value for key, value in self if value}
+
+
+class Reading(Section):
+    format: FileFormat = "auto"
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    delimiter: Annotated[str, BeforeValidator(_tab), Field(pattern=r'^[^"\r\n ]$')] | None = None
+    header: bool | None = None
+    columns: Columns = Columns()
+    layout: Layout = "auto"
+    marks: Marks = "auto"
+    keys_from: Annotated[int, Field(ge=0, le=1)] = 0

@@ -1,0 +1,117 @@
+"""What a command is given: a file, a folder or a stream."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from seamline.errors import InputError, SeamlineError
+from seamline.files.detection import format_of, read_records
+from seamline.files.drafts.opening import kind_by_name, open_draft
+from seamline.files.drafts.plain import Draft
+from seamline.files.exams.lines import ExamError, Pasted
+from seamline.files.lines import read_lines
+from seamline.files.record import Record
+from seamline.files.settings import Reading
+from seamline.files.values import Fields, id_of
+from seamline.text.limits import EXAM_CHARACTERS
+
+Request = TypeVar("Request")
+Check = Callable[[str | int, Fields, Reading], Request]
+
+
+@dataclass
+class Source:
+    path: Path
+    name: str
+    reading: Reading
+
+    @cached_property
+    def kind(self) -> str:
+        if self.path.is_dir():
+            return "folder"
+        if self.reading.format == "auto" and kind_by_name(self.path) == "markdown":
+            plain = format_of(self.path, self.reading)
+            return "markdown" if plain in ("text", "csv") else plain
+        return format_of(self.path, self.reading)
+
+    @property
+    def is_formatted(self) -> bool:
+        return self.kind in ("markdown", "docx")
+
+    @cached_property
+    def draft(self) -> Draft:
+        return open_draft(self.path, self.kind, self.reading)
+
+    @cached_property
+    def pasted_text(self) -> str:
+        """All of it, if it could be an exam; else nothing."""
+        reading, text = self.reading, ""
+        if reading.layout != "auto" or reading.delimiter or reading.columns.named():
+            return ""
+        if self.kind == "docx":
+            return self.draft.text if len(self.draft.text) <= EXAM_CHARACTERS else ""
+        is_guessed = (
+            self.kind == "csv" and reading.format == "auto" and not self.path.suffix[-2:] == "sv"
+        )
+        if self.kind in ("text", "markdown") or is_guessed:
+            for line in read_lines(self.path, reading.encoding):
+                if len(text := text + line) > EXAM_CHARACTERS:
+                    return ""
+        return text
+
+    def exam(self, questions_in: Callable[[str], list[Pasted]]) -> list[Record]:
+        try:
+            questions = questions_in(self.pasted_text) if self.pasted_text.strip() else []
+        except ExamError as error:
+            raise InputError(self.path, error.line, str(error)) from None
+        for question in questions:
+            question.say_what_was_set_aside()
+        return [Record(self.path, question.line, question.fields) for question in questions]
+
+    def as_one_document(self) -> list[Record]:
+        """Of a Word file with one sentence a paragraph; of any other file, nothing."""
+        has_text = self.kind == "docx" and self.draft.text.strip()
+        return [Record(self.path, 1, {"text": self.draft.text})] if has_text else []
+
+    def requests(self, check: Check[Request], records: Iterable[Record] = ()) -> Iterator[Request]:
+        """Of `records`, or else of the file's own. One without an id goes by its index."""
+        for index, record in enumerate(records or read_records(self.path, self.reading)):
+            try:
+                if record.fault:
+                    raise SeamlineError(record.fault)
+                yield check(id_of(record.fields, index), record.fields, self.reading)
+            except SeamlineError as error:
+                raise record.error(str(error)) from None
+
+
+@contextmanager
+def opened(file: str, reading: Reading) -> Iterator[Source]:
+    with readable_twice(file) as path:
+        yield Source(path, "standard input" if file == "-" else file, reading)
+
+
+@contextmanager
+def readable_twice(file: str) -> Iterator[Path]:
+    """All input is checked before any is answered, so streams go through a temporary file."""
+    path = Path(file)
+    if file != "-" and (path.is_file() or path.is_dir() or not path.exists()):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "input")
+        with (
+            copy.open("wb") as target,
+            sys.stdin.buffer if file == "-" else path.open("rb") as source,
+        ):
+            shutil.copyfileobj(source, target)
+        try:
+            yield copy
+        except SeamlineError as error:
+            name = "standard input" if file == "-" else file
+            raise SeamlineError(str(error).replace(str(copy), name)) from None

@@ -1,0 +1,66 @@
+"""What a back end offers: a tokenizer, and a function from token ids to the heads' outputs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.versioned import Row
+
+Tokens = list[int]
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+
+class Conventions(NamedTuple):
+    start: int  # the token that opens an encoder's input
+    separator: int
+    opening: str  # the text that opens a language model's
+    limit: int  # tokens in one pass
+
+
+class Tokenizer(Protocol):
+    conventions: Conventions
+
+    def encode(self, texts: Sequence[str], special: bool = False) -> list[Tokens]:
+        """Unless `special`, a name such as "[SEP]" is text like any other."""
+
+
+class Passage(NamedTuple):
+    """One pass of an encoder over several sentences."""
+
+    ids: Tokens
+    owners: list[int]  # each token's sentence, or -1
+    marked: list[int]  # the place of the token that stands for each sentence
+
+
+class Pretrained(Protocol):
+    @property
+    def tokenizer(self) -> Tokenizer: ...
+
+    @property
+    def arithmetic(self) -> Row:
+        """What sets its numbers apart from those of exact float32, for a cache's identity."""
+
+
+class Network(Pretrained, Protocol):
+    def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
+        """Each passage's outputs, which may be padded past its last sentence."""
+
+
+class LanguageModel(Pretrained, Protocol):
+    def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
+        """Each token's log-probability but the first's, and the memory of all that was read.
+
+        It goes on from the first `kept` tokens of `memory`, which stays as it is.
+        """
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[Result]:
+        """Side by side, where that is faster."""
+
+
+class Backend(Protocol):
+    def network(self, run: Path) -> Network: ...
+
+    def language_model(self, checkpoint: Checkpoint) -> LanguageModel: ...

@@ -1,0 +1,83 @@
+"""Building a shipped model from its folder, on the back end that suits the device."""
+
+import errno
+from importlib.metadata import version
+from pathlib import Path
+
+from safetensors import safe_open
+
+from seamline.errors import SeamlineError, unknown, warn_once
+from seamline.inference.backend import Backend
+from seamline.inference.inserter import Inserter
+from seamline.inference.judge import Judge
+from seamline.inference.likelihood import Likelihood
+from seamline.inference.orderer import Orderer
+from seamline.inference.reader import Reader
+from seamline.runtime import precision
+from seamline.runtime.gpu_claims import visible_cards
+from seamline.runtime.paths import model_dir
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, partners_of, revision_of
+
+Core = Orderer | Judge | Inserter
+FITTED = ("calibration", "reranking", "weights", "belonging", "screening")
+
+
+def load_on(folder: Path, device: str, alone: bool = False) -> Core:
+    """On a CPU that is ONNX Runtime, unless mixed precision is asked for."""
+    if device not in (valid := ("auto", "cpu", "cuda")):
+        raise SeamlineError(unknown("device", device, valid))
+    if not (precision.is_mixed() or _is_a_gpu(device)):
+        from seamline.inference.onnx_backend.sessions import ConversionError, OnnxBackend
+
+        try:
+            return load(folder, OnnxBackend(model_dir(None) / "converted"), alone)
+        except ConversionError as error:
+            warn_once(f"{error}; it runs more slowly, in PyTorch")
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR):
+                raise
+            warn_once(
+                f"cannot write to {model_dir(None)}, so the model runs more slowly, in PyTorch; "
+                "SEAMLINE_MODEL_DIR names another folder"
+            )
+    from seamline.inference.torch_backend.networks import TorchBackend
+    from seamline.runtime.device import choose_device
+
+    return load(folder, TorchBackend(choose_device(device)), alone)
+
+
+def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
+    """`alone` leaves out the runs that it uses."""
+    description = RUN.read_json(folder / DESCRIPTION)
+    model, options = description["recipe"]["model"], description["recipe"]["options"]
+    if model == "judge":
+        reader = Reader(backend.network(folder), options["max_tokens"], is_running=True)
+        return Judge(reader, revision_of(folder))
+    with safe_open(folder / WEIGHTS, "numpy") as file:
+        fitted = {name: file.get_tensor(name).astype(float) for name in {*FITTED} & {*file.keys()}}
+    partners = [] if alone else [load(each, backend, alone=True) for each in partners_of(folder)]
+    judge = next((each for each in partners if isinstance(each, Judge)), None)
+    if model == "one_pass":
+        reader = Reader(backend.network(folder), options["max_tokens"])
+        settings = {name: options[name] for name in ("passes", "sure_above", "judged_orders")}
+        return Orderer(reader, **settings, **fitted, judge=judge, revision=revision_of(folder))
+    likelihood, rivals_within = None, options.pop("rivals_within", None)
+    if model == "likelihood":
+        checkpoint = Checkpoint(**description["inputs"]["encoder"])
+        likelihood = Likelihood(backend.language_model(checkpoint), checkpoint, **options)
+    orderer = next((each for each in partners if isinstance(each, Orderer)), None)
+    return Inserter(
+        likelihood=likelihood, orderer=orderer, judge=judge, rivals_within=rivals_within, **fitted
+    )
+
+
+def _is_a_gpu(device: str) -> bool:
+    """PyTorch takes seconds to import, so it is asked only where there may be one."""
+    if device != "auto":
+        return device == "cuda"
+    if not visible_cards() or version("torch").endswith("+cpu"):
+        return False
+    from seamline.runtime.device import choose_device
+
+    return choose_device(device).type == "cuda"

@@ -1,0 +1,139 @@
+"""From PyTorch to one ONNX file, which holds its tokenizer too."""
+
+import io
+import json
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+
+from seamline.inference.onnx_backend.outliers import ROUNDED, set_outliers_apart
+from seamline.inference.reader import Reader
+from seamline.inference.torch_backend.networks import TorchBackend, cache_argument, chances_of
+from seamline.inference.torch_backend.tokenizer import HubTokenizer
+from seamline.runtime.paths import resource
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import DESCRIPTION, RUN
+
+Example = dict[str, tuple[Tensor, int]]  # each input, and its dimension that varies
+
+
+class _Heads(nn.Module):
+    def __init__(self, encoder: nn.Module, head: nn.Module) -> None:
+        super().__init__()
+        self.encoder, self.head = encoder, head
+
+    def forward(self, ids: Tensor, owners: Tensor, marked: Tensor) -> tuple[Tensor, ...]:
+        return self.head(self.encoder(ids, owners, marked))
+
+
+class _CausalPass(nn.Module):
+    """`memory` is [each layer's keys and values, heads, tokens, width]."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+        from transformers import DynamicCache
+
+        cache, known = DynamicCache(), memory.size(2)
+        for layer in range(len(memory) // 2):
+            cache.update(memory[2 * layer][None], memory[2 * layer + 1][None], layer)
+        every = torch.arange(known + ids.size(0))
+        places = torch.arange(ids.size(0)) + known
+        logits = self.model(
+            input_ids=ids[None],
+            attention_mask=torch.where(every <= places[:, None], 0.0, -1e9)[None, None],
+            position_ids=places[None],
+            **{cache_argument(self.model): cache},
+        ).logits
+        parts = [part for layer in cache.layers for part in (layer.keys, layer.values)]
+        return chances_of(ids, logits[0]), torch.cat(parts)
+
+
+@torch.no_grad()
+def export(source: Path | Checkpoint, target: Path) -> None:
+    """Of a run's folder, or of a language model."""
+    lines = resource("text/specimen.txt").read_text(encoding="utf-8").splitlines()
+    if isinstance(source, Path):
+        module, tokenizer, example, pretrained = _heads(source, lines)
+    else:
+        module, tokenizer, example, pretrained = _causal(source, lines)
+    given = tuple(values for values, _ in example.values())
+    pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
+    set_outliers_apart(pretrained, lambda: module(*given))
+    words = pretrained.get_input_embeddings()  # most of the file
+    words.weight = nn.Parameter(words.weight.half())
+    words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
+    with _quietly():
+        # Tracing takes a tenth of the time of the newer exporter, and the user is waiting.
+        torch.onnx.export(
+            module.eval(),
+            given,
+            traced := io.BytesIO(),  # type: ignore[arg-type]
+            dynamo=False,
+            opset_version=20,
+            input_names=list(example),
+            dynamic_axes={name: {varying: name} for name, (_, varying) in example.items()},
+        )
+        model = onnx.load_from_string(traced.getvalue())
+        traced.close()
+        onnx.helper.set_model_props(
+            model,
+            {
+                "tokenizer": tokenizer.own.backend_tokenizer.to_str(),
+                "conventions": json.dumps(tokenizer.conventions),
+            },
+        )
+        rounded = [n.name for n in model.graph.node if any(i.endswith(ROUNDED) for i in n.input)]
+        # Without VNNI, products of full 8-bit weights overflow; so every processor gets the same.
+        quantize_dynamic(
+            model,
+            target,
+            ["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            nodes_to_quantize=rounded,
+        )
+
+
+def _heads(run: Path, lines: list[str]) -> tuple[nn.Module, HubTokenizer, Example, Any]:
+    network = TorchBackend(torch.device("cpu")).network(run)
+    recipe = RUN.read_json(run / DESCRIPTION)["recipe"]
+    reader = Reader(network, recipe["options"]["max_tokens"], recipe["model"] == "judge")
+    passage = reader.passage(reader.tokenize(lines))
+    example = {name: (torch.tensor([row]), 1) for name, row in passage._asdict().items()}
+    module = _Heads(network.encoder, network.head)
+    return module, network.tokenizer, example, network.encoder.transformer
+
+
+def _causal(
+    checkpoint: Checkpoint, lines: list[str]
+) -> tuple[nn.Module, HubTokenizer, Example, Any]:
+    loaded = TorchBackend(torch.device("cpu")).language_model(checkpoint)
+    (tokenizer, model), [tokens] = loaded.loaded, loaded.tokenizer.encode(["\n" + " ".join(lines)])
+    layers = loaded.read(tokens[:3])[1].layers
+    memory = torch.cat([part for layer in layers for part in (layer.keys, layer.values)])
+    example = {"ids": (torch.tensor(tokens), 0), "memory": (memory, 2)}
+    return _CausalPass(model), tokenizer, example, model
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter and the quantiser give advice that no user can act on."""
+    before, handlers = logging.root.manager.disable, logging.root.handlers[:]
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(before)
+        logging.root.handlers = handlers  # the quantiser adds one

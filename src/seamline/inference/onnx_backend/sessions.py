@@ -1,0 +1,127 @@
+"""Running the converted networks.
+
+Each passage is read alone, since 8-bit activations are scaled by all that one pass holds.
+"""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import tokenizers
+
+from seamline.errors import SeamlineError
+from seamline.inference.backend import Conventions, Item, Passage, Result, Tokens
+from seamline.inference.onnx_backend.store import Converted
+from seamline.runtime.cores import usable_cores
+from seamline.runtime.hashing import value_hash
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import revision_of
+from seamline.runtime.versioned import Row
+
+log = logging.getLogger(__name__)
+
+# Raise it when a change gives the same weights another file; old ones then go unread.
+METHOD = 1
+
+
+class ConversionError(SeamlineError):
+    """The exporter failed."""
+
+
+class StoredTokenizer:
+    def __init__(self, metadata: dict[str, str]) -> None:
+        self.conventions = Conventions(*json.loads(metadata["conventions"]))
+        self._own, self._lock = tokenizers.Tokenizer.from_str(metadata["tokenizer"]), Lock()
+        self._own.no_truncation()
+        self._own.no_padding()
+
+    def encode(self, texts: Sequence[str], special: bool = False) -> list[Tokens]:
+        with self._lock:
+            self._own.encode_special_tokens = not special
+            return [self._own.encode(text, add_special_tokens=False).ids for text in texts]
+
+
+class _Session:
+    """Opened at its first use, as an easy input needs only some of a model's networks."""
+
+    def __init__(self, file: Converted) -> None:
+        file.fetch()
+        self._file, self._lock = file, Lock()
+        self._opened: tuple[onnxruntime.InferenceSession, StoredTokenizer] | None = None
+
+    @property
+    def tokenizer(self) -> StoredTokenizer:
+        return self._open()[1]
+
+    @property
+    def arithmetic(self) -> Row:
+        return {"onnx": METHOD}
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[Result]:
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            return list(pool.map(work, items))
+
+    def _open(self) -> tuple[onnxruntime.InferenceSession, StoredTokenizer]:
+        with self._lock:
+            if not self._opened:
+                settings = onnxruntime.SessionOptions()
+                settings.intra_op_num_threads, settings.log_severity_level = usable_cores(), 3
+                # Else threads that wait for a part of one pass would keep other passes off a core.
+                settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
+                providers = ["CPUExecutionProvider"]
+                session = onnxruntime.InferenceSession(self._file.path(), settings, providers)
+                self._opened = session, StoredTokenizer(session.get_modelmeta().custom_metadata_map)
+            return self._opened
+
+
+class OnnxNetwork(_Session):
+    def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
+        return list(self.map(self._outputs, passages))
+
+    def _outputs(self, passage: Passage) -> Sequence[np.ndarray]:
+        given = {name: np.array([row], np.int64) for name, row in passage._asdict().items()}
+        return [part[0] for part in self._open()[0].run(None, given)]
+
+
+class OnnxLanguageModel(_Session):
+    def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
+        session = self._open()[0]
+        if memory is None:
+            layers, heads, _, width = session.get_inputs()[1].shape
+            memory = np.zeros((layers, heads, 0, width), np.float32)
+        given = {"ids": np.array(tokens, np.int64), "memory": memory[:, :, :kept]}
+        chances, memory = session.run(None, given)
+        return chances.astype(float), memory
+
+
+@dataclass(frozen=True)
+class OnnxBackend:
+    folder: Path
+
+    def network(self, run: Path) -> OnnxNetwork:
+        return OnnxNetwork(self._converted(run, revision_of(run)))
+
+    def language_model(self, checkpoint: Checkpoint) -> OnnxLanguageModel:
+        return OnnxLanguageModel(self._converted(checkpoint, checkpoint.revision))
+
+    def _converted(self, source: Path | Checkpoint, revision: str) -> Converted:
+        key = value_hash([revision, METHOD, onnxruntime.__version__])[:16]
+        return Converted(self.folder, key, partial(_convert, source))
+
+
+def _convert(source: Path | Checkpoint, target: Path) -> None:
+    log.warning("preparing %s for this machine; this takes under a minute, once", source.name)
+    from seamline.inference.onnx_backend.export import export
+
+    try:
+        export(source, target)
+    except (RuntimeError, TypeError, ValueError) as error:  # as a later PyTorch might raise
+        raise ConversionError(f"cannot convert {source.name}: {error}") from error

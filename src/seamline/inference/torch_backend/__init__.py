@@ -1,0 +1,1 @@
+"""The networks in PyTorch, for training, for a GPU and for conversion."""

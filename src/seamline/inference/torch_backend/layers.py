@@ -1,0 +1,91 @@
+"""The encoder that reads several sentences in one pass, and the two kinds of head over it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu
+
+from seamline.errors import SeamlineError
+from seamline.inference.backend import Passage
+from seamline.inference.judge import Kind
+from seamline.inference.order_scores import KNOTS
+from seamline.inference.torch_backend.adapters import adapt
+from seamline.inference.torch_backend.tokenizer import HubTokenizer
+from seamline.runtime.pretrained import Checkpoint
+
+
+class JointEncoder(nn.Module):
+    """A sentence is the mean of its tokens, and the token that stands for it."""
+
+    def __init__(self, checkpoint: Checkpoint, rank: int | None) -> None:
+        super().__init__()
+        tokenizer, self.transformer = checkpoint.load_transformer()
+        if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
+            raise SeamlineError(f"{checkpoint.name} is no encoder in the manner of BERT")
+        if hasattr(self.transformer, "pooler"):
+            self.transformer.pooler = None  # never read
+        adapt(self.transformer, rank)
+        config = self.transformer.config
+        self.size, self.padding = 2 * config.hidden_size, tokenizer.pad_token_id or 0
+        limit = min(tokenizer.model_max_length, config.max_position_embeddings)
+        self.tokenizer = HubTokenizer(tokenizer, limit)
+
+    def forward(
+        self, ids: Tensor, owners: Tensor, marked: Tensor, mask: Tensor | None = None
+    ) -> Tensor:
+        """[passages, most sentences, size]; zeros past a passage's last sentence."""
+        states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        numbers = torch.arange(marked.size(1), device=ids.device).view(-1, 1)
+        owns = (owners.unsqueeze(1) == numbers).to(states)
+        stands = torch.arange(ids.size(1), device=ids.device) == marked.unsqueeze(2)
+        means = owns / owns.sum(2, keepdim=True).clamp(min=1) @ states
+        return torch.cat([means, stands.to(states) @ states], dim=2)
+
+    def encode(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor]:
+        """Their vectors, and how many sentences each has."""
+        ids, owners, marked = zip(*passages, strict=True)
+        ones = [[1] * len(each) for each in ids]
+        tables = map(self._padded, (ids, owners, marked, ones), (self.padding, -1, -1, 0))
+        return self(*tables), torch.tensor(list(map(len, marked)), device=self.transformer.device)
+
+    def _padded(self, rows: Sequence[list[int]], padding: int) -> Tensor:
+        table = np.full((len(rows), max(map(len, rows))), padding, np.int64)
+        for padded, row in zip(table, rows, strict=True):
+            padded[: len(row)] = row
+        return torch.from_numpy(table).to(self.transformer.device)
+
+
+class OrderHeads(nn.Module):
+    def __init__(
+        self, input_size: int, size: int, dropout: float = 0, graph: nn.Module | None = None
+    ) -> None:
+        super().__init__()
+        self.project = nn.Sequential(
+            nn.Dropout(dropout), nn.Linear(input_size, size), nn.LayerNorm(size)
+        )
+        self.graph = graph
+        self.roles = nn.Linear(size, 4 * size)
+        self.pair = nn.Linear(size, 2, bias=False)
+        self.place = nn.Sequential(nn.GELU(), nn.Linear(size, KNOTS + 2, bias=False))
+
+    def forward(self, vectors: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Two scores for each pair of each passage, and KNOTS + 2 for each sentence."""
+        s = self.project(vectors)
+        if self.graph is not None:
+            s = s + gelu(self.graph(s, lengths))
+        a, b, c, d = self.roles(s).chunk(4, dim=-1)
+        pairs = gelu(a.unsqueeze(2) + b.unsqueeze(1) + c.unsqueeze(2) * d.unsqueeze(1))
+        return self.pair(pairs).float(), self.place(s).float()
+
+
+class JudgeHead(nn.Conv1d):
+    def __init__(self, input_size: int) -> None:
+        super().__init__(input_size, 1 + len(Kind), 3, padding=1)
+        # So that no gradient disturbs the encoder before the head has found a direction.
+        nn.init.zeros_(self.weight)
+
+    def forward(self, vectors: Tensor, lengths: Tensor | None = None) -> tuple[Tensor]:  # type: ignore[override]
+        """For each sentence: the logit of the join before it, then those of its Kind."""
+        return (super().forward(vectors.transpose(1, 2)).transpose(1, 2).float(),)

@@ -1,0 +1,143 @@
+"""Running the networks in PyTorch."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
+
+from seamline.inference.backend import Item, Passage, Result, Tokens
+from seamline.inference.torch_backend import adapters
+from seamline.inference.torch_backend.layers import JointEncoder, JudgeHead, OrderHeads
+from seamline.inference.torch_backend.tokenizer import HubTokenizer
+from seamline.runtime import precision
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS
+from seamline.runtime.versioned import Row
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
+
+
+@dataclass(frozen=True)
+class TorchNetwork:
+    encoder: JointEncoder
+    head: nn.Module
+
+    @property
+    def tokenizer(self) -> HubTokenizer:
+        return self.encoder.tokenizer
+
+    @property
+    def arithmetic(self) -> Row:
+        return precision.identity()
+
+    @torch.no_grad()
+    def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
+        device = self.encoder.transformer.device
+        with precision.arithmetic(device, enabled=device.type == "cuda"):
+            return [[part.cpu().numpy() for part in own] for own in self.outputs(passages)]
+
+    def outputs(self, passages: Sequence[Passage]) -> list[Sequence[Tensor]]:
+        """With their gradients."""
+        found: dict[int, Sequence[Tensor]] = {}
+        with parametrize.cached():
+            for group in self._like_sized([len(each.ids) for each in passages]):
+                parts = self.head(*self.encoder.encode([passages[index] for index in group]))
+                found.update(zip(group, zip(*parts, strict=True), strict=True))
+        return [found[index] for index in range(len(passages))]
+
+    def _like_sized(self, sizes: list[int]) -> Iterator[list[int]]:
+        device = self.encoder.transformer.device
+        waiting = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
+        while waiting:
+            longest = sizes[waiting[0]]
+            group = waiting[: max(1, BATCH_TOKENS[device.type] // longest)]
+            # On a CPU, padding costs more than another pass.
+            group = [i for i in group if device.type != "cpu" or sizes[i] >= 0.9 * longest]
+            waiting = waiting[len(group) :]
+            yield group
+
+
+class TorchLanguageModel:
+    """Loaded at its first use. It follows `device`, which may change."""
+
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
+        self.checkpoint, self.device = checkpoint, device
+
+    @cached_property
+    def loaded(self) -> tuple[HubTokenizer, Any]:
+        tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
+        limit = getattr(model.config, "max_position_embeddings", None) or 10**9
+        return HubTokenizer(tokenizer, limit), model
+
+    @property
+    def tokenizer(self) -> HubTokenizer:
+        return self.loaded[0]
+
+    @property
+    def arithmetic(self) -> Row:
+        return precision.identity()
+
+    @torch.no_grad()
+    def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
+        from transformers import DynamicCache
+
+        model = self.loaded[1]
+        if model.device != self.device:
+            model.to(self.device)
+        # Made here, because a model's own may drop what lies outside a sliding window.
+        memory = DynamicCache() if memory is None else deepcopy(memory)
+        if surplus := memory.get_seq_length() - kept:
+            memory.crop(-surplus)
+        ids = torch.tensor(tokens, device=self.device)
+        with precision.arithmetic(self.device):
+            logits = model(
+                input_ids=ids[None], use_cache=True, **{cache_argument(model): memory}
+            ).logits
+        return chances_of(ids, logits[0].float()).double().cpu().numpy(), memory
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[Result]:
+        return map(work, items)
+
+
+@dataclass(frozen=True)
+class TorchBackend:
+    device: torch.device
+
+    def network(self, run: Path) -> TorchNetwork:
+        description = RUN.read_json(run / DESCRIPTION)
+        recipe, checkpoint = description["recipe"], Checkpoint(**description["inputs"]["encoder"])
+        encoder = JointEncoder(checkpoint, recipe["options"]["rank"])
+        name, head = (
+            ("head", JudgeHead(encoder.size))
+            if recipe["model"] == "judge"
+            else ("heads", OrderHeads(encoder.size, recipe["options"]["hidden_size"]))
+        )
+        whole = nn.ModuleDict({"pretrained": encoder, name: head})
+        stored = safetensors.torch.load_file(run / WEIGHTS)
+        own = {key: values for key, values in stored.items() if key.partition(".")[0] in whole}
+        adapters.load(adapters.own_weights(whole), own)
+        adapters.merge(encoder.transformer)
+        whole.eval().to(self.device)
+        return TorchNetwork(encoder, head)
+
+    def language_model(self, checkpoint: Checkpoint) -> TorchLanguageModel:
+        return TorchLanguageModel(checkpoint, self.device)
+
+
+def cache_argument(model: Any) -> str:
+    """transformers is renaming it, model by model."""
+    return "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
+
+
+def chances_of(ids: Tensor, logits: Tensor) -> Tensor:
+    """The log-probability of each token but the first."""
+    return logits.log_softmax(1).gather(1, ids.roll(-1, 0).unsqueeze(1))[:-1, 0]

@@ -1,1 +1,0 @@
-"""Pretrained language models that are asked, not trained: likelihoods, next sentences, chat."""

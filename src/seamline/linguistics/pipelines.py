@@ -1,0 +1,14 @@
+"""Fetching spaCy's or Stanza's model."""
+
+from pathlib import Path
+
+from seamline.linguistics import spacy_backend, stanza_backend
+
+_STANZA = {"stanza": stanza_backend.PARSING, "stanza_coref": stanza_backend.COREFERENCE}
+
+
+def fetch_pipeline(pipeline: str, folder: Path) -> str:
+    """Download it unless it is in `folder`, and return its name."""
+    if pipeline == "spacy":
+        return spacy_backend.fetch(folder)
+    return stanza_backend.fetch(_STANZA[pipeline], folder)

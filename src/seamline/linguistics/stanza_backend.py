@@ -1,0 +1,146 @@
+"""Stanza's English pipelines: fetching them, parsing, and neural coreference."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from seamline.errors import SeamlineError
+from seamline.linguistics.mentions import Links, Place, noun_mentions, pronoun_at
+from seamline.linguistics.tokens import Sentence, Token, relation_of
+
+log = logging.getLogger(__name__)
+
+Chains = list[list[list[int]]]  # of mentions: a sentence, a first word, and the word after the last
+
+PARSING = {"processors": "tokenize,pos,lemma,depparse", "tokenize_no_ssplit": True}
+COREFERENCE = {
+    "processors": "tokenize,coref",
+    "tokenize_pretokenized": True,  # word numbers then match the parse's, whichever parser made it
+    "coref_use_zeros": False,
+}
+
+
+def load_pipeline(
+    settings: dict[str, Any], model_dir: Path, device: str, download: bool = False
+) -> Any:
+    import stanza
+    from stanza.resources.common import DEFAULT_MODEL_DIR
+
+    from seamline.runtime.device import choose_device
+
+    device = str(choose_device(device))
+    ours = model_dir / "stanza"
+    theirs = Path(os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).expanduser()
+    # The user's own folder is only read.
+    tries: list[tuple[Path, str | None]] = [(ours, None), (theirs, None)]
+    tries += [(ours, "reuse_resources")] * download
+    errors = []
+    for folder, method in tries:
+        try:
+            return stanza.Pipeline(
+                "en", str(folder), download_method=method, device=device, **settings
+            )
+        except (OSError, ValueError) as error:
+            errors.append(error)
+    raise SeamlineError(
+        f"cannot load Stanza's English {settings['processors']} models: {errors[-1]}. Copy a "
+        f"folder with resources.json and en/ to {ours}, or to Stanza's own folder {theirs} "
+        "(STANZA_RESOURCES_DIR), or set features.parser to spacy and features.coreference to sieve"
+    ) from errors[-1]
+
+
+def fetch(settings: dict[str, Any], model_dir: Path) -> str:
+    """Build the pipeline once, which also caches the transformer under the coreference model."""
+    import stanza
+
+    pipeline = load_pipeline(settings, model_dir, "cpu", download=True)
+    packages = sorted({spec.package for _, specs in pipeline.load_list for spec in specs})
+    return f"Stanza {stanza.__version__} ({', '.join(packages)})"
+
+
+class StanzaParser:
+    def __init__(self, pipeline: Any) -> None:
+        self._pipeline = pipeline
+
+    def parse(self, sentences: list[str]) -> list[list[Token]]:
+        documents = self._pipeline.bulk_process(sentences)
+        return [
+            tokens_of(document, text) for document, text in zip(documents, sentences, strict=True)
+        ]
+
+
+def tokens_of(document: Any, text: str) -> list[Token]:
+    """The words of a Stanza document that holds the one sentence `text`."""
+    tokens: list[Token] = []
+    for sentence in document.sentences:  # a blank line splits even under no_ssplit
+        first = len(tokens)
+        predicates = {word.head for word in sentence.words if word.deprel == "cop"}
+        for word in sentence.words:
+            # The words of a multi-word token ("He's") may have no offsets of their own.
+            cursor = max(tokens[-1].end if tokens else 0, word.parent.start_char or 0)
+            start = text.find(word.text, cursor, word.parent.end_char)
+            tokens.append(
+                Token(
+                    word.text if start >= 0 else "",
+                    start if start >= 0 else cursor,
+                    (word.lemma or word.text).lower(),
+                    word.upos or "X",
+                    word.xpos or "",
+                    first + (word.head or word.id) - 1,
+                    "predicate" if word.id in predicates else relation_of(word.deprel),
+                )
+            )
+    return tokens
+
+
+class StanzaResolver:
+    def __init__(self, pipeline: Any) -> None:
+        self._pipeline = pipeline
+
+    def __call__(self, sentences: Sequence[Sentence]) -> Links:
+        return links_of(sentences, self.chains(words_of(sentences)))
+
+    def chains(self, words: list[list[str]]) -> Chains:
+        import torch
+
+        try:
+            # One call a document: Stanza's bulk methods join documents, and their chains with them.
+            with torch.no_grad():
+                found = self._pipeline(words).coref
+        except ValueError as error:
+            if "crossed two sentences" not in str(error):
+                raise
+            log.warning("Stanza gave a mention across sentences; pronouns stay: %s", words)
+            return []
+        return [[[m.sentence, m.start_word, m.end_word] for m in each.mentions] for each in found]
+
+
+def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
+    return [[token.text.strip() or "_" for token in s.tokens] for s in sentences]
+
+
+def links_of(sentences: Sequence[Sentence], chains: Chains) -> Links:
+    """Each pronoun links to a noun of its chain: a name before a common noun, then the first."""
+    nouns = noun_mentions(sentences)
+    links: Links = {}
+    for chain in chains:
+        spans = [(sentence, range(start, end)) for sentence, start, end in chain]
+        heads = {_head(sentences, sentence, span) for sentence, span in spans}
+        named = [
+            noun
+            for noun in nouns
+            if noun.place in heads
+            and any(s == noun.place.sentence and noun.last in span for s, span in spans)
+        ]
+        if named:
+            antecedent = min(named, key=lambda n: (not n.is_name, n.place, -len(n.entities)))
+            links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
+    return links
+
+
+def _head(sentences: Sequence[Sentence], sentence: int, span: range) -> Place:
+    tokens = sentences[sentence].tokens
+    outward = (i for i in span if tokens[i].head == i or tokens[i].head not in span)
+    return Place(sentence, next(outward, span[-1]))

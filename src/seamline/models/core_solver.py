@@ -1,0 +1,74 @@
+"""Seamline's own models in the workflow. They answer through the core that the tool calls."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch_geometric.data import Batch
+
+from seamline.inference.answers import Shuffled
+from seamline.inference.inserter import Inserter
+from seamline.inference.judge import Judge
+from seamline.inference.loading import Core, load_on
+from seamline.inference.orderer import Orderer
+from seamline.models.insertion.slots import questions_of, texts_of
+from seamline.models.ordering.numbering import sources
+from seamline.models.remembered import remembering
+from seamline.models.solver import Guess, Solver
+
+
+class CoreSolver(Solver):
+    @property
+    @abstractmethod
+    def core(self) -> Core:
+        """With the weights as they are now."""
+
+    @classmethod
+    def shipped(cls, folder: Path, device: torch.device, alone: bool) -> Solver:
+        return Shipped(load_on(folder, device.type, alone))
+
+    def predict(self, batch: Batch) -> list[Guess]:
+        if isinstance(core := self.core, Orderer):
+            rankings = remembering(core, self.cache_dir).rank(shuffled_in(batch))
+            return [Guess(r.orders[0], r.chances[0], precedence=r.precedence) for r in rankings]
+        placements = remembering(as_inserter(core), self.cache_dir).place(questions_of(batch))
+        return [
+            Guess(slot, chances[slot] if chances else None, chances, fits=fits)
+            for slot, chances, fits in placements
+        ]
+
+
+class Shipped(CoreSolver):
+    """It only predicts, on the back end that the tool would choose."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__()
+        self._core = core
+
+    @property
+    def core(self) -> Core:
+        return self._core
+
+
+def as_inserter(core: Inserter | Judge) -> Inserter:
+    return Inserter(np.ones(1), judge=core) if isinstance(core, Judge) else core
+
+
+def core_of(partner: Solver, revision: str) -> Orderer | Judge:
+    assert isinstance(partner, CoreSolver)
+    core = partner.eval().core
+    assert not isinstance(core, Inserter)
+    return replace(core, revision=revision)
+
+
+def shuffled_in(batch: Batch) -> list[Shuffled]:
+    """As the puzzles number their sentences."""
+    pairs = zip(texts_of(batch), sources(batch), strict=True)
+    return [Shuffled([texts[node] for node in np.argsort(source)]) for texts, source in pairs]
+
+
+def as_array(weights: Tensor) -> np.ndarray:
+    return weights.detach().cpu().double().numpy()

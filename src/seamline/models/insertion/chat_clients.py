@@ -1,0 +1,157 @@
+"""Two ways to have a chat model reply. Each reply is asked for once, and then kept."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import torch
+
+from seamline.config.options import EndpointOptions
+from seamline.errors import SeamlineError
+from seamline.runtime import network, precision
+from seamline.runtime.batching import batched
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.text_cache import remembered
+from seamline.runtime.versioned import Row
+from seamline.runtime.versioned_parquet import ParquetFormat
+
+REPLIES = ParquetFormat(
+    "replies", 1, pa.schema([(name, pa.string()) for name in ("key", "text", "model")])
+)
+BATCH = {"cpu": 8, "cuda": 32}
+ATTEMPTS = 6
+_PASSING = re.compile(
+    r"rate.?limit|too many|overload|server.?error|internal|time.?out|timed out|unavailable|"
+    r"temporar|try again|retry|capacity|busy",
+    re.I,
+)
+
+
+class Reply(NamedTuple):
+    text: str
+    model: str  # the one that really answered
+
+
+class LocalChat:
+    """Greedy decoding with an instruction-tuned causal language model."""
+
+    def __init__(self, checkpoint: Checkpoint, reply_tokens: int) -> None:
+        self.checkpoint, self.reply_tokens = checkpoint, reply_tokens
+
+    def replies(
+        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+    ) -> list[Reply]:
+        def compute(asked: list[str]) -> Row:
+            parts = batched(asked, BATCH[device.type])
+            texts = [text for part in parts for text in self._generate(part, device)]
+            return {"text": texts, "model": [self.checkpoint.name] * len(texts)}
+
+        identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        identity |= precision.identity()
+        found = remembered(
+            cache_dir, REPLIES, identity | {"tokens": self.reply_tokens}, prompts, compute
+        )
+        return list(map(Reply, found["text"], found["model"]))
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
+        if not tokenizer.chat_template:
+            raise SeamlineError(f"{self.checkpoint.name} has no chat template; name a chat model")
+        tokenizer.pad_token, tokenizer.padding_side = (
+            tokenizer.pad_token or tokenizer.eos_token,
+            "left",
+        )
+        return tokenizer, model
+
+    def _generate(self, prompts: list[str], device: torch.device) -> list[str]:
+        tokenizer, model = self._loaded
+        tokens = tokenizer.apply_chat_template(
+            [[{"role": "user", "content": prompt}] for prompt in prompts],
+            add_generation_prompt=True,
+            padding=True,
+            return_dict=True,
+            return_tensors="pt",
+        ).to(device)
+        written = model.to(device).generate(
+            **tokens,
+            do_sample=False,
+            max_new_tokens=self.reply_tokens,
+            pad_token_id=tokenizer.pad_token_id,
+        )
+        return tokenizer.batch_decode(
+            written[:, tokens["input_ids"].size(1) :], skip_special_tokens=True
+        )
+
+
+class EndpointChat:
+    """Any server that speaks OpenAI's chat completions. The key is written to no file."""
+
+    def __init__(self, options: EndpointOptions) -> None:
+        self.options = options
+        self.url = (
+            f"{str(options.url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+        )
+        self.settings = {k: v for k, v in options.request.items() if v is not None}
+        self.settings["model"] = options.model
+
+    def replies(
+        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+    ) -> list[Reply]:
+        identity = {"url": self.url, "request": self.settings}
+        # One at a time, so that a failure loses no reply that was paid for.
+        found = (remembered(cache_dir, REPLIES, identity, [each], self._ask) for each in prompts)
+        return [Reply(row["text"][0], row["model"][0]) for row in found]
+
+    def _ask(self, prompts: list[str]) -> Row:
+        variable = self.options.key_variable
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):  # an HTTP library's error would quote it
+            raise SeamlineError(f"the key in {variable} holds characters that no key has")
+        body = self.settings | {"messages": [{"role": "user", "content": prompts[0]}]}
+        try:
+            answer = network.with_retries(lambda: self._answer(body, key), ATTEMPTS)
+        except network.DownloadError as error:
+            hint = "" if key else f" ({variable} is not set)"
+            if "temperature" in self.settings and "temperature" in str(error).lower():
+                hint = (
+                    ". To leave it out, set `request: {temperature: null}` under "
+                    "`models.chat_endpoint.options`"
+                )
+            raise SeamlineError(f"{self.url} gave no reply: {error}{hint}") from None
+        try:
+            text, model = answer["choices"][0]["message"].get("content"), answer.get("model")
+        except (LookupError, TypeError, AttributeError):
+            raise SeamlineError(f"{self.url} answered, but with no chat completion") from None
+        fields = {"text": text or "", "model": model or self.options.model}
+        return {name: [network.without(key, str(value))] for name, value in fields.items()}
+
+    def _answer(self, body: Row, key: str) -> Any:
+        """Some gateways send an error with status 200, at the top or inside a choice."""
+        match answer := network.post(self.url, body, key):
+            case {"error": error} if error:
+                raise _refusal(error, key)
+            case {"choices": [{"error": error}, *_]} if error:
+                raise _refusal(error, key)
+            case {"object": "error"} | [{"error": _}]:
+                raise _refusal(answer, key)
+            case {"choices": [{"finish_reason": "error"}, *_]}:
+                raise network.TransientError("the reply broke off with an error")
+        return answer
+
+
+def _refusal(error: object, key: str) -> network.DownloadError:
+    """By its status if it gives one, and else by its words."""
+    fields = error if isinstance(error, dict) else {}
+    whole = network.without(key, json.dumps(error, ensure_ascii=False))
+    said = network.without(key, str(fields.get("message") or whole))
+    codes = (str(fields.get(name)) for name in ("code", "status", "status_code"))
+    status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
+    passes = network.may_pass(status) if status else bool(_PASSING.search(whole))
+    kind = network.TransientError if passes and network.NO_CREDIT not in whole else None
+    return (kind or network.DownloadError)(" ".join(said.split())[:300])

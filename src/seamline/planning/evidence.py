@@ -1,0 +1,86 @@
+"""The manifest: which files hold the evidence for each corpus and row of a plan."""
+
+from pathlib import Path
+
+from seamline.config.loading import departures
+from seamline.evaluation.manifest import Manifest
+from seamline.planning.places import Places
+from seamline.planning.plan import Experiment, System
+from seamline.runtime.run_folder import DESCRIPTION
+from seamline.runtime.versioned import Row
+
+
+def manifest_of(places: Places) -> Manifest:
+    plan, config = places.plan, places.plan.config
+    used = {name for row in plan.rows.values() for name in row.protocols}
+    folders = {c: config.corpora[c].source or c for own in plan.incomplete.values() for c in own}
+    return Manifest.model_validate(
+        {
+            "preset": config.preset,
+            "departures": departures(config),
+            "corpora": {name: _corpus(places, name) for name in plan.corpora},
+            "rows": {name: _row(places, name, row) for name, row in plan.rows.items()},
+            "audit": {n: a for n, a in config.audit.items() if {a.row, a.against} <= {*plan.rows}},
+            "protocols": {name: each for name, each in plan.protocols.items() if name in used},
+            "insertion_tables": {
+                name: {"label": config.insertion_tables[name].label, "columns": columns}
+                for name, columns in plan.columns.items()
+                if columns
+            },
+            "references": plan.references,
+            "incomplete": plan.incomplete,
+            "absent": {
+                c: f"put its files in the folder {f} of `data_dir`" for c, f in folders.items()
+            },
+            "skipped": plan.skipped,
+        }
+    )
+
+
+def _corpus(places: Places, name: str) -> Row:
+    plan, corpus = places.plan, places.plan.config.corpora[name]
+    rows = [row for row in plan.rows if row in plan.experiments and name in plan.read_by(row)]
+    embeddings = filter(None, (plan.experiments[row].preparation.embedding for row in rows))
+    replaced = (old for old, new in plan.config.stand_ins.items() if new == name)
+    return corpus.model_dump(include={"label", "task", "bundled"}) | {
+        "stands_in_for": next(replaced, None) if corpus.bundled else None,
+        "unseen": corpus.unseen or [],
+        "puzzles": places.puzzles(name),
+        "answers": places.answers(name),
+        "selection": places.corpus(name, "selection.json"),
+        "embeddings": {places.embedding(name, e): e.graphs and e.graphs.view for e in embeddings},
+    }
+
+
+def _row(places: Places, name: str, row: System) -> Row:
+    plan, config = places.plan, places.plan.config
+    seeds = dict.fromkeys(row.tests, row.seeds) | {
+        p: plan.protocols[p].seeds for p in row.protocols
+    }
+    keys = ("label", "tables", "task", "seeds", "members", "leaks", "is_fixed")
+    shared = {key: getattr(row, key) for key in keys} | {
+        "stored_runs": plan.stored_runs(name),
+        "predictions": {
+            target: sorted({places.predictions(name, seed, target) for seed in own})
+            for target, own in seeds.items()
+        },
+    }
+    if name in config.votes:
+        return shared | {"weights": config.votes[name].weights}
+    if name in config.decodings:
+        return shared | {"decoding": config.decodings[name].method}
+    if not isinstance(row, Experiment):
+        files = config.outside[name].files.values()
+        return shared | {"outside": [Path(file).expanduser() for file in files]}
+    parser, _, coreference = (row.preparation.graphs.resolution or "").partition("-")
+    return shared | {
+        "recipe": row.recipe,
+        "encoder": places.encoder(row.recipe.features),
+        "uses": row.uses,
+        "train": row.train,
+        "is_shipped": bool(row.shipped),
+        "runs": [f"{places.run(name, seed)}/{DESCRIPTION}" for seed in row.seeds if row.tests],
+        "graphs": {corpus: places.graphs(corpus, row.preparation.graphs) for corpus in row.tests},
+        "parser": places.pipeline(parser) if parser else None,
+        "resolver": places.pipeline("stanza_coref") if coreference == "stanza" else None,
+    }

@@ -1,0 +1,127 @@
+"""The inputs, parameters and needs of the jobs that train and predict."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from seamline.models.registry import lookup, options_of
+from seamline.planning.code import step_code
+from seamline.planning.files import contents
+from seamline.planning.needs import Need, Wildcards, is_worker
+from seamline.planning.places import Places
+from seamline.runtime.run_folder import DESCRIPTION
+
+
+class ModelJobs:
+    def __init__(self, places: Places) -> None:
+        self.places, self.plan, self.rows = places, places.plan, places.plan.experiments
+        self.options = {name: options_of(row.recipe) for name, row in self.rows.items()}
+        self.light = {
+            n for n, each in self.options.items() if not (each.trains or each.runs_encoder)
+        }
+        self.asking = {n for n, row in self.rows.items() if row.recipe.model == "chat_endpoint"}
+        self.sweeps = {name for name, row in self.rows.items() if row.candidates}
+
+    def training_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
+        row = self.rows[wildcards.row]
+        glove = row.recipe.features.word_vectors
+        return self._inputs(wildcards.row, *row.train) | {
+            "answers": list(map(self.places.answers, row.train)),
+            "word_vectors": [str(Path(glove).expanduser())] if glove else [],
+            "puzzles": list(map(self.places.puzzles, row.train)),
+            "earlier": [path for name in row.builds_on for path in self.places.run_files(name)],
+        }
+
+    def prediction_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
+        trained = self.places.run_files(wildcards.row, wildcards.seed)
+        return self._inputs(wildcards.row, wildcards.corpus) | {"trained": trained}
+
+    def prediction_parts(self, wildcards: Wildcards) -> list[str]:
+        job = f"predict/{wildcards.row}/seed-{wildcards.seed}/{wildcards.corpus}"
+        return [self.places.joined(job)] * self.options[wildcards.row].runs_encoder
+
+    def protocol_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
+        """A sweep keeps the settings that its own validation data chose."""
+        name, target = wildcards.row, wildcards.corpus
+        return self._inputs(name, target) | {
+            "puzzles": self.places.puzzles(target),
+            "answers": self.places.answers(target),
+            "chosen": [f"{self.places.run(name)}/{DESCRIPTION}"] * (name in self.sweeps),
+        }
+
+    def candidate_runs(self, wildcards: Wildcards) -> list[str]:
+        return [self.places.run(n, wildcards.seed) for n in self.rows[wildcards.row].candidates]
+
+    def recipe(self, wildcards: Wildcards) -> str:
+        return self.rows[wildcards.row].recipe.model_dump_json()
+
+    def protocol(self, wildcards: Wildcards) -> str:
+        """Without what would rerun it for nothing."""
+        own = {"label": wildcards.corpus, "seeds": [int(wildcards.seed)]}
+        return self.plan.protocols[wildcards.corpus].model_copy(update=own).model_dump_json()
+
+    def training_corpora(self, wildcards: Wildcards) -> str:
+        corpora = self.plan.config.corpora
+        return json.dumps([[name, corpora[name].label] for name in self.rows[wildcards.row].train])
+
+    def partners(self, wildcards: Wildcards) -> list[str]:
+        return list(map(self.places.run, self.rows[wildcards.row].uses))
+
+    def starting_run(self, wildcards: Wildcards) -> list[str]:
+        start = self.rows[wildcards.row].start_from
+        return [self.places.run(start)] if isinstance(start, str) else [str(start)] * bool(start)
+
+    def stored_contents(self, wildcards: Wildcards) -> str:
+        """A hash of the runs behind a row that the workflow does not make."""
+        row = self.rows[wildcards.row]
+        shipped = (self.rows[name].shipped for name in (wildcards.row, *row.builds_on))
+        folders = [each for each in (*shipped, row.start_from) if isinstance(each, Path)]
+        return contents(str(path) for each in folders for path in sorted(each.iterdir()))
+
+    def code(self, step: str, wildcards: Wildcards) -> str:
+        """The registry imports a model lazily, so a row adds its own module and its partners'."""
+        names = [wildcards.row, *self.rows[wildcards.row].uses]
+        return step_code(step, *(lookup(self.rows[name].recipe.model).module for name in names))
+
+    def precision(self, wildcards: Wildcards) -> str:
+        computes = wildcards.row not in self.light or self.options[wildcards.row].reads_vectors
+        return self.plan.config.precision if computes else "float32"
+
+    def is_fitted(self, wildcards: Wildcards) -> bool:
+        entry = lookup(self.rows[wildcards.row].recipe.model)
+        return self.options[wildcards.row].trains or entry.is_calibrated
+
+    def predicts_heavily(self, wildcards: Wildcards) -> bool:
+        """Only a model that runs a pretrained one is worth dividing between jobs."""
+        if self.options[wildcards.row].runs_encoder:
+            return is_worker(self.plan.config, wildcards)
+        return wildcards.row not in self.light
+
+    def memory(self, wildcards: Wildcards, least: int) -> Need:
+        return least + 1500 * self.options[wildcards.row].runs_encoder, 20
+
+    def training_memory(self, wildcards: Wildcards) -> Need:
+        """Fine-tuning keeps every layer's states for each puzzle of a batch."""
+        batch = self.rows[wildcards.row].recipe.training.batch_size
+        states = 150 * batch * self.options[wildcards.row].fine_tunes
+        return self.memory(wildcards, 2000 + states)[0], 30
+
+    def training_minutes(self, wildcards: Wildcards) -> Need:
+        epochs = self.rows[wildcards.row].recipe.training.epochs
+        rate = 20 if self.options[wildcards.row].runs_encoder else 0.5
+        return (20, rate * epochs) if self.is_fitted(wildcards) else (10, 0)
+
+    def prediction_minutes(self, wildcards: Wildcards) -> Need:
+        return 15, 20 / self.plan.config.shards if self.options[wildcards.row].runs_encoder else 1
+
+    def _inputs(self, name: str, *corpora: str) -> dict[str, Any]:
+        row = self.rows[name]
+        graphs, embedding = row.preparation.graphs, row.preparation.embedding
+        readers = [row, *(self.rows[partner] for partner in row.uses)]
+        return {
+            "graphs": [self.places.graphs(corpus, graphs) for corpus in corpora],
+            "embedding": [
+                self.places.embedding(corpus, embedding) for corpus in corpora if embedding
+            ],
+            "encoders": [self.places.encoder(each.recipe.features) for each in readers],
+        }

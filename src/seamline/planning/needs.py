@@ -1,0 +1,68 @@
+"""What a job asks of the machine or the cluster. None of it is a `param`, so it reruns nothing."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from seamline.config.schema import Config
+
+Wildcards = Any  # Snakemake's
+Need = tuple[float, float]  # at least, and more for each MB of input
+
+
+@dataclass(frozen=True)
+class Needs:
+    config: Config
+    on_cluster: bool
+
+    def __call__(
+        self,
+        memory: Need | Callable[[Wildcards], Need],
+        minutes: Need | Callable[[Wildcards], Need],
+        gpu: bool | Callable[[Wildcards], bool] = False,
+    ) -> dict[str, Callable[..., object]]:
+        """A rule's resources. `memory` is in MB, and grows with each retry, as `minutes` do.
+
+        `minutes` is a generous limit for a scheduler, and no estimate. `gpu` says whether the job
+        has use for one.
+        """
+        slurm, device = self.config.slurm, self.config.device
+
+        def with_gpu(value: object, otherwise: object = None) -> Callable[[Wildcards], object]:
+            return lambda w: value if device == "cuda" and _of(gpu, w) else otherwise
+
+        def runtime(wildcards: Wildcards, input: Iterable[str], attempt: int) -> int | None:
+            if not self.on_cluster:
+                return None
+            return min(_scaled(_of(minutes, wildcards), input, attempt), slurm.most_minutes)
+
+        return {
+            "mem_mb": lambda w, input, attempt: _scaled(_of(memory, w), input, attempt),
+            "runtime": runtime,
+            "device": lambda w: device if _of(gpu, w) else "cpu",
+            "gpu": with_gpu(1),
+            "gpu_model": with_gpu(slurm.gpu_model),
+            "slurm_partition": with_gpu(slurm.gpu_partition or slurm.partition, slurm.partition),
+            "slurm_account": with_gpu(slurm.account, slurm.account),
+        }
+
+
+def is_worker(config: Config, wildcards: Wildcards) -> bool:
+    """Whether this job does a stage's heavy work: a shard does, and else the stage's only job."""
+    return config.shards == 1 or hasattr(wildcards, "shard")
+
+
+def shard_of(wildcards: Wildcards) -> str:
+    is_shard = hasattr(wildcards, "shard")
+    return f"[{wildcards.shard},{wildcards.shards}]" if is_shard else "null"
+
+
+def _of(value: Any, wildcards: Wildcards) -> Any:
+    return value(wildcards) if callable(value) else value
+
+
+def _scaled(need: Need, paths: Iterable[str], attempt: int) -> int:
+    size = sum(path.stat().st_size for path in map(Path, paths) if path.is_file()) / 10**6
+    return math.ceil(attempt * (need[0] + need[1] * size))

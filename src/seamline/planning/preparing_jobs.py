@@ -1,0 +1,81 @@
+"""The inputs and needs of the jobs from a download to graphs."""
+
+from pathlib import Path
+
+from seamline.config.sources import Sources
+from seamline.models.preparation import encoder_key
+from seamline.planning.files import corpus_files
+from seamline.planning.needs import Wildcards, is_worker
+from seamline.planning.places import Paths, Places
+
+
+class PreparingJobs:
+    """Rows with the same settings share a key, and so share the files."""
+
+    def __init__(self, places: Places, sources: Sources) -> None:
+        self.places, self.sources, self.config = places, sources, places.plan.config
+        rows = places.plan.experiments.values()
+        encoders = (row.recipe.features.encoder for row in rows)
+        self.encoders = {encoder_key(name): name for name in encoders}
+        self.embeddings = {e.key: e for row in rows if (e := row.preparation.embedding)}
+        self.graphs = {row.preparation.graphs.key: row.preparation.graphs for row in rows}
+        # Now, so that a missing file stops the run before any job.
+        self._raw = {name: corpus_files(self.config, sources, name) for name in places.plan.corpora}
+
+    def encoder_folder(self, wildcards: Wildcards) -> list[str]:
+        paths = Path(self.encoders[wildcards.key]).expanduser().rglob("*")
+        return sorted(str(path) for path in paths if path.is_file() and ".git" not in path.parts)
+
+    def raw_files(self, wildcards: Wildcards) -> list[tuple[str, str]]:
+        name = wildcards.corpus
+        return self._raw.get(name) or corpus_files(self.config, self.sources, name)
+
+    def filter_inputs(self, wildcards: Wildcards) -> list[str]:
+        """Snakemake would take braces for wildcards; `contents` still follows such a file."""
+        return [path for _, path in self.raw_files(wildcards) if not {"{", "}"} & set(path)]
+
+    def parsing_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
+        return {
+            "puzzles": self.places.puzzles(wildcards.corpus),
+            "pipeline": self.places.pipeline(wildcards.parser),
+        }
+
+    def resolving_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
+        corpus, resolver = wildcards.corpus, wildcards.coreference
+        return {
+            "puzzles": self.places.puzzles(corpus),
+            "answers": [self.places.answers(corpus)] * (resolver == "nearest_gold"),
+            "parses": self.places.corpus(corpus, f"parses/{wildcards.parser}.parquet"),
+            "pipeline": [self.places.pipeline("stanza_coref")] * (resolver == "stanza"),
+        }
+
+    def resolving_shards(self, wildcards: Wildcards) -> list[str]:
+        job = f"resolve/{wildcards.corpus}/{wildcards.parser}-stanza"
+        return [self.places.joined(job)] * (wildcards.coreference == "stanza")
+
+    def embedding_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
+        corpus, embedding = wildcards.corpus, self.embeddings[wildcards.key]
+        return {
+            "puzzles": self.places.puzzles(corpus),
+            "resolved": self.places.resolved(corpus, embedding.resolution),
+            "graphs": self.places.graphs(corpus, embedding.graphs),
+            "encoder": self.places.encoder(embedding),
+        }
+
+    def graph_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
+        corpus, graphs = wildcards.corpus, self.graphs[wildcards.key]
+        return {
+            "puzzles": self.places.puzzles(corpus),
+            "resolved": self.places.resolved(corpus, graphs.resolution),
+            "embedding": self.places.embedding(corpus, graphs.embedding),
+            "encoder": self.places.encoder(graphs.embedding),
+        }
+
+    def is_worker(self, wildcards: Wildcards) -> bool:
+        return is_worker(self.config, wildcards)
+
+    def runs_stanzas_parser(self, wildcards: Wildcards) -> bool:
+        return wildcards.parser == "stanza" and self.is_worker(wildcards)
+
+    def runs_stanzas_resolver(self, wildcards: Wildcards) -> bool:
+        return wildcards.coreference == "stanza" and self.is_worker(wildcards)

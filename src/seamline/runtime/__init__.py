@@ -1,0 +1,1 @@
+"""What both products stand on: files, caches, hashes, devices and the network."""

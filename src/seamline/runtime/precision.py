@@ -1,0 +1,42 @@
+"""The arithmetic of this process: exact float32, or bfloat16 mixed with it."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+from seamline.runtime.choices import Precision
+
+if TYPE_CHECKING:
+    import torch
+
+_current: Precision = "float32"
+
+
+def use(precision: Precision) -> None:
+    global _current
+    _current = precision
+
+
+def is_mixed() -> bool:
+    return _current == "bfloat16"
+
+
+def identity() -> dict[str, str]:
+    """For a cache's identity, so that rounded numbers are never taken for exact ones."""
+    return {} if _current == "float32" else {"precision": _current}
+
+
+def suits(device: "torch.device") -> bool:
+    """Older cards only emulate bfloat16, far more slowly than they compute in float32."""
+    import torch
+
+    if device.type != "cuda":
+        return True
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def arithmetic(device: "torch.device", enabled: bool = True) -> AbstractContextManager[Any]:
+    import torch
+
+    return torch.autocast(
+        device.type, torch.bfloat16, enabled=enabled and is_mixed() and suits(device)
+    )

@@ -1,0 +1,68 @@
+"""The files of a trained run's folder."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from seamline.errors import SeamlineError
+from seamline.runtime.atomic import atomic
+from seamline.runtime.hashing import file_sha256, value_hash
+from seamline.runtime.paths import ROOT
+from seamline.runtime.versioned import Format
+
+WEIGHTS = "model.safetensors"
+DESCRIPTION = "run.json"
+HISTORY = "history.jsonl"
+LEARNT = "learnt.npz"  # hashes of the sentences that it learnt from
+CHECKPOINT = "checkpoint.pt"
+PARTNER = "partner"  # a copy of a run that this one uses
+FILES = (WEIGHTS, DESCRIPTION, HISTORY, LEARNT)
+
+# Version 1 has one `partner` at most, and no record of what it learnt from.
+RUN = Format("run", 2)
+SHIPPED = ROOT / "resources" / "models"
+
+
+def partners_of(folder: Path) -> list[Path]:
+    description = RUN.read_json(folder / DESCRIPTION)
+    names = description.get("partners", [description.get("partner")])
+    return [folder / name for name in names if name]
+
+
+def run_in(folder: Path) -> Path:
+    """The folder itself, or that of its only seed."""
+    seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
+    if len(seeds) > 1:
+        raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")
+    folder = seeds[0] if seeds else folder
+    for name in (DESCRIPTION, WEIGHTS):
+        if not (folder / name).is_file():
+            raise SeamlineError(f"{folder} is no trained run: it has no {name}")
+    return folder
+
+
+def copy_run(source: Path, target: Path) -> None:
+    """With the runs that it uses."""
+    _copy(source, target, FILES)
+    for partner in partners_of(source):
+        copy_partner(partner, target / partner.name)
+
+
+def copy_partner(source: Path, target: Path) -> None:
+    _copy(source, target, [WEIGHTS, DESCRIPTION, LEARNT])
+
+
+def _copy(source: Path, target: Path, names: Sequence[str]) -> None:
+    for name in names:
+        if name == LEARNT and not (source / name).exists():
+            (target / name).unlink(missing_ok=True)
+            continue
+        with atomic(target / name) as partial:
+            shutil.copyfile(source / name, partial)
+
+
+def revision_of(folder: Path) -> str:
+    """A hash of all that decides a stored run's answers."""
+    description = RUN.read_json(folder / DESCRIPTION)
+    encoder, options = description["inputs"]["encoder"], description["recipe"]["options"]
+    return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])

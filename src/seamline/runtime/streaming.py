@@ -1,0 +1,31 @@
+"""Working through a corpus a window at a time, so that memory does not grow with its text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import TypeVar
+
+import numpy as np
+
+from seamline.runtime.batching import batched
+from seamline.runtime.sharding import Shard
+
+Item = TypeVar("Item")
+
+# Documents. A cache stores a window's texts together, so a later stage reads few shards for each.
+WINDOW = 2048
+
+
+def windows(documents: Iterable[Item]) -> Iterator[list[Item]]:
+    return batched(documents, WINDOW)
+
+
+def new_texts(documents: Iterable[Iterable[str]], shard: Shard | None) -> Iterator[list[str]]:
+    """Of each window, the shard's texts that no earlier window had."""
+    seen = np.empty(0, np.int64)  # sorted hashes, in a tenth of the room of a set
+    for window in windows(documents):
+        texts = sorted({text for each in window for text in each})
+        hashes = np.fromiter(map(hash, texts), np.int64)
+        is_new = seen.searchsorted(hashes) == seen.searchsorted(hashes, "right")
+        seen = np.sort(np.concatenate([seen, hashes[is_new]]), kind="stable")
+        texts = list(compress(texts, is_new))
+        yield shard.own(texts) if shard else texts

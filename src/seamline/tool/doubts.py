@@ -1,0 +1,21 @@
+"""Warnings about input that can be answered, but is probably not what was meant."""
+
+from collections.abc import Sequence
+
+from seamline.errors import warn_once
+from seamline.files.requests import ToOrder
+from seamline.text.lexicon import seems_english
+
+
+def doubt_language(texts: Sequence[str]) -> None:
+    if not seems_english(" ".join(texts)):
+        warn_once("some text does not seem to be English, and the models know no other language")
+
+
+def doubt_ordering(request: ToOrder) -> None:
+    doubt_language(request.readings)
+    if len(request.sentences) == 1:
+        warn_once(
+            "a document has only one sentence, so there is nothing to order; in plain text, a "
+            "blank line separates documents"
+        )

@@ -1,0 +1,20 @@
+"""From checked requests to texts with their gaps filled."""
+
+from collections.abc import Iterable, Iterator
+
+from seamline.files.gap_requests import ToFill
+from seamline.inference import filler
+from seamline.text.layout import plain_text
+from seamline.tool import models
+from seamline.tool.results import Filling
+
+
+def fill(requests: Iterable[ToFill], model: models.Model, device: str) -> Iterator[Filling]:
+    for request in requests:
+        texts = (
+            list(map(plain_text, each)) for each in (request.slots.segments, request.candidates)
+        )
+        scorers = models.load_scorers(model, device, needs_both=False)
+        chosen, chances = filler.fill(scorers, *texts)
+        sentences = {gap: request.candidates[index] for gap, index in enumerate(chosen)}
+        yield Filling(request.id, chosen, chances, request.slots.filled(sentences))

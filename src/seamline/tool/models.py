@@ -1,0 +1,65 @@
+"""From what `--model` says to a model that is loaded, and stays so."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from seamline.errors import SeamlineError, unknown
+from seamline.runtime.choices import Task
+from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, WEIGHTS, run_in
+
+if TYPE_CHECKING:
+    from seamline.inference.inserter import Inserter
+
+Model = str | os.PathLike[str] | None
+
+# The shipped run that each name means. A task's first is its default.
+NAMES: dict[Task, dict[str, str]] = {
+    "ordering": {"best": "best", "fast": "fast"},
+    "insertion": {"best": "fused_judge", "fast": "insert_fast", "judge": "insert_best"}
+    | {name: name for name in ("likelihood", "fused_fast", "fused_best")},
+}
+
+
+def find_run(model: Model, task: Task) -> Path:
+    model = next(iter(NAMES[task])) if model is None else model
+    if isinstance(model, str) and model in NAMES[task]:
+        return SHIPPED / NAMES[task][model]
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        named = unknown("model", str(model), NAMES[task])
+        raise SeamlineError(f"there is no run folder {folder}; {named}")
+    from seamline.tool import trained_runs
+
+    return trained_runs.checked(run_in(folder), task)
+
+
+def load(model: Model, task: Task, device: str) -> Any:
+    """One that `Orders`, or one that `Inserts`. It is kept until its run is trained again."""
+    folder = find_run(model, task)
+    stamp = tuple((folder / name).stat().st_mtime_ns for name in (DESCRIPTION, WEIGHTS))
+    return _kept(folder.resolve(), task, device, stamp)
+
+
+def load_scorers(model: Model, device: str, needs_both: bool = True) -> "Inserter":
+    """For the commands that ask an orderer and a judge, and no language model."""
+    from seamline.inference.inserter import Inserter
+
+    found = load("judge" if model in (None, "best") else model, "insertion", device)
+    needed = all if needs_both else any
+    if not (isinstance(found, Inserter) and needed([found.orderer, found.judge])):
+        wanted = "an orderer and a judge" if needs_both else "an orderer or a judge"
+        raise SeamlineError(f"this command needs a model with {wanted}, such as `best`")
+    return found
+
+
+@lru_cache(maxsize=2)
+def _kept(folder: Path, task: Task, device: str, stamp: object) -> Any:
+    from seamline.inference.loading import load_on
+
+    if folder.is_relative_to(SHIPPED) and folder.name in NAMES[task].values():
+        return load_on(folder, device)
+    from seamline.tool import trained_runs
+
+    return trained_runs.load(folder, task, device)

@@ -1,0 +1,72 @@
+"""A trained run, with the stages that come before it in the workflow. It caches nothing."""
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from seamline.config.loading import read_recipe
+from seamline.corpora.questions import in_sentences
+from seamline.corpora.records import Puzzle
+from seamline.embedding.encoder import Encoder
+from seamline.graphs.examples import Examples
+from seamline.graphs.insertion import build_insertion_graphs
+from seamline.graphs.ordering import build_ordering_graphs
+from seamline.linguistics.mentions import Resolver
+from seamline.linguistics.parsing import CachedParser
+from seamline.linguistics.pipelines import fetch_pipeline
+from seamline.linguistics.resolution import ResolvedSentence, resolve_document
+from seamline.linguistics.resolvers import load_resolver
+from seamline.models.preparation import preparation_of
+from seamline.models.registry import MODELS, options_of
+from seamline.models.solver import Guess
+from seamline.runtime.choices import Task
+from seamline.runtime.device import choose_device
+from seamline.runtime.run_folder import DESCRIPTION
+from seamline.training.runs import load_run, predict
+
+
+class Pipeline:
+    def __init__(self, folder: Path, task: Task, device: str, model_dir: Path) -> None:
+        self.setting, self.device, self.model_dir = device, choose_device(device), model_dir
+        if read_recipe(folder / DESCRIPTION).model not in MODELS:
+            sys.path.append(str(Path.cwd()))  # where the workflow finds a user's own model
+        self.run = load_run(folder, self.device)
+        self.graphs = preparation_of(self.run.recipe, task).graphs
+        self.encoder = Encoder(
+            self.run.inputs.encoder, self.run.recipe.features.pooling, None, self.device
+        )
+
+    def solve(self, puzzles: Sequence[Puzzle]) -> list[Guess]:
+        resolved = (
+            [self._resolve(in_sentences(p)) for p in puzzles] if self.graphs.resolution else None
+        )
+        if self.graphs.shape:
+            graphs = build_ordering_graphs(
+                puzzles, resolved, self.graphs.shape, self.encoder.vectors
+            )
+        else:
+            graphs = build_insertion_graphs(puzzles, self.graphs.view, resolved)
+        vectors = (
+            self.encoder.vectors(list(graphs.texts))
+            if options_of(self.run.recipe).reads_vectors
+            else None
+        )
+        return predict(
+            self.run.model, Examples(graphs, vectors, self.run.vocabulary), range(len(puzzles))
+        )
+
+    def _resolve(self, puzzle: Puzzle) -> list[ResolvedSentence]:
+        return resolve_document(self._parser.parse(puzzle.parts), self._resolver)
+
+    @cached_property
+    def _parser(self) -> CachedParser:
+        backend, folder = self.run.recipe.features.parser, self.model_dir
+        return CachedParser(backend, fetch_pipeline(backend, folder), folder, None, self.setting)
+
+    @cached_property
+    def _resolver(self) -> Resolver | None:
+        coreference = self.run.recipe.features.coreference
+        if coreference == "stanza":
+            fetch_pipeline("stanza_coref", self.model_dir)
+        return load_resolver(coreference, self.model_dir, self.setting)

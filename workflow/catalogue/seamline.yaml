@@ -1,0 +1,138 @@
+# Seamline's own corpora, models and rows.
+# config.yaml says what each section holds, and overrides this file.
+
+corpora:
+  story_questions:
+    label: Story questions
+    task: insertion
+    format: story_tsv
+    source: rocstories
+    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}
+    limit: {train: 500, validation: 500, test: 500}
+  prose:
+    label: Prose
+    task: ordering
+    files: {all: "*.jsonl*"}
+    optional: true
+    unseen: onestop
+    scored: &paragraphs  # which held-out documents are kept
+      min_sentences: 4  # that a validation or test document has
+      max_sentences: 8  # null is no limit
+      per_genre: {validation: 50, test: 100}  # split: documents to keep of each genre
+  prose_questions:  # of the same paragraphs
+    label: Prose questions
+    task: insertion
+    source: prose
+    files: {all: "*.jsonl*"}
+    optional: true
+    unseen: onestop
+    scored: *paragraphs
+  sample_stories:
+    label: Sample stories
+    task: ordering
+    format: story_tsv
+    files: {all: stories.tsv}
+    bundled: true
+  sample_paragraphs:
+    label: Sample paragraphs
+    task: insertion
+    format: abstracts_jsonl
+    files: {all: paragraphs.jsonl}
+    bundled: true
+    questions: 6
+  sample_questions:
+    label: Sample questions
+    task: insertion
+    format: toefl
+    files: {test: questions.txt}
+    bundled: true
+
+models:
+  one_pass:
+    features: {coreference: none, edges: all, entities: false}
+    training:
+      {optimizer: adam, learning_rate: 0.001, encoder_learning_rate: 0.0003, schedule: linear, weight_decay: 0,
+       clip_norm: 1, averaging: 0, batch_size: 16, epochs: 3, patience: null, like_sized: true,
+       mixed_precision: true, validation_limit: 600}
+    options:
+      max_tokens: 512  # of the encoder's window
+      rank: null  # of the adapters on the encoder's layers; null trains the layers in full
+      hidden_size: 256  # of the heads
+      graph_layer: false  # attention over each sentence's two nearest, before the heads
+      dropout: 0.1  # on the sentence vectors
+      pair_loss_weight: 0.5  # of the pairs' cross-entropy, against the whole order's
+      lower_case: 0.1  # share of the training documents that are read in lower case
+      passes: 1  # readings of a document, in different orders, whose scores are averaged
+      judged_orders: 8  # at most, of its leading orders, that a judge which it `uses` reads
+      sure_above: 0.7  # its own probability of its first order, above which the judge is not asked
+  judge:
+    features: &roberta {encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b}
+    training:
+      {optimizer: adam, learning_rate: 0.0003, encoder_learning_rate: 0.0004, schedule: linear, weight_decay: 0,
+       clip_norm: 1, averaging: 0, batch_size: 4, epochs: 1, patience: null, encoder_dropout: false,
+       frozen_layers: 5, mixed_precision: true, validation_limit: 600}
+    options:
+      max_tokens: 384  # of its window; it trains on, and reads longer texts in, half of that
+      rank: 64  # of the adapters on the encoder's layers; null trains the layers in full
+      strays: 0.35  # share of the training paragraphs that are also read with a stray
+      rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`
+  likelihood:  # the `encoder` is any causal language model
+    features: {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac}
+    options:
+      window: 512  # tokens; in a longer text, a slot is judged by the text around it
+      horizon: null  # drop a slot that trails this many tokens after the sentence, which is faster but rougher; null reads each to the end
+      rivals_within: null  # read only the slots whose log-odds trail the first by less than this, as the rows that it `uses` score them; null reads all
+      before: "\n"  # what the model reads first; null is its own start token
+      after: "\n"  # what is scored after the paragraph
+
+experiments:
+  one_pass: {label: "One-pass orderer, briefly trained", model: one_pass, train: rocstories, tables: Seamline's own, training: {limit: 3000, epochs: 1}}
+  fast:
+    label: fast
+    model: one_pass
+    train: &orderable [prose, rocstories, nips, arxiv_abstracts]
+    test: &ordered [prose, rocstories, nips]
+    tables: Seamline's own
+    features: &minilm {encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+    training:
+      batch_size: 128
+      epochs: 6
+      weights: &mix  # exam passages read like textbooks, and Wikipedia is three fifths of the prose
+        {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5}
+    options: {lower_case: 0.03}
+    shipped: true
+  judge:
+    label: Judge
+    model: judge
+    train: &questions [prose_questions, arxiv, story_questions]
+    test: &asked [prose_questions, arxiv, toefl]
+    tables: Table 3
+    uses: fast
+    training: {batch_size: 32, weights: *mix}
+    shipped: true
+  best:
+    label: best
+    model: one_pass
+    train: *orderable
+    test: *ordered
+    tables: Seamline's own
+    uses: judge
+    features: *roberta
+    training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006, weights: *mix}
+    options: {rank: 64, hidden_size: 384, lower_case: 0.03}
+    shipped: true
+  likelihood: &likelihood
+    label: Likelihood of the filled paragraph
+    model: likelihood
+    train: *questions  # only their validation questions are read, to fit its weights
+    test: *asked
+    tables: [Table 2, Table 3, Sound protocol]
+    shipped: true
+  fused_fast: {<<: *likelihood, label: Likelihood and fast, uses: fast}
+  fused_best: {<<: *likelihood, label: Likelihood and best, uses: best}
+  fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge]}
+  insert_fast: {<<: *likelihood, label: fast as an inserter, model: fusion, uses: fast, features: *minilm}
+  insert_best: {<<: *likelihood, label: Judge and best, model: fusion, uses: [best, judge], features: *roberta}
+
+votes:
+  ensemble: {label: Ensemble of best and fast, members: [best, fast], by: probabilities, weights: {best: 2}, tables: Seamline's own}
