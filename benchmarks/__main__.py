@@ -11,13 +11,12 @@ from tqdm import tqdm
 from benchmarks.harness import Ratio
 from benchmarks.scale import scale_table
 from benchmarks.texts import Texts
-from seamline import onednn
 from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
 from seamline.runtime.device import describe_device
 
-NAMES = ("ordering", "insertion", "embedding", "pooling", "training", "decoding")
-HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Agreement")
+NAMES = ("commands", "embedding", "pooling", "decoding")
+HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Check")
 
 
 def main() -> int:
@@ -28,7 +27,6 @@ def main() -> int:
     parser.add_argument("--stories", type=int, default=50_000, help="the larger size of `scale`")
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
-    onednn.keep_few_kernels()  # now, or the first baseline would settle it for our side too
     texts = Texts(arguments.data_dir)
     names = arguments.only or [*NAMES, *(["scale"] if arguments.data_dir else [])]
     text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"
@@ -55,7 +53,9 @@ def ratio_table(ratios: list[Ratio]) -> str:
             each.baseline,
             *(f"{seconds:.3g}" for seconds in each.seconds),
             f"{each.value:.3g}×",
-            f"{each.target:g}×" + ", **missed**" * (each.value < each.target),
+            f"{each.target:g}×" + ", **missed**" * (each.value < each.target)
+            if each.target
+            else "",
             "**differs:** " * (not each.agreement.holds) + each.agreement.evidence,
         ]
         for each in ratios

@@ -55,4 +55,4 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     # Rounding may settle a near tie either way.
     agreement = Agreement(same >= 0.995 * len(stories), f"{same:,} equal orders")
     work = f"Pointer decoding of {len(stories):,} stories"
-    yield timed.ratio(work, "beam search story by story", 5, agreement)
+    yield timed.ratio(work, "beam search story by story", None, agreement)

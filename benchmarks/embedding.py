@@ -26,8 +26,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
     def encoded(cache_dir: Path) -> np.ndarray:
         encoder = Encoder(checkpoint, "mean", cache_dir, torch.device("cpu"))
-        # Neither side's time is to hold the loading.
-        encoder._model, encoder._fused = loaded._model, loaded._fused
+        encoder._model = loaded._model  # neither side's time is to hold the loading
         return normalize(encoder.vectors(sentences)).numpy()
 
     def rounded(cache_dir: Path) -> np.ndarray:
@@ -38,13 +37,13 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             precision.use("float32")
 
     with TemporaryDirectory() as root:
-        for state, target, ours in (
-            ("cold", 1.25, lambda: encoded(Path(root, str(next(folders))))),
-            ("warm cache", 100, lambda: encoded(Path(root, "0"))),
+        for state, ours in (
+            ("cold", lambda: encoded(Path(root, str(next(folders))))),
+            ("warm cache", lambda: encoded(Path(root, "0"))),
         ):
             timed = race(lambda: stock.encode(sentences), ours)
             work = f"Embedding {len(sentences):,} sentences, {state}"
-            yield timed.ratio(work, BASELINE, target, timed.within(1e-5))
+            yield timed.ratio(work, BASELINE, None, timed.within(1e-5))
 
         if has_native_bfloat16():
             timed = race(
@@ -53,7 +52,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             cosine = (timed.theirs * timed.ours).sum(1).min()
             agreement = Agreement(cosine > 0.999, f"least cosine {cosine:.5f}")
             work = f"Embedding {len(sentences):,} sentences, cold, in bfloat16"
-            yield timed.ratio(work, BASELINE, 1.8, agreement)
+            yield timed.ratio(work, BASELINE, None, agreement)
         else:
             print("Embedding in bfloat16 is not measured: this CPU only emulates it.")
 

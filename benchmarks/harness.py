@@ -2,9 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ class Agreement(NamedTuple):
 class Ratio:
     work: str
     baseline: str
-    target: float
+    target: float | None
     seconds: tuple[float, float]  # the baseline's, then ours
     agreement: Agreement
 
@@ -38,7 +37,7 @@ class Timed:
         gap = float(np.abs(np.asarray(self.theirs) - np.asarray(self.ours)).max())
         return Agreement(gap <= tolerance, f"largest difference {gap:.0e}")
 
-    def ratio(self, work: str, baseline: str, target: float, agreement: Agreement) -> Ratio:
+    def ratio(self, work: str, baseline: str, target: float | None, agreement: Agreement) -> Ratio:
         return Ratio(work, baseline, target, self.seconds, agreement)
 
 
@@ -56,15 +55,3 @@ def race(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 5) 
             turn[side] = time.perf_counter() - started
     theirs, own = sorted(seconds.tolist(), key=lambda turn: turn[0] / turn[1])[rounds // 2]
     return Timed((theirs, own), *results)
-
-
-def race_each(
-    baseline: Callable[[Any], Any], ours: Callable[[Any], Any], parts: Sequence[Any]
-) -> Timed:
-    """Long work in short turns, as a shared machine's speed drifts. The results are joined."""
-    races = [race(partial(baseline, part), partial(ours, part), 3) for part in parts]
-    return Timed(
-        (sum(each.seconds[0] for each in races), sum(each.seconds[1] for each in races)),
-        np.concatenate([each.theirs for each in races]),
-        np.concatenate([each.ours for each in races]),
-    )

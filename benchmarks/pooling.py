@@ -53,4 +53,4 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         lambda: torch.cat([sbert_wk(states) for states in batches]).numpy(),
     )
     work = f"SBERT-WK pooling of {len(singly):,} sentences"
-    yield timed.ratio(work, "the per-token QR loop", 50, timed.within(1e-4))
+    yield timed.ratio(work, "the per-token QR loop", None, timed.within(1e-4))

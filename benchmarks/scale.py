@@ -31,7 +31,7 @@ _ORDER = """
 import atexit, sys, time
 from seamline import cli
 from seamline.runtime import memory
-from seamline.tool import solving
+from seamline.inference.onnx_backend import sessions
 
 started = time.monotonic()
 atexit.register(lambda: print(
@@ -109,7 +109,7 @@ def _first_run(folder: Path, stories: list[list[str]], threads: int) -> dict[str
     (folder / "stories.jsonl").write_text("".join(lines))
     _workflow(folder, threads)
     order = "order", "stories.jsonl", "--model", "fast", "--device", "cpu", "--json"
-    threading = f"import torch; torch.set_num_threads({threads})"
+    threading = f"import os; os.environ['OMP_NUM_THREADS'] = '{threads}'"
     ordering = _usage(_python(folder, "-c", threading + _ORDER, *order))
     return {stage: [_logged(folder, stage)] for stage in STAGES} | {COMMAND: [ordering]}
 

@@ -89,7 +89,9 @@ def main(data_dir: Path) -> None:
     ends = list(islice(examples(texts, True), EXAMPLES // 2))
     ends += islice(ordinary_ends(texts), EXAMPLES - len(ends))
     others = list(islice(examples(texts, False), EXAMPLES))
-    counter = CountVectorizer(analyzer=lambda pair: features(*pair, known), min_df=8, binary=True)
+    counter = CountVectorizer(
+        analyzer=lambda pair: features(pair[0], pair[1], known), min_df=8, binary=True
+    )
     table = counter.fit_transform([*ends, *others])
     model = LogisticRegression(C=0.5, fit_intercept=False, solver="liblinear", random_state=0)
     model.fit(table, [True] * len(ends) + [False] * len(others))

@@ -12,7 +12,7 @@ from seamline.corpora.records import read_answers, read_puzzles
 from seamline.evaluation.intervals import share
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.runtime.device import choose_device
-from seamline.tool.model_names import find_run
+from seamline.tool.models import find_run
 from seamline.training.runs import load_run, predict
 
 

@@ -10,31 +10,29 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import torch
 from tqdm import tqdm
 
-from seamline.config.loading import read_recipe
-from seamline.config.options import LikelihoodOptions
 from seamline.corpora.questions import question_of
 from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.evaluation.intervals import mean
 from seamline.evaluation.markdown import table
+from seamline.inference.inserter import Inserter
 from seamline.inference.knockout import knock_out, lazy_gains, past_horizon
 from seamline.inference.likelihood import Likelihood
+from seamline.inference.loading import load
+from seamline.inference.torch_backend.networks import TorchBackend
 from seamline.runtime.device import choose_device
-from seamline.runtime.pretrained import fetch
-from seamline.runtime.run_folder import DESCRIPTION, SHIPPED
+from seamline.runtime.run_folder import SHIPPED
 from seamline.text.question import Question
 
 HORIZONS = (None, 64, 32, 24, 16, 8)
 
 
-@torch.no_grad()
 def gains_by_horizon(scorer: Likelihood, question: Question) -> np.ndarray:
     """[slots, horizons]"""
     plain = scorer.tokens(question.paragraph)
     filled = [scorer.tokens(text) for text in question.fillings()]
-    gains = list(lazy_gains(scorer._loaded[1], plain, filled))
+    gains = list(lazy_gains(scorer.model, plain, filled))
     cuts = ([past_horizon(plain, tokens, horizon) for tokens in filled] for horizon in HORIZONS)
     return np.array([knock_out(gains, unread) for unread in cuts]).T
 
@@ -57,9 +55,10 @@ def horizon_table(chosen: np.ndarray, truths: list[int], groups: list[str]) -> s
 
 
 def main(corpus: Path, count: int | None) -> None:
-    recipe = read_recipe(SHIPPED / "likelihood" / DESCRIPTION)
-    scorer = Likelihood(fetch(recipe.features.encoder), LikelihoodOptions(**recipe.options))
-    scorer._loaded[1].to(choose_device("auto"))
+    model = load(SHIPPED / "likelihood", TorchBackend(choose_device("auto")))
+    assert isinstance(model, Inserter)
+    scorer = model.likelihood
+    assert scorer
     slot_of = {a.id: a.value for a in read_answers(corpus / "answers.parquet", ["validation"])}
     held_out = (p for p in stream_puzzles(corpus / "puzzles.parquet") if p.id in slot_of)
     puzzles = list(islice(held_out, count))

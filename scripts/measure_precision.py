@@ -20,7 +20,7 @@ from seamline.runtime import precision
 from seamline.runtime.choices import Precision
 from seamline.runtime.paths import model_dir
 from seamline.runtime.streaming import windows
-from seamline.tool.model_names import find_run
+from seamline.tool.models import find_run
 from seamline.training.pipeline import Pipeline
 
 

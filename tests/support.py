@@ -93,3 +93,12 @@ def atom_feed(records, total):
         "<feed xmlns='http://www.w3.org/2005/Atom' xmlns:os='http://a9.com/-/spec/opensearch/1.1/'>"
         f"<os:totalResults>{total}</os:totalResults>{entries}</feed>"
     ).encode()
+
+
+def jsonl(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def records_of(outcome):
+    assert outcome[0] == 0, outcome
+    return [json.loads(line) for line in outcome[1].splitlines()]

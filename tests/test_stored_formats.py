@@ -18,8 +18,8 @@ from seamline.linguistics.parsing import CachedParser
 from seamline.linguistics.resolution import resolve_document
 from seamline.linguistics.resolvers import CachedCoreference
 from seamline.models.insertion.chat_clients import LocalChat
-from seamline.models.insertion.fusion import ORDER_SCORES
 from seamline.models.insertion.next_sentence import NextSentence
+from seamline.models.remembered import ORDER_SCORES
 from seamline.models.solver import Inputs
 from seamline.runtime.pretrained import Checkpoint
 from seamline.runtime.versioned_parquet import ParquetFormat
@@ -70,15 +70,15 @@ def test_a_stored_run_that_fuses_two_models_answers_from_its_caches(tmp_path, mo
     cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
     run, graphs = load_run(VERSION_1 / "fused", CPU), load_graphs(VERSION_1 / "fused/graphs.pt")
     [stored] = read_predictions(VERSION_1 / "fused/predictions.parquet").values()
-    [computed] = run.model.orderer.eval().gap_scores([["One.", "Three.", "Two."]])
-    monkeypatch.delattr(type(run.model.orderer), "gap_scores")
+    [computed] = run.model.orderer.slots([(["One.", "Three.", "Two."], range(3))])
+    monkeypatch.setattr(type(run.model.orderer), "slots", None)
     [guess] = predict(run.model, run.examples(graphs, cache, CPU), [0])
     assert guess.probabilities == pytest.approx(stored.probabilities)
     [scores] = ORDER_SCORES.read_table(next(cache.glob("order_scores/*/*")))["scores"].to_pylist()
     assert computed.tolist() == pytest.approx(scores, abs=1e-4)
 
 
-def test_a_stored_run_with_a_judge_answers_from_its_cache_and_knows_what_it_learnt(tmp_path):
+def test_a_stored_run_with_a_judge_answers_from_its_cache_and_has_its_record(tmp_path, monkeypatch):
     folder = DATA / "stored/2/judged"
     run, puzzles = load_run(folder, CPU), read_puzzles(folder / "puzzles.parquet")
     [answer] = read_answers(folder / "answers.parquet", ["test"])
@@ -87,7 +87,7 @@ def test_a_stored_run_with_a_judge_answers_from_its_cache_and_knows_what_it_lear
         examples = run.examples(build_insertion_graphs(puzzles, "slots"), cache, CPU)
         [guess] = predict(run.model, examples, [0])
         assert guess.probabilities == pytest.approx(stored.probabilities, abs=1e-4)
-        run.model.judge.judge_slots = None
+        monkeypatch.setattr(type(run.model.judge), "slots", None)
     assert answer.genre == "made-up"
     assert (["Two.", "One."] in learnt_by(folder), ["Ten."] in learnt_by(folder)) == (True, False)
 

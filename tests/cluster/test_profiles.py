@@ -44,20 +44,6 @@ def test_all_that_needs_the_network_stays_on_the_submit_host(tmp_path):
     assert set(re.findall(r"local: (\w+)", output)) == LOCAL
 
 
-@pytest.mark.parametrize(
-    ("flags", "limited"),
-    [([], False), (["--max-jobs-per-timespan", "5/1s"], True), (["--jobs", "9"], True)],
-)
-def test_only_the_default_rate_limit_on_one_machine_is_lifted(tmp_path, flags, limited):
-    (tmp_path / "Snakefile").write_text(
-        f"include: {str(ROOT / 'Snakefile')!r}\n"
-        "rule probe:\n"
-        "    run: print('limited:', workflow.scheduler.job_rate_limiter is not None)\n"
-    )
-    output = snakemake(tmp_path, "probe", "--force-use-threads", *flags, root=tmp_path)
-    assert f"limited: {limited}" in output
-
-
 def test_every_job_asks_for_memory_and_time_in_the_one_account(paper_plan):
     for _, resources, _ in paper_plan:
         assert int(resources["mem_mb"]) > 0 < int(resources["runtime"]) <= 1440

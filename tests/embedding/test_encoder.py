@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import huggingface_hub
 import numpy as np
 import pytest
@@ -5,7 +7,6 @@ import torch
 from support import CPU, stories
 
 from benchmarks.pooling import cosine, plain_sbert_wk
-from seamline.embedding import fused
 from seamline.embedding.encoder import Encoder
 from seamline.embedding.sbert_wk import sbert_wk
 from seamline.embedding.words import Vocabulary, encoder_vectors, glove_vectors, words_of
@@ -50,27 +51,6 @@ def test_weights_stored_in_half_precision_compute_in_float32(minilm, tmp_path):
     vectors = Encoder(checkpoint.fetch(str(tmp_path)), "mean", None, CPU).vectors(TEXTS)
     ours = torch.nn.functional.normalize(vectors)
     np.testing.assert_allclose(ours, rounded.float().encode(TEXTS), atol=1e-5)
-
-
-@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
-@torch.no_grad()
-def test_fused_layers_give_the_librarys_states(kind):
-    from transformers import AutoConfig, AutoModel
-
-    torch.manual_seed(0)
-    sizes = {"vocab_size": 50, "hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 3}
-    config = AutoConfig.for_model(kind, num_attention_heads=2, layer_norm_eps=0.1, **sizes)
-    transformer = AutoModel.from_config(config).eval()
-    for weights in transformer.parameters():  # else every bias is zero
-        weights.normal_(std=0.5)
-    tokens = {"input_ids": torch.randint(3, 50, (4, 9))}
-    assert fused.can_fuse(transformer)
-    with torch.profiler.profile() as profile:
-        ours = fused.FusedEncoder(transformer)(tokens)
-    assert "aten::_transformer_encoder_layer_fwd" in {event.key for event in profile.key_averages()}
-    torch.testing.assert_close(ours, transformer(**tokens, output_hidden_states=True).hidden_states)
-    transformer.config.hidden_act = "relu"
-    assert not fused.can_fuse(transformer)
 
 
 def test_the_cache_is_keyed_by_encoder_revision_pooling_and_text(minilm, tmp_path, monkeypatch):
@@ -133,3 +113,14 @@ def test_a_fetched_language_model_has_its_generation_settings_offline(tmp_path, 
     )
     revision = checkpoint.fetch(name).revision
     assert list(tmp_path.glob(f"*/snapshots/{revision}/generation_config.json"))
+
+
+def test_many_vectors_are_mapped_from_a_file_that_leaves_no_trace(minilm, tmp_path, monkeypatch):
+    texts = ["", *TEXTS]
+    held, files = Encoder(minilm, "mean", tmp_path, CPU).vectors(texts), set(tmp_path.rglob("*"))
+    monkeypatch.setattr("seamline.embedding.encoder.READ_TOGETHER", 4)
+    mapped = Encoder(minilm, "mean", tmp_path, CPU).vectors(texts)
+    assert torch.equal(mapped, held)
+    assert set(tmp_path.rglob("*")) == files
+    if (maps := Path("/proc/self/maps")).exists():
+        assert str(tmp_path) in maps.read_text()

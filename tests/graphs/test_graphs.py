@@ -1,10 +1,8 @@
 import pytest
 import torch
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
-from torch_geometric.data import Batch
 
 from seamline.corpora.records import Puzzle
-from seamline.graphs.collation import Collator
 from seamline.graphs.examples import Examples
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import nearest_edges
@@ -83,16 +81,3 @@ def test_graphs_are_stored_in_parts_as_plain_data(parser, minilm, cache_dir, tmp
     before, after = (Examples(g, None, None).batch(range(count), CPU) for g in (graphs, loaded))
     assert after.pop("texts") == before.pop("texts")
     torch.testing.assert_close(after.to_dict(), before.to_dict())
-
-
-@pytest.mark.parametrize("name", ["pruned_graph", "se_graph", "insertgnn", "se_grn", "positions"])
-def test_a_batch_is_the_one_that_pyg_collates(name, parser, minilm, cache_dir):
-    row = experiment(name)
-    puzzles, _ = puzzles_of([*stories(3), *paragraphs(2), ["A.", "B.", "C.", "D."]], row.task)
-    graphs = graphs_of(puzzles, row, parser, minilm, cache_dir).graphs
-    collate, every = Collator(graphs), range(len(graphs))
-    for chosen in (every, every[::-2], every[-1:], [1, 1, 0]):
-        ours, theirs = collate(chosen), Batch.from_data_list([graphs[index] for index in chosen])
-        public = {key: value for key, value in theirs.to_dict().items() if key[0] != "_"}
-        torch.testing.assert_close(ours.to_dict(), public)
-        assert ours.num_graphs == theirs.num_graphs

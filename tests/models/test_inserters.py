@@ -6,11 +6,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 import torch
-from benchmarks.plain_insertgnn import with_stock_layers
-from seamline.models.insertion.narrow_gat import NarrowGATConv
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
-from torch_geometric.nn import GATConv
-from torch_geometric.utils import add_self_loops
 from transformers import AutoConfig, AutoModel
 
 from seamline.config.options import CoherenceOptions
@@ -183,37 +179,6 @@ def test_dropping_the_other_tokens_leaves_the_first_ones_vector(kind):
     expected = model(tokens).last_hidden_state[:, :1]
     encoder._finish_first_token_alone(model)
     torch.testing.assert_close(model(tokens).last_hidden_state, expected)
-
-
-@pytest.mark.parametrize("concat", [True, False])
-def test_insertgnns_attention_layer_is_pygs(concat):
-    torch.manual_seed(0)
-    ours = NarrowGATConv(5, out_channels=4, heads=3, concat=concat, dropout=0.5)
-    stock = GATConv(5, 4, heads=3, concat=concat, residual=True)
-    torch.nn.init.normal_(ours.bias)
-    stock.load_state_dict(ours.state_dict())
-    x, edges = torch.randn(4, 5), torch.tensor([[0, 1, 0, 2], [1, 2, 2, 3]])
-    looped, _ = add_self_loops(edges)
-    assert not torch.allclose(ours(x, looped), stock(x, edges))
-    outputs = ours.eval()(x, looped), stock(x, edges)
-    torch.testing.assert_close(*outputs)
-    for output in outputs:
-        output.square().sum().backward()
-    torch.testing.assert_close(*([p.grad for p in each.parameters()] for each in (ours, stock)))
-
-
-@pytest.mark.parametrize("direction", ["forward", "both", "typed"])
-def test_insertgnn_has_the_logits_and_gradients_of_stock_layers(trained, direction):
-    run, data, _ = trained("insertgnn")
-    torch.manual_seed(0)
-    recipe = experiment("insertgnn", options={"direction": direction}).recipe
-    ours = build_model(recipe, run.inputs).double().eval()
-    batch, found = data.examples.batch(list(data.train), CPU), []
-    batch.x = torch.randn_like(batch.x).double()
-    for model in (ours, with_stock_layers(ours).eval()):
-        loss = model.loss(batch, list(data.train.values()))
-        found.append([*model(batch), *torch.autograd.grad(loss, list(model.parameters()))])
-    torch.testing.assert_close(*found)
 
 
 def test_next_sentence_scores_match_a_sum_over_each_filled_paragraph(trained, tiny_bert):

@@ -1,16 +1,20 @@
 import random
-from itertools import permutations
+from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 
-from seamline.decoding.leading import leading_orders
-from seamline.decoding.structured import OrderScores
+from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Kind
+from seamline.inference.likelihood import Likelihood
+from seamline.inference.reader import Reader
+from seamline.inference.torch_backend.networks import TorchLanguageModel
 from seamline.models.insertion import near_misses
+from seamline.text.question import Question
 from seamline.training import loop
 from seamline.training.runs import join, load_run, predict, save_run
 from seamline.training.setup import start_run
@@ -60,36 +64,41 @@ def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():
     assert drawn - {None} == {("3", Kind.STRAY), ("4", Kind.FOREIGN)}
 
 
-@pytest.mark.parametrize("size", [2, 4, 5])
-def test_the_leading_orders_are_those_of_a_full_search(size):
-    torch.manual_seed(size)
-    scores = OrderScores(*torch.randn(3, size, size))
-    every = torch.tensor(list(permutations(range(size))))
-    assert (
-        leading_orders(scores, 8) == every[scores.of(every).argsort(descending=True)[:8]].tolist()
-    )
-
-
 def test_the_judge_learns_its_paragraphs_and_keeps_no_rival(judge):
     model = load_run(judge, CPU).model.eval()
     orders = [[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 3, 4, 2]]
-    with torch.no_grad():
-        assert [int(model.judge_orders(story, orders).argmax()) for story in STORIES] == [0] * 4
+    judged = model.core.orders([(story, orders) for story in STORIES])
+    assert [scores.argmax() for scores in judged] == [0] * 4
     assert not (judge / "partner").exists()
 
 
 def test_a_long_text_costs_each_slot_a_window_and_its_end_is_read(judge, monkeypatch):
-    model, read = load_run(judge, CPU).model.eval(), []
-    plain = model.read
-    monkeypatch.setattr(model, "read", lambda texts: read.extend(texts) or plain(texts))
+    core, read, plain = load_run(judge, CPU).model.eval().core, [], Reader.passage
+    monkeypatch.setattr(Reader, "passage", lambda own, each: read.append(each) or plain(own, each))
     text = [sentence for story in stories(20) for sentence in story]
-    with torch.no_grad():
-        scores = model.judge_slots([*text, "It rained."], range(101)).scores
-        assert len(read) <= 2 * 101
-        assert max(sum(map(len, each)) for each in read) <= model.pretrained.room // 2
-        other = model.judge_slots([*text[:-1], "Quite another.", "It rained."], range(101)).scores
-    torch.testing.assert_close(scores[:50], other[:50], atol=1e-3, rtol=0)
-    assert not torch.allclose(scores[-2:], other[-2:], atol=1e-2)
+    [(scores, _)] = core.slots([([*text, "It rained."], range(101))])
+    assert len(read) <= 2 * 101
+    assert max(sum(map(len, each)) for each in read) <= core.reader.room // 2
+    [(other, _)] = core.slots([([*text[:-1], "Quite another.", "It rained."], range(101))])
+    assert scores[:50] == pytest.approx(other[:50], abs=1e-3)
+    assert scores[-2:] != pytest.approx(other[-2:], abs=1e-2)
+
+
+def test_the_language_model_reads_only_the_slots_that_are_still_in_the_running(judge, tiny_lm):
+    likelihood = Likelihood(TorchLanguageModel(tiny_lm, CPU), tiny_lm, 512)
+    whole = Inserter(np.ones(2), likelihood, judge=load_run(judge, CPU).model.eval().core)
+    questions = [Question(["", *story[1:], ""], story[0]) for story in stories(8)[4:]]
+    wide, narrow = (replace(whole, rivals_within=w, screening=np.ones(1)) for w in (1e9, 1e-9))
+    evidence = whole.evidence(questions)
+    assert [len(each.slots) for each in narrow.contests(questions, evidence)] == [1] * 4
+    assert [p.slot for p in narrow.place(questions)] == [e.scores.argmax() for e in evidence]
+    for full, screened, own in zip(
+        whole.place(questions), wide.place(questions), evidence, strict=True
+    ):
+        read = np.argsort(-own.scores[:, 0])[:4]
+        ours, theirs = (np.array(each.probabilities)[read] for each in (screened, full))
+        assert ours / ours.sum() == pytest.approx(theirs / theirs.sum(), abs=1e-3)
+        assert sum(screened.probabilities) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("sure_above", "is_asked"), [(1, True), (0, False)])

@@ -46,10 +46,8 @@ def test_windows_fit_and_hold_every_pair_that_is_needed(sizes):
 def test_the_last_words_of_a_document_longer_than_the_window_are_read(started):
     sentences = [sentence for story in stories(3) for sentence in story]
     model = started(stories(1), max_tokens=64)[0].model.eval()
-    with torch.no_grad():
-        scores = model.gap_scores(
-            [[*sentences, "It rained."], [*sentences[:-1], "Quite another.", "It rained."]]
-        )
+    texts = [[*sentences, "It rained."], [*sentences[:-1], "Quite another.", "It rained."]]
+    scores = list(map(torch.tensor, model.core.slots([(text, range(16)) for text in texts])))
     assert len(scores[0]) == len(sentences) + 1
     assert not torch.allclose(scores[0][-2:].diff(), scores[1][-2:].diff())
 
@@ -115,9 +113,8 @@ def test_a_fused_run_follows_the_scorer_that_is_right_and_holds_its_orderer(
     )
     orderer = load_run(tmp_path / "orderer", CPU).model.eval()
     for number, puzzle in enumerate(puzzles):
-        sentences, gaps = question_of(puzzle).units()
         answers[number] = replace(
-            answers[number], slot=int(orderer.gap_scores([sentences])[0][gaps].argmax())
+            answers[number], slot=int(orderer.core.slots([question_of(puzzle).units()])[0].argmax())
         )
     graphs = graphs_of(puzzles, row, None, tiny_lm, tmp_path)
     run, data = start_run(row.recipe, graphs, answers, tiny_lm, 0, tmp_path / "cache", CPU)

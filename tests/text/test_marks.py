@@ -16,13 +16,15 @@ from seamline.text.marks import find_marks
         ("[1] [2] [3]", "123"),
         ("① ② ③", "123"),
         ("❶ ❷ ❸", "123"),
+        ("(①) (②) (③)", "123"),
+        ("[1A] [1B] [1C]", "ABC"),
         ("■ ■ ■", [None] * 3),
         ("[■] [■] [■]", [None] * 3),
     ],
 )
 def test_each_style_of_mark_gives_the_same_segments(marks, labels):
     found = find_marks("{}One (I) [7]. {} Two.\n{}".format(*marks.split()))
-    assert found == (["", "One (I) [7].", "Two.", ""], list(labels))
+    assert (found.segments, found.labels) == (["", "One (I) [7].", "Two.", ""], list(labels))
 
 
 def test_letters_and_symbols_outrank_numbers_unless_numbers_are_asked_for():
@@ -37,7 +39,20 @@ def test_letters_and_symbols_outrank_numbers_unless_numbers_are_asked_for():
 
 @pytest.mark.parametrize(
     "text",
-    ["A [2] b [3].", "A [1] b [2] c [1].", "Plan (A) won.", "A ■ b.", "Vitamins (C) and (D)."],
+    [
+        "A [2] b [3].",
+        "A [1] b [2] c [1].",
+        "Plan (A) won.",
+        "A ■ b.",
+        "Vitamins (C) and (D).",
+        "Bees gather nectar.[1] They store it.[2]",
+        "Bees hum [1]. They fly [2].",
+        "They need (a) nectar and (b) pollen.",
+        "They need (A) nectar and (B) pollen.",
+        "Two causes matter. (1) heat and (2) light.",
+        "See [A](a.html). Then [B](b.html).",
+        "Squares such as ■ and ■ are black.",
+    ],
 )
 def test_what_is_no_run_marks_nothing(text):
     assert find_marks(text) is None

@@ -1,15 +1,23 @@
 import gzip
-import json
 import random
 import subprocess
 import sys
 from dataclasses import asdict
 
 import pytest
-from support import CPU, SAMPLE, experiment, graphs_of, paragraphs, puzzles_of, stories
+from support import (
+    CPU,
+    SAMPLE,
+    experiment,
+    graphs_of,
+    jsonl,
+    paragraphs,
+    puzzles_of,
+    records_of,
+    stories,
+)
 
 import seamline
-from seamline import cli
 from seamline.corpora.questions import question_of
 from seamline.training.runs import predict, save_run
 from seamline.training.setup import start_run
@@ -35,31 +43,6 @@ def stored(parser, minilm, tiny_bert, tiny_lm, cache_dir, tmp_path_factory):
         return made[name]
 
     return store
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Runs `seamline VERB FILE ...` on this content, and returns its status, output and errors."""
-
-    def run(verb, content, *arguments, name="my input"):
-        (tmp_path / name).write_text(content, encoding="utf-8")
-        monkeypatch.setattr(
-            sys, "argv", ["seamline", verb, *map(str, [tmp_path / name, *arguments])]
-        )
-        with pytest.raises(SystemExit) as stopped:
-            cli.main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
-
-
-def jsonl(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
-
-
-def records_of(outcome):
-    assert outcome[0] == 0, outcome
-    return [json.loads(line) for line in outcome[1].splitlines()]
 
 
 @pytest.mark.parametrize("name", ["one_pass", "pruned_graph", "se_graph"])
@@ -109,8 +92,10 @@ def test_one_sentence_repeats_and_an_empty_file_have_their_answers(stored, comma
     ]
     outcome = command("order", jsonl(records), "--json", "--model", stored("one_pass")[0])
     alone, twice = records_of(outcome)
-    assert alone == {"id": "0704.0010", "order": [0], "sentences": ["Alone."], "confidence": 1.0}
-    assert (twice["id"], sorted(twice["order"]), outcome[2].strip()) == (1, [0, 1], "1 of 1 right")
+    assert list(alone.values()) == ["0704.0010", [0], ["Alone."], 1.0, None, None]
+    assert (twice["id"], sorted(twice["order"])) == (1, [0, 1])
+    assert "only one sentence" in outcome[2]
+    assert outcome[2].endswith("1 of 1 right\n")
     assert command("order", "\n", "--model", stored("one_pass")[0])[:2] == (0, "")
 
 
@@ -140,6 +125,10 @@ def test_readable_output_shows_each_slot_the_paragraph_and_the_score(stored, com
         ("insert", "A.", ["--model", "likelyhood"], "did you mean 'likelihood'"),
         ("order", "A.", ["--model", SAMPLE], "is no trained run"),
         ("insert", "A b. C d.", [], "line 1: give the sentence to insert once"),
+        ("insert", "A b.", ["--sentence", "C.", "--sentence", "D."], "give --sentence once"),
+        ("order", "A b. C d.", ["--first", "3"], "a place from 1 to 2"),
+        ("order", "A b. C d.", ["--option", "1,1"], "the option '1,1' does not name each"),
+        ("order", "A b. C d.", ["--output", "a.pdf"], "must end in one of"),
         ("insert", "[A] [B] a [C]", ["--sentence", "B."], "slots A and B are the same place"),
         ("insert", '{"context": "[1] a [2]", "sentence": "b", "answer": 1}', [], 'write "1"'),
     ],
@@ -188,3 +177,8 @@ def test_what_needs_no_model_imports_no_torch(stored, arguments, given, expected
     assert expected in said
     assert "seamline.cli" in said
     assert " torch\n" not in said
+
+
+def test_a_model_that_cannot_keep_a_constraint_says_so(stored):
+    with pytest.raises(seamline.SeamlineError, match="cannot keep a sentence in place"):
+        seamline.order(STORY, model=stored("se_graph")[0], first=2)

@@ -6,11 +6,12 @@ from support import CPU
 import seamline
 from seamline.config.loading import load_config
 from seamline.corpora.lineage import learnt_by, trained_on
-from seamline.files.requests import to_insert
+from seamline.files.requests import insertion_of
+from seamline.files.settings import Reading
 from seamline.planning.plan import Plan
 from seamline.runtime.run_folder import SHIPPED
 from seamline.tool.display import insertion_lines
-from seamline.tool.model_names import find_run
+from seamline.tool.models import find_run
 from seamline.training.runs import load_run
 
 PARAGRAPH = [
@@ -43,10 +44,11 @@ def test_the_default_inserter_places_a_sentence_and_doubts_a_stray():
     true, stray = seamline.insert_many([(rest, PARAGRAPH[1]), (rest, STRAY)])
     assert true.text == " ".join(PARAGRAPH)
     assert stray.fits < 0.5 < true.fits
-    said = [list(insertion_lines(to_insert(0, rest, STRAY), each))[-1] for each in (true, stray)]
+    asked = insertion_of(0, {"text": rest}, Reading(), STRAY)
+    said = [list(insertion_lines(asked, each))[-1] for each in (true, stray)]
     assert ["may not belong" in line for line in said] == [False, True]
 
 
 def test_the_fast_inserter_has_no_language_model():
-    assert load_run(find_run("fast", "insertion"), CPU).model.likelihood is None
+    assert load_run(find_run("fast", "insertion"), CPU).model.core.likelihood is None
     assert seamline.insert(" ".join(PARAGRAPH[1:]), PARAGRAPH[0], model="fast").fits is None

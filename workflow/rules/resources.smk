@@ -19,13 +19,6 @@ if not ON_CLUSTER and "gpu" not in LIMITS_GIVEN and SETTINGS.device == "cuda":
     workflow.register_resource("gpu", max(1, len(visible_cards())))
 
 
-# While a rate limit is set, each job that ends leaves the scheduler waking once more a second for
-# good. No single machine reaches Snakemake's default limit, so there it only wastes the processor.
-RATE = workflow.scheduling_settings.max_jobs_per_timespan
-if not ON_CLUSTER and RATE and (RATE.max_jobs, RATE.timespan) == (100, 1):
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
-
 rule join_shards:
     input:
         [PLACES.part("{job}", k, SHARDS) for k in range(SHARDS) if SHARDS > 1],

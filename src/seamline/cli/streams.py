@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from seamline.files.settings import Reading
     from seamline.files.source import Source
 
-Request, Result = TypeVar("Request"), TypeVar("Result")
+Request = TypeVar("Request")
+Result = TypeVar("Result")
 
 
 def settings_of(given: dict[str, Any]) -> "Reading":

@@ -14,10 +14,8 @@ from seamline.files.lines import read_lines
 from seamline.files.record import Record
 from seamline.files.rows import Row, read_rows
 from seamline.files.settings import Columns, Reading
-from seamline.files.table_layout import find_table
+from seamline.files.table_layout import ID, find_table
 from seamline.text.layout import has_stop
-
-_ID = re.compile(r"(?=\S*\d)[\w#][\w./:-]*")
 
 
 def read_delimited(path: Path, reading: Reading) -> Iterator[Record]:
@@ -63,7 +61,7 @@ def read_delimited(path: Path, reading: Reading) -> Iterator[Record]:
 
 def _opens_with_ids(rows: list[Row]) -> bool:
     keys = [row.cells[0] for row in rows]
-    are_ids = all(_ID.fullmatch(key) for key in keys) and len(set(keys)) == len(keys)
+    are_ids = all(ID.fullmatch(key) for key in keys) and len(set(keys)) == len(keys)
     return are_ids and any(" " in cell for row in rows for cell in row.cells[1:])
 
 

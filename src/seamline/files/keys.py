@@ -45,7 +45,7 @@ def slot_key(answer: object, labels: Labels, keys_from: int = 0) -> tuple[int, s
 
 
 def order_key(answer: object, sentences: Sequence[str], labels: Labels) -> list[int]:
-    """Indices from 0, the sentences themselves, their labels, or their places counted from 1 or A."""
+    """Indices from 0, the sentences themselves, their labels, or their places from 1 or A."""
     count = len(sentences)
     if isinstance(answer, list) and {type(each) for each in answer} == {int}:
         if sorted(answer) != list(range(count)):

@@ -57,7 +57,9 @@ class Source:
         if self.kind == "docx":
             return self.draft.text if len(self.draft.text) <= EXAM_CHARACTERS else ""
         is_guessed = (
-            self.kind == "csv" and reading.format == "auto" and not self.path.suffix[-2:] == "sv"
+            self.kind == "csv"
+            and reading.format == "auto"
+            and not self.path.name.lower().endswith("sv")
         )
         if self.kind in ("text", "markdown") or is_guessed:
             for line in read_lines(self.path, reading.encoding):

@@ -1,5 +1,6 @@
 """Finding a table's delimiter, its header and the title above that."""
 
+import re
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from seamline.files.settings import Reading
 from seamline.text.layout import has_stop
 
 SAMPLE_ROWS = 30
+ID = re.compile(r"(?=\S*\d)[\w#][\w./:-]*")
 
 
 class Table(NamedTuple):
@@ -65,7 +67,7 @@ def _start(sample: list[Row], reading: Reading) -> tuple[int, bool]:
         if _widest(above) == 1 and first is not None:
             return known[-1], True
         above = above[: 1 + max(known, key=lambda index: len(sample[index].cells))]
-    elif first is None and not reading.header and all(len(c.split()) > 3 for c in sample[0].cells):
+    elif first is None and not reading.header and _are_long(sample[0].cells):
         return 0, False  # sentences with no stops
     elif 2 * _widest(above) <= width:
         return first or 0, bool(reading.header or reading.columns.named())
@@ -91,6 +93,12 @@ def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
         len(sound) / max(1, len(table.body)),
         -sum(cell.count('"') for row in rows for cell in row.cells),
     )
+
+
+def _are_long(cells: list[str]) -> bool:
+    """But for an id."""
+    rest = cells[1:] if len(cells) > 1 and ID.fullmatch(cells[0]) else cells
+    return all(len(cell.split()) > 3 for cell in rest)
 
 
 def _is_sentence(cell: str) -> bool:

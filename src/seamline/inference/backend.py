@@ -10,7 +10,8 @@ from seamline.runtime.pretrained import Checkpoint
 from seamline.runtime.versioned import Row
 
 Tokens = list[int]
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Conventions(NamedTuple):

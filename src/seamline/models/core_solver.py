@@ -10,6 +10,7 @@ from torch import Tensor
 from torch_geometric.data import Batch
 
 from seamline.inference.answers import Shuffled
+from seamline.inference.backend import Pretrained
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
 from seamline.inference.loading import Core, load_on
@@ -47,6 +48,12 @@ class Shipped(CoreSolver):
     def __init__(self, core: Core) -> None:
         super().__init__()
         self._core = core
+        parts = (core.orderer, core.judge) if isinstance(core, Inserter) else (core,)
+        networks: list[Pretrained] = [part.reader.network for part in parts if part]
+        networks += (
+            [core.likelihood.model] if isinstance(core, Inserter) and core.likelihood else []
+        )
+        self.arithmetic = ", ONNX Runtime in 8 bits" * ("onnx" in networks[0].arithmetic)
 
     @property
     def core(self) -> Core:

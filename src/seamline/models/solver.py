@@ -43,6 +43,7 @@ class Solver(nn.Module, ABC):
     words: nn.Embedding  # in a model whose options say `reads_words`
     pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
     cache_dir: Path | None = None  # where it may keep what is costly to compute
+    arithmetic = ""  # for the tables, after the hardware, where it is not PyTorch's
     keeps_partners = True  # whether it needs the rows that it uses once it is trained
 
     def __init__(self) -> None:

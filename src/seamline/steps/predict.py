@@ -33,7 +33,7 @@ def main(
         indices = [index for batch in batches[first:last] for index in batch]
     examples = loaded.examples(corpus, cache_dir, hardware)
     predictions = predictions_of(loaded.model, examples, indices, name)
-    write_predictions(output, predictions, describe_device(hardware))
+    write_predictions(output, predictions, describe_device(hardware) + loaded.model.arithmetic)
 
 
 if __name__ == "__main__":

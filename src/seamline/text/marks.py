@@ -121,11 +121,12 @@ def _could_be_slots(text: str, style: tuple[int, bool, int, str], marks: list[_M
     """What prose also uses for citations and lists must stand clear of every sentence."""
     kind, is_lower, _, bracket = style
     between = [_is_between(text, mark.span) for mark in marks[:99]]
+    if not re.search(r"[.!?]", text):  # there are no sentences to stand between
+        return True
     if bracket and (KINDS[kind] == "numbers" or is_lower):
         is_attached = any(text[: mark.span[0]][-1:].strip() for mark in marks[:99])
         return all(between) and not is_attached
-    has_sentences = bool(re.search(r"[.!?]", text))
-    return not has_sentences or 2 * sum(between) >= len(between) + (bracket == "(")
+    return 2 * sum(between) >= len(between) + (bracket == "(")
 
 
 def _is_between(text: str, span: Span) -> bool:

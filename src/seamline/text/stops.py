@@ -110,6 +110,8 @@ def _ends_in_an_abbreviation(before: str, word: str, after: str) -> bool:
         return is_a_word and odds_of_an_end(before, counted) + BEFORE_A_NUMBER > 0
     if re.match(r"[A-Z]\.|[(\[]\d", after) and not _NEXT_LABEL.match(after[:6] * (len(word) > 1)):
         return False
+    if len(word) == 1 and word.islower():  # a variable
+        return True
     is_an_initial = re.fullmatch(r"(?:[A-Z]\.)*[A-Z]", word)
     prior = AFTER_AN_INITIAL * bool(is_an_initial)
     words = before.split()

@@ -48,7 +48,8 @@ def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
         hint = before if len(before) <= _HINT else "..." + before[-_HINT:].split(" ", 1)[-1]
         chance = f"{chances[slot]:4.0%}  " if chances else ""
         where = f'after "{hint}"' if before else "at the start"
-        yield f"{'>' if slot == result.slot else ' '} {names[slot]:>{len(names[-1])}} {chance}{where}"
+        name = names[slot].rjust(len(names[-1]))
+        yield f"{'>' if slot == result.slot else ' '} {name} {chance}{where}"
     yield result.text
     if result.fits is not None and result.fits < 0.5:
         chance = f"the chance that it does is {result.fits:.0%}"

@@ -16,12 +16,15 @@ def kind_by_name(path: Path) -> str | None:
 
 
 def open_draft(path: Path, kind: str, reading: Reading) -> Draft:
-    draft = Draft
     if kind == "markdown":
-        from seamline.files.drafts.markdown import MarkdownDraft as draft  # type: ignore[assignment]
-    elif kind == "docx":
-        from seamline.files.drafts.word import WordDraft as draft  # type: ignore[assignment]
-    return draft.read(path, reading.layout, reading.encoding)
+        from seamline.files.drafts.markdown import MarkdownDraft
+
+        return MarkdownDraft.read(path, reading.layout, reading.encoding)
+    if kind == "docx":
+        from seamline.files.drafts.word import WordDraft
+
+        return WordDraft.read(path, reading.layout, reading.encoding)
+    return Draft.read(path, reading.layout, reading.encoding)
 
 
 def read_word(path: Path, reading: Reading) -> Iterator[Record]:

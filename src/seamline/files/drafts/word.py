@@ -54,8 +54,8 @@ class WordDraft(Draft):
             markup = sum(size for name, size in sizes if name.endswith((".xml", ".rels")))
             if markup > MARKUP_BYTES or sum(size for _, size in sizes) > UNPACKED_BYTES:
                 raise SeamlineError(
-                    f"{path} is too large: unpacked, a Word file may have {UNPACKED_BYTES // 10**6} "
-                    f"MB, of which {MARKUP_BYTES // 10**6} MB are text and formatting"
+                    f"{path} is too large: unpacked, a Word file may have "
+                    f"{UNPACKED_BYTES // 10**6} MB, of which {MARKUP_BYTES // 10**6} MB are XML"
                 )
             draft = cls(path.read_bytes(), layout)
         except (
@@ -162,7 +162,7 @@ def _rewrite(paragraph: Element, offset: int, edits: list[Edit]) -> None:
 
 
 def _pieces(paragraph: Element, at: int, cuts: set[int]) -> list[tuple[float, Element]]:
-    """Each with a place inside it. One with no text goes with the text before it, unless it opens."""
+    """Each with a place in it. One with no text goes with what precedes it, unless it opens."""
     found, first = [], at
     for child in (each for each in paragraph if each.tag != qn("w:pPr")):
         for piece in _cut_run(child, at, cuts) if child.tag == _RUN else [child]:

@@ -1,6 +1,7 @@
 """Gapped texts: a passage with blanks, and lettered sentences of which some may be spare."""
 
 import re
+from dataclasses import dataclass, field
 
 from seamline.files.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
 from seamline.text.layout import has_stop
@@ -14,68 +15,71 @@ _CANDIDATE = re.compile(
 _INSIDE = re.compile(r"""(?<=[.!?"”])\s+(?=[(\[]?[A-Z][.)\]]\s*[A-Z"“])""")
 
 
+@dataclass
+class _Gathered:
+    question: Pasted
+    passage: list[Line] = field(default_factory=list)
+    candidates: dict[str, str] = field(default_factory=dict)
+    last: str | None = None  # the latest line's letter, or "" if it was of the passage
+
+    def finished(self) -> Pasted:
+        if not (self.passage and form_a_run(list(self.candidates))):
+            cause = "expected a text with gaps, and the sentences for them lettered A, B, C, ..."
+            raise ExamError(self.question.line, cause)
+        parts = (p for line in self.passage for p in ("\n" * (1 + line.opens_block), line.text))
+        self.question.fields |= {
+            "text": "".join(parts).lstrip(),
+            "candidates": list(map(unwrapped, self.candidates.values())),
+            "labels": list(self.candidates),
+        }
+        return self.question
+
+
 def gapped_questions(text: str) -> list[Pasted]:
     lines, keys = read_exam_lines(text)
-    groups: list[list[Line]] = [[]]
+    groups: list[_Gathered] = []
     for line in (part for each in lines for part in _parted(each)):
-        letters = [own for each in groups[-1] if (own := _letter(each))]
-        has_both = len(letters) > 1 and any(_has_gaps(each) for each in groups[-1])
-        is_inside = line.kind == "text" and not _letter(line) and not line.opens_block
-        comes_after = (
-            has_both and not _has_gaps(groups[-1][-1]) and line.kind not in ("key", "gloss")
-        )
-        if has_both and (
-            _letter(line) in letters or (comes_after and not (_letter(line) or is_inside))
+        if not groups or _begins_anew(groups[-1], line):
+            groups.append(_Gathered(Pasted(line.number)))
+        group, is_text = groups[-1], line.kind == "text"
+        if found := _candidate(line):
+            group.candidates[found[1]], group.last = line.text[found.end() :], found[1]
+        elif group.last and is_text and not (line.opens_block or find_gaps(line.text)):
+            group.candidates[group.last] += f"\n{line.text}"
+        elif (is_text and (has_stop(line.text) or find_gaps(line.text))) or (
+            group.last == "" and (is_text or _is_a_gap(line))
         ):
-            groups.append([])
-        groups[-1].append(line)
-    if len(groups) > 1 and not any(map(_has_gaps, groups[-1])):
-        groups[-2] += groups.pop()
-    questions = [_question(group) for group in groups if group]
+            group.passage, group.last = [*group.passage, line], ""
+        else:
+            group.question.take(line)
+            group.last = None
+    if len(groups) > 1 and not (groups[-1].passage or groups[-1].candidates):
+        groups[-2].question.aside += groups.pop().question.aside
+    questions = [group.finished() for group in groups]
     return with_keys(questions, [" ".join(keys)] if keys and len(questions) == 1 else keys)
 
 
+def _begins_anew(group: _Gathered, line: Line) -> bool:
+    if not (group.passage and len(group.candidates) > 1) or line.kind in ("key", "gloss"):
+        return False
+    if found := _candidate(line):
+        return found[1] in group.candidates
+    if line.kind != "text":
+        return not _is_a_gap(line)
+    return group.last is None or (bool(group.last) and line.opens_block)
+
+
 def _parted(line: Line) -> list[Line]:
-    if not _letter(line):
-        return [
-            line._replace(kind="text")
-            if len(line.text) > 200 and _has_gaps(line._replace(kind="text"))
-            else line
-        ]
-    return [line._replace(text=part) for part in _INSIDE.split(line.text)]
+    """Candidates may be run together. A line with a blank is of the passage, whatever it says."""
+    if _candidate(line):
+        return [line._replace(text=part) for part in _INSIDE.split(line.text)]
+    return [line._replace(kind="text") if "___" in line.text and len(line.text) > 99 else line]
 
 
-def _letter(line: Line) -> str | None:
-    found = line.kind == "text" and _CANDIDATE.match(line.text)
-    return found[1] if found and not re.search(r"_{3}", line.text) else None
+def _candidate(line: Line) -> re.Match[str] | None:
+    return _CANDIDATE.match(line.text) if line.kind == "text" and "___" not in line.text else None
 
 
-def _has_gaps(line: Line) -> bool:
-    return line.kind in ("text", "number") and not _letter(line) and bool(find_gaps(line.text))
-
-
-def _question(lines: list[Line]) -> Pasted:
-    question, parts, candidates = Pasted(lines[0].number), list[str](), dict[str, str]()
-    last = None
-    for line in lines:
-        if (letter := _letter(line)) and (found := _CANDIDATE.match(line.text)):
-            candidates[last := letter] = line.text[found.end() :]
-        elif last and line.kind == "text" and not (line.opens_block or _has_gaps(line)):
-            candidates[last] += f"\n{line.text}"
-        elif _has_gaps(line) or (line.kind == "text" and (parts or has_stop(line.text))):
-            parts, last = [*parts, "\n\n" if line.opens_block else "\n", line.text], None
-        elif parts and line.kind == "number" and line.text.strip("()[] ").isdigit():
-            parts += ["\n\n" if line.opens_block else "\n", line.text]
-        else:
-            question.take(line)
-    if not form_a_run(list(candidates)):
-        raise ExamError(
-            question.line,
-            "expected a text with gaps, and the sentences for them lettered A, B, C, ...",
-        )
-    question.fields |= {
-        "text": "".join(parts[1:]),
-        "candidates": list(map(unwrapped, candidates.values())),
-        "labels": list(candidates),
-    }
-    return question
+def _is_a_gap(line: Line) -> bool:
+    """Cambridge prints a gap's number on a line of its own."""
+    return line.kind == "number" and bool(re.fullmatch(r"\d+|_+", line.text))

@@ -20,7 +20,8 @@ from seamline.text.splitting import sentence_spans, unwrapped
 
 _CLOSING = re.compile(r"\W*(?:where|click|select|choose)\b", re.I)
 _GIVEN = re.compile(
-    r"\W*(?:(?:the )?(?:given|missing|new) )?(?:sentence(?: to (?:insert|add))?|insert)\**\s*:\**\s*",
+    r"\W*(?:(?:the )?(?:given|missing|new) )?"
+    r"(?:sentence(?: to (?:insert|add))?|insert)\**\s*:\**\s*",
     re.I,
 )
 _QUOTED = re.compile(r"""(?::\s+["“']?|["“])([A-Z][^"“”]{15,}[.!?])["”']?\s*$""")
@@ -73,7 +74,7 @@ class _Gathered:
 
 
 def insertion_questions(text: str, has_sentence: bool) -> list[Pasted]:
-    """None if it is no exam. With `has_sentence` that is given apart, and only instructions make one."""
+    """None if it is no exam. If the sentence is given apart, only instructions make it one."""
     lines, keys = read_exam_lines(text)
     groups = _gather([part for line in lines for part in _parted(line)])
     is_instructed = any(line.kind == "instruction" for group in groups for line in group.lines)
@@ -111,8 +112,8 @@ def _parted(line: Line) -> Iterator[Line]:
 def _gather(lines: list[Line]) -> list[_Gathered]:
     groups = [_Gathered()]
     for line in lines:
-        marks = _marks(line.text) if line.kind in ("text", "options") else []
-        is_passage = bool(marks) and (line.kind == "text" or _continues(groups[-1], marks))
+        marks = _marks(line.text) if line.kind in ("text", "number") else []
+        is_passage = bool(marks) and not line.text.lower().startswith("question")
         if _begins_anew(groups[-1], line, marks if is_passage else []):
             groups.append(_Gathered())
         groups[-1].marked += [len(groups[-1].lines)] * is_passage
@@ -147,10 +148,6 @@ def _begins_anew(group: _Gathered, line: Line, marks: list[str]) -> bool:
             or line.opens_block
         )
     return line.opens_block or previous.kind != "text"
-
-
-def _continues(group: _Gathered, marks: list[str]) -> bool:
-    return len(marks) == 1 and bool(group.marked) and group.marked[-1] == len(group.lines) - 1
 
 
 def _marks(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from seamline.errors import SeamlineError, note_once, shortened
+from seamline.files.exams.instructions import INSTRUCTION
 from seamline.text.layout import has_stop
 from seamline.text.lists import ITEM
 from seamline.text.marks import CIRCLED
@@ -18,7 +19,8 @@ NUMBER = re.compile(
     r"[#*\s]*(?:(?:question|item|exercise|no\.|q)\.?\s*\d{1,3}[.):]?|\d{1,3}[.)])\**\s*", re.I
 )
 _HEADING = re.compile(
-    r"[#*\s]*(?:(?:(?:question|item|exercise|part|paragraph|passage|no\.|q|#)s?\.?\s*)?\d{1,3}(?:\s*(?:of|to|[-–~])\s*\d+)?[.):]?"
+    r"[#*\s]*(?:(?:(?:question|item|exercise|part|paragraph|passage|no\.|q|#)s?\.?\s*)?"
+    r"\d{1,3}(?:\s*(?:of|to|[-–~])\s*\d+)?[.):]?"
     r"(?:\s*\([\w ,]{1,40}\))?|[-=_*]{3,}|(?:options|choices|passage|sentences)\s*:?)\**",
     re.I,
 )
@@ -30,22 +32,6 @@ _KEY = re.compile(
 _KEYS = re.compile(r"\W*(?:answers|answer\s+key|key|solutions)\W*", re.I)
 _GLOSS = re.compile(r"(?:[*※]{1,3}\s?[\w' -]{1,30}[:\uff1a](?!\*)|※).*", re.S)
 _FOREIGN = re.compile("[\u0400-\u0eff\u3040-\ud7a3]")
-_THING = r"(?:sentences?|paragraphs?|passage|squares?|gaps?|blanks?|statements?|parts|events|text|options?|order|sequence|letters?)"
-_VERB = (
-    r"(?:look|read|choose|select|click|pick|(?:re-?)?arrange|(?:re-?)?order|put|place|insert|add|fit|fill"
-    r"|complete|match|decide|identify|find|number|unscramble|sequence|mark|use|write|indicate|drag)"
-)
-_INSTRUCTION = re.compile(
-    rf"""\W*(?: (?:directions?|instructions?|task)\b[^:.]{{0,30}}[:.\uff1a–-]
-      | (?:please\s)?{_VERB}\b.{{0,60}}\b(?:sentences?|paragraphs|squares?|gaps?|blanks?|statements|passage|following|options?|(?:correct|right|best|logical|proper|coherent)\s(?:\w+\s)?(?:order|sequence))\b
-      | (?:re-?)?arrange\b.*\b(?:[A-D],\s[A-D]|[P-S],?\s?[P-S])
-      | (?:where|which|what|in\swhich|at\swhich)\b.{{0,80}}\b(?:(?:best|better)\s(?:fits?|placed?|be|go)|fits?\s(?:best|in\sthe)|(?:sentences?|order|sequence)\b.*[?:]$)
-      | .{{0,60}}\b{_THING}\b.{{0,40}}\b(?:(?:been|were|are|is)\s(?:removed|missing|jumbled|scrambled|given|labell?ed|mixed\sup|taken\sout|in\sthe\swrong\sorder|out\sof\sorder)|(?:could|can|should)\sbe\s(?:added|inserted|placed)|properly\ssequenced)
-      | there\s(?:is|are)\s\w+\s(?:extra|spare|more)\s{_THING}
-      | (?:one|two|three)\s(?:of\sthe\s)?{_THING}\s(?:is|are)\s(?:extra|spare|not\sneeded)
-      | choose\sfrom\b )""",
-    re.I | re.VERBOSE | re.S,
-)
 _FILLER = re.compile(
     r"\b(?:options?|choices?|squares?|positions?|(?:none|all) of (?:these|the above))\b", re.I
 )
@@ -126,7 +112,7 @@ def is_instruction(text: str) -> bool:
     """A lettered item is none, whatever it says."""
     number = NUMBER.match(text)
     is_an_item = not number and (item := ITEM.match(text)) and item["name"]
-    return not is_an_item and bool(_INSTRUCTION.match(text[number.end() if number else 0 :][:300]))
+    return not is_an_item and bool(INSTRUCTION.match(text[number.end() if number else 0 :][:300]))
 
 
 def _lists_labels(text: str) -> bool:
@@ -134,7 +120,11 @@ def _lists_labels(text: str) -> bool:
     are_labels = all(
         re.fullmatch(r"[A-HP-Z\d]{1,9}|[a-z]|[a-hp-s]{4,6}|[ivx]+|[IVX]+", w) for w in words
     )
-    return len(words) > 1 and are_labels and not (has_stop(text) and len(words) < 4)
+    return (
+        len(words) + bool(_FILLER.search(text)) > 1
+        and are_labels
+        and not (has_stop(text) and len(words) < 4)
+    )
 
 
 def _unwrapped(text: str) -> Iterator[tuple[int, str, bool]]:

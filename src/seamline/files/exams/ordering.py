@@ -5,14 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seamline.errors import shortened
-from seamline.files.exams.lines import NUMBER, ExamError, Line, Pasted, read_exam_lines, with_keys
+from seamline.files.exams.lines import (
+    NUMBER,
+    ExamError,
+    Line,
+    Pasted,
+    kind_of,
+    read_exam_lines,
+    with_keys,
+)
 from seamline.files.keys import atoms, order_by_labels, plain_label
 from seamline.text.layout import has_stop, sentences_of
 from seamline.text.lists import ITEM, form_a_run, label_in
 from seamline.text.marks import CIRCLED
 
 _FIXED = re.compile(
-    r"\s*\(?(?:S[-_ ]?(\d\d?)|(first|last|opening|closing)(?: sentence)?)(?:\s*[.):–-]|(?<=\d)\s)\s*",
+    r"\s*\(?(?:S[-_ ]?(\d\d?)|(first|last|opening|closing)(?: sentence)?)"
+    r"(?:\s*[.):–-]|(?<=\d)\s)\s*",
     re.I,
 )
 _INSIDE = re.compile(r"""(?:(?<=[.!?:;/])|(?<=[.!?]["'”’)]))\s+(?=\S)""")
@@ -115,23 +124,15 @@ def _parted(line: Line) -> Iterator[Line]:
     marks = {at: _item(line._replace(text=line.text[at : at + 40])) for at in [0, *cuts]}
     starts, seen = [], list[str]()
     for at, item in marks.items():
-        if (
-            item.start
-            and at
-            and len(rest := _relined(line, at, None).text) < 400
-            and _relined(line, at, None).kind == "options"
-            and rest
-        ):
+        if item.start and at and _relined(line, at, at + 300).kind == "options":
             starts.append(at)
             break
-        if (
-            item.start
-            and item.label not in seen
-            and (not at or at > starts[-1] + 4 if starts else True)
-        ):
+        is_clear = not starts or at > starts[-1] + 4  # of the label before, as in "1. A. Lee left."
+        if item.start and is_clear and item.label not in seen:
             starts.append(at)
             seen += [item.label] if item.label else []
-    if not (form_a_run(seen) or form_a_run(seen[1:])) or starts == [0]:
+    follows_an_instruction = line.kind == "instruction" and any(starts)
+    if not (form_a_run(seen) or form_a_run(seen[1:]) or follows_an_instruction):
         yield line
         return
     edges = sorted({0, *starts})
@@ -140,8 +141,8 @@ def _parted(line: Line) -> Iterator[Line]:
 
 
 def _relined(line: Line, start: int, end: int | None) -> Line:
-    [[own, *_], _] = read_exam_lines(" ".join(line.text[start:end].split()))
-    return Line(line.number, line.text[start:end].strip(), own.kind, line.opens_block and not start)
+    text = line.text[start:end].strip()
+    return Line(line.number, text, kind_of(text), line.opens_block and not start)
 
 
 def _item(line: Line) -> _Item:
@@ -209,7 +210,7 @@ def _question(group: _Gathered) -> Pasted:
 
 
 def _options(line: Line, labels: list[str | None]) -> list[tuple[str | None, list[int]]]:
-    """Each option's own label and its order. A label is known by its place, as both may be A to D."""
+    """Each option's label and order. A label is known by its place, as both may be A to D."""
     text, known = _NO_ORDER.sub("", line.text), [plain_label(each) for each in labels if each]
     found, start, name = [], 0, None
     for mark in [*_OPTION.finditer(text), None]:
@@ -222,6 +223,7 @@ def _options(line: Line, labels: list[str | None]) -> list[tuple[str | None, lis
     if text[start:].strip():
         raise ExamError(
             line.number,
-            f'the option "{shortened(text[start:], 30)}" does not name each of {", ".join(known)} once',
+            f'the option "{shortened(text[start:], 30)}" does not name each of '
+            f"{', '.join(known)} once",
         )
     return found

@@ -69,7 +69,7 @@ def export(source: Path | Checkpoint, target: Path) -> None:
         module, tokenizer, example, pretrained = _causal(source, lines)
     given = tuple(values for values, _ in example.values())
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
-    set_outliers_apart(pretrained, lambda: module(*given))
+    set_outliers_apart(pretrained, given[0])
     words = pretrained.get_input_embeddings()  # most of the file
     words.weight = nn.Parameter(words.weight.half())
     words.register_forward_hook(lambda layer, ids, vectors: vectors.float())

@@ -5,13 +5,13 @@ tokens. Rounded together with those, the others would lose most of their digits
 (Dettmers et al. 2022).
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import torch
 from torch import Tensor, nn
 
-EXACT_CHANNELS = 16
+EXACT_CHANNELS = 32
+SMOOTHING = 0.4  # how far a channel's size moves from the inputs to the weights (Xiao et al. 2023)
 ROUNDED = ".rounded"  # ends the name of each matrix that is to have 8 bits
 
 
@@ -23,14 +23,19 @@ class SplitLinear(nn.Module):
     exact: Tensor
     rounded: Tensor
 
-    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
+    def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
+        """`inputs` are [tokens, channels], of a specimen."""
         super().__init__()
+        peaks = inputs.abs().amax(0)
+        # The first token is unlike all others.
+        sizes = [each.square().mean(0).sqrt() + 1e-4 for each in (inputs[1:], layer.weight)]
+        shift = (sizes[0] / sizes[1]) ** SMOOTHING
         outliers = peaks.topk(min(EXACT_CHANNELS, len(peaks) // 2)).indices.sort().values
         others = torch.ones_like(peaks).index_fill(0, outliers, 0)
         self.register_buffer("outliers", outliers)
-        self.register_buffer("others", others)
+        self.register_buffer("others", others / shift)
         self.register_buffer("exact", layer.weight[:, outliers].T.contiguous())
-        self.register_buffer("rounded", (layer.weight * others).T.contiguous())
+        self.register_buffer("rounded", (layer.weight * others * shift).T.contiguous())
         self.bias = layer.bias
 
     def forward(self, x: Tensor) -> Tensor:
@@ -41,16 +46,16 @@ class SplitLinear(nn.Module):
         return (rest / scale) @ self.rounded * scale + exact
 
 
-def set_outliers_apart(network: nn.Module, read_specimen: Callable[[], object]) -> None:
-    """In place. The outliers are the channels that are largest while it reads."""
-    peaks: dict[str, Tensor] = {}
+def set_outliers_apart(network: nn.Module, specimen: Tensor) -> None:
+    """In place. The outliers are the channels that are largest while it reads these tokens."""
+    split: dict[str, SplitLinear] = {}
 
-    def record(name: str, layer: nn.Module, given: tuple[Tensor]) -> None:
-        peaks[name] = given[0].abs().flatten(0, -2).amax(0)
+    def record(name: str, layer: nn.Linear, given: tuple[Tensor]) -> None:
+        split[name] = SplitLinear(layer, given[0].flatten(0, -2))
 
-    linear = {name: each for name, each in network.named_modules() if isinstance(each, nn.Linear)}
-    for name, layer in linear.items():
-        layer.register_forward_pre_hook(partial(record, name))
-    read_specimen()
-    for name, own in peaks.items():
-        network.set_submodule(name, SplitLinear(linear[name], own))
+    for name, layer in network.named_modules():
+        if isinstance(layer, nn.Linear):
+            layer.register_forward_pre_hook(partial(record, name))
+    network(input_ids=specimen.view(1, -1))
+    for name, layer in split.items():
+        network.set_submodule(name, layer)

@@ -13,9 +13,10 @@ from support import SAMPLE
 
 from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
+from seamline.files.lines import read_lines
 from seamline.files.requests import ordering_of
 from seamline.files.settings import Reading
-from seamline.tool.files import read_requests
+from seamline.files.source import Source
 
 STORY = ["Zoë woke.", 'She said "hi", twice.', "It rained; she ran.", "She fell.", "She laughed."]
 TEXT = " ".join(STORY)
@@ -145,12 +146,6 @@ def test_the_ways_that_people_lay_out_a_file_change_nothing(read, name, content)
         ),
         (
             "a.txt",
-            TEXT.encode("mac-roman") + b" \xd2",
-            "line 1: .*`encoding`",
-            {"encoding": "mac-roman"},
-        ),
-        (
-            "a.txt",
             "Привет. Zoe woke.".encode("cp1251"),
             "line 1: .*`encoding`",
             {"encoding": "cp1251"},
@@ -170,7 +165,7 @@ def test_an_ambiguous_file_names_the_setting_that_settles_it(
     ("name", "good", "bad", "message"),
     [
         ("a.csv", CLEAN["official.csv"], "b,T,A.,,C.\n", "line 3: sentence 2 is empty"),
-        ("a.csv", CLEAN["text.csv"], "b,One, two.\n", "line 3: the row has 3 cells"),
+        ("a.csv", CLEAN["text.csv"], "b,One, two.\n", "line 3: a sentence is cut at the comma"),
         ("a.csv", CLEAN["official.csv"], "b,T,I swam, and ran.\n", "line 3: a sentence is cut"),
         ("a.csv", CLEAN["text.csv"], 'b,"One. Two.\n', "line 3: broken CSV quoting"),
         ("a.csv", CLEAN["text.csv"], "Total: 2\n", "line 3: the text must be text, but is missing"),
@@ -269,7 +264,7 @@ def test_sentences_and_ids_come_back_exactly_as_they_were_written(
         path.write_text(
             table([["id", *HEADER], *([r["id"], *r["sentences"]] for r in records)], kind)
         )
-    found = read_requests(path, Reading(), ordering_of)
+    found = Source(path, path.name, Reading()).requests(ordering_of)
     assert [{"id": each.id, "sentences": each.sentences} for each in found] == records
 
 
@@ -338,3 +333,46 @@ def test_a_row_that_is_passed_over_on_a_guess_is_named(read, caplog):
     read("guessed.csv", "Week 3\nGreat day\nI swam. It was fun.")
     assert "line 1, is passed over as a title" in caplog.text
     assert "line 2, is taken as a header" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@given(words=st.lists(st.sampled_from([*"é’…£½■①🎉한\u200b\x1b", "the", "wind"]), max_size=6))
+def test_a_file_is_never_taken_for_another_encoding(tmp_path_factory, encoding, words):
+    text = f"Public {' '.join(words)} opinion is a force in every country that holds elections.\n"
+    path = tmp_path_factory.mktemp("encodings") / "a.txt"
+    path.write_bytes(text.encode(encoding))
+    assert list(read_lines(path)) == [text]
+
+
+def test_an_encoding_is_found_however_late_the_first_accent_comes(read, caplog):
+    content = "Go on. Stop it.\n\n" * 40_000 + "Zoë woke. She’s here."
+    assert read("late.txt", content.encode("cp1252"))[-1].sentences == ["Zoë woke.", "She's here."]
+    assert "read as Windows-1252" in caplog.text
+    assert read("b.txt", TEXT.encode("mac-roman"), encoding="mac-roman")[0].sentences == STORY
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,text,author\n1,We flew to Lyon. We drove to Turin, Italy. It rained.",
+        "text,author\nWe flew. We met Ann, Tom and Al.",
+        "text,author\nWe flew. It cost 1,200 pounds in all.",
+        "text,author\nWe flew to the U.S., where it rained.",
+    ],
+)
+def test_an_unquoted_comma_never_shortens_a_text_in_silence(read, content):
+    with pytest.raises(SeamlineError, match=r"line \d: .*(cut at the comma|in quotes)"):
+        read("a.csv", content)
+
+
+@pytest.mark.parametrize("header", ["", "text\n"])
+def test_a_single_column_keeps_its_commas(read, header):
+    [document] = read("a.csv", f"{header}We flew. We drove to Turin, Italy.")
+    assert document.sentences == ["We flew.", "We drove to Turin, Italy."]
+
+
+@pytest.mark.parametrize("key", ["7", "k-01", "0704.0010", "1."])
+@pytest.mark.parametrize("sentences", [STORY, ["tom woke up late", "he ran to school"]])
+def test_ids_in_a_table_without_a_header_are_no_sentences(read, key, sentences):
+    [document] = read("a.csv", table([[key, *sentences]]))
+    assert (document.id, document.sentences) == (key, sentences)

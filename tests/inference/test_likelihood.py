@@ -3,14 +3,19 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
-from seamline.language import reading
 from support import CPU, paragraphs
 
-from seamline.config.options import LikelihoodOptions
 from seamline.errors import SeamlineError
+from seamline.inference.inserter import Inserter
 from seamline.inference.knockout import knock_out, past_horizon
 from seamline.inference.likelihood import Likelihood
+from seamline.inference.torch_backend.networks import TorchLanguageModel
+from seamline.models.remembered import remembering
 from seamline.text.question import Question
+
+
+def scorer_of(checkpoint, **settings):
+    return Likelihood(TorchLanguageModel(checkpoint, CPU), checkpoint, **settings)
 
 
 def every_gap(sentences, taken):
@@ -20,48 +25,34 @@ def every_gap(sentences, taken):
 @torch.no_grad()
 def plain_log_likelihood(scorer, tokens):
     ids = torch.tensor(tokens)
-    chances = scorer._loaded[1](input_ids=ids[None]).logits[0, :-1].log_softmax(1)
+    chances = scorer.model.loaded[1](input_ids=ids[None]).logits[0, :-1].log_softmax(1)
     return chances.gather(1, ids[1:, None]).double().sum().item()
 
 
 @pytest.mark.parametrize("ends", [{}, {"before": "\n", "after": "\n"}])
 def test_shared_prefixes_give_the_scores_of_one_pass_for_each_slot(tiny_lm, ends):
-    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=512, **ends))
+    scorer = scorer_of(tiny_lm, window=512, **ends)
     twice = Question(["", "It fell.", "It fell.", ""], "It fell.")
     for question in [every_gap(paragraphs(1)[0], 2), twice, Question(["", "", ""], "Alone.")]:
         filled = [plain_log_likelihood(scorer, scorer.tokens(t)) for t in question.fillings()]
-        [gains] = scorer.gains([question], CPU)
-        assert gains.diff().tolist() == pytest.approx(np.diff(filled), abs=1e-3)
-
-
-@pytest.mark.parametrize("kind", ["llama", "gpt2", "granite"])
-@torch.no_grad()
-def test_a_pass_gives_the_models_own_probabilities(kind, monkeypatch):
-    from transformers import AutoConfig, AutoModelForCausalLM
-
-    torch.manual_seed(0)
-    sizes = {"vocab_size": 50, "hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2}
-    # Granite's logits are not the plain product.
-    others = {"num_attention_heads": 2, "initializer_range": 0.5, "logits_scaling": 4.0}
-    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **sizes, **others)).eval()
-    ids = torch.randint(50, (20,))
-    plain = model(ids[None]).logits[0, :-1].log_softmax(1).gather(1, ids[1:, None])[:, 0]
-    monkeypatch.setattr(reading, "SCORED_WORDS", 16)
-    reading.speed_up(model)
-    torch.testing.assert_close(reading.read(model, ids.tolist())[0].float(), plain)
+        [gains] = scorer.gains([question])
+        assert np.diff(gains) == pytest.approx(np.diff(filled), abs=1e-3)
 
 
 def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
     sentences = [sentence for paragraph in paragraphs(9) for sentence in paragraph]
-    question, scorer = every_gap(sentences, 5), Likelihood(tiny_lm, LikelihoodOptions(window=128))
-    assert len(scorer.tokens(question.paragraph)) > scorer._loaded[1].config.max_position_embeddings
-    [gains] = scorer.gains([question], CPU)
+    question, scorer = every_gap(sentences, 5), scorer_of(tiny_lm, window=128)
+    assert (
+        len(scorer.tokens(question.paragraph))
+        > scorer.model.loaded[1].config.max_position_embeddings
+    )
+    [gains] = scorer.gains([question])
     far_end_changed = Question(
         [*question.segments[:-2], "Quite another end.", ""], question.missing
     )
-    [others] = scorer.gains([far_end_changed], CPU)
+    [others] = scorer.gains([far_end_changed])
     assert len(gains) == len(sentences)
-    assert torch.isclose(gains, others, atol=1e-3).tolist()[:: len(gains) - 1] == [True, False]
+    assert np.isclose(gains, others, atol=1e-3).tolist()[:: len(gains) - 1] == [True, False]
 
     plain, filled = scorer.tokens(question.paragraph), scorer.tokens(question.filled(1))
     end = len(scorer.tokens(question.segments[1])) + 32
@@ -72,8 +63,7 @@ def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
 @pytest.mark.parametrize("last", [[""], []], ids=["a slot at the end", "none"])
 def test_a_horizon_gives_the_knockout_of_plain_passes(tiny_lm, tmp_path, last):
     whole, near, far = (
-        Likelihood(tiny_lm, LikelihoodOptions(window=512, horizon=horizon))
-        for horizon in (None, 3, 500)
+        scorer_of(tiny_lm, window=512, horizon=horizon) for horizon in (None, 3, 500)
     )
 
     def gain(plain, filled, unread):
@@ -83,8 +73,9 @@ def test_a_horizon_gives_the_knockout_of_plain_passes(tiny_lm, tmp_path, last):
     for missing, *rest in paragraphs(3):
         question = Question(["", *rest, *last], missing)
         # One cache serves all three, and must keep them apart.
-        [exact], [rough], [uncut] = (s.gains([question], CPU, tmp_path) for s in (whole, near, far))
-        assert uncut.diff().tolist() == pytest.approx(exact.diff().tolist(), abs=1e-3)
+        cores = (remembering(Inserter(np.ones(1), s), tmp_path) for s in (whole, near, far))
+        [exact], [rough], [uncut] = (core.likelihood.gains([question]) for core in cores)
+        assert np.diff(uncut) == pytest.approx(np.diff(exact), abs=1e-3)
 
         plain, filled = near.tokens(question.paragraph), map(near.tokens, question.fillings())
         slots = [(partial(gain, plain, f), past_horizon(plain, f, 3)) for f in filled]
@@ -93,10 +84,10 @@ def test_a_horizon_gives_the_knockout_of_plain_passes(tiny_lm, tmp_path, last):
 
 
 def test_a_horizon_copes_with_repeated_and_empty_text(tiny_lm):
-    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=512, horizon=1))
+    scorer = scorer_of(tiny_lm, window=512, horizon=1)
     twice = Question(["", "It fell.", "It fell.", ""], "It fell.")
-    for gains in scorer.gains([twice, Question(["", "", ""], "Alone.")], CPU):
-        assert gains.abs().max() < 1e-3  # every slot gives the same text
+    for gains in scorer.gains([twice, Question(["", "", ""], "Alone.")]):
+        assert abs(gains).max() < 1e-3  # every slot gives the same text
 
 
 def test_a_slot_that_trails_at_its_horizon_is_out_and_one_that_leads_must_lead_on_equal_text():
@@ -107,13 +98,13 @@ def test_a_slot_that_trails_at_its_horizon_is_out_and_one_that_leads_must_lead_o
 
 
 def test_a_sentence_longer_than_the_model_can_read_is_refused(tiny_lm):
-    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=128))
+    scorer = scorer_of(tiny_lm, window=128)
     with pytest.raises(SeamlineError, match="too long"):
-        scorer.gains([Question(["One.", "Two.", ""], "word " * 600)], CPU)
+        scorer.gains([Question(["One.", "Two.", ""], "word " * 600)])
 
 
 def test_a_special_tokens_name_in_a_paragraph_is_text(tiny_lm):
-    scorer = Likelihood(tiny_lm, LikelihoodOptions(window=128))
+    scorer = scorer_of(tiny_lm, window=128)
     start, *rest = scorer.tokens("<|im_start|> and <|endoftext|>")
-    assert start in scorer._loaded[0].all_special_ids
-    assert not set(rest) & set(scorer._loaded[0].all_special_ids)
+    assert start in scorer.model.tokenizer.own.all_special_ids
+    assert not set(rest) & set(scorer.model.tokenizer.own.all_special_ids)

@@ -4,12 +4,11 @@ import torch
 
 from seamline.errors import DamagedFileError, SeamlineError
 from seamline.runtime.atomic import atomic
-from seamline.runtime.versioned import Format
 from seamline.runtime.versioned_parquet import ParquetFormat
 from seamline.runtime.versioned_tensors import load_parts, load_tensors, save_parts, save_tensors
 
 SCHEMA = pa.schema([("id", pa.string())])
-OLD, NEW = ParquetFormat("thing", 1, SCHEMA), Format("thing", 2, SCHEMA)
+OLD, NEW = ParquetFormat("thing", 1, SCHEMA), ParquetFormat("thing", 2, SCHEMA)
 KINDS = {
     "json": (lambda f, path: f.write_json(path, {}), lambda f, path: f.read_json(path)),
     "parquet": (
@@ -28,7 +27,7 @@ def test_newer_foreign_and_cut_files_are_refused(tmp_path, write, read):
     with pytest.raises(SeamlineError, match=r"version 2.*upgrade"):
         read(OLD, path)
     with pytest.raises(SeamlineError, match="not a Seamline other file"):
-        read(Format("other", 2), path)
+        read(ParquetFormat("other", 2, SCHEMA), path)
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(DamagedFileError):
         read(NEW, path)

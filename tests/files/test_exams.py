@@ -1,0 +1,216 @@
+"""Pasted questions. All are model-written."""
+
+import pytest
+from support import DATA
+
+from seamline.errors import SeamlineError
+from seamline.files.exams.gapped import gapped_questions
+from seamline.files.exams.insertion import insertion_questions
+from seamline.files.exams.ordering import ordering_questions
+from seamline.files.gap_requests import filling_of
+from seamline.files.requests import insertion_of, ordering_of
+from seamline.files.settings import Reading
+
+S = ["Rain fell all night.", "The river rose.", "Roads were flooded.", "Schools were shut."]
+NEW = "It burst its banks at noon."
+WHERE = "Where would the sentence best fit?"
+LOOK = "Look at the four squares [■] that indicate where the following sentence could be added."
+
+
+def pasted(name):
+    return (DATA / "pasted" / name).read_text(encoding="utf-8")
+
+
+def passage(marks):
+    return " ".join(f"{sentence} {mark}" for sentence, mark in zip(S, marks, strict=True))
+
+
+def to_insert(text):
+    return [insertion_of(0, each.fields, Reading()) for each in insertion_questions(text, False)]
+
+
+def to_order(text):
+    return [ordering_of(0, each.fields, Reading()) for each in ordering_questions(text)]
+
+
+def to_fill(text):
+    return [filling_of(0, each.fields, Reading()) for each in gapped_questions(text)]
+
+
+def listed(labels, between="\n"):
+    return between.join(f"{label} {sentence}" for label, sentence in zip(labels, S, strict=True))
+
+
+SQUARES, LETTERS = passage("■■■■"), passage(["[A]", "[B]", "[C]", "[D]"])
+INSERTIONS = [
+    f"{SQUARES}\n\n{LOOK}\n\n{NEW}\n\n{WHERE}",
+    f"{SQUARES}\n{LOOK} {NEW} {WHERE} Click on a square [■] to add the sentence.",
+    f"Question 9\n{LOOK}\n**{NEW}**\n{WHERE}\n\nFloods\n\n{SQUARES}",
+    f"12. Choose the best place for this sentence: “{NEW}”\n\n{LETTERS}\n\n(A) (B) (C) (D)",
+    f"Insert the following sentence.\n{NEW}\n{LETTERS}\nA. [A]\nB. [B]\nC. [C]\nD. [D]",
+    f"{LETTERS}\n\nSentence: {NEW}",
+    f"{NEW}\n\n{passage(['( ① )', '( ② )', '( ③ )', '( ④ )'])}\n* bank: 둑 ** shut: 닫다",
+    f"다음 문장이 들어갈 곳은?\n{NEW}\n{passage('①②③④')}\n① ② ③ ④",
+    f"{LOOK.upper()}\n\n{NEW}\n\n"
+    + LETTERS.replace("river ", "river\n").replace("[B] ", "[B]\n\n"),
+    f"Directions: Read the passage.\n\n{passage(['[13A]', '[13B]', '[13C]', '[13D]'])}\n\n"
+    f"13. Where does the following sentence best fit in paragraph 2?\n{NEW}\n"
+    "○ Option A\n○ Option B",
+]
+
+
+@pytest.mark.parametrize("text", INSERTIONS)
+def test_an_insertion_question_is_read_however_it_is_laid_out(text):
+    for typed in (text, f"\n  {text}\n\n".replace("\n", " \r\n")):
+        [request] = to_insert(typed)
+        assert request.question == ([*S, ""], NEW)
+
+
+@pytest.mark.parametrize("text", INSERTIONS)
+def test_a_file_of_many_insertion_questions_gives_each_with_its_key(text):
+    assert [each.question for each in to_insert("\n\n".join([text] * 3))] == [([*S, ""], NEW)] * 3
+    keyed = to_insert(f"{text}\nAnswer: second\n\n{text}\n\nKey: 4th")
+    assert [each.answer for each in keyed] == [1, 3]
+
+
+def test_the_examples_are_told_apart_in_one_file():
+    names = ["toefl-sentence-below.txt", "toefl-sentence-above.txt", "boxed-sentence.txt"]
+    alone = [each.question for name in names for each in to_insert(pasted(name))]
+    assert [(each.missing[:12], each.slots) for each in alone] == [
+        *[("The slower w", 4)] * 2,
+        ("Printed maps", 5),
+    ]
+    assert alone[0] == alone[1]
+    assert [each.question for each in to_insert("\n".join(map(pasted, names)))] == alone
+
+
+def test_a_doubt_about_the_sentence_is_an_error():
+    with pytest.raises(SeamlineError, match=r"could be .* give it with --sentence"):
+        to_insert(f"It was May.\n\n{NEW}\n\n{LETTERS}")
+
+
+TELL = "Put the sentences in the correct order."
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "A. B. C. D.",
+        "(a) (b) (c) (d)",
+        "P: Q: R: S:",
+        "1. 2. 3. 4.",
+        "(i) (ii) (iii) (iv)",
+        "[C] [A] [D] [B]",
+        "① ② ③ ④",
+    ],
+)
+@pytest.mark.parametrize("between", ["\n", "\n\n", " "])
+@pytest.mark.parametrize("opening", [f"{TELL}\n", f"7. {TELL}\n\n", f"{TELL} "])
+def test_items_are_found_by_their_labels(labels, between, opening):
+    text = opening + listed(labels.split(), between)
+    for request in (found := to_order(f"{text}\n\n{text}")):
+        assert request.readings == S
+        assert request.labels == [label.strip("()[].:") for label in labels.split()]
+        assert (request.first, request.last, request.options) == (None, None, None)
+    assert len(found) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        ("(a) BDAC (b) DCBA", ["(a)", "(b)"]),
+        ("A. B-D-A-C\nB. D-C-B-A", ["A.", "B."]),
+        ("(A) B, D, A, C   (B) D, C, B, A   (C) None of these", ["(A)", "(B)"]),
+        ("Options:\n1) B → D → A → C\n2) D → C → B → A", ["1)", "2)"]),
+        ("① (B) - (D) - (A) - (C)\n② (D) - (C) - (B) - (A)", ["①", "②"]),
+        ("①(B)(D)(A)(C) ②(D)(C)(B)(A)", ["①", "②"]),
+        ("The proper sequence should be:\na) bdac\nb) dcba", ["a)", "b)"]),
+        ("B D A C\nD C B A", [None, None]),
+    ],
+)
+def test_options_are_read_in_any_style(options, names):
+    [request] = to_order(f"{listed(['A.', 'B.', 'C.', 'D.'])}\n{options}\nAnswer: DCBA")
+    assert (request.options, request.option_names) == ([[1, 3, 0, 2], [3, 2, 1, 0]], names)
+    assert (request.readings, request.answer) == (S, [3, 2, 1, 0])
+
+
+@pytest.mark.parametrize("ends", [("S1:", "S6:"), ("S1.", "S6."), ("1.", "6."), ("S1", "S6")])
+@pytest.mark.parametrize("key", ["(b)", "Option B", "SRQP", "(b) SRQP"])
+def test_given_ends_stay_where_they_are(ends, key):
+    items = listed(["P.", "Q.", "R.", "S."])
+    text = (
+        f"{ends[0]} It was May.\n{items}\n{ends[1]} Then it dried.\n(a) QSPR (b) SRQP\nAns: {key}"
+    )
+    [request] = to_order(text)
+    assert request.readings == ["It was May.", *S, "Then it dried."]
+    assert (request.first, request.last, request.answer) == (0, 5, [0, 4, 3, 2, 1, 5])
+
+
+def test_blocks_stay_whole_after_their_opening():
+    [request] = to_order(pasted("blocks-with-options.txt").replace("only grew, ", "only grew,\n"))
+    assert ([len(block) for block in request.blocks], request.first) == ([1, 2, 2, 2], 0)
+    assert (request.labels, request.options[3]) == ([None, *"ABC"], [0, 3, 1, 2])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(S),
+        f"{' '.join(S)}\n\n{listed(['1.', '2.', '3.', '4.'])}",
+        "1. Read the passage twice.\n2. Put the sentences in order.\n3. Hand it in.",
+        "Put the kettle on.\nRead the label.\nWhere did the order go?",
+        "The order was given at dawn.\nThe men marched.",
+        "J. Lee came by. It was late. A. Jones waved.",
+    ],
+)
+def test_ordinary_text_is_no_exam(text):
+    assert to_order(text) == []
+
+
+@pytest.mark.parametrize(
+    ("end", "message"),
+    [
+        ("(a) BDAC (b) DCB", "does not name each of A, B, C, D"),
+        ("Answer: BDA", "does not name each"),
+    ],
+)
+def test_an_option_or_a_key_that_cannot_be_read_is_an_error(end, message):
+    with pytest.raises(SeamlineError, match=message):
+        to_order(f"{listed(['A.', 'B.', 'C.', 'D.'])}\n{end}")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["CAB", "c-a-b", "(C) → (A) → (B)", "2,0,1", "3 1 2", 312, ["C", "A", "B"], [S[2], *S[:2]]],
+)
+def test_an_order_is_graded_in_any_spelling(answer):
+    assert ordering_of(0, {"sentences": S[:3], "answer": answer}, Reading()).answer == [2, 0, 1]
+
+
+@pytest.mark.parametrize("answer", ["CAA", "Paris", 2, "", {"a": 1}, True, [0, "B"], "ABCD"])
+def test_any_other_key_is_refused(answer):
+    with pytest.raises(SeamlineError, match="the answer"):
+        ordering_of(0, {"sentences": S[:3], "answer": answer}, Reading())
+
+
+@pytest.mark.parametrize(
+    "gap",
+    ["({}) ______", "__{}__", "___({})___", "[{}]", "{} ..........", "____ ({})", "______", "{}"],
+)
+@pytest.mark.parametrize("label", ["{}. ", "({}) ", "{} ", "{}\t"])
+@pytest.mark.parametrize("is_above", [False, True])
+def test_a_gapped_text_is_read_however_it_is_laid_out(gap, label, is_above):
+    body = f"A storm came in 1987. {gap.format(36)} We left.\n\n{gap.format(37)} It was over."
+    candidates = "\n".join(label.format(letter) + s for letter, s in zip("ABCD", S, strict=True))
+    parts = [body, candidates][:: -1 if is_above else 1]
+    text = "\n\n".join(
+        ["Two sentences have been removed from the text.", *parts, "Answer: 36 C, 37 A"]
+    )
+    for request in (found := to_fill(f"{text}\n\n{text}")):
+        assert request.slots.segments == ["A storm came in 1987.", "We left.", "It was over."]
+        assert (request.candidates, request.answer) == (S, [2, 0])
+        assert (
+            request.slots.filled({0: "X.", 1: "Y."})
+            == "A storm came in 1987. X. We left.\n\nY. It was over."
+        )
+    assert len(found) == 2

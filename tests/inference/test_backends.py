@@ -1,0 +1,145 @@
+"""The shipped models on ONNX Runtime, against PyTorch; and the files that they are converted to."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+from dag import with_startup
+from support import CPU, paragraphs, stories
+
+import seamline
+from seamline.inference import loading
+from seamline.inference.answers import Shuffled
+from seamline.inference.onnx_backend.outliers import SplitLinear
+from seamline.inference.onnx_backend.sessions import OnnxBackend
+from seamline.inference.onnx_backend.store import Converted
+from seamline.inference.torch_backend.networks import TorchBackend, TorchNetwork
+from seamline.runtime.run_folder import SHIPPED
+from seamline.text.question import Question
+
+QUESTIONS = [Question(["", own[0], *own[2:4]], own[1]) for own in (*stories(3), *paragraphs(1))]
+WATCH = """
+import os, sys
+
+def watch(event, arguments):
+    heavy = {"torch", "torch_geometric", "transformers", "polars", "snakemake", "nltk", "pyarrow"}
+    if event == "socket.connect" or (event == "import" and arguments[0] in heavy):
+        print("seen:", event, arguments[0], file=sys.stderr, flush=True)
+        os._exit(9)
+
+sys.addaudithook(watch)
+"""
+
+
+@pytest.fixture(scope="module")
+def both():
+    folder = SHIPPED / "fused_judge"
+    return loading.load_on(folder, "cpu"), loading.load(folder, TorchBackend(CPU))
+
+
+def test_the_two_back_ends_read_the_same_tokens(both):
+    texts = ["A [SEP] </s> <|endoftext|> naïve  café.", "word " * 300]
+    ours, theirs = ([m.judge.reader.tokenize(texts), m.likelihood.tokens(texts[0])] for m in both)
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("part", ["orderer", "judge", "likelihood"])
+def test_the_two_back_ends_agree_on_each_networks_scores(both, part):
+    def scores(model):
+        if part == "likelihood":
+            return np.diff(model.likelihood.gains(QUESTIONS))
+        return np.diff([e.scores[:, int(part == "judge")] for e in model.evidence(QUESTIONS)])
+
+    ours, theirs = map(scores, both)
+    assert 0 < (ours - theirs).std() < (0.35 if part == "likelihood" else 0.15) * theirs.std()
+
+
+def test_the_two_back_ends_give_the_same_orders():
+    documents = list(map(Shuffled, stories(20)))
+    ours = loading.load_on(SHIPPED / "fast", "cpu").rank(documents)
+    theirs = loading.load(SHIPPED / "fast", TorchBackend(CPU)).rank(documents)
+    assert sum(a.orders == b.orders for a, b in zip(ours, theirs, strict=True)) >= 18
+    assert [a.chances[0] for a in ours] == pytest.approx([b.chances[0] for b in theirs], abs=0.1)
+
+
+def test_an_answer_depends_neither_on_other_documents_nor_on_the_cores(monkeypatch):
+    documents, found = list(map(Shuffled, [*stories(5), *paragraphs(2)])), []
+    for cores in ("1", "3"):
+        monkeypatch.setenv("OMP_NUM_THREADS", cores)
+        model = loading.load_on(SHIPPED / "fast", "cpu")
+        found += [model.rank(documents), [model.rank([each])[0] for each in documents]]
+    assert found[1:] == found[:-1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["order"], ["order", "--model", "fast"], ["insert", "--sentence", "He won."], ["split"]],
+)
+def test_a_warm_answer_needs_no_training_stack_and_no_network(both, arguments, tmp_path):
+    seamline.order(stories(1)[0], model="fast")
+    result = subprocess.run(
+        [sys.executable, "-m", "seamline", *arguments, "-"],
+        input="Tom ran a race. It was hot. He was tired. The crowd cheered.",
+        env=with_startup(tmp_path, WATCH) | {"CUDA_VISIBLE_DEVICES": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "Tom ran a race." in result.stdout
+
+
+def test_setting_outliers_apart_changes_no_product():
+    torch.manual_seed(0)
+    layer, x = torch.nn.Linear(40, 5), torch.randn(2, 3, 40) * torch.logspace(-1, 2, 40)
+    split = SplitLinear(layer, x.flatten(0, 1))
+    torch.testing.assert_close(split(x), layer(x), atol=1e-4, rtol=0)
+    assert not split.rounded[-10:].any()
+
+
+def test_a_file_is_converted_once_and_again_if_it_is_damaged_or_outdated(tmp_path):
+    made = []
+
+    def convert(target):
+        target.write_bytes(b"half")
+        time.sleep(0.05)
+        target.write_bytes(b"whole")
+        made.append(target)
+
+    def content(name="one"):
+        return Converted(tmp_path, name, convert).path().read_bytes()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert (set(pool.map(content, ["one"] * 4)), len(made)) == ({b"whole"}, 1)
+    next(tmp_path.glob("*.onnx")).write_bytes(b"whale")
+    assert (content(), content(), len(made)) == (b"whole", b"whole", 2)
+    assert (content("two"), len(made), len(list(tmp_path.glob("*.onnx")))) == (b"whole", 3, 2)
+
+
+def test_a_conversion_that_fails_leaves_nothing(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        Converted(tmp_path, "one", lambda target: target.write_text("half") / 0).path()
+    assert [path.suffix for path in tmp_path.iterdir()] in ([], [".lock"])
+
+
+def test_with_nowhere_to_write_pytorch_answers(tmp_path, monkeypatch, caplog):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("SEAMLINE_MODEL_DIR", str(tmp_path / "a file"))
+    assert isinstance(loading.load_on(SHIPPED / "fast", "cpu").reader.network, TorchNetwork)
+    assert "SEAMLINE_MODEL_DIR" in caplog.text
+
+
+@pytest.mark.slow
+def test_two_processes_that_start_together_convert_once(tmp_path):
+    command = [sys.executable, "-m", "seamline", "order", "-", "--model", "fast", "--device", "cpu"]
+    settings = {"input": " ".join(stories(1)[0]), "capture_output": True, "text": True}
+    environment = os.environ | {"SEAMLINE_MODEL_DIR": str(tmp_path)}
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: subprocess.run(command, env=environment, **settings), "ab")
+    assert one.stdout == other.stdout != ""
+    assert (one.stderr + other.stderr).count("preparing fast") == 1
+    assert OnnxBackend(tmp_path / "converted").network(SHIPPED / "fast").tokenizer
