@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from seamline.errors import SeamlineError
 from seamline.runtime.paths import ROOT
 
 RELEASE = "f801168"
+DRAFT_WORDS = 3100
 _PROGRAM = """
 import atexit, re, runpy, sys
 status = lambda: re.findall(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[0]
@@ -36,7 +38,7 @@ class Ran(NamedTuple):
 class Commands:
     folder: Path
 
-    def file(self, name: str, records: Sequence[dict[str, object]]) -> str:
+    def file(self, name: str, records: Sequence[object]) -> str:
         (path := self.folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
         return str(path)
 
@@ -111,6 +113,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             work, baseline, 45 if has_vnni else 25, _agreement(timed.theirs, timed.ours)
         )
         yield _by_slots(commands, [sentence for abstract in abstracts for sentence in abstract])
+        yield _by_length(commands, texts.abstracts(40))
 
 
 def _by_slots(commands: Commands, sentences: list[str]) -> Ratio:
@@ -129,6 +132,25 @@ def _by_slots(commands: Commands, sentences: list[str]) -> Ratio:
     ]
     agreement = Agreement(slots == [100, 100], f"{slots[1]} slots, {timed.ours.megabytes:,.0f} MB")
     return timed.ratio("One insertion with 100 slots", "ten with 10", 0.67, agreement)
+
+
+def _by_length(commands: Commands, paragraphs: list[list[str]]) -> Ratio:
+    """A draft, against the same in two halves. Linear time would make the ratio 1 or more."""
+    totals = accumulate(len(" ".join(each).split()) for each in paragraphs)
+    words = [total for total in totals if total <= DRAFT_WORDS]
+    records = [{"sentences": each} for each in paragraphs[: len(words)]]
+    middle = len(records) // 2
+    halves = commands.file("first", records[:middle]), commands.file("second", records[middle:])
+    whole = commands.file("draft", [{"text": "\n\n".join(map(" ".join, paragraphs[: len(words)]))}])
+    timed = race(
+        lambda: [commands.ours("check", half) for half in halves],
+        partial(commands.ours, "check", whole),
+        1,
+    )
+    lines = [line for half in timed.theirs for line in half.lines], timed.ours.lines
+    apart, together = (sum(len(json.loads(line)["findings"]) for line in own) for own in lines)
+    agreement = Agreement(apart == together, f"{together} findings against {apart}")
+    return timed.ratio(f"`check` of {words[-1]:,} words", "its two halves", None, agreement)
 
 
 def _agreement(theirs: Ran, ours: Ran, most_megabytes: int | None = None) -> Agreement:

@@ -1,21 +1,35 @@
 """Seamline puts sentences where they belong: it orders shuffled ones and inserts a missing one."""
 
-from seamline.api import fill, insert, insert_many, order, order_many, score, split
+from seamline.api import check, fill, insert, insert_many, order, order_many, quiz, score, split
 from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
-from seamline.tool.results import Filling, Insertion, Ordering
+from seamline.tool.results import (
+    Checked,
+    Filling,
+    Finding,
+    Insertion,
+    InsertionQuestion,
+    Ordering,
+    OrderingQuestion,
+)
 
 __all__ = [
+    "Checked",
     "Figure",
     "Filling",
+    "Finding",
     "Insertion",
+    "InsertionQuestion",
     "Ordering",
+    "OrderingQuestion",
     "SeamlineError",
+    "check",
     "fill",
     "insert",
     "insert_many",
     "order",
     "order_many",
+    "quiz",
     "score",
     "split",
 ]

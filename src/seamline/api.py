@@ -2,12 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
 from seamline.runtime.choices import Device, Layout, Marks
-from seamline.tool.results import Filling, Insertion, Ordering
+from seamline.tool.results import (
+    Checked,
+    Filling,
+    Insertion,
+    InsertionQuestion,
+    Ordering,
+    OrderingQuestion,
+)
 
 if TYPE_CHECKING:
     from seamline.files.exams.lines import Pasted
@@ -114,6 +121,40 @@ def fill(
     fields = candidates is None and _pasted(text, gapped_questions)
     fields = fields or _body(text, "segments") | {"candidates": candidates}
     return next(filling.fill([filling_of(0, fields, _reading(marks=marks))], model, device))
+
+
+def check(
+    text: Text, *, threshold: float | None = None, model: Model = None, device: Device = "auto"
+) -> Checked:
+    """Find the sentences that are out of place, in a text or in a list of sentences.
+
+    A finding needs a probability above `threshold`.
+    """
+    from seamline.files.passages import passage_of
+    from seamline.tool import checking, doubts
+
+    passage = passage_of(0, _body(text, "sentences"), _reading())
+    doubts.doubt_language(passage.sentences)
+    return next(checking.check([passage], model, device, threshold))
+
+
+def quiz(
+    passages: Iterable[Text] | str,
+    *,
+    kind: Literal["insert", "order"] = "insert",
+    count: int | None = None,
+    seed: int = 0,
+    model: Model = None,
+    device: Device = "auto",
+) -> list[InsertionQuestion | OrderingQuestion]:
+    """Make the fair questions that a text, or several passages, allow: `count` at most."""
+    from seamline.files.passages import passage_of
+    from seamline.files.values import several
+    from seamline.tool import quiz_making
+
+    texts = [passages] if isinstance(passages, str) else several(passages)
+    read = [passage_of(n, _body(text, "sentences"), _reading()) for n, text in enumerate(texts)]
+    return quiz_making.quiz(read, kind, count, seed, model, device)
 
 
 def score(

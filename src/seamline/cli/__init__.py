@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from seamline.cli import fill, insert, order, rows, run, score, split
+from seamline.cli import check, fill, insert, order, quiz, rows, run, score, split
 from seamline.errors import SeamlineError
 from seamline.tool.display import printable
 
@@ -18,8 +18,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (order.order, insert.insert, fill.fill, split.split, score.score, rows.rows):
-    app.command()(command)
+for module in (order, insert, fill, check, quiz, split, score, rows):
+    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 app.command(cls=run.Verbatim)(run.run)
 
 

@@ -56,7 +56,7 @@ class Answering(Generic[Request, Result]):
         (requests, asked), kept, grades = tee(self.read()), [], []
         pairs = with_progress(zip(requests, self.solve(asked), strict=True), count)
         for index, (request, result) in enumerate(pairs):
-            write(index, asdict(result), None if as_json else self.lines(request, result))  # type: ignore[call-overload]
+            write(index, asdict(result), None if as_json else self.lines(request, result))
             if (grade := self.grade(request, result)) is not None:
                 grades.append(grade)
             kept += [(request, result)] * keep

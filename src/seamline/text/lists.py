@@ -22,6 +22,10 @@ def without_list_marks(sentences: Sequence[str]) -> list[str]:
     return [text[mark.end() :] if mark else text for text, mark in pairs]
 
 
+def are_listed(sentences: Sequence[str]) -> bool:
+    return any(_marks(sentences))
+
+
 def labels_of(sentences: Sequence[str]) -> list[str | None]:
     """Each one's letter or number, if they tell the sentences apart."""
     labels = [mark and label_in(mark) for mark in _marks(sentences)]

@@ -1,6 +1,7 @@
 """What the commands return. The fields are those of the command line's JSON."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,40 @@ class Filling:
     chosen: list[int]  # chosen[k] is the candidate for gap k
     probabilities: list[list[float]]  # [gap][candidate]
     text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    sentence: int
+    kind: Literal["move", "stray"]
+    to: int | None  # the index that the sentence would have; None for a stray
+    probability: float
+
+
+@dataclass(frozen=True)
+class Checked:
+    id: str | int
+    sentences: list[str]
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class InsertionQuestion:
+    id: str
+    kind: Literal["insert"]
+    sentence: str
+    segments: list[str]
+    answer: int  # the slot
+    difficulty: Literal["easier", "harder"]  # a model's estimate
+
+
+@dataclass(frozen=True)
+class OrderingQuestion:
+    id: str
+    kind: Literal["order"]
+    sentences: list[str]
+    answer: list[int]  # answer[k] is the index of the sentence that comes k-th
+    difficulty: Literal["easier", "harder"]
+
+
+QuizQuestion = InsertionQuestion | OrderingQuestion

@@ -14,7 +14,6 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from seamline.errors import SeamlineError
 from seamline.files.drafts.plain import Draft
 from seamline.text.edits import Edit, edited
-from seamline.text.layout import plain_text
 from seamline.text.splitting import Span, stripped
 
 _PARSER = (
@@ -51,8 +50,8 @@ class MarkdownDraft(Draft):
         is_closed = opened.count("") <= opened.count("/")
         return is_closed and self._markup(first) + self._markup(rest) == self._markup(whole + rest)
 
-    def words(self, text: str) -> str:
-        return plain_text(self._visible(text).strip() or text)
+    def visible(self, text: str) -> str:
+        return self._visible(text).strip() or text
 
     def saved(self, edits: Iterable[Edit]) -> bytes:
         """A new sentence is escaped if, as typed, it would change the formatting around it."""

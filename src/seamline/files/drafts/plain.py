@@ -59,9 +59,13 @@ class Draft:
     def can_cut(self, before: Span, after: Span) -> bool:
         return True
 
+    def visible(self, text: str) -> str:
+        """A stretch of it without its markup."""
+        return text
+
     def words(self, text: str) -> str:
-        """What a model reads of a stretch of it."""
-        return plain_text(text)
+        """What a model reads of one."""
+        return plain_text(self.visible(text))
 
     def place_of(self, offset: int) -> tuple[int, int]:
         """Its line and column, from 1."""

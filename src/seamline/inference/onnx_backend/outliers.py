@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 EXACT_CHANNELS = 32
 SMOOTHING = 0.4  # how far a channel's size moves from the inputs to the weights (Xiao et al. 2023)
+SENSITIVE = "down_proj"  # the language model's layers that would give most of its error
 ROUNDED = ".rounded"  # ends the name of each matrix that is to have 8 bits
 
 
@@ -54,7 +55,7 @@ def set_outliers_apart(network: nn.Module, specimen: Tensor) -> None:
         split[name] = SplitLinear(layer, given[0].flatten(0, -2))
 
     for name, layer in network.named_modules():
-        if isinstance(layer, nn.Linear):
+        if isinstance(layer, nn.Linear) and not name.endswith(SENSITIVE):
             layer.register_forward_pre_hook(partial(record, name))
     network(input_ids=specimen.view(1, -1))
     for name, layer in split.items():
