@@ -102,3 +102,7 @@ def jsonl(records):
 def records_of(outcome):
     assert outcome[0] == 0, outcome
     return [json.loads(line) for line in outcome[1].splitlines()]
+
+
+def prose():
+    return [split_sentences(each) for each in (DATA / "prose.txt").read_text().split("\n\n")]

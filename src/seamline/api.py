@@ -95,7 +95,7 @@ def insert_many(
 
     requests = []
     for index, (text, sentence) in enumerate(map(pair, several(questions))):
-        fields = sentence is None and _pasted(text, lambda t: insertion_questions(t, False))
+        fields = sentence is None and _pasted(text, insertion_questions)
         fields = fields or _body(text, "segments") | {"sentence": sentence}
         requests.append(insertion_of(index, fields, _reading(marks=marks)))
         doubts.doubt_language(requests[-1].question.segments)
@@ -191,7 +191,7 @@ def _order(
     requests = []
     for index, text in enumerate(several(documents)):
         fields = _pasted(text, ordering_questions) or _body(text, "sentences")
-        requests.append(ordering_of(index, fields | fixed, _reading()))
+        requests.append(ordering_of(index, fields, _reading(), fixed))
         doubts.doubt_ordering(requests[-1])
     return list(ordering.order(requests, model, device, top))
 

@@ -14,6 +14,7 @@ from seamline.inference.answers import Shuffled
 from seamline.inference.order_scores import averaged
 from seamline.inference.shortlist import shortlist
 from seamline.models.ordering.order_field import batch_scores, log_partition
+from seamline.text.question import filled_order
 
 
 def random_scores(size, seed):
@@ -35,6 +36,8 @@ def test_exact_search_agrees_with_listing_every_order(size, seed):
     scores, orders = random_scores(size, seed), every_order(size)
     totals = np.array([plain_score(scores, order) for order in orders])
     assert scores.of(orders) == pytest.approx(totals)
+    inserted = [filled_order(size, gap) for gap in range(size)]
+    assert scores.of_insertions() == pytest.approx(scores.of(inserted))
     found, chances, places = decode(scores), softmax(totals), np.argsort(orders)
     assert found.order == orders[chances.argmax()]
     assert leading_orders(scores, 8) == [orders[k] for k in np.argsort(-totals)[:8]]

@@ -26,7 +26,7 @@ def passage(marks):
 
 
 def to_insert(text):
-    return [insertion_of(0, each.fields, Reading()) for each in insertion_questions(text, False)]
+    return [insertion_of(0, each.fields, Reading()) for each in insertion_questions(text)]
 
 
 def to_order(text):
@@ -119,7 +119,7 @@ def test_items_are_found_by_their_labels(labels, between, opening):
     ("options", "names"),
     [
         ("(a) BDAC (b) DCBA", ["(a)", "(b)"]),
-        ("A. B-D-A-C\nB. D-C-B-A", ["A.", "B."]),
+        ("A. B-D-A-C\nB. D-C-B-A", ["A", "B"]),
         ("(A) B, D, A, C   (B) D, C, B, A   (C) None of these", ["(A)", "(B)"]),
         ("Options:\n1) B → D → A → C\n2) D → C → B → A", ["1)", "2)"]),
         ("① (B) - (D) - (A) - (C)\n② (D) - (C) - (B) - (A)", ["①", "②"]),
@@ -195,7 +195,10 @@ def test_any_other_key_is_refused(answer):
 
 @pytest.mark.parametrize(
     "gap",
-    ["({}) ______", "__{}__", "___({})___", "[{}]", "{} ..........", "____ ({})", "______", "{}"],
+    [
+        *["({}) ______", "__{}__", "___({})___", "[{}]", "{} ..........", "____ ({})", "______"],
+        *["{}", "({}) . . . . . ."],
+    ],
 )
 @pytest.mark.parametrize("label", ["{}. ", "({}) ", "{} ", "{}\t"])
 @pytest.mark.parametrize("is_above", [False, True])
@@ -214,3 +217,27 @@ def test_a_gapped_text_is_read_however_it_is_laid_out(gap, label, is_above):
             == "A storm came in 1987. X. We left.\n\nY. It was over."
         )
     assert len(found) == 2
+
+
+def test_neither_a_lists_number_nor_an_answer_sheet_is_a_gap():
+    body = "A storm came. ___36___\n1. We left. ___37___\n2. ___38___\nIt was over."
+    [request] = to_fill(f"{body}\n{listed(['A.', 'B.', 'C.', 'D.'])}\n36.____ 37.____ 38.____")
+    assert request.slots.segments == ["A storm came.", "1. We left.", "2.", "It was over."]
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["정답 ③", "정답: 3번", "Ans. (3)", "The correct answer is ③ because it names the river."],
+)
+def test_a_key_is_read_however_it_is_worded(key):
+    [request] = to_insert(f"{WHERE}\n\n{NEW}\n\n{passage('①②③④')}\n\n{key}")
+    assert request.answer == 2
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["In the following years, settlers were given land.", "Look at the square from the tower."],
+)
+def test_a_sentence_with_an_instructions_words_stays_in_the_passage(sentence):
+    [request] = to_insert(f"{LOOK}\n\n{NEW}\n\n{sentence} {passage('■■■■')}")
+    assert request.slots.segments[0].startswith(sentence)

@@ -197,7 +197,7 @@ def test_no_scramble_of_an_exam_ends_in_anything_but_a_result_or_a_message():
     readers = [
         ordering_questions,
         gapped_questions,
-        *(lambda t, s=s: insertion_questions(t, s) for s in (True, False)),
+        *(lambda t, s=s: insertion_questions(t, s) for s in ("It rained.", None)),
     ]
     rng, read = random.Random(0), 0
     for _ in range(1500):

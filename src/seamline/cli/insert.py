@@ -79,7 +79,7 @@ def insert(
     with source_of(context.params) as source:
         rewrites = keeps_the_draft(source, output)
         is_a_draft = missing is not None and source.is_formatted
-        questions_in = partial(insertion_questions, has_sentence=missing is not None)
+        questions_in = partial(insertion_questions, sentence=missing)
         records = [] if is_a_draft else source.exam(questions_in)
         rewrites = rewrites and missing is not None and not records
         if not rewrites:

@@ -66,7 +66,7 @@ def order(
     from seamline.files.draft_requests import paragraphs_to_order
     from seamline.files.exams.ordering import ordering_questions
     from seamline.files.output import keeps_the_draft, refuse_to_replace
-    from seamline.files.requests import ToOrder, ordering_of
+    from seamline.files.requests import constrained, ordering_of
     from seamline.runtime.atomic import write_over
     from seamline.text.edits import reordering
     from seamline.tool import doubts, ordering
@@ -76,19 +76,23 @@ def order(
     fixed = {name: value for name, value in flags.items() if value}
     with source_of(context.params) as source:
         rewrites = keeps_the_draft(source, output)
-        is_plain = source.reading.format == "text" or (rewrites and source.is_formatted)
-        exam = [] if is_plain else source.exam(ordering_questions)
-        rewrites, paragraphs = rewrites and not exam, list[ToOrder]()
-        if rewrites or (source.is_formatted and not exam):
-            paragraphs = paragraphs_to_order(source.draft, fixed)
-            if rewrites and not paragraphs:
-                raise SeamlineError(f"{source.name} has no paragraph of two or more sentences")
+        is_a_draft = source.is_formatted or rewrites
+        paragraphs = paragraphs_to_order(source.draft) if is_a_draft else []
+        exam = []
+        if source.reading.format != "text" and not (
+            rewrites and source.is_formatted and paragraphs
+        ):
+            needs_a_rubric = source.is_formatted and bool(paragraphs)
+            exam = source.exam(partial(ordering_questions, needs_a_rubric=needs_a_rubric))
+        if exam:
+            rewrites, paragraphs = False, []
+        elif rewrites and not paragraphs:
+            raise SeamlineError(f"{source.name} has no paragraph of two or more sentences")
+        paragraphs = [constrained(each, fixed) for each in paragraphs]
         if not rewrites:
             refuse_to_replace(source, output)
         records = exam or ([] if paragraphs else source.as_one_document())
-        requests = partial(
-            source.requests, lambda key, own, how: ordering_of(key, {**own, **fixed}, how), records
-        )
+        requests = partial(source.requests, partial(ordering_of, fixed=fixed), records)
         answered = Answering(
             lambda: paragraphs or requests(),
             doubts.doubt_ordering,

@@ -55,7 +55,11 @@ def read_documents_from(
 def _document(record: Record, reading: Reading, task: str) -> Document:
     if record.fault:
         raise SeamlineError(record.fault)
-    fields, key = record.fields, str(id_of(record.fields, "")).strip()
+    guessed = (
+        ("key", "first", "last", "options") if task == "ordering" else ()
+    )  # for the tool alone
+    fields = {name: value for name, value in record.fields.items() if name not in guessed}
+    key = str(id_of(record.fields, "")).strip()
     clean = str if reading.format in _PUBLISHED else plain_text
     if versioned := _ARXIV_VERSION.fullmatch(key):
         key = versioned[1]  # all versions of a paper belong on one side of the split

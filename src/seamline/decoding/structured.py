@@ -22,6 +22,19 @@ class OrderScores(NamedTuple):
     def of(self, orders: list[list[int]]) -> np.ndarray:
         return np.array([self._of(np.array(order)) for order in orders])
 
+    def of_insertions(self) -> np.ndarray:
+        """Of the order in which they stand, with the last sentence in each gap of the others."""
+        rest, (before, follows, position) = np.arange(len(self.position) - 1), self
+        links = follows[rest[:-1], rest[1:]]
+        # Moving the sentence one gap on changes one pair, and one other sentence's place.
+        steps = before[:-1, -1] - before[-1, :-1] + position[rest, rest] - position[rest, rest + 1]
+        first = np.triu(before[:-1, :-1], 1).sum() + before[-1, :-1].sum() + links.sum()
+        totals = np.cumsum([first + position[rest, rest + 1].sum(), *steps]) + position[-1]
+        totals[1:] += follows[:-1, -1]
+        totals[:-1] += follows[-1, :-1]
+        totals[1:-1] -= links
+        return totals
+
     def pinned(self, sentence: int, place: int) -> "OrderScores":
         position = self.position.copy()
         position[sentence] = position[:, place] = NEVER

@@ -17,17 +17,35 @@ _NAMES = {
     "sentences": ["sentences"],
     "segments": ["segments"],
     "sentence": ["sentence", "question", "missing"],
-    "answer": ["answer", "answerkey", "correctanswer", "correctorder", "trueorder", "goldorder"],
+    "answer": [
+        "answer",
+        "answerkey",
+        "correctanswer",
+        "correctorder",
+        "trueorder",
+        "goldorder",
+        "correctsequence",
+    ],
     "categories": ["categories", "category"],
     "genre": ["genre"],
 }
-# Of JSON records. They are no `columns`, and do not make a row a table's header.
+# These are no `columns`, and do not make a row a table's header. `key` may be an answer.
 _FURTHER = {
     "first": ["first"],
     "last": ["last"],
     "options": ["options"],
     "candidates": ["candidates"],
-    "key": ["key", "correct", "solution", "gold", "ans", "answers", "correctoption"],
+    "key": [
+        "key",
+        "correct",
+        "solution",
+        "gold",
+        "ans",
+        "answers",
+        "correctoption",
+        "label",
+        "order",
+    ],
 }
 _VAGUE = ["story", "paragraph", "passage", "essay", "document", "body", "content"]
 _POSITIONS = re.compile(
@@ -79,7 +97,9 @@ def find_columns(names: Sequence[str], columns: Columns) -> Found:
             ):
                 found[field] = name
     for field, usual in _FURTHER.items():
-        if alike := [name for each in usual for name in free if plain_name(name) == each]:
+        alike = [name for each in usual for name in free if plain_name(name) == each]
+        # In the output of `order`, the field of that name is no key.
+        if alike and not (field == "key" and "confidence" in names):
             found[field] = alike[0]
     if not has_body and (numbered := _numbered(free)):
         found["sentences"] = numbered

@@ -92,7 +92,17 @@ def _check_quoting(row: Row, delimiter: str, header: Row | None, found: Found | 
             is_prose and re.search(r" \D?\d{1,3}$", cell) and re.match(r"\d{3}\b.*\D", after)
         )
         joined = f"{cell}{delimiter}{'' if is_a_number else ' '}{after}"
-        if not ends and (goes_on or is_a_number) and joined in row.raw:
+        # Nor does a text's last sentence belong in a column for names or dates.
+        is_last = (
+            bool(header)
+            and is_prose
+            and prose.isdisjoint(header.cells[number + 1 :][:1] if header else [])
+        )
+        spills = is_last and has_stop(after) and (not has_stop(cell) or not is_spaced)
+        spills = spills and (joined if has_stop(cell) else f"{cell}{delimiter}{after}") in row.raw
+        if (spills and " " in after) or (
+            not ends and (goes_on or is_a_number) and joined in row.raw
+        ):
             raise SeamlineError(
                 f"a sentence is cut at the {'comma' if delimiter == ',' else 'semicolon'} after "
                 f"{cell[-20:]!r}, it seems; put the text in quotes"

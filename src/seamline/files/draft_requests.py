@@ -6,16 +6,15 @@ from dataclasses import replace
 
 from seamline.errors import SeamlineError, note_once
 from seamline.files.drafts.plain import Draft
-from seamline.files.requests import ToInsert, ToOrder, constrained, to_insert
+from seamline.files.requests import ToInsert, ToOrder, to_insert
 from seamline.files.slots import Slots
-from seamline.files.values import Fields
 from seamline.text import limits
 from seamline.text.lists import labels_of, without_list_marks
 from seamline.text.marks import MARK, find_marks
 from seamline.text.splitting import BLANK_LINE, unwrapped
 
 
-def paragraphs_to_order(draft: Draft, constraints: Fields) -> list[ToOrder]:
+def paragraphs_to_order(draft: Draft) -> list[ToOrder]:
     """Those of one sentence have nothing to order."""
     requests = []
     for number, spans in enumerate(draft.paragraphs):
@@ -25,7 +24,7 @@ def paragraphs_to_order(draft: Draft, constraints: Fields) -> list[ToOrder]:
             request = ToOrder(number, list(map(unwrapped, typed)), readings, labels_of(typed))
             try:
                 limits.check_sentences(typed)
-                requests.append(constrained(replace(request, spans=spans), constraints))
+                requests.append(replace(request, spans=spans))
             except SeamlineError as error:
                 raise SeamlineError(f"{draft.name_of(spans[0][0])}: {error}") from None
     return requests
@@ -42,7 +41,7 @@ def draft_to_insert(draft: Draft, sentence: str, marks: str) -> ToInsert:
         slots = Slots.of_marks(draft, marked)
     else:
         slots = Slots.of_gaps(draft, [span for spans in draft.paragraphs for span in spans])
-    return replace(to_insert(0, slots, sentence), is_in_a_draft=True)
+    return replace(to_insert(0, slots, sentence, limits.DRAFT_SENTENCES), is_in_a_draft=True)
 
 
 def is_one_passage(text: str, marks: str) -> bool:

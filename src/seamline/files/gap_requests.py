@@ -58,7 +58,11 @@ def _key(answer: object, labels: list[str], gaps: int) -> list[int]:
     if isinstance(answer, list) and {type(each) for each in answer} == {int}:
         found = [each if 0 <= each < len(names) else None for each in answer]
     else:
-        letters = atoms(re.sub(r"\d+", " ", str(answer)), names)
+        pairs = re.findall(r"(\d+)\W*([A-Za-z])\b", str(answer))
+        in_order = " ".join(
+            letter for _, letter in sorted(pairs, key=lambda pair: int(pair[0][:9]))
+        )
+        letters = atoms(in_order or re.sub(r"\d+", " ", str(answer)), names)
         found = [names.index(each) if each in names else None for each in letters]
     if None in found or len(set(found)) != gaps or len(found) != gaps:
         raise SeamlineError(

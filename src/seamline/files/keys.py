@@ -19,7 +19,7 @@ def plain_label(label: object) -> str:
     """B for "(b)", and 3 for "③"."""
     text = _WORDS.sub("", unicodedata.normalize("NFKC", str(label)))
     digits = (str(int(unicodedata.digit(c))) if c.isdigit() else c for c in text)
-    return "".join(digits).strip(" \t[]().:*").upper()
+    return "".join(digits).strip(" \t[]().:*–-번").upper()
 
 
 def slot_key(answer: object, labels: Labels, keys_from: int = 0) -> tuple[int, str | None]:
@@ -93,6 +93,7 @@ def atoms(typed: str, labels: Sequence[str]) -> list[str]:
 
 def _ordinal(text: str) -> int | None:
     word = re.sub(r"^the ", "", _WORDS.sub("", text).strip().lower())
-    if numbered := re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th)", word):
+    ending = "(?:st|nd|rd|th)" + "?" * bool(re.search("square|option|choice", text, re.I))
+    if numbered := re.fullmatch(rf"(\d{{1,3}}){ending}", word.rstrip(". ")):
         return int(numbered[1])
     return _ORDINALS.index(word) + 1 if word in _ORDINALS else None

@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
@@ -62,6 +62,16 @@ def raw_lines(path: Path, encoding: str | None, newline: str | None = "") -> Ite
     except (OSError, EOFError, LookupError, UnicodeError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise SeamlineError(f"cannot read {path}: {cause}") from None
+
+
+def joined_up_to(lines: Iterable[str], characters: int) -> str:
+    """All of them; or enough to show that they are more."""
+    taken, size = [], 0
+    for line in lines:
+        taken.append(line)
+        if (size := size + len(line)) > characters:
+            break
+    return "".join(taken)
 
 
 def encoding_of(path: Path, named: str | None) -> str:

@@ -1,5 +1,6 @@
 """A user's documents and questions, checked."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -50,7 +51,10 @@ class ToInsert:
         return self.slots.labels
 
 
-def ordering_of(key: str | int, fields: Fields, reading: Reading) -> ToOrder:
+def ordering_of(
+    key: str | int, fields: Fields, reading: Reading, fixed: Fields | None = None
+) -> ToOrder:
+    """`fixed` are the caller's own `first`, `last` and `options`."""
     if "segments" in fields or fields.get("is_marked"):
         raise SeamlineError("the record is an insertion question, which has nothing to order")
     if "sentences" in fields:
@@ -70,7 +74,14 @@ def ordering_of(key: str | int, fields: Fields, reading: Reading) -> ToOrder:
     )
     if "text" in fields and labels[0] is None and all(labels[1:2]) and len(labels) > 1:
         fields = {"first": 0, **fields}  # a list's title or opening
-    request = constrained(ToOrder(key, sentences, readings, labels, blocks=blocks), fields)
+    request, own = ToOrder(key, sentences, readings, labels, blocks=blocks), dict(fields)
+    for name in (name for name in ("first", "last", "options") if _is_text(fields.get(name))):
+        try:
+            constrained(request, {name: fields[name]})
+        except SeamlineError:  # such as a pupil's first name
+            warn_once(f"`{name}` names no sentences here, so it is passed over")
+            del own[name]
+    request = constrained(request, {**own, **(fixed or {})})
     return _with_key(
         request, fields, lambda answer: replace(request, answer=_order(request, answer))
     )
@@ -133,7 +144,9 @@ def insertion_of(
     return _with_key(request, fields, keyed)
 
 
-def to_insert(key: str | int, slots: Slots, sentence: object) -> ToInsert:
+def to_insert(
+    key: str | int, slots: Slots, sentence: object, most: int = limits.SENTENCES
+) -> ToInsert:
     missing, segments = text_of(sentence, "the sentence to insert").strip(), slots.segments
     if len(segments) < 3 or not any(segments):
         raise SeamlineError("a question needs some text and two slots, and so three segments")
@@ -145,7 +158,7 @@ def to_insert(key: str | int, slots: Slots, sentence: object) -> ToInsert:
         )
     limits.check_length(sum(map(len, segments)))
     question = Question(list(map(unwrapped, segments)), missing)
-    limits.check_sentences(question.units()[0])
+    limits.check_sentences(question.units()[0], most)
     return ToInsert(key, question, slots)
 
 
@@ -168,9 +181,11 @@ def _with_key(request: Request, fields: Fields, keyed: Callable[[Any], Request])
         try:
             return keyed(fields["key"])
         except SeamlineError:
+            if re.fullmatch(r"[A-Z]{3,9}|(?:\W*[A-Z\d]\b){2,}\W*", str(fields["key"])):
+                raise
             warn_once(
-                "a column that may be an answer key cannot be read as one, so nothing is graded; "
-                "--column answer=NAME shows why"
+                "a field that may be an answer key cannot be read as one, so its record is not "
+                "graded; --column answer=NAME shows why"
             )
     return request
 
@@ -185,6 +200,10 @@ def _order(request: ToOrder, answer: object) -> list[int]:
         if request.options and opening and opening in names:
             return request.options[names.index(opening)]
         raise
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and any(map(_is_text, value[:1])))
 
 
 def _listed(value: object) -> object:

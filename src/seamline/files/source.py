@@ -15,7 +15,7 @@ from seamline.files.detection import format_of, read_records
 from seamline.files.drafts.opening import kind_by_name, open_draft
 from seamline.files.drafts.plain import Draft
 from seamline.files.exams.lines import ExamError, Pasted
-from seamline.files.lines import read_lines
+from seamline.files.lines import joined_up_to, read_lines
 from seamline.files.record import Record
 from seamline.files.settings import Reading
 from seamline.files.values import Fields, id_of
@@ -54,18 +54,12 @@ class Source:
         reading, text = self.reading, ""
         if reading.layout != "auto" or reading.delimiter or reading.columns.named():
             return ""
+        is_guessed = reading.format == "auto" and not self.path.name.lower().endswith("sv")
         if self.kind == "docx":
-            return self.draft.text if len(self.draft.text) <= EXAM_CHARACTERS else ""
-        is_guessed = (
-            self.kind == "csv"
-            and reading.format == "auto"
-            and not self.path.name.lower().endswith("sv")
-        )
-        if self.kind in ("text", "markdown") or is_guessed:
-            for line in read_lines(self.path, reading.encoding):
-                if len(text := text + line) > EXAM_CHARACTERS:
-                    return ""
-        return text
+            text = self.draft.as_printed()
+        elif self.kind in ("text", "markdown") or (self.kind == "csv" and is_guessed):
+            text = joined_up_to(read_lines(self.path, reading.encoding), EXAM_CHARACTERS)
+        return text if len(text) <= EXAM_CHARACTERS else ""
 
     def exam(self, questions_in: Callable[[str], list[Pasted]]) -> list[Record]:
         try:

@@ -12,7 +12,7 @@ from seamline.files.settings import Reading
 from seamline.text.layout import has_stop
 
 SAMPLE_ROWS = 30
-ID = re.compile(r"(?=\S*\d)[\w#][\w./:-]*")
+ID = re.compile(r"(?=\S*\d)[\w#][\w./:-]*|[^\W\d]+ #?\d+")
 
 
 class Table(NamedTuple):

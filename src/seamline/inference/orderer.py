@@ -14,7 +14,6 @@ from seamline.inference.reader import Reader
 from seamline.inference.shortlist import Shortlist, shortlist
 from seamline.inference.windows import covering_neighbours, covering_pairs
 from seamline.runtime.hashing import content_order
-from seamline.text.question import filled_order
 
 REACH = 3.0  # an order whose log-probability trails the first by more is not judged
 
@@ -85,10 +84,8 @@ class Orderer:
             by_content = ([m[i] for i in content_order([texts[j] for j in m])] for m in members)
             windows.append([reading for run in by_content for reading in self._readings(run)])
         return [
-            scores.of([filled_order(len(texts), gap) for gap in gaps])
-            for scores, (texts, gaps) in zip(
-                self._averaged(tokens, windows), questions, strict=True
-            )
+            scores.of_insertions()[list(gaps)]
+            for scores, (_, gaps) in zip(self._averaged(tokens, windows), questions, strict=True)
         ]
 
     def _readings(self, order: Sequence[int]) -> list[list[int]]:

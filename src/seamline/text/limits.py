@@ -7,6 +7,7 @@ from seamline.errors import SeamlineError
 SENTENCES = 500  # in a document
 SENTENCE_CHARACTERS = 10_000
 DOCUMENT_CHARACTERS = 200_000
+DRAFT_SENTENCES = 2000  # that `insert` looks through
 DRAFT_CHARACTERS = 2_000_000
 EXAM_CHARACTERS = 1_000_000  # in a file of pasted questions; a longer one is read as plain text
 UNPACKED_BYTES = 200_000_000  # of a Word file, pictures and all
@@ -24,10 +25,10 @@ def check_length(characters: int) -> None:
         )
 
 
-def check_sentences(sentences: Sequence[str]) -> None:
-    if len(sentences) > SENTENCES:
+def check_sentences(sentences: Sequence[str], most: int = SENTENCES) -> None:
+    if len(sentences) > most:
         raise SeamlineError(
-            f"the document has {len(sentences):,} sentences, and the limit is {SENTENCES}; "
+            f"the document has {len(sentences):,} sentences, and the limit is {most:,}; "
             "divide it into shorter ones"
         )
     if (longest := max(map(len, sentences), default=0)) > SENTENCE_CHARACTERS:

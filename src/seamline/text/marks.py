@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from seamline.errors import SeamlineError, unknown, warn_once
+from seamline.errors import SeamlineError, note_once, unknown, warn_once
 from seamline.text.layout import has_stop
 from seamline.text.splitting import Span
 
 KINDS = ("letters", "symbols", "numbers")  # by rank: numbers may be citations
+
+Style = tuple[int, bool, int, str]  # the kind, whether in lower case, a rank, the bracket or symbol
 
 _SYMBOLS = "■□▪▫◼◻⬛⬜●○◆◇█▲△★☐"
 CIRCLED = "①-⑳❶-❿➀-➓Ⓐ-ⓩ"
@@ -20,15 +22,18 @@ MARK = re.compile(
     rf"{_OPEN}(?P<enclosed>[{CIRCLED}]){_CLOSE}|(?P<circled>[{CIRCLED}])"
     rf"|{_OPEN}(?P<boxed>[{_SYMBOLS}])\ufe0f?{_CLOSE}|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])\ufe0f?"
     rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{_OPEN})(?:\d\d?(?=[A-E]))?(?P<name>[^\W_]{{1,3}}){_CLOSE}"
-    r"(?!\(\S*[/.]\S*\))"  # the text of a Markdown link
+    r"(?!\(\S*[/.]\S*\)|\[\w+\])"  # the text of a Markdown link
 )
-_BLANK = r"(?:(?:\\?_){2,}+|\uff3f{2,}+|\.{5,}+|…{2,}+|-{4,}+)"
+_BLANK = r"(?:(?:\\?_){2,}+|\uff3f{2,}+|\.{5,}+|(?<=\d\)[ ])\.{3,}+|\.(?:[ ]\.){4,}+|…{2,}+|-{4,}+)"
 _NUMBER = rf"(?:{_OPEN}\d\d?{_CLOSE}|[{CIRCLED}]|\b\d\d?\b\.?|(?<=_)\d\d?(?=_))"
 GAP = re.compile(
     rf"(?:{_BLANK}[ ]?{_NUMBER}[ ]?|(?:(?<=[^\w\s,][ ])|^|(?!\d)){_NUMBER}[ ]?)?{_BLANK}"
-    rf"(?:[ ]?{_OPEN}\d\d?{_CLOSE})?|{_BLANK}",
+    rf"(?!\d\d?_)(?:[ ]?{_OPEN}\d\d?{_CLOSE})?|{_BLANK}",
     re.MULTILINE,
 )
+
+
+_EXAMPLE = re.compile(r"\(?\b0\b\)?[ ]?_+[A-Z]_+")  # a gap that is filled in, to show how
 
 
 class Marked(NamedTuple):
@@ -76,6 +81,9 @@ def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Mar
         is_likely = _could_be_slots(text, style, marks) or (are_promised and own != "numbers")
         if kind in ("auto", own) and (run := _run(marks, is_sure, is_likely)):
             if kind == own or is_likely or _could_be_slots(text, style, run):
+                if kind != own and not are_promised and _is_doubtful(style):
+                    shown = text[slice(*run[0].span)]
+                    note_once(f"{shown} and the like are taken as slots; marks `none` keeps them")
                 return Marked(text, [mark.span for mark in run], [mark.label for mark in run])
             shown = " and ".join(text[slice(*mark.span)] for mark in run[:2])
             warn_once(f"{shown} are kept as text; if they mark slots, set marks to `{own}`")
@@ -86,21 +94,34 @@ def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Mar
 
 def find_gaps(text: str, kind: str = "auto") -> Marked | None:
     """Blanks, perhaps numbered; or else numbers or other marks that stand between sentences."""
-    if kind == "auto" and (gaps := list(GAP.finditer(text)) or _numbered(text)):
+    unworked = _EXAMPLE.sub(lambda example: "x" * len(example[0]), text)
+    if kind == "auto" and (gaps := list(GAP.finditer(unworked)) or _numbered(text)):
         numbers = (re.search(r"\d+", unicodedata.normalize("NFKC", gap[0])) for gap in gaps)
-        return Marked(text, [gap.span() for gap in gaps], [n and n[0] for n in numbers])
+        return Marked(
+            text, [_with_its_stop(text, *gap.span()) for gap in gaps], [n and n[0] for n in numbers]
+        )
     return find_marks(text, kind)
+
+
+def _with_its_stop(text: str, start: int, end: int) -> Span:
+    """A candidate brings its own."""
+    stop = re.match(r"[^\S\n]*\.(?!\S)", text[end : end + 9])
+    return start, end + (stop.end() if stop else 0)
 
 
 def _numbered(text: str) -> list[re.Match[str]]:
     """An exam's gaps count on from the question before, so a run may start anywhere."""
-    pattern = rf"(?<!\S)(?:{_OPEN}(\d\d?){_CLOSE}|(\d\d?)(?=\s+[A-Z]|\s*$))"
-    found = [m for m in re.finditer(pattern, text) if _is_between(text, m.span())]
+    pattern = rf"(?<!\S)(?:{_OPEN}(\d\d?){_CLOSE}|(\d\d?)(?=\s+[\"'“‘]?[A-Z]|\s*$|\s\s))"
+    found = [
+        match
+        for match in re.finditer(pattern, text)
+        if _is_between(text, match.span()) or re.match(r"\s\s", text[match.end() :][:2])
+    ]
     steps = {int(b[1] or b[2]) - int(a[1] or a[2]) for a, b in pairwise(found)}
     return found if steps == {1} else []
 
 
-def _style(match: re.Match[str]) -> tuple[tuple[int, bool, int, str], str | None] | None:
+def _style(match: re.Match[str]) -> tuple[Style, str | None] | None:
     """A key that sorts the styles by rank, and the mark's label."""
     if symbol := match["boxed"] or match["symbol"]:
         return (1, False, 0, symbol.replace(" ", "")), None
@@ -117,16 +138,26 @@ def _style(match: re.Match[str]) -> tuple[tuple[int, bool, int, str], str | None
     return None
 
 
-def _could_be_slots(text: str, style: tuple[int, bool, int, str], marks: list[_Mark]) -> bool:
-    """What prose also uses for citations and lists must stand clear of every sentence."""
+def _is_doubtful(style: Style) -> bool:
+    """Prose uses such marks too, for citations and lists."""
     kind, is_lower, _, bracket = style
-    between = [_is_between(text, mark.span) for mark in marks[:99]]
+    return bracket in ("(", "●", "○") or bool(bracket and (is_lower or KINDS[kind] == "numbers"))
+
+
+def _could_be_slots(text: str, style: Style, marks: list[_Mark]) -> bool:
+    spans = [mark.span for mark in marks[:99]]
+    between = [_is_between(text, span) for span in spans]
+    closes = not text[marks[-1].span[1] :].strip()  # as no label of a list does
     if not re.search(r"[.!?]", text):  # there are no sentences to stand between
-        return True
-    if bracket and (KINDS[kind] == "numbers" or is_lower):
-        is_attached = any(text[: mark.span[0]][-1:].strip() for mark in marks[:99])
-        return all(between) and not is_attached
-    return 2 * sum(between) >= len(between) + (bracket == "(")
+        return closes or not _is_doubtful(style)
+    if not _is_doubtful(style):
+        return 2 * sum(between) >= len(between)
+    befores = [text[max(0, start - 20) : start] for start, _ in spans]
+    is_a_list = not closes and (
+        len(spans) < 3 or all(re.search(r"(?:^|\n)\s*$", b) for b in befores)
+    )
+    is_attached = KINDS[style[0]] == "numbers" and any(before[-1:].strip() for before in befores)
+    return not (is_a_list or is_attached) and sum(between) >= len(between) - (len(between) > 3)
 
 
 def _is_between(text: str, span: Span) -> bool:

@@ -60,7 +60,11 @@ def ends_a_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return _lacks_its_space(before, word, stop, after)
     if _SOURCE.match(after) and not _NEXT_LABEL.match(after):
         return False
-    is_shortened = stop["stop"] == "." and not stop["notes"] and _is_shortened(word, next_word)
+    is_shortened = (
+        stop["stop"] == "."
+        and not (stop["notes"] or before.endswith("°"))
+        and _is_shortened(word, next_word)
+    )
     if next_word.islower() and not _NEXT_LABEL.match(after):
         is_plain = not (stop["close"] or is_shortened) and len(stop["stop"]) == 1
         is_uncased = (before + word).islower()
@@ -116,7 +120,7 @@ def _ends_in_an_abbreviation(before: str, word: str, after: str) -> bool:
     prior = AFTER_AN_INITIAL * bool(is_an_initial)
     words = before.split()
     follows_a_name = is_an_initial and words and words[-1].istitle() and not _is_common(words[-1])
-    if len(words) > 2 and not follows_a_name and (opening := re.match(r"(\w+)[^.!?]{8}", after)):
+    if len(words) > 1 and not follows_a_name and (opening := re.match(r"(\w+)[^.!?]{8}", after)):
         prior += BEFORE_A_COMMON_WORD * _is_common(opening[1])
     return odds_of_an_end(before, after) + prior > 0
 
@@ -124,9 +128,12 @@ def _ends_in_an_abbreviation(before: str, word: str, after: str) -> bool:
 def _lacks_its_space(before: str, word: str, stop: re.Match[str], after: str) -> bool:
     if stop.end() > stop.end("close") and after[0].isupper():  # after a footnote mark or an emoji
         return True
-    if not _JOINED_ON.match(after) or len(stop["stop"]) > 2 or _is_shortened(word, after):
+    opening = _JOINED_ON.match(after)
+    if not opening or len(stop["stop"]) > 2 or _is_shortened(word, after):
         return False
-    return not word[:1].isupper() or stop["stop"] != "." or odds_of_an_end(before, after) > 2
+    least = 2 if word[:1].isupper() else 0  # else it is a name in code, such as torch.Tensor
+    least -= BEFORE_A_COMMON_WORD * (_is_common(word) and _is_common(opening[0]))
+    return stop["stop"] != "." or odds_of_an_end(before, after) > least
 
 
 def _is_common(word: str) -> bool:

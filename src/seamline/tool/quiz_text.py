@@ -53,7 +53,7 @@ def reads_back(question: QuizQuestion) -> bool:
     text = as_text([question, question])
     try:
         if isinstance(question, InsertionQuestion):
-            asked = [insertion_of(0, q.fields, Reading()) for q in insertion_questions(text, False)]
+            asked = [insertion_of(0, q.fields, Reading()) for q in insertion_questions(text)]
             return [each.question for each in asked] == [(question.segments, question.sentence)] * 2
         items = [ordering_of(0, q.fields, Reading()) for q in ordering_questions(text)]
         return [each.sentences for each in items] == [printed(1, question).lines] * 2

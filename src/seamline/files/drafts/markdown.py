@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -24,19 +24,24 @@ _PARSER = (
     .use(dollarmath_plugin, allow_space=False, allow_digits=False)
 )
 _PLAIN = ("text", "text_special", "softbreak", "hardbreak")
+# Of the site generators' dialects, which the parser would take for prose.
+_TOML = re.compile(r"\ufeff?\+\+\+\s.*?\n\+\+\+", re.S)
+_DIRECTIVE = re.compile(r"\s*(?::::|!!!|\?\?\?|\{[:%{]|:\s)")
 _MARKUP = re.compile(r"[*_~`\[<$]")
 
 
 class MarkdownDraft(Draft):
-    @cached_property
-    def prose(self) -> list[Span]:
+    def blocks(self) -> list[Span]:
         lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self.text)
         starts = [int(self.text.startswith("\ufeff")), *accumulate(map(len, lines))]
-        spans = (
-            stripped(self.text, starts[token.map[0]], starts[token.map[1]])
-            for token in self._parsed[0]
-            if token.type == "paragraph_open" and token.level == 0 and token.map
-        )
+        settings = _TOML.match(self.text)
+        spans = []
+        for token in self._parsed[0]:
+            if token.type == "paragraph_open" and token.level == 0 and token.map:
+                runs = groupby(range(*token.map), lambda n: bool(_DIRECTIVE.match(lines[n])))
+                for own in (list(run) for is_a_directive, run in runs if not is_a_directive):
+                    if not settings or starts[own[0]] >= settings.end():
+                        spans.append(stripped(self.text, starts[own[0]], starts[own[-1] + 1]))
         # A picture or a badge on its own is no prose.
         return [span for span in spans if re.search(r"\w", self._visible(self.text[slice(*span)]))]
 

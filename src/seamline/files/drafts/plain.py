@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from seamline.errors import SeamlineError
-from seamline.files.lines import encoding_of, raw_lines
+from seamline.files.lines import encoding_of, joined_up_to, raw_lines
 from seamline.runtime.choices import Layout
 from seamline.text.edits import Edit, edited
 from seamline.text.layout import LINE, has_stop, plain_text, spans_of
@@ -16,6 +16,10 @@ from seamline.text.limits import DRAFT_CHARACTERS
 from seamline.text.splitting import BLANK_LINE, Span, sentence_spans, stripped
 
 LONGEST_WRAPPED = 130  # characters in a line
+_STOP = re.compile(r"[.!?…](?![^\W\d])|[\u3002\uff01\uff1f]")
+_REFERENCES = re.compile(
+    r"^[#*_ \d.]*(?:references|bibliography|works cited)[*_: \r]*$", re.I | re.M
+)
 _MARKED = {codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 
 
@@ -27,9 +31,8 @@ class Draft:
 
     @classmethod
     def read(cls, path: Path, layout: Layout, encoding: str | None) -> "Draft":
-        text = ""
-        for line in raw_lines(path, encoding):
-            check_size(path, len(text := text + line))
+        text = joined_up_to(raw_lines(path, encoding), DRAFT_CHARACTERS)
+        check_size(path, len(text))
         found = encoding_of(path, encoding)
         if codecs.lookup(found).name == "utf-16":  # which would forget its byte order
             with path.open("rb") as file:
@@ -38,11 +41,19 @@ class Draft:
 
     @cached_property
     def paragraphs(self) -> list[list[Span]]:
-        """The sentences of each paragraph of prose."""
-        return [self.sentences_in(span) for span in self.prose]
+        """The sentences of each paragraph of prose, but for one that leads into a list."""
+        every = map(self.sentences_in, self.prose)
+        return [s[:-1] if len(s) > 1 and self.text[s[-1][1] - 1] == ":" else s for s in every]
 
     @cached_property
     def prose(self) -> list[Span]:
+        """The blocks that hold a stop, if any does, down to a list of references."""
+        end = found.start() if (found := _REFERENCES.search(self.text, 1)) else len(self.text)
+        blocks = [span for span in self.blocks() if span[0] < end]
+        ended = [span for span in blocks if _STOP.search(self.visible(self.text[slice(*span)]))]
+        return ended or blocks
+
+    def blocks(self) -> list[Span]:
         gaps = (edge for gap in BLANK_LINE.finditer(self.text) for edge in gap.span())
         edges = [int(self.text.startswith("\ufeff")), *gaps, len(self.text)]
         spans = (stripped(self.text, *span) for span in zip(edges[::2], edges[1::2], strict=True))
@@ -55,6 +66,9 @@ class Draft:
             is_joined = found and not self.can_cut(found[-1], (offset + start, paragraph[1]))
             found.append((found.pop()[0] if is_joined else offset + start, offset + end))
         return found
+
+    def as_printed(self) -> str:
+        return self.text
 
     def can_cut(self, before: Span, after: Span) -> bool:
         return True

@@ -7,7 +7,9 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
 from itertools import accumulate
@@ -23,6 +25,8 @@ from seamline.files.drafts.plain import Draft, check_size
 from seamline.runtime.choices import Layout
 from seamline.text.edits import Edit
 from seamline.text.limits import MARKUP_BYTES, UNPACKED_BYTES
+from seamline.text.lists import ROMAN
+from seamline.text.question import slot_label
 from seamline.text.splitting import Span, stripped
 
 Element = Any  # lxml's
@@ -35,6 +39,7 @@ _HIDDEN = {
     qn(f"w:{tag}") for tag in ("del", "moveFrom", "drawing", "pict", "pPr", "rPr", "txbxContent")
 }
 _OPENING = {qn("w:bookmarkStart"), qn("w:commentRangeStart")}
+_COMMENT = {qn("w:commentRangeStart"): "begin", qn("w:commentRangeEnd"): "end"}
 _RUN, _TEXT = qn("w:r"), qn("w:t")
 _NO_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -74,8 +79,18 @@ class WordDraft(Draft):
         check_size(path, len(draft.text))
         return draft
 
-    @cached_property
-    def prose(self) -> list[Span]:
+    def as_printed(self) -> str:
+        """With its tables, line breaks and automatic labels, in which an exam may be set."""
+        document, lines, counts = docx.Document(io.BytesIO(self._content)), [], Counter[str]()
+        for paragraph in document.element.body.xpath(".//w:p[not(ancestor::w:pict)]"):
+            label = ""
+            for number in paragraph.xpath("w:pPr/w:numPr/w:numId[@w:val!='0']/@w:val"):
+                counts[number] += 1
+                label = _label(document, number, counts[number])
+            lines.append(label + paragraph.text)
+        return "\n".join(lines)
+
+    def blocks(self) -> list[Span]:
         lines = zip(
             self._blocks, _elements(self._blocks), self._starts, self._starts[1:], strict=False
         )
@@ -99,15 +114,15 @@ class WordDraft(Draft):
 
     @cached_property
     def _wholes(self) -> list[Span]:
-        """Links, tracked changes and fields, which move only in one piece."""
+        """Links, tracked changes, comments and fields, which move only in one piece."""
         found = []
         for paragraph, at in zip(_elements(self._blocks), self._starts, strict=False):
             opened: list[int] = []
             for child in paragraph:
                 start, at = at, at + len(_text(child))
                 found += [(start, at)] * (child.tag != _RUN)
-                for mark in child.iter(qn("w:fldChar")):
-                    kind = mark.get(qn("w:fldCharType"))
+                for mark in child.iter(qn("w:fldChar"), *_COMMENT):
+                    kind = _COMMENT.get(mark.tag) or mark.get(qn("w:fldCharType"))
                     opened += [start] * (kind == "begin")
                     found += [(opened.pop(), at)] if kind == "end" and opened else []
         return [(start, end) for start, end in found if end - start > 1]
@@ -116,6 +131,21 @@ class WordDraft(Draft):
 def storable(text: str) -> str:
     """Word cannot hold a control character, so it is written by its number."""
     return _NO_XML.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _label(document: Any, number: str, count: int) -> str:
+    kinds = []
+    with suppress(NotImplementedError, ValueError):  # it has no such numbering
+        lists = document.part.numbering_part.element
+        for shared in lists.xpath(f"w:num[@w:numId={int(number)}]/w:abstractNumId/@w:val"):
+            kinds = lists.xpath(
+                f"w:abstractNum[@w:abstractNumId={int(shared)}]/w:lvl[1]/w:numFmt/@w:val"
+            )
+    letter, roman = slot_label(count - 1), ROMAN[(count - 1) % len(ROMAN)]
+    labels = {"upperLetter": letter, "lowerLetter": letter.lower(), "bullet": ""}
+    labels |= {"lowerRoman": roman, "upperRoman": roman.upper()}
+    label = labels.get(kinds[0] if kinds else "", str(count))
+    return label and f"{label}. "
 
 
 def _elements(paragraphs: list[Any]) -> list[Element]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from seamline.files.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
 from seamline.text.layout import has_stop
@@ -10,9 +11,14 @@ from seamline.text.marks import find_gaps
 from seamline.text.splitting import unwrapped
 
 _CANDIDATE = re.compile(
-    r"""[(\[]?([A-Za-z])(?:[.):\]\uff0e]\s*|\s+[-–]\s+|\t|(?<=[A-Z])[ ]+(?=["“‘']?[A-Z]))(?=\S)"""
+    r"""[(\[]? ([A-Za-z])
+    (?: [.):\]\uff0e]\s* | \s+[-–]\s+ | [\t\n] | (?<=[A-Z])[ ]+(?=["“‘']?[A-Z]) ) (?=\S)""",
+    re.VERBOSE,
 )
-_INSIDE = re.compile(r"""(?<=[.!?"”])\s+(?=[(\[]?[A-Z][.)\]]\s*[A-Z"“])""")
+_INSIDE = re.compile(
+    r"""(?<=[.!?"”])\s+(?=[(\[]?[A-Z][.)\]]\s*[A-Z"“])|(?<=[.!?])\s*(?=[A-Z]\uff0e)"""
+)
+_ANSWER_SHEET = re.compile(r"(?:\d\d?[.\uff0e]?\s*+_++\s*+){3,}")
 
 
 @dataclass
@@ -38,11 +44,12 @@ class _Gathered:
 def gapped_questions(text: str) -> list[Pasted]:
     lines, keys = read_exam_lines(text)
     groups: list[_Gathered] = []
-    for line in (part for each in lines for part in _parted(each)):
-        if not groups or _begins_anew(groups[-1], line):
+    lines = [part for each in lines for part in _parted(each)]
+    for line, found in zip(lines, _candidates(lines), strict=True):
+        if not groups or _begins_anew(groups[-1], line, found):
             groups.append(_Gathered(Pasted(line.number)))
         group, is_text = groups[-1], line.kind == "text"
-        if found := _candidate(line):
+        if found:
             group.candidates[found[1]], group.last = line.text[found.end() :], found[1]
         elif group.last and is_text and not (line.opens_block or find_gaps(line.text)):
             group.candidates[group.last] += f"\n{line.text}"
@@ -56,13 +63,23 @@ def gapped_questions(text: str) -> list[Pasted]:
     if len(groups) > 1 and not (groups[-1].passage or groups[-1].candidates):
         groups[-2].question.aside += groups.pop().question.aside
     questions = [group.finished() for group in groups]
-    return with_keys(questions, [" ".join(keys)] if keys and len(questions) == 1 else keys)
+    if keys.strip() and len(questions) == 1:  # its numbers are those of the gaps
+        questions[0].fields["answer"], keys = keys, ""
+    return with_keys(questions, keys)
 
 
-def _begins_anew(group: _Gathered, line: Line) -> bool:
+def _candidates(lines: list[Line]) -> list[re.Match[str] | None]:
+    """Only letters that run in sequence, since a passage may open with "A" or "I"."""
+    found = list(map(_candidate, lines))
+    lettered = [(n, ord(each[1])) for n, each in enumerate(found) if each]
+    runs = {n for a, b in pairwise(lettered) if b[1] == a[1] + 1 for n in (a[0], b[0])}
+    return [each if n in runs else None for n, each in enumerate(found)]
+
+
+def _begins_anew(group: _Gathered, line: Line, found: re.Match[str] | None) -> bool:
     if not (group.passage and len(group.candidates) > 1) or line.kind in ("key", "gloss"):
         return False
-    if found := _candidate(line):
+    if found:
         return found[1] in group.candidates
     if line.kind != "text":
         return not _is_a_gap(line)
@@ -73,7 +90,10 @@ def _parted(line: Line) -> list[Line]:
     """Candidates may be run together. A line with a blank is of the passage, whatever it says."""
     if _candidate(line):
         return [line._replace(text=part) for part in _INSIDE.split(line.text)]
-    return [line._replace(kind="text") if "___" in line.text and len(line.text) > 99 else line]
+    if _ANSWER_SHEET.fullmatch(line.text):
+        return [line._replace(kind="options")]
+    has_a_blank = "___" in line.text and not re.search(r"\b(?:blank|gap)s?\b", line.text)
+    return [line._replace(kind="text") if has_a_blank and line.kind != "number" else line]
 
 
 def _candidate(line: Line) -> re.Match[str] | None:

@@ -44,9 +44,10 @@ class _Gathered:
 
     def likeliest(self) -> list[int]:
         """For the sentence to insert."""
+        padded = [None, *self.lines, None]
 
         def rank(n: int) -> tuple[bool, ...]:
-            before, line, after = [None, *self.lines, None][n : n + 3]
+            before, line, after = padded[n : n + 3]
             assert line
             follows, precedes = (
                 bool(each and each.kind == "instruction") for each in (before, after)
@@ -67,20 +68,22 @@ class _Gathered:
         return [n for n in possible if rank(n) == best]
 
     def is_whole(self) -> bool:
-        sentences = (_bare(self.lines[n].text) for n in self.outside)
+        sentences = (_bare(self.lines[n].text) for n in (self.outside if self.marked else []))
         return bool(self.marked) and any(
             has_stop(s) and len(sentence_spans(s)) < 3 for s in sentences
         )
 
 
-def insertion_questions(text: str, has_sentence: bool) -> list[Pasted]:
+def insertion_questions(text: str, sentence: str | None = None) -> list[Pasted]:
     """None if it is no exam. If the sentence is given apart, only instructions make it one."""
     lines, keys = read_exam_lines(text)
-    groups = _gather([part for line in lines for part in _parted(line)])
-    is_instructed = any(line.kind == "instruction" for group in groups for line in group.lines)
-    if not all(group.marked for group in groups) or (has_sentence and not is_instructed):
+    parts = [part for line in lines for part in _parted(line)]
+    if sentence is not None and not any(line.kind == "instruction" for line in parts):
         return []
-    return with_keys([_question(group, has_sentence) for group in groups], keys) if groups else []
+    groups = _gather(parts)
+    if not all(group.marked for group in groups):
+        return []
+    return with_keys([_question(group, sentence) for group in groups], keys)
 
 
 def _parted(line: Line) -> Iterator[Line]:
@@ -88,15 +91,16 @@ def _parted(line: Line) -> Iterator[Line]:
     if line.kind not in ("text", "instruction") or not re.search("[a-z]{3}", line.text):
         yield line
         return
-    number = NUMBER.match(line.text)
+    number = NUMBER.match(line.text) or re.match(r"Paragraph \d+:\s*", line.text)
     offset = number.end() if number else 0
     if number:
         yield line._replace(text=number[0], kind="number")
     text, parts = line.text[offset:], list[tuple[int, int, bool]]()
+    first_mark = MARK.search(text)
     for start, end in sentence_spans(text):
         instructs = is_instruction(text[start:end]) or (line.kind == "instruction" and not parts)
         # Inside a passage, a sentence is the passage's own unless it speaks of the task.
-        if _marks(text[:start]) and parts and not parts[-1][2]:
+        if first_mark and first_mark.start() < start and parts and not parts[-1][2]:
             instructs &= bool(re.search(r"following sentence|best fit", text[start:end], re.I))
         is_alike = parts and parts[-1][2] == instructs
         parts.append((parts.pop()[0] if is_alike else start, end, instructs))
@@ -128,7 +132,7 @@ def _begins_anew(group: _Gathered, line: Line, marks: list[str]) -> bool:
         if not group.marked:
             return False
         between = {each.kind for each in group.lines[group.marked[-1] :]}
-        count = sum(len(_marks(group.lines[n].text)) for n in group.marked)
+        count = sum(len(_marks(group.lines[n].text)) for n in group.marked[:4])
         is_apart = between != {"text"} or (line.opens_block and count >= 4)
         return marks[0] in _OPENING_MARK or (
             is_apart and group.is_whole() and not marks[0].isalnum()
@@ -156,12 +160,11 @@ def _marks(text: str) -> list[str]:
     return [name for name in found if len(name) == 1]
 
 
-def _question(group: _Gathered, has_sentence: bool) -> Pasted:
+def _question(group: _Gathered, sentence: str | None) -> Pasted:
     question, lines = Pasted(group.lines[0].number), group.lines
     chosen = group.likeliest()
-    if has_sentence:  # the paste may hold it as well
-        chosen = [n for n in chosen if lines[n - 1].kind == "instruction" and len(chosen) == 1]
-        chosen = [n for n in chosen if len(sentence_spans(lines[n].text)) == 1]
+    if sentence is not None:  # the paste may hold it as well
+        chosen = [n for n in group.outside if _bare(lines[n].text).split() == sentence.split()]
     elif len(chosen) != 1:
         seen = " or ".join(f'"{shortened(lines[n].text, 30)}"' for n in chosen[:3])
         cause = (
@@ -172,9 +175,9 @@ def _question(group: _Gathered, has_sentence: bool) -> Pasted:
         raise ExamError(question.line, f"{cause}; give it with --sentence")
     else:
         question.fields["sentence"] = unwrapped(_bare(lines[chosen[0]].text))
-    parts = []
+    parts, outside = [], set(group.outside)
     for n, line in enumerate(lines):
-        is_a_title = n in group.outside and not has_stop(line.text)
+        is_a_title = n in outside and not has_stop(line.text)
         if n in chosen:
             continue
         if line.kind != "text" or is_a_title:

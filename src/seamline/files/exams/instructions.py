@@ -1,28 +1,48 @@
-"""Telling an exam's instruction from its text. An instruction speaks of the task's own parts."""
+"""Telling an exam's instruction from its text. An instruction speaks of little but the task."""
 
 import re
 
-_PART = r"(?:sentences?|paragraphs?|passage|squares?|gaps?|blanks?|statements?|options?)"
-_THING = rf"(?:{_PART}|parts|events|text|order|sequence|letters?)"
-_COMMAND = r"""(?: look | read | choose | select | click | pick | (?:re-?)?(?:arrange|order) | put
-    | place | insert | add | fit | fill | complete | match | decide | identify | find | number
-    | unscramble | sequence | mark | use | write | indicate | drag )"""
-_ORDER = r"(?:correct|right|best|logical|proper|coherent)\s(?:\w+\s)?(?:order|sequence)"
-_FATE = r"""(?: (?:been|were|are|is)\s(?: removed | missing | jumbled | scrambled | given
-                 | labell?ed | mixed\sup | taken\sout | in\sthe\swrong\sorder | out\sof\sorder )
-    | (?:could|can|should)\sbe\s(?:added|inserted|placed) | properly\ssequenced )"""
+_TASK = """sentence paragraph passage square gap blank order sequence option question answer
+    statement letter combination arrange rearrange reorder jumbled scrambled unscramble sequenced
+    article extract location insert inserted"""
+_AROUND = """look read choose select click pick put place placed add added fit fill complete match
+    decide identify find number numbered mark marked use used write indicate drag type key enter
+    following follow below above given give correct correctly right best logical logically proper
+    properly coherent meaningful appropriate suitable most missing removed remove extra spare need
+    needed part text label labelled labeled named split rest first last opening closing second
+    third fourth sixth one two three four five six seven eight different separate sheet box going
+    form make construct story event taken mixed wrong new bold word magazine newspaper once only
+    provided arranged contain consist input choice black sense decided listed list go come"""
+_EMPTY = """a an the and or of to in into on at for from by with as that which who what where when
+    each every all any this these those their its it they them you your is are was were be been has
+    have do does not no so could can should would will may must there out up please then if than
+    more after before among between"""
+_TASK_WORDS, _RUBRIC_WORDS = frozenset(_TASK.split()), frozenset(f"{_TASK} {_AROUND}".split())
+_EMPTY_WORDS = frozenset(_EMPTY.split())
+LEAST_SHARE = 0.8  # of its words that say anything
 
-INSTRUCTION = re.compile(
-    rf"""\W*(?: (?:directions?|instructions?|task)\b[^:.]{{0,30}}[:.\uff1a–-]
-      | (?:please\s)?{_COMMAND}\b.{{0,60}}\b(?:{_PART}|following|{_ORDER})\b
-      | (?:re-?)?arrange\b.*\b(?:[A-D],\s[A-D]|[P-S],?\s?[P-S])
-      | (?:where|which|what|in\swhich|at\swhich)\b.{{0,80}}\b
-        (?: best\s(?:fits?|placed?|be|go) | fits?\s(?:best|in\sthe\spassage)
-          | (?:sentences?|sequence|{_ORDER})\b.*[?:]$ )
-      | .{{0,60}}\b(?:{_PART}|following|below)\b.{{0,40}}\b{_FATE}
-      | (?:the\s)?{_ORDER}\b.{{0,60}}(?:\bis|\bbe|:)\W*$
-      | there\s(?:is|are)\s\w+\s(?:extra|spare|more)\s{_THING}
-      | (?:one|two|three)\s(?:of\sthe\s)?{_THING}\s(?:is|are)\s(?:extra|spare|not\sneeded)
-      | choose\sfrom\b )""",
+# These are instructions whatever subject they go on to name.
+_OPENING = re.compile(
+    r"""\W*(?: (?:directions?|instructions?|task)\b
+        (?:\s*\([^()]{1,30}\)|[^:.a-z]{0,20})\s*[:.\uff1a–-]
+      | you\sare\sgoing\sto\sread\b
+      | (?:please\s)?(?:(?:re-?)?(?:arrange|order)|put|unscramble|number|insert|choose)\s
+        (?:the|these|this)\s(?:\w+\s){0,2}(?:sentences?|paragraphs)\b
+        .{0,40}\b(?:order|sequence|to\s(?:make|form|tell)|into|gaps?|blanks?)\b
+      | .{0,20}\b(?:sentences|paragraphs)\shave\sbeen\s(?:removed|taken\sout)\b )""",
     re.I | re.VERBOSE | re.S,
 )
+
+
+def is_rubric(text: str) -> bool:
+    """Of a sentence, or a few."""
+    if _OPENING.match(text):
+        return True
+    words = (word.lower() for word in re.findall(r"\b[^\W\d_]{2,}", text[:1000]))
+    said = [
+        w if w in _RUBRIC_WORDS else w.removesuffix("s") for w in words if w not in _EMPTY_WORDS
+    ]
+    known = [word for word in said if word in _RUBRIC_WORDS]
+    is_asked = "fit" in known and "best" in known
+    is_of_the_task = is_asked or not _TASK_WORDS.isdisjoint(known)
+    return is_of_the_task and len(known) >= max(2, LEAST_SHARE * len(said))

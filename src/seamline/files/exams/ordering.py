@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from seamline.errors import shortened
 from seamline.files.exams.lines import (
+    NO_ORDER,
     NUMBER,
     ExamError,
     Line,
@@ -25,7 +26,9 @@ _FIXED = re.compile(
     re.I,
 )
 _INSIDE = re.compile(r"""(?:(?<=[.!?:;/])|(?<=[.!?]["'”’)]))\s+(?=\S)""")
-_NO_ORDER = re.compile(r"\(?\w[.)]\s*(?:none|all) of (?:these|the above)\.?", re.I)
+_NO_ORDER = re.compile(rf"\(?\w[.)]\s*{NO_ORDER}\.?|^(?:options|choices)\s*:", re.I)
+_TO_ORDER = re.compile("order|arrange|sequence|scrambl|jumbl", re.I)
+_OPENING = re.compile(r"\W*(?:S\W?1\b|first|opening)", re.I)
 _OPTION = re.compile(rf"[{CIRCLED}]|(?<!\S)[(\[]?(?:\w|[ivx]+)[.)\]:](?!\S*[-–→,])")
 
 
@@ -42,7 +45,8 @@ class _Gathered:
     question: Pasted
     items: list[_Item] = field(default_factory=list)
     options: list[Line] = field(default_factory=list)
-    is_an_exam: bool = False
+    has_a_rubric: bool = False  # an instruction, options, a key or a given end
+    is_spread: bool = False  # whether its items are not simply one a line
 
     @property
     def labels(self) -> list[str]:
@@ -53,65 +57,79 @@ class _Gathered:
         return bool(self.options or "answer" in self.question.fields)
 
 
-def ordering_questions(text: str) -> list[Pasted]:
-    """None if nothing but labels, one a line, suggests an exam: such a list is read as any text."""
+def ordering_questions(text: str, needs_a_rubric: bool = False) -> list[Pasted]:
+    """None if it is no exam. A list with one item a line, and nothing more, is read as any text.
+
+    Unless it `needs_a_rubric`, items that are run together or set apart make one too, provided
+    that the text holds nothing else but their opening.
+    """
     lines, keys = read_exam_lines(text)
-    groups = _gather(lines)
+    groups = _gather(list(_renumbered(lines)))
     for group in groups:
         _fix_odd_ends(group.items)
-    if not (keys or any(group.is_an_exam for group in groups)):
-        return []
+    if not (keys or any(group.has_a_rubric for group in groups)):
+        are_bare = all(
+            form_a_run(g.labels) and len(g.labels) > 2 and all(i.label for i in g.items[1:])
+            for g in groups
+        )
+        if needs_a_rubric or not (are_bare and any(group.is_spread for group in groups)):
+            return []
     if not any(form_a_run(group.labels) for group in groups):
         opening = next((line for line in lines if line.kind != "number"), None)
-        is_told = opening and opening.kind == "instruction"
-        if not (
-            is_told
-            and opening
-            and re.search(r"order|arrange|sequence|scrambl|jumbl", opening.text, re.I)
-        ):
+        is_told = opening and opening.kind == "instruction" and _TO_ORDER.search(opening.text)
+        if not (is_told or any(group.options and group.labels for group in groups)):
             return []
     return with_keys([_question(group) for group in groups if group.items], keys)
 
 
+def _renumbered(lines: list[Line]) -> Iterator[Line]:
+    """A number may be a question's, or else an item's that only looks like an instruction."""
+    labels = [None, *(_item(line).label for line in lines), None]
+    for line, before, own, after in zip(lines, labels, labels[1:], labels[2:], strict=False):
+        number = NUMBER.match(line.text)
+        inner = number and _item(rest := line._replace(text=line.text[number.end() :]))
+        if inner and inner.start and not (after or "").isdigit() and not (before or "").isdigit():
+            yield line._replace(text=line.text[: -len(rest.text)], kind="number")
+            yield rest._replace(kind="text", opens_block=False)
+        elif line.kind == "instruction" and own and own.isdecimal():
+            goes_on = before == str(int(own) - 1) and not line.opens_block and after in (None, "")
+            yield line._replace(kind="text") if goes_on or after == str(int(own) + 1) else line
+        else:
+            yield line
+
+
 def _gather(lines: list[Line]) -> list[_Gathered]:
     groups = [_Gathered(Pasted(lines[0].number))] if lines else []
-    numbered = [
-        plain_label(label_in(m))
-        for line in lines
-        if (m := ITEM.match(line.text)) and line.kind == "text"
-    ]
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        mark, group = ITEM.match(line.text), groups[-1]
-        name = mark and plain_label(label_in(mark))
-        # "2. Read the passage." is an item among other numbered ones.
-        if (
-            line.kind == "instruction"
-            and name
-            and name.isdigit()
-            and (
-                str(int(name) - 1) in numbered
-                or (name == "1" and "2" in numbered and "1" not in numbered)
-            )
-        ):
-            line = line._replace(kind="text")
         for part in _parted(line):
             item = _item(part) if part.kind == "text" else None
             if _begins_anew(group := groups[-1], part, item, following):
                 groups.append(group := _Gathered(Pasted(part.number)))
-            group.is_an_exam |= part.kind in ("instruction", "options", "key")
+            is_fixed = bool(item and item.start and not item.label)
+            group.has_a_rubric |= is_fixed or part.kind in ("instruction", "options", "key")
+            goes_on = item and not item.start and group.labels and not part.opens_block
             if part.kind == "options":
                 group.options.append(part)
-            elif not item:
+            elif not item or (goes_on and _is_a_remark(group, following)):
                 group.question.take(part)
-            elif not item.start and group.labels and not part.opens_block:
+            elif goes_on:
                 group.items[-1].text += f"\n{item.text}"
             else:
-                is_apart = bool(item.label and group.labels) and (
-                    part.opens_block or part is not line
-                )
-                group.is_an_exam |= is_apart or bool(item.start and not item.label)
+                is_apart = part.opens_block or part is not line
+                group.is_spread |= is_apart and bool(item.label and group.labels)
                 group.items.append(item)
     return groups
+
+
+def _is_a_remark(group: _Gathered, following: Line | None) -> bool:
+    """Of a line right under the last item, when all the items are single sentences."""
+    is_last = not (following and following.kind == "text" and not following.opens_block)
+    are_whole = all(
+        has_stop(i.text) and len(sentences_of(i.text, "running")) < 2
+        for i in group.items[-9:]
+        if i.label
+    )
+    return group.is_closed or (is_last and len(group.labels) > 2 and are_whole)
 
 
 def _parted(line: Line) -> Iterator[Line]:
@@ -124,7 +142,8 @@ def _parted(line: Line) -> Iterator[Line]:
     marks = {at: _item(line._replace(text=line.text[at : at + 40])) for at in [0, *cuts]}
     starts, seen = [], list[str]()
     for at, item in marks.items():
-        if item.start and at and _relined(line, at, at + 300).kind == "options":
+        is_named = line.text[at : at + 8].lower() in ("options:", "choices:")
+        if (item.start or is_named) and at and _relined(line, at, at + 300).kind == "options":
             starts.append(at)
             break
         is_clear = not starts or at > starts[-1] + 4  # of the label before, as in "1. A. Lee left."
@@ -163,9 +182,9 @@ def _begins_anew(group: _Gathered, line: Line, item: _Item | None, following: Li
     if item.label:
         return group.is_closed or item.label in group.labels
     if item.start:
-        return group.is_closed or bool(re.match(r"\W*(?:S\W?1\b|first|opening)", item.text, re.I))
+        return group.is_closed or bool(_OPENING.match(item.text))
     is_last = not following or following.kind in ("options", "key")
-    return group.is_closed or (line.opens_block and not is_last)
+    return line.opens_block and (group.is_closed or not is_last)
 
 
 def _fix_odd_ends(items: list[_Item]) -> None:
@@ -178,12 +197,16 @@ def _fix_odd_ends(items: list[_Item]) -> None:
 def _question(group: _Gathered) -> Pasted:
     question, items = group.question, group.items
     if not group.labels:
+        if group.options:
+            raise ExamError(group.options[0].number, "these options name labels that no item has")
         question.fields["text"] = "\n".join(item.text for item in items)
         return question
     if not form_a_run(group.labels):
         shown = ", ".join(group.labels[:12])
         raise ExamError(question.line, f"the items' labels run {shown}, which skips or repeats one")
-    while not items[0].start and not has_stop(items[0].text) and len(items[0].text.split()) < 9:
+    items.sort(key=lambda i: bool(_FIXED.match(i.text)) and not _OPENING.match(i.text))
+    are_sentences = has_stop(items[-1].text) and has_stop(items[-2].text)  # and no parts of one
+    while are_sentences and not (items[0].start or has_stop(items[0].text)):
         question.aside.append(Line(question.line, items.pop(0).text, "text", False))
     while not (items[0].label or items[1].label):  # an opening of several lines
         items[0].text += "\n" + items.pop(1).text
@@ -201,11 +224,9 @@ def _question(group: _Gathered) -> Pasted:
         "first": None if labels[0] else 0,
         "last": None if labels[-1] else len(items) - 1,
     }
-    if group.options:
-        names, orders = zip(
-            *(pair for line in group.options for pair in _options(line, labels)), strict=True
-        )
-        question.fields |= {"options": list(orders), "option_names": list(names)}
+    if options := [pair for line in group.options for pair in _options(line, labels)]:
+        question.fields["option_names"] = [name and name.rstrip(".:") for name, _ in options]
+        question.fields["options"] = [order for _, order in options]
     return question
 
 
