@@ -1,6 +1,6 @@
-"""Write finished runs into docs/results.md. Its prose and its other presets are kept as they are.
+"""Write each finished run's tables to docs/results/PRESET.md, and their summary to docs/results.md.
 
-Usage: python scripts/publish_results.py --run results/laptop COMMAND [--run results/full COMMAND]
+Usage: python scripts/publish_results.py [--run results/laptop COMMAND] [--run results/full COMMAND]
 """
 
 import argparse
@@ -9,17 +9,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from results_summary import draw, summary
+
 from seamline.evaluation.stage_summaries import METRICS, SELECTION
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import ROOT
 
-PAGE = ROOT / "docs/results.md"
 START, END = "<!-- generated from here -->", "<!-- generated up to here -->"
-_SECTION = re.compile(r"^(?=## The `.+` preset$)", re.M)
 _METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M | re.S)
 
 
-def section(folder: Path, command: str) -> Iterator[str]:
+def page(folder: Path, command: str) -> Iterator[str]:
     facts = METRICS.read_about(folder / "metrics.parquet")
     hardware = {
         name
@@ -27,13 +27,12 @@ def section(folder: Path, command: str) -> Iterator[str]:
         for name in row.get("scored_on", [])
         + ([] if row["is_shipped"] else row.get("hardware", []))
     }
-    yield f"## The `{facts['preset']}` preset"
+    yield f"# The `{facts['preset']}` preset"
     yield f"```sh\n{command}\n```"
     yield f"Hardware: {'; '.join(sorted(hardware))}. {_cost(folder)}"
     yield from _stories(folder)
     tables = (folder / "tables.md").read_text(encoding="utf-8").partition("\n\n")[2].strip()
-    folded = _METHODS.sub(r"<details><summary>Every row</summary>\n\n\g<0>\n\n</details>", tables)
-    yield re.sub(r"^#", "##", folded, flags=re.M)
+    yield _METHODS.sub(r"<details><summary>Every row</summary>\n\n\g<0>\n\n</details>", tables)
 
 
 def _cost(folder: Path) -> str:
@@ -59,18 +58,20 @@ def _stories(folder: Path) -> Iterator[str]:
             yield f"**This copy of the ROCStories training set has {count:,} stories.**"
 
 
-def published(page: str, runs: list[tuple[Path, str]]) -> str:
-    start, end = page.index(START), page.index(END)
-    old = [text.strip() for text in _SECTION.split(page[start:end])[1:]]
-    new = ["\n\n".join(section(folder, command)) for folder, command in runs]
-    by_heading = {text.partition("\n")[0]: text for text in old + new}
-    return page[:start] + "\n\n".join([START, *by_heading.values(), page[end:]])
+def publish(docs: Path, runs: list[tuple[Path, str]]) -> None:
+    """The summary's prose, and the pages of other presets, are kept as they are."""
+    for folder, command in runs:
+        preset = METRICS.read_about(folder / "metrics.parquet")["preset"]
+        write_text(docs / f"results/{preset}.md", "\n\n".join(page(folder, command)) + "\n")
+    text = (docs / "results.md").read_text(encoding="utf-8")
+    parts = [text[: text.index(START)] + START, *summary(docs / "results"), text[text.index(END) :]]
+    write_text(docs / "results.md", "\n\n".join(parts))
+    draw(docs / "results")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--run", nargs=2, action="append", required=True, metavar=("FOLDER", "COMMAND")
+        "--run", nargs=2, action="append", default=[], metavar=("FOLDER", "COMMAND")
     )
-    runs = [(Path(folder), command) for folder, command in parser.parse_args().run]
-    write_text(PAGE, published(PAGE.read_text(encoding="utf-8"), runs))
+    publish(ROOT / "docs", [(Path(folder), command) for folder, command in parser.parse_args().run])

@@ -8,7 +8,7 @@ from scripts.describe_config import SECTIONS, reference
 from seamline.config import schema
 from seamline.runtime.paths import ROOT
 
-PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
 
 
 def test_the_config_reference_is_current():

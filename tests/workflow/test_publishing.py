@@ -1,31 +1,33 @@
-"""docs/results.md is made of a run's own files."""
+"""The pages of results are made of a run's own files."""
 
 import re
+import shutil
 
 from dag import TABLES
+from publish_results import publish
 
-from scripts.publish_results import END, START, published
+from seamline.runtime.paths import ROOT
 
 
-def test_the_page_gets_every_table_and_keeps_its_prose(finished):
-    runs = [(finished / "results/test", "snakemake --cores 2")]
-    page = published(f"# Results\n\n{START}\n\nold figures\n\n{END}\n\n## Findings\n", runs)
+def test_a_run_gets_a_page_of_every_table_and_the_other_pages_stay(finished, tmp_path):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    publish(docs, [(finished / "results/test", "snakemake --cores 2")])
+    page = (docs / "results/test.md").read_text()
     lines = re.findall(r"^\|.*", (finished / TABLES).read_text(), re.M)
     assert lines
     assert re.findall(r"^\|.*", page, re.M) == lines
-    assert page.startswith("# Results\n")
-    assert page.endswith("## Findings\n")
-    assert "old figures" not in page
-    assert "```sh\nsnakemake --cores 2\n```" in page
+    assert page.startswith("# The `test` preset\n\n```sh\nsnakemake --cores 2\n```")
     jobs = len(list(finished.glob("results/test/benchmarks/**/*.tsv")))
     assert re.search(rf"Hardware: \w.* thread.* Its {jobs} jobs took", page)
-    assert published(page, runs) == page
+    for name in ("results.md", "results/laptop.md", "results/full.md"):
+        assert (docs / name).read_text() == (ROOT / "docs" / name).read_text()
 
 
-def test_a_run_replaces_its_own_preset_and_no_other(finished):
-    stale, other = "## The `test` preset\n\nold figures", "## The `full` preset\n\n| costly |"
-    runs = [(finished / "results/test", "snakemake")]
-    page = published(f"{START}\n\n{stale}\n\n{other}\n\n{END}\n", runs)
-    assert "old figures" not in page
-    assert re.findall(r"^## The `(\w+)` preset", page, re.M) == ["test", "full"]
-    assert page.endswith(f"\n\n{other}\n\n{END}\n")
+def test_the_summary_follows_the_complete_tables(tmp_path):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    full = docs / "results/full.md"
+    first = r"(?m)^(\| Pruned Graph +\| ROCStories +\| )[^|]*"
+    full.write_text(re.sub(first, r"\g<1>0.123 [0.100, 0.150] ", full.read_text(), count=1))
+    publish(docs, [])
+    row = r"\| Pruned Graph +\|[^|]*\| 0.123 \[0.100, 0.150\] \| 0.822"
+    assert re.search(row, (docs / "results.md").read_text())

@@ -1,0 +1,82 @@
+"""One table for each paper, and one chart, made of the complete tables in docs/results/."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from seamline.evaluation.markdown import table
+
+Rows = dict[str, list[str]]  # by system: its main figure, and the published one
+
+MISSING = "–"
+# Each is the heading of a section in a run's page, and that of its part.
+STORIES = ("Ordering: ROCStories", "Test")
+ARXIV, TOEFL = (
+    ("Table 3: not trained on TOEFL", "arXiv"),
+    ("Table 3: not trained on TOEFL", "TOEFL"),
+)
+
+
+def rows(page: Path, section: str, part: str) -> Rows:
+    found: Rows = {}
+    text = _under(_under(page.read_text(encoding="utf-8"), section), part)
+    for block in re.findall(r"(?:^\|.*\n)+", text, re.M):
+        header, _, *lines = (
+            [cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()
+        )
+        if "published" in header:
+            at = header.index("published")
+            found |= {re.sub(r" \(.*\)$", "", line[0]): line[at - 1 : at + 1] for line in lines}
+    return found
+
+
+def _under(text: str, heading: str) -> str:
+    """Up to the next heading of its level or a higher one."""
+    if not (start := re.search(rf"^(#+) {re.escape(heading)}.*\n", text, re.M)):
+        return ""
+    return re.split(rf"^#{{1,{len(start[1])}}} ", text[start.end() :], flags=re.M)[0]
+
+
+def _beside(folder: Path, where: tuple[str, str]) -> Rows:
+    """Of the systems that have a published figure: `laptop`'s, `full`'s and that one."""
+    small, full = (rows(folder / f"{preset}.md", *where) for preset in ("laptop", "full"))
+    return {
+        name: [ours, full.get(name, [MISSING])[0], published]
+        for name, (ours, published) in small.items()
+        if published != MISSING
+    }
+
+
+def summary(folder: Path) -> Iterator[str]:
+    columns = ["`laptop`", "`full`", "published"]
+    yield "### Pruned Graph: Kendall's τ on ROCStories"
+    yield table(["System", *columns], ([n, *own] for n, own in _beside(folder, STORIES).items()))
+    yield "### InsertGNN: accuracy (%), trained on arXiv, where chance is 25"
+    arxiv = _beside(folder, ARXIV)
+    yield table(
+        ["System", *(f"{corpus}, {each}" for corpus in ("arXiv", "TOEFL") for each in columns)],
+        ([n, *arxiv.get(n, [MISSING] * 3), *own] for n, own in _beside(folder, TOEFL).items()),
+    )
+
+
+def draw(folder: Path) -> None:
+    figure = Figure((10, 4.6), layout="constrained")
+    panels = {"Kendall's τ on ROCStories": STORIES, "Insertion accuracy on arXiv (%)": ARXIV}
+    for axes, (title, where) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+        found = sorted(_beside(folder, where).items(), key=lambda row: float(row[1][2]))
+        for column, label in enumerate(["here, on a part of the data", "here, on all of it"]):
+            cells = {y: own[column] for y, (_, own) in enumerate(found) if own[column] != MISSING}
+            figures = (map(float, re.findall(r"-?[\d.]+", cell)) for cell in cells.values())
+            values, lows, highs = zip(*figures, strict=True)
+            axes.hlines(list(cells), lows, highs, color=f"C{column}")
+            axes.plot(values, list(cells), "o", color=f"C{column}", label=label, markersize=4)
+        axes.plot([float(own[2]) for _, own in found], range(len(found)), "kx", label="published")
+        axes.set_yticks(range(len(found)), [name.partition(" of ")[0] for name, _ in found])
+        axes.set_title(title)
+        axes.grid(alpha=0.3)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "seamline"}):
+        figure.savefig(folder / "against-published.svg", metadata={"Date": None})
