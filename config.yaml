@@ -54,7 +54,7 @@ training:
   encoder_dropout: true  # false turns a pretrained part's dropout off, which suits short training
   patience: 2  # epochs without a better validation score before stopping; null never stops
   like_sized: false  # whether a batch holds puzzles of like length, which spares padding
-  mixed_precision: false  # bfloat16 arithmetic when training on CUDA
+  mixed_precision: false  # bfloat16 arithmetic when training on CUDA, and on a CPU if `precision` is bfloat16
   limit: null  # training puzzles to use of each corpus; null is all
   validation_limit: null  # validation puzzles to use of each corpus, for epochs and calibration; an inserter is scored on no others
 

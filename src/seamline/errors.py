@@ -54,4 +54,4 @@ def note_once(message: str) -> None:
 
 def shortened(text: str, most: int = 50) -> str:
     plain = " ".join(text.split())
-    return plain if len(plain) <= most else plain[:most].rsplit(" ", 1)[0] + "..."
+    return plain if len(plain) <= most else plain[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "..."

@@ -98,6 +98,23 @@ def test_every_model_runs_in_mixed_precision(started, monkeypatch):
     assert all(0 <= confidence <= 1.001 for confidence in filter(None, confidences(guesses)))
 
 
+@pytest.mark.parametrize("name", ["positions"])
+@pytest.mark.parametrize(
+    ("arithmetic", "is_set", "is_mixed"),
+    [("bfloat16", True, True), ("bfloat16", False, False), ("float32", True, False)],
+)
+def test_a_cpu_trains_in_bfloat16_if_both_settings_ask(
+    started, arithmetic, is_set, is_mixed, monkeypatch
+):
+    (run, data), seen = started, set()
+    loss = run.model.loss
+    run.model.loss = lambda *given: seen.add(torch.is_autocast_enabled("cpu")) or loss(*given)
+    monkeypatch.setattr(precision, "_current", arithmetic)
+    settings = run.recipe.training.model_copy(update={"mixed_precision": is_set})
+    loop.fit(run.model, data, settings, 0, None)
+    assert seen == {is_mixed}
+
+
 @every_pooling
 def test_rounded_vectors_are_close_and_cached_apart(minilm, pooling, tmp_path, monkeypatch):
     texts = stories(1)[0]

@@ -46,8 +46,9 @@ def fit(
     optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
     peaks = [group["lr"] for group in optimizer.param_groups]
     progress = checkpoints.restore(average, optimizer) if checkpoints else Progress()
-    is_asked_for = settings.mixed_precision or precision.is_mixed()
-    is_mixed = is_asked_for and device.type == "cuda" and precision.suits(device)
+    # A CPU needs both, since many only emulate bfloat16.
+    asked = (settings.mixed_precision, precision.is_mixed())
+    is_mixed = (any if device.type == "cuda" else all)(asked) and precision.suits(device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     pace = None
 
