@@ -1,6 +1,6 @@
 """Measure what 8-bit weights cost the shipped models, on a corpus's validation puzzles.
 
-Usage: python scripts/measure_rounding.py results/full/corpora/prose best fast
+Usage: python scripts/measure_rounding.py results/full/corpora/prose best fast [--every 3]
 """
 
 import argparse
@@ -36,9 +36,10 @@ def answers_of(core: Core, puzzles: list[Puzzle], cache_dir: Path) -> Iterator[A
             yield from (each.slot for each in inserter.place(list(map(question_of, part))))
 
 
-def main(corpus: Path, rows: list[str], cache_dir: Path) -> None:
+def main(corpus: Path, rows: list[str], every: int, cache_dir: Path) -> None:
     truth = {a.id: a.value for a in read_answers(corpus / "answers.parquet", ["validation"])}
     puzzles = [each for each in stream_puzzles(corpus / "puzzles.parquet") if each.id in truth]
+    puzzles = puzzles[::every]
     lines = []
     for row in rows:
         cores = (
@@ -66,5 +67,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("rows", nargs="+")
+    parser.add_argument("--every", type=int, default=1, help="take every so-manyth puzzle")
     parser.add_argument("--cache-dir", type=Path, default=Path("results/cache"))
     main(**vars(parser.parse_args()))

@@ -1,4 +1,4 @@
-# One stage of training on from the shipped weights: about two core-hours without a GPU.
+# One stage of training on from the shipped weights: about three core-hours without a GPU.
 # Another seed meets other paragraphs. docs/own-models.md has the commands.
 preset: full
 rows: [judge_next, best_next, fast_next]
@@ -15,7 +15,7 @@ experiments:
     train: [prose_questions, story_questions, arxiv]
     uses: fast
     training:
-      epoch_size: 2400
+      epoch_size: 2800
       validation_limit: 10  # fit.yaml calibrates
       weights: &weights
         {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5,
