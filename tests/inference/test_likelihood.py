@@ -39,6 +39,29 @@ def test_shared_prefixes_give_the_scores_of_one_pass_for_each_slot(tiny_lm, ends
         assert np.diff(gains) == pytest.approx(np.diff(filled), abs=1e-3)
 
 
+def test_the_links_of_a_gap_are_those_of_plain_passes(tiny_lm):
+    scorer = scorer_of(tiny_lm, window=512, before="\n", after="\n")
+    gaps = [("Tom ran.", "He cried."), ("", "He cried."), ("Tom ran.", "")]
+    candidates = ["He fell.", "It is May."]
+
+    def plain(*texts, ended=False):
+        tokens = scorer.tokens(" ".join(texts))
+        return plain_log_likelihood(scorer, tokens if ended else tokens[:-1])
+
+    expected = [
+        [
+            [
+                plain(before, each) - plain(before) - plain(each),
+                plain(before, each, after, ended=not after) - plain(before, each),
+            ]
+            for each in candidates
+        ]
+        for before, after in gaps
+    ]
+    assert scorer.links(gaps, candidates) == pytest.approx(np.array(expected), abs=1e-3)
+    assert np.isfinite(scorer.links([("Go on. " * 900,) * 2], ["So long. " * 900])).all()
+
+
 def test_a_long_text_is_read_through_a_window_around_each_slot(tiny_lm):
     sentences = [sentence for paragraph in paragraphs(9) for sentence in paragraph]
     question, scorer = every_gap(sentences, 5), scorer_of(tiny_lm, window=128)

@@ -68,6 +68,14 @@ def test_a_repeated_paragraph_and_a_list_give_no_question():
     assert [piece.sentences for piece in quiz_making.pieces_of(passages)] == prose()[:1]
 
 
+def test_the_sentence_to_insert_is_short_and_holds_no_half_of_a_quotation():
+    halves = ['"I lost the hook.', "So I went home.”", "(It was May.", "It was " + "so " * 50]
+    assert not any(map(quiz_making.stands_alone, halves))
+    assert quiz_making.stands_alone('He said "no" (twice), and Tom’s “yes” was lost.')
+    quoted = '"' + prose()[0][0] + '" ' + " ".join(f'"{each}' for each in prose()[0][1:])
+    assert seamline.quiz(quoted) == []
+
+
 def test_a_question_whose_own_words_look_like_marks_is_dropped():
     segments = ["Take plan [A] first.", "Two.", "Three.", "Four.", ""]
     assert not reads_back(

@@ -23,12 +23,13 @@ class Removal(NamedTuple):
         return float(np.delete(self.trailing, self.sentence).min())
 
 
-def removals(model: Inserter, sentences: Sequence[str]) -> list[Removal]:
-    """Never of the first sentence, without which the rest has no beginning."""
+def removals(model: Inserter, sentences: Sequence[str], takeable: list[int]) -> list[Removal]:
     assert model.judge
     assert model.orderer
+    if not takeable:
+        return []
     written, [scores] = list(range(len(sentences))), model.orderer.scores([sentences])
-    orders = {i: [moved(written, i, gap) for gap in written] for i in written[1:]}
+    orders = {i: [moved(written, i, gap) for gap in written] for i in takeable}
     rough = [Removal(i, scores.of([written]) - scores.of(own)) for i, own in orders.items()]
     tried = sorted(rough, key=lambda each: -each.margin)[:TRIED]
     distinct = list(dict.fromkeys(tuple(o) for each in tried for o in orders[each.sentence]))

@@ -13,8 +13,9 @@ from seamline.runtime.hashing import content_order
 from seamline.text.splitting import split_sentences
 
 CONTEXT = 2  # sentences on either side of a gap; none is read past the next gap
-# Of the judge's score, of its log-probability that the candidate is in place, and of the orderer's.
-WEIGHTS = np.array([0.6, 0.6, 0.6])
+# Of the judge's score, its log-probability that the candidate is in place, the orderer's score and
+# the language model's two links. They were fitted on validation prose.
+WEIGHTS = np.array([1.0, 0.2, 0.4, 0.06, 0.11])
 
 
 def fill(
@@ -27,17 +28,20 @@ def fill(
 
 
 def evidence(model: Inserter, segments: Sequence[str], candidates: Sequence[str]) -> np.ndarray:
-    """[gaps, candidates, WEIGHTS]. The orderer is asked only where there is no judge."""
-    sentences = list(map(split_sentences, segments))
+    """[gaps, candidates, WEIGHTS], with zeros for a scorer that the model lacks."""
+    sides = list(pairwise(map(split_sentences, segments)))
     asked = [
         ([*before[-CONTEXT:], *after[:CONTEXT], candidate], [len(before[-CONTEXT:])])
-        for before, after in pairwise(sentences)
+        for before, after in sides
         for candidate in candidates
     ]
+    rows = np.zeros((len(asked), len(WEIGHTS)))
     if model.judge:
         verdicts = model.judge.slots(asked)
-        rows = [[v.scores[0], log_softmax(v.kinds)[0, Kind.IN_PLACE], 0] for v in verdicts]
-    else:
-        assert model.orderer
-        rows = [[0, 0, scores[0]] for scores in model.orderer.slots(asked)]
-    return np.array(rows).reshape(len(segments) - 1, len(candidates), -1)
+        rows[:, :2] = [[v.scores[0], log_softmax(v.kinds)[0, Kind.IN_PLACE]] for v in verdicts]
+    if model.orderer:
+        rows[:, 2] = [scores[0] for scores in model.orderer.slots(asked)]
+    if model.likelihood:
+        gaps = [(" ".join(before[-CONTEXT - 1 :]), " ".join(after[:1])) for before, after in sides]
+        rows[:, 3:] = model.likelihood.links(gaps, candidates).reshape(-1, 2)
+    return rows.reshape(len(sides), len(candidates), -1)

@@ -13,6 +13,8 @@ from seamline.inference.knockout import knock_out, lazy_gains, past_horizon
 from seamline.runtime.pretrained import Checkpoint
 from seamline.text.question import Question, shared_start
 
+LINKING_TOKENS = 24  # of the text after a gap; later ones depend little on what fills it
+
 
 class _Branch(NamedTuple):
     """A filled paragraph, which leaves the unfilled one at token `fork`."""
@@ -43,11 +45,44 @@ class Likelihood:
     def gains(self, questions: Sequence[Question]) -> list[np.ndarray]:
         return list(map(np.array, self.model.map(self._gains, questions)))
 
+    def links(self, gaps: Sequence[tuple[str, str]], candidates: Sequence[str]) -> np.ndarray:
+        """[gaps, candidates, 2], of gaps that are given as the text before and after them.
+
+        The two are log p(candidate | before) - log p(candidate), and log p(the first words after
+        it | both).
+        """
+        tokenizer = self.model.tokenizer
+        half = min(self.window, tokenizer.conventions.limit) // 2
+        opening, closing = self._ends()
+        opening = opening or tokenizer.encode(["\n"])[0]  # a first token is given no probability
+
+        def encoded(text: str, lead: str = "") -> list[int]:
+            return tokenizer.encode([lead + " ".join(text.split())])[0] if text.strip() else []
+
+        def alone(candidate: str) -> float:
+            return float(self.model.read(opening[-1:] + encoded(candidate)[:half])[0].sum())
+
+        def within(gap: tuple[str, str]) -> list[tuple[float, float]]:
+            before = opening[-1:] + encoded(gap[0])[-(half // 2) :]
+            after = (encoded(gap[1], " ") or closing)[: min(LINKING_TOKENS, half // 4)]
+            memory, found = self.model.read(before)[1] if before[1:] else None, []
+            for candidate in candidates:
+                own = encoded(candidate, " " * bool(before[1:]))[:half]
+                read, _ = self.model.read([before[-1], *own, *after], memory, len(before) - 1)
+                found.append((read[: len(own)].sum(), read[len(own) :].sum()))
+            return found
+
+        usual = np.array([[each, 0] for each in self.model.map(alone, candidates)])
+        return np.array(list(self.model.map(within, gaps))) - usual
+
     def tokens(self, text: str) -> list[int]:
+        before, after = self._ends()
+        return [*before, *self.model.tokenizer.encode([" ".join(text.split())])[0], *after]
+
+    def _ends(self) -> list[list[int]]:
         tokenizer = self.model.tokenizer
         opening = tokenizer.conventions.opening if self.before is None else self.before
-        before, after = tokenizer.encode([opening, self.after], special=True)
-        return [*before, *tokenizer.encode([" ".join(text.split())])[0], *after]
+        return tokenizer.encode([opening, self.after], special=True)
 
     def _gains(self, question: Question) -> list[float]:
         limit = self.model.tokenizer.conventions.limit

@@ -14,7 +14,6 @@ def fill(requests: Iterable[ToFill], model: models.Model, device: str) -> Iterat
         texts = (
             list(map(plain_text, each)) for each in (request.slots.segments, request.candidates)
         )
-        scorers = models.load_scorers(model, device, needs_both=False)
-        chosen, chances = filler.fill(scorers, *texts)
+        chosen, chances = filler.fill(models.load_filler(model, device), *texts)
         sentences = {gap: request.candidates[index] for gap, index in enumerate(chosen)}
         yield Filling(request.id, chosen, chances, request.slots.filled(sentences))

@@ -42,15 +42,19 @@ def load(model: Model, task: Task, device: str) -> Any:
     return _kept(folder.resolve(), task, device, stamp)
 
 
-def load_scorers(model: Model, device: str, needs_both: bool = True) -> "Inserter":
+def load_scorers(model: Model, device: str) -> "Inserter":
     """For the commands that ask an orderer and a judge, and no language model."""
+    found = load_filler("judge" if model in (None, "best") else model, device)
+    if not (found.orderer and found.judge):
+        raise SeamlineError("this command needs an orderer and a judge, as `best` has")
+    return found
+
+
+def load_filler(model: Model, device: str) -> "Inserter":
     from seamline.inference.inserter import Inserter
 
-    found = load("judge" if model in (None, "best") else model, "insertion", device)
-    needed = all if needs_both else any
-    if not (isinstance(found, Inserter) and needed([found.orderer, found.judge])):
-        wanted = "an orderer and a judge" if needs_both else "an orderer or a judge"
-        raise SeamlineError(f"this command needs a model with {wanted}, such as `best`")
+    if not isinstance(found := load(model, "insertion", device), Inserter):
+        raise SeamlineError("this command needs a model of the shipped kinds, such as `best`")
     return found
 
 

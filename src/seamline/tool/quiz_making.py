@@ -19,6 +19,7 @@ from seamline.tool.quiz_text import reads_back
 from seamline.tool.results import InsertionQuestion, OrderingQuestion, QuizQuestion
 
 SLOTS, MOST_SENTENCES = 4, 8  # a piece of a paragraph has at least as many sentences as slots
+MOST_WORDS = 50  # in a sentence to insert, which a pupil must keep in mind
 ORDERED = (5, 4)  # sentences in an ordering question; the second is tried if the first is unfair
 # Margins in log-odds, chosen on validation prose: the least that is fair, and that is easier.
 FAIR = {"insert": 3.0, "order": 0.5}
@@ -89,10 +90,19 @@ def pieces_of(passages: Iterable[Passage]) -> list[Piece]:
     return pieces
 
 
+def stands_alone(sentence: str) -> bool:
+    """Half of a pair of quotes or brackets shows a sentence's place without any reading."""
+    is_paired = all(sentence.count(left) == sentence.count(right) for left, right in ("“”", "()"))
+    return is_paired and sentence.count('"') % 2 == 0 and len(sentence.split()) <= MOST_WORDS
+
+
 def insertion_forms(model: Inserter, piece: Piece, rng: random.Random) -> Forms:
     """The wrong slots are the most tempting ones on either side of the true one."""
     forms: Forms = {}
-    for removal in sorted(fairness.removals(model, piece.words), key=lambda each: each.margin):
+    # Without its first sentence, the rest would have no beginning.
+    takeable = [i for i, sentence in enumerate(piece.words) if i and stands_alone(sentence)]
+    removals = fairness.removals(model, piece.words, takeable)
+    for removal in sorted(removals, key=lambda each: each.margin):
         taken, ranked = removal.sentence, removal.trailing.argsort(kind="stable").tolist()
         rest = [*piece.sentences[:taken], *piece.sentences[taken + 1 :]]
         before, after = [g for g in ranked if g < taken], [g for g in ranked if g > taken]
