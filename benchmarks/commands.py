@@ -20,7 +20,7 @@ from seamline.errors import SeamlineError
 from seamline.runtime.paths import ROOT
 
 RELEASE = "f801168"
-DRAFT_WORDS = 3100
+STORIES, DRAFT_WORDS = 1000, 3100
 _PROGRAM = """
 import atexit, re, runpy, sys
 status = lambda: re.findall(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[0]
@@ -69,7 +69,9 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     with TemporaryDirectory() as folder:
         commands = Commands(Path(folder))
         commands.unpack_the_release()
-        stories = [{"sentences": p.parts} for p in puzzles_of(texts.stories(200), "ordering")[0]]
+        stories = [
+            {"sentences": p.parts} for p in puzzles_of(texts.stories(STORIES), "ordering")[0]
+        ]
         abstracts = texts.abstracts(20)
         asked = [
             {"segments": p.parts, "sentence": p.missing}
@@ -108,7 +110,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
             partial(commands.ours, "order", many, "--model", "fast"),
             rounds=1,
         )
-        work, baseline = f"{len(stories)} stories with `fast`", "BERT-base over the ten pairs"
+        work, baseline = f"{len(stories):,} stories with `fast`", "BERT-base over the ten pairs"
         yield timed.ratio(
             work, baseline, 45 if has_vnni else 25, _agreement(timed.theirs, timed.ours)
         )

@@ -15,7 +15,7 @@ from support import CPU, paragraphs, stories
 import seamline
 from seamline.inference import loading
 from seamline.inference.answers import Shuffled
-from seamline.inference.onnx_backend.outliers import SplitLinear
+from seamline.inference.onnx_backend.outliers import SmoothedLinear, SplitLinear
 from seamline.inference.onnx_backend.sessions import OnnxBackend
 from seamline.inference.onnx_backend.store import Converted
 from seamline.inference.torch_backend.networks import TorchBackend, TorchNetwork
@@ -93,9 +93,13 @@ def test_a_warm_answer_needs_no_training_stack_and_no_network(both, arguments, t
     assert "Tom ran a race." in result.stdout
 
 
-def test_setting_outliers_apart_changes_no_product():
+@pytest.mark.parametrize("outputs", [5, 50])
+def test_smoothing_evens_the_channels_out_and_changes_no_product(outputs):
     torch.manual_seed(0)
-    layer, x = torch.nn.Linear(40, 5), torch.randn(2, 3, 40) * torch.logspace(-1, 2, 40)
+    layer, x = torch.nn.Linear(40, outputs), torch.randn(2, 3, 40) * torch.logspace(-1, 2, 40)
+    smoothed = SmoothedLinear(layer, x.flatten(0, 1))
+    torch.testing.assert_close(smoothed(x), layer(x), atol=1e-4, rtol=0)
+    assert smoothed.shrink[-1] < smoothed.shrink[0] / 2
     split = SplitLinear(layer, x.flatten(0, 1))
     torch.testing.assert_close(split(x), layer(x), atol=1e-4, rtol=0)
     assert not split.rounded[-10:].any()

@@ -101,6 +101,22 @@ def test_the_language_model_reads_only_the_slots_that_are_still_in_the_running(j
         assert sum(screened.probabilities) == pytest.approx(1)
 
 
+def test_the_judge_skips_the_slots_that_the_orderer_rules_out(started, judge):
+    parts = started("one_pass")[0].model.eval().core, load_run(judge, CPU).model.eval().core
+    whole = Inserter(np.ones(2), None, *parts)
+    wide, narrow = (replace(whole, judged_within=within) for within in (1e9, 1e-9))
+    questions = [Question(["", *story[1:], ""], story[0]) for story in stories(8)[4:]]
+    assert wide.place(questions) == whole.place(questions)
+    for full, own, placed in zip(
+        whole.evidence(questions), narrow.evidence(questions), narrow.place(questions), strict=True
+    ):
+        first = full.scores[:, 0].argmax()
+        assert (len(own.verdicts.scores), placed.slot) == (1, first)
+        assert own.scores[first] == pytest.approx(full.scores[first], abs=1e-4)
+    [many] = narrow.evidence([Question(["", *stories(1)[0], ""], "It rained.")])
+    assert len(many.verdicts.scores) == 6
+
+
 @pytest.mark.parametrize(("sure_above", "is_asked"), [(1, True), (0, False)])
 def test_the_judge_reranks_only_an_unsure_orderer(started, judge, tmp_path, sure_above, is_asked):
     options = {"sure_above": sure_above, "judged_orders": 120}

@@ -82,6 +82,7 @@ models:
       window: 512  # tokens; in a longer text, a slot is judged by the text around it
       horizon: null  # drop a slot that trails this many tokens after the sentence, which is faster but rougher; null reads each to the end
       rivals_within: null  # read only the slots whose log-odds trail the first by less than this, as the rows that it `uses` score them; null reads all
+      judged_within: null  # of up to five slots, a judge reads only those whose score by the orderer trails the first by less than this; null reads all
       before: "\n"  # what the model reads first; null is its own start token
       after: "\n"  # what is scored after the paragraph
 
@@ -130,7 +131,7 @@ experiments:
     shipped: true
   fused_fast: {<<: *likelihood, label: Likelihood and fast, uses: fast}
   fused_best: {<<: *likelihood, label: Likelihood and best, uses: best}
-  fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge], options: {rivals_within: 1.5}}
+  fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge], options: {rivals_within: 1.0, judged_within: 2.5}}
   insert_fast: {<<: *likelihood, label: fast as an inserter, model: fusion, uses: fast, features: *minilm}
   insert_best: {<<: *likelihood, label: Judge and best, model: fusion, uses: [best, judge], features: *roberta}
 

@@ -183,6 +183,7 @@ class InsertGNNOptions(Options):
     dropout: Dropout
     attention_dropout: Dropout
     loss_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
+    standardise: bool = False
 
     @model_validator(mode="after")
     def _something_is_trained(self) -> Self:
@@ -285,6 +286,7 @@ class LikelihoodOptions(PretrainedOptions):
     after: str = ""
     horizon: PositiveInt | None = None
     rivals_within: PositiveFloat | None = None
+    judged_within: PositiveFloat | None = None
 
 
 class ChatOptions(UntrainedOptions):
@@ -293,6 +295,7 @@ class ChatOptions(UntrainedOptions):
 
 class LocalChatOptions(ChatOptions, PretrainedOptions):
     reply_tokens: PositiveInt
+    letters: bool = False
 
 
 class EndpointOptions(ChatOptions):

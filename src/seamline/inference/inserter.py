@@ -15,11 +15,13 @@ from seamline.inference.orderer import Orderer
 from seamline.text.question import Question
 
 MOST_RIVALS = 4  # slots that the language model reads after a screening
+FEW_SLOTS = 5  # `judged_within` was chosen on exam questions, so the judge reads every slot of more
+JUDGE_PER_ORDERER = 0.5  # how the judge's score moves with the orderer's, on validation prose
 
 
 class Evidence(NamedTuple):
     scores: np.ndarray  # [slots, scorers]: the orderer's, then the judge's
-    verdicts: SlotVerdicts | None
+    verdicts: SlotVerdicts | None  # of the slots that the judge read
 
 
 class Contest(NamedTuple):
@@ -36,6 +38,7 @@ class Inserter:
     belonging: np.ndarray | None = None
     rivals_within: float | None = None
     screening: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    judged_within: float | None = None
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
         evidence, placements = self.evidence(questions), []
@@ -55,16 +58,26 @@ class Inserter:
 
     def evidence(self, questions: Sequence[Question]) -> list[Evidence]:
         asked = [question.units() for question in questions]
-        verdicts = self.judge.slots(asked) if self.judge else []
-        columns = [self.orderer.slots(asked)] if self.orderer else []
-        columns += [[each.scores for each in verdicts]] if verdicts else []
-        return [
-            Evidence(
-                np.array([column[number] for column in columns]).reshape(-1, question.slots).T,
-                verdicts[number] if verdicts else None,
-            )
-            for number, question in enumerate(questions)
-        ]
+        scores = [np.zeros((question.slots, 0)) for question in questions]
+        if self.orderer:
+            scores = [each[:, None] for each in self.orderer.slots(asked)]
+        if not self.judge:
+            return [Evidence(own, None) for own in scores]
+        read, found = list(map(self._worth_judging, scores)), []
+        verdicts = self.judge.slots(
+            [
+                (units, [gaps[slot] for slot in slots])
+                for (units, gaps), slots in zip(asked, read, strict=True)
+            ]
+        )
+        for own, slots, verdict in zip(scores, read, verdicts, strict=True):
+            judged = np.zeros(len(own))
+            if len(slots) < len(own):  # an unread slot trails the orderer's first as is usual
+                first = verdict.scores[own[slots].argmax()]
+                judged = first + JUDGE_PER_ORDERER * (own[:, 0] - own.max())
+            judged[slots] = verdict.scores
+            found.append(Evidence(np.column_stack([own, judged]), verdict))
+        return found
 
     def contests(self, questions: Sequence[Question], evidence: list[Evidence]) -> list[Contest]:
         """The language model reads only the slots that are still in the running, if two are."""
@@ -83,6 +96,11 @@ class Inserter:
             for n, gains in zip(asked, self.likelihood.gains(list(asked.values())), strict=True):
                 found[n] = found[n]._replace(scores=np.column_stack([gains, found[n].scores]))
         return found
+
+    def _worth_judging(self, scores: np.ndarray) -> np.ndarray:
+        if self.judged_within is None or not self.orderer or len(scores) > FEW_SLOTS:
+            return np.arange(len(scores))
+        return np.flatnonzero(scores >= scores.max() - self.judged_within)
 
     def _screened(self, own: Evidence) -> np.ndarray:
         is_screened = self.rivals_within is not None

@@ -62,14 +62,13 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
         reader = Reader(backend.network(folder), options["max_tokens"])
         settings = {name: options[name] for name in ("passes", "sure_above", "judged_orders")}
         return Orderer(reader, **settings, **fitted, judge=judge, revision=revision_of(folder))
-    likelihood, rivals_within = None, options.pop("rivals_within", None)
+    likelihood = None
+    limits = {name: options.pop(name, None) for name in ("rivals_within", "judged_within")}
     if model == "likelihood":
         checkpoint = Checkpoint(**description["inputs"]["encoder"])
         likelihood = Likelihood(backend.language_model(checkpoint), checkpoint, **options)
     orderer = next((each for each in partners if isinstance(each, Orderer)), None)
-    return Inserter(
-        likelihood=likelihood, orderer=orderer, judge=judge, rivals_within=rivals_within, **fitted
-    )
+    return Inserter(likelihood=likelihood, orderer=orderer, judge=judge, **limits, **fitted)
 
 
 def _is_a_gpu(device: str) -> bool:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import onnx
+import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from seamline.inference.onnx_backend.outliers import ROUNDED, set_outliers_apart
+from seamline.inference.onnx_backend.outliers import ROUNDED, SmoothedLinear, SplitLinear, even_out
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend.networks import TorchBackend, cache_argument, chances_of
 from seamline.inference.torch_backend.tokenizer import HubTokenizer
@@ -69,7 +70,7 @@ def export(source: Path | Checkpoint, target: Path) -> None:
         module, tokenizer, example, pretrained = _causal(source, lines)
     given = tuple(values for values, _ in example.values())
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
-    set_outliers_apart(pretrained, given[0])
+    even_out(pretrained, given[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
     words = pretrained.get_input_embeddings()  # most of the file
     words.weight = nn.Parameter(words.weight.half())
     words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
@@ -103,6 +104,20 @@ def export(source: Path | Checkpoint, target: Path) -> None:
             reduce_range=True,
             nodes_to_quantize=rounded,
         )
+    _optimise(target)
+
+
+def _optimise(file: Path) -> None:
+    """Once, instead of at every start; at a level that suits any processor."""
+    settings = onnxruntime.SessionOptions()
+    settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    settings.optimized_model_filepath, settings.log_severity_level = str(file), 3
+    onnxruntime.InferenceSession(
+        file.read_bytes(),
+        settings,
+        ["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # its kernel is slower than its two parts'
+    )
 
 
 def _heads(run: Path, lines: list[str]) -> tuple[nn.Module, HubTokenizer, Example, Any]:

@@ -1,8 +1,8 @@
-"""Keeping in float32 the few inputs of each layer that 8 bits would serve badly.
+"""Evening out each layer's inputs, so that 8 bits serve them well.
 
 A handful of a transformer's channels are tens of times larger than the rest, and so are a few
-tokens. Rounded together with those, the others would lose most of their digits
-(Dettmers et al. 2022).
+tokens. Rounded together with those, the others would lose most of their digits. So a part of each
+channel's size moves from the inputs to the weights (Xiao et al. 2023).
 """
 
 from functools import partial
@@ -11,13 +11,42 @@ import torch
 from torch import Tensor, nn
 
 EXACT_CHANNELS = 32
-SMOOTHING = 0.4  # how far a channel's size moves from the inputs to the weights (Xiao et al. 2023)
 SENSITIVE = "down_proj"  # the language model's layers that would give most of its error
 ROUNDED = ".rounded"  # ends the name of each matrix that is to have 8 bits
 
 
+class SmoothedLinear(nn.Module):
+    """The same map. Tokens differ most inside a feed-forward block, and are evened out there."""
+
+    shrink: Tensor
+    rounded: Tensor
+
+    def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
+        """`inputs` are [tokens, channels], of a specimen."""
+        super().__init__()
+        peaks = inputs.abs().amax(0)
+        # A channel that is quiet in the specimen may be loud in another text.
+        peaks = peaks.clamp(min=peaks.median())
+        shift = ((peaks + 1e-6) / (layer.weight.abs().amax(0) + 1e-6)) ** 0.5
+        self.register_buffer("shrink", 1 / shift)
+        self.register_buffer("rounded", (layer.weight * shift).T.contiguous())
+        self.bias, self.evens_tokens = layer.bias, layer.in_features > layer.out_features
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x * self.shrink
+        if self.evens_tokens:
+            scale = x.abs().amax(-1, keepdim=True) + 1e-6
+            y = (x / scale) @ self.rounded * scale
+        else:
+            y = x @ self.rounded
+        return y if self.bias is None else y + self.bias
+
+
 class SplitLinear(nn.Module):
-    """The same map, as a sum of two. Each token enters the larger one at the same scale."""
+    """The same map, as a sum of two: slower and more exact, as the language model needs.
+
+    The largest channels stay in float32 (Dettmers et al. 2022), and every token is evened out.
+    """
 
     outliers: Tensor
     others: Tensor
@@ -30,7 +59,7 @@ class SplitLinear(nn.Module):
         peaks = inputs.abs().amax(0)
         # The first token is unlike all others.
         sizes = [each.square().mean(0).sqrt() + 1e-4 for each in (inputs[1:], layer.weight)]
-        shift = (sizes[0] / sizes[1]) ** SMOOTHING
+        shift = (sizes[0] / sizes[1]) ** 0.4
         outliers = peaks.topk(min(EXACT_CHANNELS, len(peaks) // 2)).indices.sort().values
         others = torch.ones_like(peaks).index_fill(0, outliers, 0)
         self.register_buffer("outliers", outliers)
@@ -47,16 +76,16 @@ class SplitLinear(nn.Module):
         return (rest / scale) @ self.rounded * scale + exact
 
 
-def set_outliers_apart(network: nn.Module, specimen: Tensor) -> None:
-    """In place. The outliers are the channels that are largest while it reads these tokens."""
-    split: dict[str, SplitLinear] = {}
+def even_out(network: nn.Module, specimen: Tensor, kind: type[nn.Module]) -> None:
+    """Make its linear layers of that kind, in place, by what they meet in these tokens."""
+    evened: dict[str, nn.Module] = {}
 
     def record(name: str, layer: nn.Linear, given: tuple[Tensor]) -> None:
-        split[name] = SplitLinear(layer, given[0].flatten(0, -2))
+        evened[name] = kind(layer, given[0].flatten(0, -2))
 
     for name, layer in network.named_modules():
         if isinstance(layer, nn.Linear) and not name.endswith(SENSITIVE):
             layer.register_forward_pre_hook(partial(record, name))
     network(input_ids=specimen.view(1, -1))
-    for name, layer in split.items():
+    for name, layer in evened.items():
         network.set_submodule(name, layer)

@@ -29,7 +29,7 @@ from seamline.runtime.versioned import Row
 log = logging.getLogger(__name__)
 
 # Raise it when a change gives the same weights another file; old ones then go unread.
-METHOD = 1
+METHOD = 2
 
 
 class ConversionError(SeamlineError):
@@ -76,6 +76,8 @@ class _Session:
                 settings.intra_op_num_threads, settings.log_severity_level = usable_cores(), 3
                 # Else threads that wait for a part of one pass would keep other passes off a core.
                 settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
+                levels = onnxruntime.GraphOptimizationLevel
+                settings.graph_optimization_level = levels.ORT_DISABLE_ALL  # the file is optimised
                 providers = ["CPUExecutionProvider"]
                 session = onnxruntime.InferenceSession(self._file.path(), settings, providers)
                 self._opened = session, StoredTokenizer(session.get_modelmeta().custom_metadata_map)

@@ -1,6 +1,7 @@
 """Seamline's own inserters, as they are fitted. inference/inserter.py applies them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -38,6 +39,8 @@ class Fusion(CoreSolver):
 
     With `rivals_within`, the orderer and the judge first screen the slots, by two weights of their
     own. The language model reads only the leading ones, which then share their probability anew.
+    With `judged_within`, the judge in turn skips the slots that the orderer rules out. The weights
+    are still fitted on its scores of all slots.
     """
 
     weights: Tensor
@@ -46,12 +49,12 @@ class Fusion(CoreSolver):
 
     def __init__(self, options: LikelihoodOptions | FusionOptions, inputs: Inputs) -> None:
         super().__init__()
-        self.likelihood, self.rivals_within = None, None
+        self.likelihood, self.rivals_within, self.judged_within = None, None, None
         if isinstance(options, LikelihoodOptions):
             self._language_model = TorchLanguageModel(inputs.encoder, torch.device("cpu"))
-            settings = options.model_dump(exclude={"rivals_within"})
+            settings = options.model_dump(exclude={"rivals_within", "judged_within"})
             self.likelihood = Likelihood(self._language_model, inputs.encoder, **settings)
-            self.rivals_within = options.rivals_within
+            self.rivals_within, self.judged_within = options.rivals_within, options.judged_within
         self.orderer: Orderer | None = None
         self.judge: Judge | None = None
         self.register_buffer("weights", torch.full([int(bool(self.likelihood))], WEIGHT))
@@ -70,6 +73,7 @@ class Fusion(CoreSolver):
             as_array(self.belonging),
             self.rivals_within if self._screens else None,
             as_array(self.screening),
+            self.judged_within,
         )
 
     def join(self, partner: Solver, revision: str) -> None:
@@ -83,7 +87,8 @@ class Fusion(CoreSolver):
         for batch, answers in validation:
             questions += questions_of(batch)
             truths += answers
-        evidence = remembering(self.core, self.cache_dir).evidence(questions)
+        unsparing = replace(self.core, judged_within=None)
+        evidence = remembering(unsparing, self.cache_dir).evidence(questions)
         if self._screens:
             screened = [(own.scores, truth) for own, truth in zip(evidence, truths, strict=True)]
             self.screening = fitted_to_choices(torch.full_like(self.screening, WEIGHT), screened)
