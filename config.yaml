@@ -53,6 +53,7 @@ training:
   frozen_layers: 0  # lowest layers of a pretrained part that stay as they are
   encoder_dropout: true  # false turns a pretrained part's dropout off, which suits short training
   patience: 2  # epochs without a better validation score before stopping; null never stops
+  min_steps: 0  # before so many steps, no epoch is kept for its validation score, and none stops training
   like_sized: false  # whether a batch holds puzzles of like length, which spares padding
   mixed_precision: false  # bfloat16 arithmetic when training on CUDA, and on a CPU if `precision` is bfloat16
   limit: null  # training puzzles to use of each corpus; null is all

@@ -2,13 +2,14 @@ import json
 import time
 
 import pytest
+import torch
 from support import CPU
 
 from seamline.config.options import EndpointOptions
 from seamline.errors import SeamlineError
-from seamline.models.insertion.chat_clients import ATTEMPTS, EndpointChat, LocalChat
+from seamline.models.insertion.chat_clients import ATTEMPTS, REPLY_OPENING, EndpointChat, LocalChat
 from seamline.models.insertion.chat_prompts import prompt, read_slot
-from seamline.text.question import Question
+from seamline.text.question import Question, slot_label
 
 KEY = "sk-not-a-real-key"
 QUESTION = Question(
@@ -132,6 +133,22 @@ def test_a_local_reply_does_not_depend_on_its_batch(tiny_lm):
     alone = [chat.replies([each], CPU, None)[0] for each in prompts]
     assert chat.replies(prompts, CPU, None) == alone
     assert all(reply.text and reply.model == tiny_lm.name for reply in alone)
+
+
+@pytest.mark.parametrize("slots", [4, 60])
+def test_a_letter_scores_its_likelihood_as_the_reply(tiny_lm, tmp_path, slots):
+    asked = prompt(3, QUESTION, lettered=True)
+    assert '[D] "Bees live in hives. They make honey. We eat it. It is sweet."' in asked
+    [scores] = LocalChat(tiny_lm, 4).letter_scores([asked], [slots], CPU, tmp_path)
+    tokenizer, model = tiny_lm.load_transformer("AutoModelForCausalLM")
+    turns = [{"role": "user", "content": asked}]
+    opened = tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
+    start = tokenizer.encode(opened + REPLY_OPENING)
+    assert len(scores) == slots
+    for slot, score in enumerate(scores):
+        label = tokenizer.encode(slot_label(slot))
+        tokens, scored = torch.tensor([start + label]), torch.tensor([[-100] * len(start) + label])
+        assert score == pytest.approx(-model(tokens, labels=scored).loss.item() * len(label), 1e-4)
 
 
 @pytest.mark.parametrize(

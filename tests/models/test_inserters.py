@@ -28,6 +28,7 @@ INSERTERS.remove("fusion")  # which is nothing without other rows; see test_judg
 VARIANTS = {
     "P-type": ("frozen", {"type": "P"}),
     "typed edges": ("insertgnn", {"direction": "typed", "width": 8}),
+    "standardised": ("insertgnn", {"direction": "typed", "width": 8, "standardise": True}),
 }
 EVERY = [*INSERTERS, *VARIANTS]
 LEARNERS = ["insertgnn", "frozen", "topological", "se_grn", *VARIANTS]

@@ -80,6 +80,14 @@ def test_early_stopping_keeps_the_best_epoch(train, monkeypatch):
     torch.testing.assert_close(weights, train(epochs=2)[0], atol=0, rtol=0)
 
 
+def test_a_lucky_start_neither_ends_training_nor_is_kept(train, monkeypatch):
+    steps_an_epoch = train(epochs=1)[2]
+    scores = iter([0.9, 0.1, 0.1, 0.2, 0.3, 0.3, 0.1])
+    monkeypatch.setattr(loop, "main_score", lambda *_: next(scores))
+    _, progress, _ = train(epochs=9, patience=2, min_steps=4 * steps_an_epoch)
+    assert (progress.best_epoch, len(progress.history)) == (5, 7)
+
+
 def test_a_diverging_run_fails_clearly(train):
     with pytest.raises(SeamlineError, match=r"the loss is (nan|inf).*learning_rate"):
         train(learning_rate=1e30)

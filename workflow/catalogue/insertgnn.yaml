@@ -43,6 +43,7 @@ models:
       dropout: 0.5  # between layers
       attention_dropout: 0.6  # on attention weights
       loss_weights: [0.2, 0.2, 1.0]  # global, local, fused
+      standardise: false  # true gives each dimension of the vectors a mean of 0 and a variance of 1
   coherence:
     features: {pooling: mean}
     options:
@@ -78,6 +79,7 @@ models:
     options:
       prompt: 2  # the paper's 1, 2 or 3
       reply_tokens: 64  # at most
+      letters: false  # true writes no reply, and takes the answer letter that the model finds likeliest
   chat_endpoint:  # its rows run once `url` and `model` are set
     options:
       prompt: 2
@@ -96,7 +98,7 @@ models:
 protocols:
   toefl_share_5: {label: "TOEFL, validation share 0.05", corpus: toefl, share: 0.05, seeds: &three [1234, 1235, 1236], training: {batch_size: 32, averaging: 0}}
   toefl_share_50: {label: "TOEFL, validation share 0.5", corpus: toefl, share: 0.5, seeds: *three, training: {batch_size: 32, averaging: 0}}
-  toefl_folds: {label: "TOEFL, cross-validated", corpus: toefl, folds: 5, seeds: *three, training: {batch_size: 32, patience: 20}}
+  toefl_folds: {label: "TOEFL, cross-validated", corpus: toefl, folds: 5, seeds: *three, training: {batch_size: 32, averaging: 0, min_steps: 100, patience: 20}}
 
 insertion_tables:
   Table 1: {label: unsupervised coherence, columns: toefl}
@@ -123,6 +125,8 @@ experiments:
   roberta_a: {label: "RoBERTa, A-type", model: frozen, train: arxiv, test: *both, tables: *main, features: *roberta}
   topological: {label: Topological Sort, model: topological, train: arxiv, test: *both, tables: *main}
   se_grn: {label: SE-GRN, model: se_grn, train: arxiv, test: *both, tables: *main}
+  chat_letters_1: {label: "Local chat model by letter, prompt 1", model: chat_local, test: toefl, tables: *main, features: &larger {encoder: HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951}, options: {prompt: 1, letters: true}}
+  chat_letters_2: {label: "Local chat model by letter, prompt 2", model: chat_local, test: toefl, tables: *main, features: *larger, options: {letters: true}}
   chat_local_1: {label: "Local chat model, prompt 1", model: chat_local, test: toefl, tables: *main, options: {prompt: 1}}
   chat_local_2: {label: "Local chat model, prompt 2", model: chat_local, test: toefl, tables: *main}
   chat_local_3: {label: "Local chat model, prompt 3", model: chat_local, test: toefl, tables: *main, options: {prompt: 3}}

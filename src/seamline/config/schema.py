@@ -136,6 +136,7 @@ class Training(Section):
     batch_size: PositiveInt
     epochs: NonNegativeInt
     patience: PositiveInt | None
+    min_steps: NonNegativeInt = 0
     schedule: Literal["constant", "linear"] = "constant"
     like_sized: bool = False
     mixed_precision: bool = False

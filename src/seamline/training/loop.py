@@ -50,7 +50,7 @@ def fit(
     asked = (settings.mixed_precision, precision.is_mixed())
     is_mixed = (any if device.type == "cuda" else all)(asked) and precision.suits(device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
-    pace = None
+    pace, least_steps = None, settings.min_steps
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
@@ -90,7 +90,9 @@ def fit(
         guesses = predict(average.model, data.examples, list(data.validation))
         truths = list(data.validation.values())
         score = main_score([guess.answer for guess in guesses], truths) if truths else None
-        if score is None or all(score > past["validation"] for past in progress.history):
+        # On a few questions, a model that has learnt nothing yet can score best by luck.
+        rivals = [past for past in progress.history if past["epoch"] * len(batches) >= least_steps]
+        if score is None or all(score > past["validation"] for past in rivals):
             progress.best_epoch = epoch
             progress.best_weights = {
                 k: v.to("cpu", copy=True) for k, v in average.model.state_dict().items()

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,10 +19,15 @@ from seamline.runtime.pretrained import Checkpoint
 from seamline.runtime.text_cache import remembered
 from seamline.runtime.versioned import Row
 from seamline.runtime.versioned_parquet import ParquetFormat
+from seamline.text.question import slot_label
 
 REPLIES = ParquetFormat(
     "replies", 1, pa.schema([(name, pa.string()) for name in ("key", "text", "model")])
 )
+LETTERS = ParquetFormat(
+    "letter_scores", 1, pa.schema([("key", pa.string()), ("scores", pa.list_(pa.float32()))])
+)
+REPLY_OPENING = "The answer is ["  # the prompts mark each slot as [A]
 BATCH = {"cpu": 8, "cuda": 32}
 ATTEMPTS = 6
 _PASSING = re.compile(
@@ -38,7 +43,7 @@ class Reply(NamedTuple):
 
 
 class LocalChat:
-    """Greedy decoding with an instruction-tuned causal language model."""
+    """An instruction-tuned causal language model, which decodes greedily or scores letters."""
 
     def __init__(self, checkpoint: Checkpoint, reply_tokens: int) -> None:
         self.checkpoint, self.reply_tokens = checkpoint, reply_tokens
@@ -51,12 +56,25 @@ class LocalChat:
             texts = [text for part in parts for text in self._generate(part, device)]
             return {"text": texts, "model": [self.checkpoint.name] * len(texts)}
 
-        identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
-        identity |= precision.identity()
-        found = remembered(
-            cache_dir, REPLIES, identity | {"tokens": self.reply_tokens}, prompts, compute
-        )
+        identity = self._identity() | {"tokens": self.reply_tokens}
+        found = remembered(cache_dir, REPLIES, identity, prompts, compute)
         return list(map(Reply, found["text"], found["model"]))
+
+    def letter_scores(
+        self, prompts: list[str], slots: list[int], device: torch.device, cache_dir: Path | None
+    ) -> list[list[float]]:
+        """For each prompt, the log-likelihood of each slot's letter after `REPLY_OPENING`."""
+        counts = dict(zip(prompts, slots, strict=True))
+
+        def compute(asked: list[str]) -> Row:
+            return {"scores": [self._score(each, counts[each], device) for each in asked]}
+
+        identity = self._identity() | {"opening": REPLY_OPENING}
+        return list(remembered(cache_dir, LETTERS, identity, prompts, compute)["scores"])
+
+    def _identity(self) -> Row:
+        named = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
+        return named | precision.identity()
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -68,6 +86,25 @@ class LocalChat:
             "left",
         )
         return tokenizer, model
+
+    @torch.no_grad()
+    def _score(self, prompt: str, slots: int, device: torch.device) -> list[float]:
+        tokenizer, model = self._loaded
+        turns = [{"role": "user", "content": prompt}]
+        opened = tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
+        start, *labels = tokenizer(
+            [opened + REPLY_OPENING, *map(slot_label, range(slots))], add_special_tokens=False
+        )["input_ids"]
+
+        @cache  # letters of one token, as A to Z are, share one pass
+        def following(*written: int) -> torch.Tensor:
+            tokens = torch.tensor([[*start, *written]], device=device)
+            return model.to(device)(tokens, logits_to_keep=1).logits[0, -1].float().log_softmax(0)
+
+        return [
+            sum(float(following(*label[:k])[token]) for k, token in enumerate(label))
+            for label in labels
+        ]
 
     def _generate(self, prompts: list[str], device: torch.device) -> list[str]:
         tokenizer, model = self._loaded

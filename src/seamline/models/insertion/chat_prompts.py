@@ -27,8 +27,11 @@ _COUNTED = re.compile(
 )
 
 
-def prompt(number: int, question: Question) -> str:
-    """The paper's wording is for four slots; the first prompt counts and names any number."""
+def prompt(number: int, question: Question, lettered: bool = False) -> str:
+    """The paper's wording is for four slots; the first prompt counts and names any number.
+
+    Its third prompt gives the paragraphs no letters, which an answer by letter needs.
+    """
     sentence, paragraph, slots = question.missing, question.marked, question.slots
     if number == 1:
         labels = "/".join(map(slot_label, range(slots)))
@@ -42,7 +45,10 @@ def prompt(number: int, question: Question) -> str:
             f'Given a sentence "{sentence}", which place should it be inserted in the following '
             f'paragraph "{paragraph}"?'
         )
-    *others, last = (f'"{text}"' for text in question.fillings())
+    *others, last = (
+        f"[{slot_label(slot)}] " * lettered + f'"{text}"'
+        for slot, text in enumerate(question.fillings())
+    )
     return f"Which paragraph is the most fluent? {', '.join(others)}, or {last}."
 
 

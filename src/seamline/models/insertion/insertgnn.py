@@ -103,11 +103,14 @@ class InsertGNN(Solver):
 
     With the paper's forward edges, only the local head sees the segment after a slot; the option
     `direction: both` shows it to all three, and `typed` also lets them tell left from right.
+    `standardise` departs too: it gives each input dimension a mean of 0 and a variance of 1.
     """
 
     def __init__(self, options: InsertGNNOptions, inputs: Inputs) -> None:
         super().__init__()
         self.options = options
+        norm = nn.BatchNorm1d if options.standardise else nn.Identity
+        self.standardise = norm(inputs.vector_size, affine=False)
         self.first = GlobalAttention(inputs.vector_size, options)
         self.local = LocalConvolution(options)
         self.second = GlobalAttention(options.width, options)
@@ -123,7 +126,9 @@ class InsertGNN(Solver):
         members = (slots + torch.arange(-1, 2, device=slots.device)).flatten()
         edges = self._directed(batch.edge_index)
 
-        h = self.first(batch.x, edges)
+        x, is_text = torch.zeros_like(batch.x), batch.x.any(1)  # an empty segment stays zeros
+        x[is_text] = self.standardise(batch.x[is_text]).to(x.dtype)
+        h = self.first(x, edges)
         triples = h.index_select(0, members).view(len(slots), 3, -1)
         local, z = self.local(triples)
         shares = z.flatten(0, 1) / members.bincount().index_select(0, members)[:, None]
