@@ -122,16 +122,18 @@ insertgnn:
     toefl_share_50: {accuracy: 0.5512}
     arxiv: {accuracy: 0.4631}
     toefl: {accuracy: 0.3910}
-chat_local_1:
+chat_local_1: &first_prompt
   source: Wu and Li, appendix C.1, for ChatGPT-3.5 on questions that they do not name
   figures:
     toefl: {accuracy: 0.5382}
-chat_local_2:
+chat_local_2: &second_prompt
   source: Wu and Li, Tables 2 and 3, for ChatGPT-3.5
   figures:
     toefl_share_5: {accuracy: 0.6152}
     toefl_share_50: {accuracy: 0.5384}
     toefl: {accuracy: 0.6076}
+chat_letters_1: *first_prompt
+chat_letters_2: *second_prompt
 chat_local_3:
   source: Wu and Li, appendix C.1, for ChatGPT-3.5 on questions that they do not name
   figures:
