@@ -45,5 +45,5 @@ def percent(hits: list[bool], groups: list[str]) -> str:
     """With its 95% interval."""
     if not hits:
         return ""
-    value, low, high = share(hits, [1] * len(hits), groups)
-    return f"{100 * value:.1f} [{100 * low:.1f}, {100 * high:.1f}] of {len(hits)}"
+    found = share(hits, [1] * len(hits), groups)
+    return "{:.1%} [{:.1%}, {:.1%}] of {}".format(*found, len(hits)).replace("%", "")

@@ -19,14 +19,14 @@ FAULT = """
 import os, signal, sys
 
 if "seamline.steps.{step}" in sys.orig_argv:
-    import seamline.runtime.versioned_parquet
+    import seamline.runtime.atomic
 
     def atomic(path):
         if {kills}:
             os.killpg(os.getsid(0), signal.SIGKILL)
         raise OSError("a planted fault")
 
-    seamline.runtime.versioned_parquet.atomic = atomic
+    seamline.runtime.atomic.atomic = atomic
 """
 
 

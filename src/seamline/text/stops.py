@@ -131,7 +131,7 @@ def _lacks_its_space(before: str, word: str, stop: re.Match[str], after: str) ->
     opening = _JOINED_ON.match(after)
     if not opening or len(stop["stop"]) > 2 or _is_shortened(word, after):
         return False
-    least = 2 if word[:1].isupper() else 0  # else it is a name in code, such as torch.Tensor
+    least = 2.0 if word[:1].isupper() else 0  # else it is a name in code, such as torch.Tensor
     least -= BEFORE_A_COMMON_WORD * (_is_common(word) and _is_common(opening[0]))
     return stop["stop"] != "." or odds_of_an_end(before, after) > least
 

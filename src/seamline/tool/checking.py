@@ -16,7 +16,8 @@ def check(
         raise SeamlineError("the threshold is a probability, from 0 to 1")
     least = checker.fitted()[1] if threshold is None else threshold
     for passage in passages:
-        findings, offset = [], 0
+        findings: list[Finding] = []
+        offset = 0
         for spans in passage.paragraphs:
             if is_checked(passage, spans):
                 words = list(map(passage.draft.words, passage.typed(spans)))
