@@ -56,7 +56,7 @@ def trained(parser, minilm, tiny_bert, tiny_lm, cache_dir, serve):
             }
             if case == "judge":
                 training |= {"epochs": 1, "frozen_layers": 1}
-            if case == "typed edges":  # the tuned row's rate
+            if options.get("direction") == "typed":  # the tuned row's rate
                 training |= {"learning_rate": 0.003, "epochs": 120}
             row = experiment(
                 name, options=options | own | dict.fromkeys(calm, 0), training=training
