@@ -15,6 +15,7 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from seamline.inference.onnx_backend.attention import join_attention
 from seamline.inference.onnx_backend.outliers import ROUNDED, SmoothedLinear, SplitLinear, even_out
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend.networks import TorchBackend, cache_argument, chances_of
@@ -70,6 +71,7 @@ def export(source: Path | Checkpoint, target: Path) -> None:
         module, tokenizer, example, pretrained = _causal(source, lines)
     given = tuple(values for values, _ in example.values())
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
+    join_attention(pretrained)
     even_out(pretrained, given[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
     words = pretrained.get_input_embeddings()  # most of the file
     words.weight = nn.Parameter(words.weight.half())
@@ -99,10 +101,11 @@ def export(source: Path | Checkpoint, target: Path) -> None:
         quantize_dynamic(
             model,
             target,
-            ["MatMul"],
+            ["MatMul", "Attention"],
             per_channel=True,
             reduce_range=True,
             nodes_to_quantize=rounded,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},  # of the attention
         )
     _optimise(target)
 

@@ -15,6 +15,10 @@ SENSITIVE = "down_proj"  # the language model's layers that would give most of i
 ROUNDED = ".rounded"  # ends the name of each matrix that is to have 8 bits
 
 
+class JoinedLinear(nn.Linear):
+    """Several layers that read one input. Their weights differ in size."""
+
+
 class SmoothedLinear(nn.Module):
     """The same map. Tokens differ most inside a feed-forward block, and are evened out there."""
 
@@ -27,7 +31,10 @@ class SmoothedLinear(nn.Module):
         peaks = inputs.abs().amax(0)
         # A channel that is quiet in the specimen may be loud in another text.
         peaks = peaks.clamp(min=peaks.median())
-        shift = ((peaks + 1e-6) / (layer.weight.abs().amax(0) + 1e-6)) ** 0.5
+        sizes = layer.weight.abs()
+        if isinstance(layer, JoinedLinear):  # else the largest of them would decide for all
+            sizes = sizes / sizes.amax(1, keepdim=True)
+        shift = ((peaks + 1e-6) / (sizes.amax(0) + 1e-6)) ** 0.5
         self.register_buffer("shrink", 1 / shift)
         self.register_buffer("rounded", (layer.weight * shift).T.contiguous())
         self.bias, self.evens_tokens = layer.bias, layer.in_features > layer.out_features
@@ -35,7 +42,7 @@ class SmoothedLinear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = x * self.shrink
         if self.evens_tokens:
-            scale = x.abs().amax(-1, keepdim=True) + 1e-6
+            scale = x.amax(-1, keepdim=True).clamp(min=1e-3)  # GELU leaves no large negatives
             y = (x / scale) @ self.rounded * scale
         else:
             y = x @ self.rounded

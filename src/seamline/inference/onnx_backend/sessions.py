@@ -29,7 +29,7 @@ from seamline.runtime.versioned import Row
 log = logging.getLogger(__name__)
 
 # Raise it when a change gives the same weights another file; old ones then go unread.
-METHOD = 2
+METHOD = 3
 
 
 class ConversionError(SeamlineError):

@@ -1,0 +1,50 @@
+"""An encoder's self-attention as ONNX Runtime's one operation for it, in place of twenty."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from seamline.inference.onnx_backend.outliers import JoinedLinear, SmoothedLinear
+
+
+class JoinedAttention(nn.Module):
+    """BERT's, for one passage with no padding. One layer gives the queries, keys and values."""
+
+    def __init__(self, attention: Any) -> None:
+        super().__init__()
+        parts = attention.query, attention.key, attention.value
+        self.heads = attention.num_attention_heads
+        self.project = JoinedLinear(parts[0].in_features, 3 * parts[0].out_features)
+        self.project.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
+        self.project.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
+
+    def forward(self, x: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
+        layer: nn.Module = self.project
+        if isinstance(layer, SmoothedLinear):
+            return _Operation.apply(x * layer.shrink, layer.rounded, layer.bias, self.heads), None
+        return _attended(layer(x), self.heads), None
+
+
+class _Operation(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, weights: Tensor, bias: Tensor, heads: int) -> Tensor:
+        return _attended(x @ weights + bias, heads)
+
+    @staticmethod
+    def symbolic(graph: Any, x: Any, weights: Any, bias: Any, heads: int) -> Any:
+        node = graph.op("com.microsoft::Attention", x, weights, bias, num_heads_i=heads)
+        return node.setType(x.type())
+
+
+def join_attention(network: nn.Module) -> None:
+    """In place. A language model has no such layers, and stays as it is."""
+    for name, layer in list(network.named_modules()):
+        if hasattr(layer, "query"):
+            network.set_submodule(name, JoinedAttention(layer))
+
+
+def _attended(projected: Tensor, heads: int) -> Tensor:
+    queries, keys, values = projected.unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+    return scaled_dot_product_attention(queries, keys, values).transpose(1, 2).flatten(2)
