@@ -8,7 +8,8 @@ from pathlib import Path
 from seamline.config.loading import load_sources, read_yaml
 from seamline.models.registry import lookup, options_of
 from seamline.planning.files import corpus_files
-from seamline.planning.plan import Experiment, Plan
+from seamline.planning.plan import Plan
+from seamline.planning.systems import Experiment
 from seamline.runtime.paths import resource, visible_files
 
 _SHARES = {"train": 0.8, "validation": 0.1, "test": 0.1}

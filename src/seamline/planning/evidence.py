@@ -5,7 +5,7 @@ from pathlib import Path
 from seamline.config.loading import departures
 from seamline.evaluation.manifest import Manifest
 from seamline.planning.places import Places
-from seamline.planning.plan import Experiment, System
+from seamline.planning.systems import Experiment, System
 from seamline.runtime.run_folder import DESCRIPTION
 from seamline.runtime.versioned import Row
 

@@ -13,7 +13,8 @@ from seamline.errors import SeamlineError
 from seamline.models.registry import options_of
 from seamline.planning.estimates import Estimates
 from seamline.planning.files import DOWNLOADS, corpus_files
-from seamline.planning.plan import Experiment, Plan
+from seamline.planning.plan import Plan
+from seamline.planning.systems import Experiment
 
 
 @dataclass(frozen=True)

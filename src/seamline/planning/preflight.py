@@ -10,7 +10,8 @@ from seamline.config.loading import DEFAULTS, read_yaml
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.models.registry import MODELS, lookup, model_class
-from seamline.planning.plan import Experiment, Plan
+from seamline.planning.plan import Plan
+from seamline.planning.systems import Experiment
 from seamline.runtime.settings import ConfigError
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,41 @@
+"""What the planner knows of a row."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from seamline.config.schema import (
+    Recipe,
+)
+from seamline.models.preparation import Preparation
+from seamline.runtime.choices import Task
+
+
+@dataclass(frozen=True)
+class System:
+    """A row of the tables."""
+
+    label: str
+    tables: list[str]
+    task: Task
+    tests: list[str]
+    seeds: list[int]
+    members: list[str]  # the rows whose predictions it is made of
+    leaks: bool  # whether the true order reaches it
+    protocols: list[str]
+    is_fixed: bool  # whether it is the same for every seed, and under every protocol
+    without: list[str]  # its optional corpora whose files are missing
+
+
+@dataclass(frozen=True)
+class Experiment(System):
+    recipe: Recipe
+    preparation: Preparation
+    train: tuple[str, ...]  # the corpora that are read to make its run
+    uses: list[str]
+    start_from: str | Path | None  # a row, or the folder of a run
+    shipped: Path | None
+    candidates: dict[str, str]  # of its sweep: each one's name, and its settings in words
+
+    @property
+    def builds_on(self) -> list[str]:
+        return [*self.uses, *([self.start_from] if isinstance(self.start_from, str) else [])]
