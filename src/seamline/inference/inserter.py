@@ -9,7 +9,8 @@ import numpy as np
 from seamline.decoding.slots import best_slot
 from seamline.decoding.structured import log_softmax, sigmoid, softmax
 from seamline.inference.answers import Placement
-from seamline.inference.judge import Judge, Kind, SlotVerdicts
+from seamline.inference.belonging import signs_of_belonging
+from seamline.inference.judge import Judge, SlotVerdicts
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
 from seamline.text.question import Question
@@ -35,7 +36,7 @@ class Inserter:
     likelihood: Likelihood | None = None
     orderer: Orderer | None = None
     judge: Judge | None = None
-    belonging: np.ndarray | None = None
+    belonging: np.ndarray | None = None  # an older run weighs only the first three signs
     rivals_within: float | None = None
     screening: np.ndarray = field(default_factory=lambda: np.zeros(0))
     judged_within: float | None = None
@@ -49,10 +50,10 @@ class Inserter:
                 together = np.logaddexp.reduce(logits[contest.slots])
                 logits[contest.slots] = together + log_softmax(contest.scores @ self.weights)
             texts = [text for each in question.segments for text in (each, question.missing)][:-1]
-            fits = None
+            slot, fits = best_slot(logits.tolist(), texts), None
             if own.verdicts and self.belonging is not None:
-                fits = float(sigmoid(signs_of_straying(own.verdicts) @ self.belonging))
-            slot = best_slot(logits.tolist(), texts)
+                signs = signs_of_belonging(question, slot, own.verdicts)
+                fits = float(sigmoid(signs[: len(self.belonging)] @ self.belonging))
             placements.append(Placement(slot, softmax(logits).tolist(), fits))
         return placements
 
@@ -105,10 +106,3 @@ class Inserter:
     def _screened(self, own: Evidence) -> np.ndarray:
         is_screened = self.rivals_within is not None
         return own.scores @ self.screening if is_screened else np.zeros(len(own.scores))
-
-
-def signs_of_straying(verdicts: SlotVerdicts) -> np.ndarray:
-    """logit p(foreign), logit p(foreign or stray) and 1, as means by the judge's own softmax."""
-    chances = softmax(verdicts.scores) @ softmax(verdicts.kinds)
-    strayed = np.cumsum(chances[[Kind.FOREIGN, Kind.STRAY]]).clip(1e-9, 1 - 1e-9)
-    return np.append(np.log(strayed / (1 - strayed)), 1)

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from seamline.config.options import FusionOptions, LikelihoodOptions
-from seamline.inference.inserter import Inserter, signs_of_straying
+from seamline.inference.belonging import signs_of_belonging
+from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
@@ -20,8 +22,8 @@ from seamline.models.remembered import remembering
 from seamline.models.solver import Inputs, Solver, Validation, device_of
 from seamline.text.question import Question
 
-WEIGHT, BELONGING = 0.25, [-1.0, 0.0, 0.0]  # before they are fitted
-QUESTIONS_A_STRAY = 3  # in calibration, which makes the prior that a sentence belongs 3 in 4
+WEIGHT, BELONGING = 0.25, [-1.0, 0.0, 0.0, 0.0, 0.0]  # before they are fitted
+QUESTIONS_A_STRAY = 2  # in calibration, which makes the prior that a sentence belongs 2 in 3
 STRAY_OFFSET = 17  # questions; in a corpus's order, that far away is another document
 
 
@@ -30,11 +32,12 @@ class Fusion(CoreSolver):
 
         slot's logit = a log p(filled paragraph) + b orderer's score of the order that it gives
                        + c judge's score of the filled paragraph
-        fits = sigmoid(u logit p(foreign) + v logit p(foreign or stray) + w)
+        fits = sigmoid(u logit p(foreign) + v logit p(foreign or stray) + w
+                       + x log(1 + words shared with the text) + y log(1 + other words))
 
     a, b and c maximise the likelihood of the validation answers, which also calibrates the softmax.
     The chances in `fits` are the judge's for the missing sentence, as a mean over the slots by the
-    judge's own softmax. u, v and w are fitted on the same questions, and on copies of a third of
+    judge's own softmax. u to y are fitted on the same questions, and on copies of half of
     them that ask for another one's sentence.
 
     With `rivals_within`, the orderer and the judge first screen the slots, by two weights of their
@@ -100,10 +103,12 @@ class Fusion(CoreSolver):
         ]
         self.weights = fitted_to_choices(torch.full_like(self.weights, WEIGHT), contests)
         if core.judge and (strays := with_strays(questions)):
-            judged = core.judge.slots([question.units() for question in (*questions, *strays)])
+            asked = [*questions, *strays]
+            judged = core.judge.slots([question.units() for question in asked])
+            slots = [int(each.scores.argmax()) for each in judged]
             self.belonging = fitted_to_outcomes(
                 self.belonging.new_tensor(BELONGING),
-                np.array(list(map(signs_of_straying, judged))),
+                np.array(list(map(signs_of_belonging, asked, slots, judged))),
                 [True] * len(questions) + [False] * len(strays),
             )
 
@@ -113,6 +118,9 @@ class Fusion(CoreSolver):
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
         shapes = {name: values.shape for name, values in self.stored_weights().items()}
+        if "belonging" in stored:  # an older run has no weights for the last signs
+            lacking = len(BELONGING) - len(stored["belonging"])
+            stored = {**stored, "belonging": pad(stored["belonging"], (0, lacking))}
         if shapes != {name: values.shape for name, values in stored.items()}:
             raise RuntimeError("these are the weights of another model")
         for name, values in stored.items():
