@@ -13,7 +13,7 @@ def shared_and_new(question, slot):
 
 
 def test_words_are_compared_by_their_stems_and_frequent_ones_do_not_count():
-    asked = Question(["Glaciers carve valleys.", "They were slow.", ""], "They were glacial lakes.")
+    asked = Question(["Glaciers carve valleys.", "These move.", ""], "These are glacial lakes.")
     assert shared_and_new(asked, 0) == pytest.approx([1, 1])
 
 

@@ -250,3 +250,26 @@ def test_slms_cosine_loss_is_the_distance_to_each_true_successor(overfitted):
     cosines, orders = model(batch), node_orders(batch, answers)
     links = [(d, *link) for d in (0, 1) for link in pairwise(orders[d, : len(answers[d])])]
     torch.testing.assert_close(model.loss(batch, answers), sum(1 - cosines[k] for k in links) / 2)
+
+
+@pytest.mark.parametrize("name", ["pruned_graph", "attordernet"])
+def test_a_fine_tuned_sentence_encoder_learns_at_its_own_rate_and_is_stored(
+    parser, minilm, tiny_bert, cache_dir, tmp_path, name
+):
+    puzzles, answers = puzzles_of(stories(4), "ordering", ["train", "validation"])
+    for rate, epochs in ((1e-12, 2), (0.002, 40)):
+        training = {"epochs": epochs, "patience": None, "averaging": 0, "weight_decay": 0}
+        training |= {"learning_rate": 0.003, "encoder_learning_rate": rate}
+        training |= {"encoder_dropout": False}
+        options = {"sentence_encoder": "fine_tuned", "dropout": 0}
+        row = experiment(name, options=options, training=training)
+        graphs = graphs_of(puzzles, row, parser, minilm, cache_dir)
+        run, data = start_run(row.recipe, graphs, answers, tiny_bert, 0, cache_dir, CPU)
+        weights = list(run.model.sentences.pretrained.parameters())[-3]
+        before = weights.clone()
+        loop.fit(run.model, data, row.recipe.training, 0, None)
+        assert torch.allclose(weights, before, atol=1e-6) == (epochs == 2)
+    save_run(tmp_path, run, {})
+    loaded = load_run(tmp_path, CPU)
+    guesses = predict(loaded.model, loaded.examples(graphs, None, CPU), list(data.train))
+    assert [guess.answer for guess in guesses] == list(data.train.values())

@@ -104,7 +104,7 @@ class FineTuningOptions(Options):
 
 
 class PointerOptions(Options):
-    sentence_encoder: Literal["frozen", "lstm", "bilstm", "attentive"]
+    sentence_encoder: Literal["frozen", "fine_tuned", "lstm", "bilstm", "attentive"]
     word_size: PositiveInt
     hidden_size: Annotated[int, Field(gt=0, multiple_of=2)]
     dropout: Dropout
@@ -116,7 +116,11 @@ class PointerOptions(Options):
 
     @property
     def reads_words(self) -> bool:
-        return self.sentence_encoder != "frozen"
+        return not (self.reads_vectors or self.fine_tunes)
+
+    @property
+    def fine_tunes(self) -> bool:
+        return self.sentence_encoder == "fine_tuned"
 
 
 class GraphOrdererOptions(PointerOptions):

@@ -107,7 +107,9 @@ class Estimates:
 
     def _rate(self, row: Experiment, work: str) -> float:
         """For a word, with the rows that it asks as it goes."""
-        rates = self.costs["models"].get(row.recipe.model, self.costs["models"]["other"])
+        is_tuned = row.recipe.options.get("sentence_encoder") == "fine_tuned"
+        model = "ranktxnet" if is_tuned else row.recipe.model  # which tunes one in the same way
+        rates = self.costs["models"].get(model, self.costs["models"]["other"])
         runs_one = options_of(row.recipe).runs_encoder
         own = rates.get(work, 0) * (self._weight(row.recipe.features.encoder) if runs_one else 1)
         if row.recipe.model == "likelihood" and row.uses and "likelihood" in self.plan.rows:

@@ -56,8 +56,7 @@ def fit(
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
         batches = epoch_batches(data, settings, seed, epoch)
         model.train()
-        if hasattr(model, "pretrained"):
-            model.pretrained.train(settings.encoder_dropout)
+        _pretrained(model).train(settings.encoder_dropout)
         before = (epoch - 1) * len(batches)
         pace = pace or Pace(name, settings.epochs * len(batches), before + progress.steps)
         for indices in batches[progress.steps :]:
@@ -125,15 +124,22 @@ def calibrate(model: Solver, data: TrainingData) -> None:
 
 def _freeze_layers(model: Solver, count: int) -> None:
     """With the embeddings below them, so that no gradient goes there."""
-    if not (count and hasattr(model, "pretrained")):
+    pretrained = _pretrained(model)
+    if not (count and _size(pretrained)):
         return
-    stacks = (each for each in model.pretrained.modules() if isinstance(each, nn.ModuleList))
+    stacks = (each for each in pretrained.modules() if isinstance(each, nn.ModuleList))
     layers = [layer for stack in sorted(stacks, key=_size)[-1:] for layer in stack]
     if count > len(layers):
         raise SeamlineError(f"frozen_layers is {count}, but the encoder has {len(layers)}")
     above = {weights for layer in layers[count:] for weights in layer.parameters()}
-    for weights in set(model.pretrained.parameters()) - above:
+    for weights in set(pretrained.parameters()) - above:
         weights.requires_grad_(False)
+
+
+def _pretrained(model: Solver) -> nn.Module:
+    """Its part of that name, at any depth; else an empty one."""
+    named = (part for name, part in model.named_modules() if name.split(".")[-1] == "pretrained")
+    return next(named, nn.Module())
 
 
 def _size(module: nn.Module) -> int:
@@ -173,7 +179,7 @@ def _is_finished(progress: Progress, settings: Training) -> bool:
 
 def _optimizer(model: Solver, settings: Training) -> Optimizer:
     rate, decay = settings.learning_rate, settings.weight_decay
-    pretrained = set(model.pretrained.parameters()) if hasattr(model, "pretrained") else set()
+    pretrained = set(_pretrained(model).parameters())
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     tuned = [weights for weights in trained if weights in pretrained]
     fresh = [weights for weights in trained if weights not in pretrained]

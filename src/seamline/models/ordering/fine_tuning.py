@@ -10,8 +10,9 @@ GROUP = 48  # texts of similar length read together, to spare padding
 
 
 class TrainableEncoder(nn.Module):
-    def __init__(self, checkpoint: Checkpoint, max_tokens: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, max_tokens: int, by_mean: bool = False) -> None:
         super().__init__()
+        self.by_mean = by_mean
         model = checkpoint.load("cpu")
         if not hasattr(model[0], "auto_model"):
             raise SeamlineError(f"{checkpoint.name} is no transformer, so it cannot be fine-tuned")
@@ -22,7 +23,7 @@ class TrainableEncoder(nn.Module):
         self.max_tokens = min(max_tokens, model.max_seq_length)
 
     def forward(self, *sides: list[str]) -> Tensor:
-        """The first token's last state, for each text or each pair of texts."""
+        """The first token's last state, or all tokens' mean, for each text or each pair of texts."""
         tokens = self.tokenizer(
             *sides,
             truncation=True,
@@ -33,9 +34,12 @@ class TrainableEncoder(nn.Module):
         ).to(self.transformer.device)
         lengths, order = tokens["attention_mask"].sum(1).sort(stable=True)
         states = [
-            self.transformer(**{k: v[rows, : n[-1]] for k, v in tokens.items()}).last_hidden_state[
-                :, 0
-            ]
+            self._pooled({name: table[rows, : n[-1]] for name, table in tokens.items()})
             for rows, n in zip(order.split(GROUP), lengths.split(GROUP), strict=True)
         ]
         return torch.cat(states).index_select(0, order.argsort())
+
+    def _pooled(self, tokens: dict[str, Tensor]) -> Tensor:
+        states = self.transformer(**tokens).last_hidden_state
+        mask = tokens["attention_mask"].unsqueeze(2)
+        return (states * mask).sum(1) / mask.sum(1) if self.by_mean else states[:, 0]

@@ -8,6 +8,7 @@ from torch.nn.functional import pad
 from torch_geometric.data import Batch
 
 from seamline.config.options import PointerOptions
+from seamline.models.ordering.fine_tuning import TrainableEncoder
 from seamline.models.recurrent import LSTM
 from seamline.models.solver import Inputs
 
@@ -22,6 +23,21 @@ class FrozenSentences(nn.Module):
 
     def forward(self, batch: Batch, words: nn.Embedding | None) -> Tensor:
         return self.standardise(batch.x)
+
+
+class TunedSentences(nn.Module):
+    """The mean of the pretrained encoder's last states, standardised. The encoder learns too."""
+
+    MAX_TOKENS = 128
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        self.pretrained = TrainableEncoder(inputs.encoder, self.MAX_TOKENS, by_mean=True)
+        self.size = self.pretrained.size
+        self.standardise = nn.BatchNorm1d(self.size, affine=False)
+
+    def forward(self, batch: Batch, words: nn.Embedding | None) -> Tensor:
+        return self.standardise(self.pretrained(batch.texts))
 
 
 class WordLSTM(nn.Module):
@@ -110,9 +126,11 @@ class AttentiveSentences(nn.Module):
 
 def sentence_encoder(
     options: PointerOptions, inputs: Inputs
-) -> FrozenSentences | LSTMSentences | AttentiveSentences:
+) -> FrozenSentences | TunedSentences | LSTMSentences | AttentiveSentences:
     if options.sentence_encoder == "frozen":
         return FrozenSentences(inputs.vector_size)
+    if options.fine_tunes:
+        return TunedSentences(inputs)
     return (
         AttentiveSentences(options)
         if options.sentence_encoder == "attentive"
