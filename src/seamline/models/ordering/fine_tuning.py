@@ -23,7 +23,7 @@ class TrainableEncoder(nn.Module):
         self.max_tokens = min(max_tokens, model.max_seq_length)
 
     def forward(self, *sides: list[str]) -> Tensor:
-        """The first token's last state, or all tokens' mean, for each text or each pair of texts."""
+        """The first token's last state, or the mean of all, for each text or pair of texts."""
         tokens = self.tokenizer(
             *sides,
             truncation=True,
