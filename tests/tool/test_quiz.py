@@ -76,6 +76,13 @@ def test_the_sentence_to_insert_is_short_and_holds_no_half_of_a_quotation():
     assert seamline.quiz(quoted) == []
 
 
+def test_an_ordering_question_holds_no_half_of_a_quotation():
+    story = ["Nora overslept on Monday.", "She ran to the stop without breakfast."]
+    story += ["The bus was already pulling out.", "She waved it down just in time."]
+    assert len(seamline.quiz([story], kind="order")) == 1
+    assert seamline.quiz([["“" + story[0], *story[1:3], story[3] + "”"]], kind="order") == []
+
+
 def test_a_question_whose_own_words_look_like_marks_is_dropped():
     segments = ["Take plan [A] first.", "Two.", "Three.", "Four.", ""]
     assert not reads_back(

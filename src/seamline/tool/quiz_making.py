@@ -19,7 +19,7 @@ from seamline.tool.quiz_text import reads_back
 from seamline.tool.results import InsertionQuestion, OrderingQuestion, QuizQuestion
 
 SLOTS, MOST_SENTENCES = 4, 8  # a piece of a paragraph has at least as many sentences as slots
-MOST_WORDS = 50  # in a sentence to insert, which a pupil must keep in mind
+MOST_WORDS = 50  # in a sentence to place, which a pupil must keep in mind
 ORDERED = (5, 4)  # sentences in an ordering question; the second is tried if the first is unfair
 # Margins in log-odds, chosen on validation prose: the least that is fair, and that is easier.
 FAIR = {"insert": 3.0, "order": 0.5}
@@ -123,6 +123,8 @@ def insertion_forms(model: Inserter, piece: Piece, rng: random.Random) -> Forms:
 
 def _ordering_forms(model: Inserter, piece: Piece, rng: random.Random) -> Forms:
     for size in (size for size in ORDERED if size <= len(piece.sentences)):
+        if not all(map(stands_alone, piece.words[:size])):
+            continue
         if (margin := fairness.order_margin(model, piece.words[:size])) >= FAIR["order"]:
             forms: Forms = {}
             while len(forms) < size:
