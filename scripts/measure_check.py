@@ -25,7 +25,7 @@ from seamline.runtime.paths import resource
 from seamline.text.layout import plain_text
 from seamline.tool.models import load_scorers
 
-FALSE_ALARMS = 0.06  # of the validation paragraphs, at the default threshold
+FALSE_ALARMS = 0.05  # of the validation paragraphs at most, at the default threshold
 SOUND_WEIGHT = 2  # which makes the prior that a paragraph has a fault about one in four
 THRESHOLDS = np.arange(0.1, 1, 0.1).round(1).tolist()
 HEADINGS = {
@@ -90,7 +90,8 @@ def fit(every: list[Case]) -> list[list[checker.Fault]]:
     alarms = [
         f[0].probability for case, f in zip(every, found, strict=True) if case.kind == "sound"
     ]
-    threshold = round(float(np.quantile(alarms, 1 - FALSE_ALARMS)), 2)
+    quiet = (t for t in THRESHOLDS if np.mean(np.array(alarms) > t) <= FALSE_ALARMS)
+    threshold = next(quiet, THRESHOLDS[-1])
     write_text(
         resource("check.json"),
         json.dumps({"weights": weights.tolist(), "threshold": threshold}) + "\n",

@@ -15,7 +15,7 @@ experiments:
     train: [prose_questions, story_questions, arxiv]
     uses: fast
     training:
-      epoch_size: 2800
+      epoch_size: 3600
       validation_limit: 10  # fit.yaml calibrates
       weights: &weights
         {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5,

@@ -23,7 +23,6 @@ from seamline.models.solver import Inputs, Solver, Validation, device_of
 from seamline.text.question import Question
 
 WEIGHT, BELONGING = 0.25, [-1.0, 0.0, 0.0, 0.0, 0.0]  # before they are fitted
-QUESTIONS_A_STRAY = 2  # in calibration, which makes the prior that a sentence belongs 2 in 3
 STRAY_OFFSET = 17  # questions; in a corpus's order, that far away is another document
 
 
@@ -37,8 +36,8 @@ class Fusion(CoreSolver):
 
     a, b and c maximise the likelihood of the validation answers, which also calibrates the softmax.
     The chances in `fits` are the judge's for the missing sentence, as a mean over the slots by the
-    judge's own softmax. u to y are fitted on the same questions, and on copies of half of
-    them that ask for another one's sentence.
+    judge's own softmax. u to y are fitted on the same questions, and on copies of them that ask
+    for another one's sentence, so the prior is even.
 
     With `rivals_within`, the orderer and the judge first screen the slots, by two weights of their
     own. The language model reads only the leading ones, which then share their probability anew.
@@ -132,11 +131,11 @@ class Fusion(CoreSolver):
 
 
 def with_strays(questions: Sequence[Question]) -> list[Question]:
-    """Some of the questions, each with the sentence of a later one."""
+    """The questions, each with the sentence of a later one."""
     count = len(questions)
     pairs = (
         (questions[k], questions[(k + min(STRAY_OFFSET, count // 2)) % count].missing)
-        for k in range(0, count, QUESTIONS_A_STRAY)
+        for k in range(count)
     )
     return [
         Question(asked.segments, sentence)
