@@ -22,8 +22,8 @@ SLOTS, MOST_SENTENCES = 4, 8  # a piece of a paragraph has at least as many sent
 MOST_WORDS = 50  # in a sentence to place, which a pupil must keep in mind
 ORDERED = (5, 4)  # sentences in an ordering question; the second is tried if the first is unfair
 # Margins in log-odds, chosen on validation prose: the least that is fair, and that is easier.
-FAIR = {"insert": 3.0, "order": 0.5}
-EASIER = {"insert": 4.5, "order": 1.5}
+FAIR = {"insert": 4.0, "order": 0.5}
+EASIER = {"insert": 5.0, "order": 1.5}
 
 Forms = dict[int, QuizQuestion]  # one question, by the label that its key has or begins with
 
