@@ -165,6 +165,21 @@ def test_pav_can_weigh_shared_words_and_ties_favour_no_slot(trained):
     assert min(np.bincount(answers, minlength=3)) > 18
 
 
+@pytest.mark.parametrize("case", ["insertgnn", "frozen", "topological", "positions"])
+def test_a_model_that_cannot_tell_the_slots_apart_favours_none(trained, case):
+    run, data, _ = trained(case)
+    model = build_model(run.recipe, run.inputs).eval().requires_grad_(False)
+    for weights in model.parameters():
+        weights.zero_()
+    # Topological Sort sums as many equal terms for each slot, so it ties too.
+    batch = data.examples.batch([0], CPU)
+    answers = []
+    for number in range(80):
+        batch.texts[0] = f"Hen {number}."
+        answers += [model.predict(batch)[0].answer]
+    assert min(np.bincount(answers, minlength=4)) > 8
+
+
 def test_a_pair_is_encoded_as_the_tokenizer_pairs_it(tiny_bert):
     tokenizer, model = tiny_bert.load_transformer()
     expected = model(**tokenizer("It fell.", "[A] Tom ran.", return_tensors="pt"))[0][:, 0]

@@ -11,6 +11,7 @@ from torch_geometric.data import Batch
 from torch_geometric.nn import DenseGCNConv, GATConv
 
 from seamline.config.options import InsertGNNOptions
+from seamline.models.insertion.slots import guess_of, texts_of
 from seamline.models.solver import Guess, Inputs, Solver
 
 SLOPE = 0.2
@@ -153,8 +154,7 @@ class InsertGNN(Solver):
         heads = zip(self(batch), self.options.loss_weights, strict=True)
         logits = [head for head, weight in heads if weight][-1].cpu()
         # Given that exactly one slot is right, independent odds normalise to a softmax.
-        chances = [part.softmax(0) for part in logits.split(_slot_counts(batch))]
-        return [Guess(int(p.argmax()), float(p.max()), p.tolist()) for p in chances]
+        return list(map(guess_of, logits.split(_slot_counts(batch)), texts_of(batch)))
 
     def _directed(self, edges: Tensor) -> Tensor:
         both = self.options.direction == "both"
