@@ -30,5 +30,5 @@ experiments:
     start_from: fast
     train: *orderable
     training:
-      {epochs: 1, epoch_size: 8000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
-       encoder_dropout: false, validation_limit: 10, weights: *weights}
+      {epochs: 1, epoch_size: 14000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
+       encoder_dropout: false, validation_limit: 10, weights: {<<: *weights, rocstories: 0.65, nips: 1}}
