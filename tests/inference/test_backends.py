@@ -59,11 +59,17 @@ def test_the_two_back_ends_agree_on_each_networks_scores(both, part):
     assert 0 < (ours - theirs).std() < (0.35 if part == "likelihood" else 0.15) * theirs.std()
 
 
-def test_the_two_back_ends_give_the_same_orders():
+def test_the_two_back_ends_give_the_same_orders_but_for_close_calls():
     documents = list(map(Shuffled, stories(20)))
     ours = loading.load_on(SHIPPED / "fast", "cpu").rank(documents)
-    theirs = loading.load(SHIPPED / "fast", TorchBackend(CPU)).rank(documents)
-    assert sum(a.orders == b.orders for a, b in zip(ours, theirs, strict=True)) >= 18
+    exact = loading.load(SHIPPED / "fast", TorchBackend(CPU))
+    theirs = exact.rank(documents)
+    behind = [  # in log-odds, by the float32 scores
+        np.ptp(scores.of([a.orders[0], b.orders[0]]))
+        for scores, a, b in zip(exact.scores(stories(20)), ours, theirs, strict=True)
+    ]
+    assert np.mean(behind) < 0.08
+    assert max(behind) < 1
     assert [a.chances[0] for a in ours] == pytest.approx([b.chances[0] for b in theirs], abs=0.1)
 
 
