@@ -180,6 +180,17 @@ def test_a_model_that_cannot_tell_the_slots_apart_favours_none(trained, case):
     assert min(np.bincount(answers, minlength=4)) > 8
 
 
+def test_equally_likely_letters_favour_no_slot(trained):
+    run, data, _ = trained("chat_local")
+    model, batch = build_model(run.recipe, run.inputs), data.examples.batch([0], CPU)
+    model.letters, model.chat.letter_scores = True, lambda *_: [[-2.0] * 4]
+    answers = []
+    for number in range(80):
+        batch.texts[0] = f"Hen {number}."
+        answers += [model.predict(batch)[0].answer]
+    assert min(np.bincount(answers, minlength=4)) > 8
+
+
 def test_a_pair_is_encoded_as_the_tokenizer_pairs_it(tiny_bert):
     tokenizer, model = tiny_bert.load_transformer()
     expected = model(**tokenizer("It fell.", "[A] Tom ran.", return_tensors="pt"))[0][:, 0]

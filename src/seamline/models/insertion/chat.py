@@ -1,13 +1,12 @@
 """A chat model, as an inserter."""
 
-import numpy as np
+import torch
 from torch_geometric.data import Batch
 
 from seamline.config.options import ChatOptions, EndpointOptions, LocalChatOptions
-from seamline.decoding.structured import softmax
 from seamline.models.insertion.chat_clients import EndpointChat, LocalChat
 from seamline.models.insertion.chat_prompts import prompt, read_slot
-from seamline.models.insertion.slots import questions_of
+from seamline.models.insertion.slots import guess_of, questions_of, texts_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
 
 
@@ -36,8 +35,7 @@ class Chat(Solver):
         if self.letters and isinstance(self.chat, LocalChat):
             slots = [question.slots for question in questions]
             scores = self.chat.letter_scores(prompts, slots, device_of(self), self.cache_dir)
-            chances = [softmax(np.array(own)) for own in scores]
-            return [Guess(int(p.argmax()), float(p.max()), p.tolist()) for p in chances]
+            return list(map(guess_of, map(torch.tensor, scores), texts_of(batch)))
         replies = self.chat.replies(prompts, device_of(self), self.cache_dir)
         return [
             Guess(read_slot(self.number, question, text), None, reply=text, answered_by=model)
