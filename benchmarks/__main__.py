@@ -15,7 +15,7 @@ from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
 from seamline.runtime.device import describe_device
 
-NAMES = ("commands", "embedding", "pooling", "decoding")
+NAMES = ("commands", "embedding", "pooling", "decoding", "training")
 HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Check")
 
 

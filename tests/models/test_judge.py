@@ -7,6 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
+from torch.nn.utils import parameters_to_vector
 
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Kind
@@ -62,6 +63,20 @@ def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():
     strays = near_misses.Strays([("a", "1"), ("a", "2"), ("a", "3"), ("b", "4")])
     drawn = {strays.draw("1", ["1", "2"], random.Random(seed)) for seed in range(60)}
     assert drawn - {None} == {("3", Kind.STRAY), ("4", Kind.FOREIGN)}
+
+
+@pytest.mark.parametrize("frozen_layers", [0, 1])
+def test_training_in_eight_bits_follows_training_in_float32(started, frozen_layers):
+    changes = []
+    for eight_bits in (False, True):
+        training = QUICK | {"epochs": 6, "frozen_layers": frozen_layers, "eight_bits": eight_bits}
+        run, data = started("judge", options={"rank": 4}, training=training)
+        before = parameters_to_vector(run.model.parameters())
+        data.validation.clear()
+        loop.fit(run.model, data, run.recipe.training, 0, None)
+        changes.append(parameters_to_vector(run.model.parameters()) - before)
+    assert not torch.equal(*changes)
+    assert torch.cosine_similarity(*changes, dim=0) > 0.95
 
 
 def test_the_judge_learns_its_paragraphs_and_keeps_no_rival(judge):

@@ -140,6 +140,7 @@ class Training(Section):
     schedule: Literal["constant", "linear"] = "constant"
     like_sized: bool = False
     mixed_precision: bool = False
+    eight_bits: bool = False
     limit: PositiveInt | None = None
     validation_limit: PositiveInt | None = None
     weights: dict[str, NonNegativeFloat] = Field(default_factory=dict)

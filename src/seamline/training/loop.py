@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from operator import eq
 from statistics import fmean
 from typing import Any
@@ -21,6 +22,7 @@ from seamline.runtime.batching import batched
 from seamline.runtime.progress import Pace
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
+from seamline.training.eight_bits import RoundedProducts
 from seamline.training.epochs import TrainingData, epoch_batches
 from seamline.training.runs import PREDICTION_BATCH, predict
 
@@ -51,6 +53,8 @@ def fit(
     is_mixed = (any if device.type == "cuda" else all)(asked) and precision.suits(device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     pace, least_steps = None, settings.min_steps
+    is_rounded = settings.eight_bits and device.type == "cpu" and not is_mixed
+    rounding = RoundedProducts(_pretrained(model)) if is_rounded else nullcontext()
 
     while not _is_finished(progress, settings):
         epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
@@ -63,7 +67,7 @@ def fit(
             steps = before + progress.steps
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                 group["lr"] = peak * _share_of_peak(settings, steps, len(batches))
-            with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed):
+            with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed), rounding:
                 loss = model.loss(
                     data.examples.batch(indices, device), [data.train[i] for i in indices]
                 )

@@ -40,7 +40,10 @@ class LowRank(nn.Module):
         return published if self._learns() else published + self.up.T @ self.down
 
     def beside(self, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
-        return output + inputs[0] @ self.down.T @ self.up if self._learns() else output
+        if not self._learns():
+            return output
+        narrow = inputs[0].flatten(0, -2) @ self.down.T
+        return torch.addmm(output.flatten(0, -2), narrow, self.up).view_as(output)
 
     def _learns(self) -> bool:
         return torch.is_grad_enabled() and self.up.requires_grad
@@ -58,6 +61,12 @@ def adapt(network: nn.Module, rank: int | None) -> None:
             parametrize.register_parametrization(layer, name, change)
             if isinstance(change, LowRank):
                 layer.register_forward_hook(change.beside)
+
+
+def has_low_rank(layer: nn.Module) -> bool:
+    return parametrize.is_parametrized(layer, "weight") and isinstance(
+        layer.get_submodule("parametrizations.weight.0"), LowRank
+    )
 
 
 def merge(network: nn.Module) -> None:

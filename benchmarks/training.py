@@ -1,0 +1,47 @@
+"""Training the judge's adapters with 8-bit products, against float32."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import count
+
+import torch
+from torch.nn.utils import parameters_to_vector
+
+from benchmarks.harness import Agreement, Ratio, race
+from benchmarks.texts import Texts, recipe_of
+from seamline.inference.reader import Reader
+from seamline.inference.torch_backend.layers import JointEncoder, JudgeHead
+from seamline.inference.torch_backend.networks import TorchNetwork
+from seamline.runtime.pretrained import fetch
+from seamline.training.eight_bits import RoundedProducts
+
+STEP, ROUNDS = 6, 5  # paragraphs in a step; each round has others, as in training
+
+
+def ratios(texts: Texts) -> Iterator[Ratio]:
+    recipe = recipe_of("judge")
+    encoder = JointEncoder(fetch(recipe.features.encoder), recipe.options["rank"]).eval()
+    head = JudgeHead(encoder.size)
+    torch.nn.init.normal_(head.weight, std=0.02)
+    network = TorchNetwork(encoder, head)
+    reader = Reader(network, recipe.options["max_tokens"], is_running=True)
+    passages = [
+        reader.passage(reader.tokenize(each[:5])) for each in texts.abstracts(STEP * ROUNDS)
+    ]
+    trained = [weights for weights in encoder.parameters() if weights.requires_grad]
+
+    def gradient(products: AbstractContextManager[None], step: int) -> torch.Tensor:
+        with products:
+            outputs = network.outputs(passages[step::ROUNDS])
+        loss = torch.stack([logits.sigmoid().sum() for (logits,) in outputs]).sum()
+        return parameters_to_vector(torch.autograd.grad(loss, trained))
+
+    rounded, theirs, ours = RoundedProducts(encoder), count(), count()
+    timed = race(
+        lambda: gradient(nullcontext(), next(theirs)), lambda: gradient(rounded, next(ours)), ROUNDS
+    )
+    cosine = float(torch.cosine_similarity(timed.theirs, timed.ours, dim=0))
+    agreement = Agreement(cosine > 0.98, f"cosine {cosine:.3f} between the gradients")
+    yield timed.ratio(
+        "A step of the judge's adapters with `eight_bits`", "float32", None, agreement
+    )
