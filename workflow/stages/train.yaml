@@ -1,4 +1,4 @@
-# One stage of training on from the shipped weights: about three core-hours without a GPU.
+# One stage of training on from the shipped weights: about four core-hours and 12 GB without a GPU.
 # Another seed meets other paragraphs. docs/own-models.md has the commands.
 preset: full
 rows: [judge_next, best_next, fast_next]
@@ -15,17 +15,21 @@ experiments:
     train: [prose_questions, story_questions, arxiv]
     uses: fast
     training:
-      epoch_size: 3600
+      epoch_size: 5760
+      batch_size: 12
+      learning_rate: 0.0002
+      encoder_learning_rate: 0.00025
+      eight_bits: true
       validation_limit: 10  # fit.yaml calibrates
       weights: &weights
         {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5,
-         rocstories: 0.5, nips: 0.75, arxiv_abstracts: 0.4, story_questions: 1.5}
+         rocstories: 0.5, nips: 0.9, arxiv_abstracts: 0.4, story_questions: 0.75, arxiv: 0.75}
   best_next:
     start_from: best
     train: &orderable [prose, rocstories, nips, arxiv_abstracts]
     training:
-      {epochs: 1, epoch_size: 3200, batch_size: 12, learning_rate: 0.0002, encoder_learning_rate: 0.00025,
-       frozen_layers: 4, encoder_dropout: false, validation_limit: 10, weights: *weights}
+      {epochs: 1, epoch_size: 10800, batch_size: 24, learning_rate: 0.0002, encoder_learning_rate: 0.00025,
+       frozen_layers: 4, encoder_dropout: false, eight_bits: true, validation_limit: 10, weights: *weights}
   fast_next:
     start_from: fast
     train: *orderable
