@@ -1,4 +1,4 @@
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 
 import numpy as np
 import pytest
@@ -76,6 +76,21 @@ def test_a_constrained_search_shares_all_probability_among_the_allowed(first, la
     assert np.exp(found.own) == pytest.approx(softmax(scores.of(found.orders)))
     chances = found.chances(np.array([0.5, -1, 0]))
     assert (sum(chances), chances) == (pytest.approx(1), sorted(chances, reverse=True))
+
+
+@given(st.integers(2, 5), st.integers(0, 999), st.booleans())
+def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_pinned):
+    scores = OrderScores(*(each / 2 for each in random_scores(size, seed)))
+    orders = [order for order in every_order(size) if not is_pinned or order[0] == 1]
+    totals = np.array([plain_score(scores, order) for order in orders])
+    shared = [[{*combinations(a, 2)} & {*combinations(b, 2)} for b in orders] for a in orders]
+    right = np.vectorize(len)(shared) @ softmax(totals)
+    asked = Shuffled([], first=1 if is_pinned else None)
+    plain, found = (shortlist(scores, asked, 3, (0, 1), weight) for weight in (0, 2))
+    assert found.orders[0] == orders[(totals + 2 * right).argmax()]
+    assert found.precedence == pytest.approx(plain.precedence)
+    assert found.own.tolist() == sorted(found.own, reverse=True)
+    assert np.exp(found.own).sum() <= 1 + 1e-6
 
 
 def test_a_long_document_keeps_its_given_ends():

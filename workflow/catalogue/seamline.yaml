@@ -63,6 +63,7 @@ models:
       pair_loss_weight: 0.5  # of the pairs' cross-entropy, against the whole order's
       lower_case: 0.1  # share of the training documents that are read in lower case
       passes: 1  # readings of a document, in different orders, whose scores are averaged
+      consensus: 0  # where it is unsure, the weight of an order's expected number of right pairs, against its score
       judged_orders: 8  # at most, of its leading orders, that a judge which it `uses` reads
       sure_above: 0.7  # its own probability of its first order, above which the judge is not asked
   judge:

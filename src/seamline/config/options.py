@@ -170,6 +170,7 @@ class OnePassOptions(FineTuningOptions):
     passes: PositiveInt
     judged_orders: Annotated[int, Field(ge=2)] = 8
     sure_above: Share = 0.7
+    consensus: NonNegativeFloat = 0
 
 
 class JudgeOptions(FineTuningOptions):

@@ -61,6 +61,7 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
     if model == "one_pass":
         reader = Reader(backend.network(folder), options["max_tokens"])
         settings = {name: options[name] for name in ("passes", "sure_above", "judged_orders")}
+        settings["consensus"] = options.get("consensus", 0)
         return Orderer(reader, **settings, **fitted, judge=judge, revision=revision_of(folder))
     likelihood = None
     limits = {name: options.pop(name, None) for name in ("rivals_within", "judged_within")}

@@ -26,6 +26,7 @@ class Orderer:
     judged_orders: int
     calibration: np.ndarray
     reranking: np.ndarray
+    consensus: float = 0
     judge: Judge | None = None
     revision: str | None = None  # of its stored weights, if it has any
 
@@ -51,7 +52,8 @@ class Orderer:
             # Past the exact search, a few orders hold next to none of the probability.
             is_judged = self.judge and (len(document.sentences) <= EXACT_UP_TO or document.options)
             most = self.judged_orders if is_judged else 1
-            found.append(leading := shortlist(own, document, top, (self.sure_above, most)))
+            leading = shortlist(own, document, top, (self.sure_above, most), self.consensus)
+            found.append(leading)
             near = int((leading.own[:most] >= leading.own[0] - REACH).sum())
             if near > 1 and exp(leading.own[0]) <= self.sure_above:
                 asked[number] = document.sentences, leading.orders[:near]

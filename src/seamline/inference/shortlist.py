@@ -7,7 +7,14 @@ from math import exp, factorial, log
 import numpy as np
 
 from seamline.decoding.leading import leading_orders
-from seamline.decoding.structured import OrderScores, decode, log_softmax, sigmoid, softmax
+from seamline.decoding.structured import (
+    EXACT_UP_TO,
+    OrderScores,
+    decode,
+    log_softmax,
+    sigmoid,
+    softmax,
+)
 from seamline.inference.answers import Shuffled
 
 
@@ -59,7 +66,7 @@ class Shortlist:
 
 
 def shortlist(
-    scores: OrderScores, asked: Shuffled, top: int, unsure: tuple[float, int]
+    scores: OrderScores, asked: Shuffled, top: int, unsure: tuple[float, int], consensus: float = 0
 ) -> Shortlist:
     """`top` orders; or `unsure[1]`, if that is more and the first's probability is low."""
     if asked.options is not None:
@@ -72,6 +79,10 @@ def shortlist(
     for sentence, place in pins.items():
         scores = scores.pinned(sentence, place)
     found = decode(scores)
+    # An order with over half of the probability is on the likelier side of every pair already.
+    if consensus and exp(found.log_probability) <= 0.5 and len(found.order) <= EXACT_UP_TO:
+        scores = scores._replace(precedence=scores.precedence + consensus * found.precedence)
+        found = decode(scores)._replace(precedence=found.precedence)
     wanted = max(top, unsure[1]) if exp(found.log_probability) <= unsure[0] else top
     rivals = leading_orders(scores, wanted) if wanted > 1 else []
     orders = [found.order, *(order for order in rivals if order != found.order)][:wanted]

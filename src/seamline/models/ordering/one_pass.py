@@ -41,6 +41,10 @@ class OnePass(CoreSolver):
     reads every two blocks together and averages the scores. The confidence is the field's
     probability p of its answer, calibrated as sigmoid(a logit p + b log n + c).
 
+    Where no order has half of the probability, the likeliest is often far from the true one. With
+    `consensus` = w, such a document is searched again, by score(o) + w times the number of its
+    pairs that the field expects to be right, and p is that second field's.
+
     With a judge, where p is low, the leading orders share their probability anew, by the softmax of
     u score(o) + v the judge's score. u, v, a, b and c are fitted on validation data.
     """
@@ -64,7 +68,9 @@ class OnePass(CoreSolver):
     def core(self) -> Orderer:
         return Orderer(
             self.reader,
-            **self.options.model_dump(include={"passes", "sure_above", "judged_orders"}),
+            **self.options.model_dump(
+                include={"passes", "sure_above", "judged_orders", "consensus"}
+            ),
             calibration=as_array(self.calibration),
             reranking=as_array(self.reranking),
             judge=self._judge,
