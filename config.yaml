@@ -29,7 +29,7 @@ slurm:  # for the slurm profile; null leaves a choice to the cluster
 features:
   parser: spacy  # spacy or stanza
   coreference: sieve  # none, sieve or stanza; for the audit, nearest_shuffled or nearest_gold
-  encoder_reads: resolved  # resolved or original text
+  encoder_reads: original  # original or resolved text; the graph has the resolved pronouns either way
   encoder: sentence-transformers/all-MiniLM-L6-v2  # NAME, NAME@REVISION or a folder
   pooling: sbert_wk  # mean, sbert_wk or cls (the first token)
   word_vectors: null  # a GloVe text file; null starts words from the encoder's input embeddings

@@ -146,6 +146,7 @@ experiments:
   pg_pronouns_left: {label: "PG, pronouns left alone", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: none}}
   pg_nearest_shuffled: {label: "PG, nearest antecedent in the shuffled order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_shuffled}}
   pg_nearest_gold: {label: "PG, nearest antecedent in the true order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_gold}}
+  pg_literal: {label: "PG, encoder reading the resolved text", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {encoder_reads: resolved}}
   pg_original_text: {label: "PG, encoder reading the original text", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {encoder_reads: original}}
   pg_unpruned: {label: "PG, unpruned", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {edges: all}}
   pg_no_entities: {label: "PG, no entity nodes", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {entities: false}}
@@ -169,7 +170,7 @@ audit:
   nearest_shuffled: {label: Nearest antecedent in the shuffled order vs left alone, row: pg_nearest_shuffled, against: pg_pronouns_left}
   nearest_gold: {label: Nearest antecedent in the true order vs left alone, row: pg_nearest_gold, against: pg_pronouns_left}
   pronoun_leak: {label: Nearest antecedent in the true vs the shuffled order, row: pg_nearest_gold, against: pg_nearest_shuffled}
-  resolved_text: {label: Encoder reading resolved vs original text, row: pruned_graph, against: pg_original_text}
+  resolved_text: {label: Encoder reading resolved vs original text, row: pg_literal, against: pg_original_text}
   numbering_leak: {label: B-TSort with gold vs shuffled numbering, row: b_tsort_gold, against: b_tsort_shuffled}
   exact_search: {label: B-TSort with exact search vs shuffled numbering, row: b_tsort_exact, against: b_tsort_shuffled}
   pruning: {label: Pruned vs unpruned edges, row: pruned_graph, against: pg_unpruned}

@@ -4,6 +4,7 @@
 shards: 8
 features:
   parser: stanza
+  encoder_reads: resolved
   encoder: sentence-transformers/bert-base-nli-mean-tokens
 training:
   {optimizer: adadelta, learning_rate: 1.0, averaging: 0, batch_size: 16, epochs: 100, patience: 5}
