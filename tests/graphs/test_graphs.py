@@ -33,10 +33,10 @@ def test_each_sentence_links_to_its_nearest_and_links_are_undirected():
     ("features", "second", "links", "mentions"),
     [
         ({}, "She smiled.", [(0, 2)], set()),
-        ({"coreference": "sieve"}, "Anna smiled.", [(0, 1), (0, 2)], {0, 1}),
+        ({"coreference": "sieve"}, "She smiled.", [(0, 1), (0, 2)], {0, 1}),
         (
-            {"coreference": "sieve", "encoder_reads": "original"},
-            "She smiled.",
+            {"coreference": "sieve", "encoder_reads": "resolved"},
+            "Anna smiled.",
             [(0, 1), (0, 2)],
             {0, 1},
         ),
