@@ -29,7 +29,7 @@ from seamline.training.setup import start_run
 
 CPU = torch.device("cpu")
 FEW, STEPS = 64, 400  # questions to learn by heart, and the steps that it is given
-PLANTED_EPOCHS = 10
+PLANTED_EPOCHS = 20
 
 Planting = Callable[[Tensor, Tensor], Tensor]  # from a segment's vector and the sentence's
 

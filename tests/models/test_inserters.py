@@ -29,6 +29,7 @@ VARIANTS = {
     "P-type": ("frozen", {"type": "P"}),
     "typed edges": ("insertgnn", {"direction": "typed", "width": 8}),
     "standardised": ("insertgnn", {"direction": "typed", "width": 8, "standardise": True}),
+    "states": ("insertgnn", {"direction": "typed", "width": 8, "standardise_states": True}),
 }
 EVERY = [*INSERTERS, *VARIANTS]
 LEARNERS = ["insertgnn", "frozen", "topological", "se_grn", *VARIANTS]

@@ -44,6 +44,7 @@ models:
       attention_dropout: 0.6  # on attention weights
       loss_weights: [0.2, 0.2, 1.0]  # global, local, fused
       standardise: false  # true gives each dimension of the vectors a mean of 0 and a variance of 1
+      standardise_states: false  # true does the same for the slots' states, before the tanh that scores them
   coherence:
     features: {pooling: mean}
     options:

@@ -189,6 +189,7 @@ class InsertGNNOptions(Options):
     attention_dropout: Dropout
     loss_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
     standardise: bool = False
+    standardise_states: bool = False
 
     @model_validator(mode="after")
     def _something_is_trained(self) -> Self:

@@ -105,6 +105,7 @@ class InsertGNN(Solver):
     With the paper's forward edges, only the local head sees the segment after a slot; the option
     `direction: both` shows it to all three, and `typed` also lets them tell left from right.
     `standardise` departs too: it gives each input dimension a mean of 0 and a variance of 1.
+    `standardise_states` does so for what the MLP reads, whose tanh units otherwise saturate.
     """
 
     def __init__(self, options: InsertGNNOptions, inputs: Inputs) -> None:
@@ -115,6 +116,8 @@ class InsertGNN(Solver):
         self.first = GlobalAttention(inputs.vector_size, options)
         self.local = LocalConvolution(options)
         self.second = GlobalAttention(options.width, options)
+        norm = nn.BatchNorm1d if options.standardise_states else nn.Identity
+        self.state_norms = nn.ModuleList(norm(options.width, affine=False) for _ in range(2))
         verdict = nn.Linear(options.width, 1)
         self.score = nn.Sequential(nn.Linear(options.width, options.width), nn.Tanh(), verdict)
         # From a bias of zero, the few tanh units saturate to reach the base rate and stop learning.
@@ -134,7 +137,8 @@ class InsertGNN(Solver):
         local, z = self.local(triples)
         shares = z.flatten(0, 1) / members.bincount().index_select(0, members)[:, None]
         fused = self.second(h.index_add(0, members, shares.to(h.dtype)), edges)
-        at_slots = torch.stack([triples[:, 1], fused.index_select(0, slots[:, 0])])
+        states = triples[:, 1], fused.index_select(0, slots[:, 0])
+        at_slots = torch.stack([norm(s) for norm, s in zip(self.state_norms, states, strict=True)])
         first, second = self.score(at_slots)[..., 0]
         return first, local, second
 
