@@ -77,6 +77,7 @@ def test_another_number_of_shards_reruns_nothing_after_them(finished):
     assert set(jobs) == {"parse_shard", "embed_shard", "join_shards"}
 
 
+@pytest.mark.slow
 def test_of_a_corpus_that_grew_only_the_new_sentences_are_parsed_and_encoded(tmp_path):
     settings = ["preset=test", "corpora={mine: {task: ordering, path: mine.tsv}}", "rows=mine"]
     settings += ["experiments={mine: {model: pruned_graph, train: mine}}"]

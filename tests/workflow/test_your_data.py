@@ -106,6 +106,7 @@ def test_the_page_scores_ones_own_questions(folder):
     assert re.search(r"\| Always B .*\| 1 of 1 ", follow(folder, 6)[1])
 
 
+@pytest.mark.slow
 def test_a_folder_with_a_bad_record_stops_the_run_or_is_counted(tmp_path):
     folder = tmp_path / "it's {mine} $(touch x)"
     folder.mkdir()
