@@ -1,4 +1,6 @@
-"""Write each finished run's tables to docs/results/PRESET.md, and their summary to docs/results.md.
+"""Write each finished run's tables to docs/results/NAME.md, and their summary to docs/results.md.
+
+A page is named after the --configfile of its command, or else after its preset.
 
 Usage: python scripts/publish_results.py [--run results/laptop COMMAND] [--run results/full COMMAND]
 """
@@ -19,6 +21,13 @@ START, END = "<!-- generated from here -->", "<!-- generated up to here -->"
 _METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M | re.S)
 
 
+def name_of(folder: Path, command: str) -> tuple[str, str]:
+    """The page's name, and what it is the name of."""
+    if config := re.search(r"--configfile[ =](\S+)", command):
+        return Path(config[1]).stem, "config"
+    return METRICS.read_about(folder / "metrics.parquet")["preset"], "preset"
+
+
 def page(folder: Path, command: str) -> Iterator[str]:
     facts = METRICS.read_about(folder / "metrics.parquet")
     hardware = {
@@ -27,7 +36,7 @@ def page(folder: Path, command: str) -> Iterator[str]:
         for name in row.get("scored_on", [])
         + ([] if row["is_shipped"] else row.get("hardware", []))
     }
-    yield f"# The `{facts['preset']}` preset"
+    yield "# The `{}` {}".format(*name_of(folder, command))
     yield f"```sh\n{command}\n```"
     yield f"Hardware: {'; '.join(sorted(hardware))}. {_cost(folder)}"
     yield from _stories(folder)
@@ -59,10 +68,10 @@ def _stories(folder: Path) -> Iterator[str]:
 
 
 def publish(docs: Path, runs: list[tuple[Path, str]]) -> None:
-    """The summary's prose, and the pages of other presets, are kept as they are."""
+    """The summary's prose, and the other pages, are kept as they are."""
     for folder, command in runs:
-        preset = METRICS.read_about(folder / "metrics.parquet")["preset"]
-        write_text(docs / f"results/{preset}.md", "\n\n".join(page(folder, command)) + "\n")
+        name, _ = name_of(folder, command)
+        write_text(docs / f"results/{name}.md", "\n\n".join(page(folder, command)) + "\n")
     text = (docs / "results.md").read_text(encoding="utf-8")
     parts = [text[: text.index(START)] + START, *summary(docs / "results"), text[text.index(END) :]]
     write_text(docs / "results.md", "\n\n".join(parts))

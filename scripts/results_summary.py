@@ -12,6 +12,9 @@ from seamline.evaluation.markdown import table
 Rows = dict[str, list[str]]  # by system: its main figure, and the published one
 
 MISSING = "–"
+TUNED = ", tuned"  # ends the label of a system's sweep
+# The rows that are scored by letter stand for the first, and the second is of another table.
+LEFT_OUT = ("Local chat model,", "MSV")
 # Each is the heading of a section in a run's page, and that of its part.
 STORIES = ("Ordering: ROCStories", "Test")
 ARXIV, TOEFL = (
@@ -41,17 +44,25 @@ def _under(text: str, heading: str) -> str:
 
 
 def _beside(folder: Path, where: tuple[str, str]) -> Rows:
-    """Of the systems that have a published figure: `laptop`'s, `full`'s and that one."""
-    small, full = (rows(folder / f"{preset}.md", *where) for preset in ("laptop", "full"))
+    """Of the systems that have a published figure: `laptop`'s, the fairest run's and that one."""
+    small = rows(folder / "laptop.md", *where)
+    fairest: Rows = {}
+    for page in [folder / "full.md", *sorted(folder.glob("fair_*.md"))]:
+        fairest |= rows(page, *where)
+    published = {
+        name.removesuffix(TUNED): theirs
+        for name, (_, theirs) in [*small.items(), *fairest.items()]
+        if theirs != MISSING and not name.startswith(LEFT_OUT)
+    }
+    fairest |= {name.removesuffix(TUNED): own for name, own in fairest.items() if TUNED in name}
     return {
-        name: [ours, full.get(name, [MISSING])[0], published]
-        for name, (ours, published) in small.items()
-        if published != MISSING
+        name: [*(run.get(name, [MISSING])[0] for run in (small, fairest)), theirs]
+        for name, theirs in published.items()
     }
 
 
 def summary(folder: Path) -> Iterator[str]:
-    columns = ["`laptop`", "`full`", "published"]
+    columns = ["`laptop`", "fairest run", "published"]
     yield "### Pruned Graph: Kendall's τ on ROCStories"
     yield table(["System", *columns], ([n, *own] for n, own in _beside(folder, STORIES).items()))
     yield "### InsertGNN: accuracy (%), trained on arXiv, where chance is 25"
@@ -67,7 +78,7 @@ def draw(folder: Path) -> None:
     panels = {"Kendall's τ on ROCStories": STORIES, "Insertion accuracy on arXiv (%)": ARXIV}
     for axes, (title, where) in zip(figure.subplots(1, 2), panels.items(), strict=True):
         found = sorted(_beside(folder, where).items(), key=lambda row: float(row[1][2]))
-        for column, label in enumerate(["here, on a part of the data", "here, on all of it"]):
+        for column, label in enumerate(["here, the laptop preset", "here, the fairest run"]):
             cells = {y: own[column] for y, (_, own) in enumerate(found) if own[column] != MISSING}
             figures = (map(float, re.findall(r"-?[\d.]+", cell)) for cell in cells.values())
             values, lows, highs = zip(*figures, strict=True)

@@ -23,6 +23,23 @@ def test_a_run_gets_a_page_of_every_table_and_the_other_pages_stay(finished, tmp
         assert (docs / name).read_text() == (ROOT / "docs" / name).read_text()
 
 
+def test_a_run_of_a_config_file_leaves_the_page_of_its_preset_alone(finished, tmp_path):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    publish(docs, [(finished / "results/test", "snakemake --configfile stages/mine.yaml -c2")])
+    assert (docs / "results/mine.md").read_text().startswith("# The `mine` config\n")
+    assert not (docs / "results/test.md").exists()
+
+
+def test_a_tuned_system_stands_beside_the_published_figure_of_the_untuned_one(tmp_path):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    fair = docs / "results/fair_insertion.md"
+    first = r"(?m)^(\| InsertGNN, tuned +\|[^|]*\|[^|]*\| )[^|]*"
+    fair.write_text(re.sub(first, r"\g<1>12.3 [10.0, 15.0] ", fair.read_text(), count=1))
+    publish(docs, [])
+    row = r"\| InsertGNN +\|[^|]*\| 12.3 \[10.0, 15.0\] +\| 46.3"
+    assert re.search(row, (docs / "results.md").read_text())
+
+
 def test_the_summary_follows_the_complete_tables(tmp_path):
     docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
     full = docs / "results/full.md"

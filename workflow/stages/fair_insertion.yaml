@@ -1,0 +1,34 @@
+# InsertGNN on an even footing with its two strongest rivals: one encoder, the same questions,
+# and a sweep each, of which validation accuracy picks one point. SE-GRN's three points cost as much as InsertGNN's six.
+# docs/results/fair_insertion.md has the command and the tables.
+preset: full
+rows: [insertgnn, insertgnn_tuned, topological, se_grn, insertion_vote, msv, chat_letters_1, chat_letters_2]
+reference: insertgnn_tuned
+threads: 1
+shards: 1
+corpora:
+  arxiv: {sample: 5965}
+experiments:
+  insertgnn: {tables: &tables [Table 3, Sound protocol]}
+  insertgnn_tuned:
+    tables: *tables
+    options: {width: 16, direction: typed, attention_dropout: 0, dropout: 0.2, standardise_states: true}
+    training: {learning_rate: 0.01, batch_size: 128, epochs: 30, patience: 6, min_steps: 400}
+    sweep:
+      - {training: {learning_rate: [0.003, 0.01, 0.03]}}
+      - {options: {loss_weights: [[1, 1, 1], [0.05, 0.05, 1]]}}
+      - {options: {standardise: [true]}}
+  topological:
+    label: Topological Sort, tuned
+    tables: *tables
+    training: {patience: 6}
+    sweep: [{training: {learning_rate: [0.001, 0.003, 0.01]}, options: {hidden_size: [64, 256]}}]
+  se_grn:
+    label: SE-GRN, tuned
+    tables: Table 3
+    sweep: [{training: {learning_rate: [0.0005, 0.001, 0.003]}}]
+  msv: {tables: *tables}
+  chat_letters_1: {tables: *tables}
+  chat_letters_2: {tables: *tables}
+votes:
+  insertion_vote: {tables: Table 3}
