@@ -2,22 +2,47 @@
 # and a sweep each, of which validation accuracy picks one point. SE-GRN's three points cost as much as InsertGNN's six.
 # docs/results/fair_insertion.md has the command and the tables.
 preset: full
-rows: [insertgnn, insertgnn_tuned, topological, se_grn, insertion_vote, msv, chat_letters_1, chat_letters_2]
+rows:
+  [insertgnn, insertgnn_tuned, insertgnn_thrice, topological, se_grn, insertion_vote, msv, chat_letters_1, chat_letters_2,
+   bert_p, bert_a, distilbert_p, distilbert_a, roberta_p, roberta_a]
 reference: insertgnn_tuned
 threads: 1
 shards: 1
 corpora:
   arxiv: {sample: 5965}
+  arxiv_thrice:  # the same abstracts, on the same sides of the split
+    label: arXiv, three questions an abstract
+    task: insertion
+    format: abstracts_jsonl
+    source: arxiv
+    files: {all: "*.jsonl*"}
+    sample: 5965
+    questions: 3
+    limit: {validation: 636, test: 10}
+    filter:
+      categories: [astro-ph, cs.CR, cs.CV, cs.IT, cs.NI, econ, gr-qc, hep-th, quant-ph]
+      min_sentences: 5
+      max_sentences: 40
+      min_characters: 300
+      max_mathematics: 0.1
 experiments:
   insertgnn: {tables: &tables [Table 3, Sound protocol]}
   insertgnn_tuned:
     tables: *tables
-    options: {width: 16, direction: typed, attention_dropout: 0, dropout: 0.2, standardise_states: true}
+    options: &tuned {width: 16, direction: typed, attention_dropout: 0, dropout: 0.2, standardise_states: true}
     training: {learning_rate: 0.01, batch_size: 128, epochs: 30, patience: 6, min_steps: 400}
     sweep:
       - {training: {learning_rate: [0.003, 0.01, 0.03]}}
       - {options: {loss_weights: [[1, 1, 1], [0.05, 0.05, 1]]}}
       - {options: {standardise: [true]}}
+  insertgnn_thrice:  # the point that the sweep above chooses
+    label: InsertGNN with three questions an abstract
+    model: insertgnn
+    train: arxiv_thrice
+    test: [arxiv, toefl]
+    tables: Table 3
+    options: *tuned
+    training: {learning_rate: 0.003, batch_size: 128, epochs: 30, patience: 6, min_steps: 400}
   topological:
     label: Topological Sort, tuned
     tables: *tables
@@ -30,5 +55,11 @@ experiments:
   msv: {tables: *tables}
   chat_letters_1: {tables: *tables}
   chat_letters_2: {tables: *tables}
+  bert_p: &folds_only {train: null, test: null, tables: Sound protocol}
+  bert_a: *folds_only
+  distilbert_p: *folds_only
+  distilbert_a: *folds_only
+  roberta_p: *folds_only
+  roberta_a: *folds_only
 votes:
   insertion_vote: {tables: Table 3}
