@@ -88,6 +88,7 @@ def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_
     asked = Shuffled([], first=1 if is_pinned else None)
     plain, found = (shortlist(scores, asked, 3, (0, 1), weight) for weight in (0, 2))
     assert found.orders[0] == orders[(totals + 2 * right).argmax()]
+    assert np.exp(found.own[0]) == pytest.approx(softmax(totals)[orders.index(found.orders[0])])
     assert found.precedence == pytest.approx(plain.precedence)
     assert found.own.tolist() == sorted(found.own, reverse=True)
     assert np.exp(found.own).sum() <= 1 + 1e-6

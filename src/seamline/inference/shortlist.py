@@ -81,8 +81,10 @@ def shortlist(
     found = decode(scores)
     # An order with over half of the probability is on the likelier side of every pair already.
     if consensus and exp(found.log_probability) <= 0.5 and len(found.order) <= EXACT_UP_TO:
-        scores = scores._replace(precedence=scores.precedence + consensus * found.precedence)
-        found = decode(scores)._replace(precedence=found.precedence)
+        leaning = scores._replace(precedence=scores.precedence + consensus * found.precedence)
+        order = decode(leaning).order
+        behind = float(np.diff(scores.of([found.order, order]))[0])
+        found = found._replace(order=order, log_probability=found.log_probability + behind)
     wanted = max(top, unsure[1]) if exp(found.log_probability) <= unsure[0] else top
     rivals = leading_orders(scores, wanted) if wanted > 1 else []
     orders = [found.order, *(order for order in rivals if order != found.order)][:wanted]

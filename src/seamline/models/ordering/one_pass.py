@@ -43,7 +43,7 @@ class OnePass(CoreSolver):
 
     Where no order has half of the probability, the likeliest is often far from the true one. With
     `consensus` = w, such a document is searched again, by score(o) + w times the number of its
-    pairs that the field expects to be right, and p is that second field's.
+    pairs that the field expects to be right. p stays the first field's, of the order so found.
 
     With a judge, where p is low, the leading orders share their probability anew, by the softmax of
     u score(o) + v the judge's score. u, v, a, b and c are fitted on validation data.
