@@ -1,0 +1,35 @@
+"""Move a run's weights a share of the way back to those of a run that it grew from, in a copy.
+
+That wins back some of what it forgot while it learnt new text (Wortsman et al. 2022).
+
+Usage: python scripts/blend.py results/full/runs/fast_next EARLIER --share 0.25 --output new/fast
+"""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from safetensors.torch import load_file, save_file
+
+from seamline.inference.torch_backend.adapters import compress, expand
+from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, run_in
+
+
+def blend(run: Path, earlier: Path, share: float, output: Path) -> None:
+    sources = run_in(run), run_in(earlier)
+    own, theirs = (expand(load_file(each / WEIGHTS)) for each in sources)
+    mixed = {name: values.lerp(theirs.get(name, values), share) for name, values in own.items()}
+    folder = shutil.copytree(sources[0], output / sources[0].name)
+    save_file(compress(mixed), folder / WEIGHTS)
+    description, other = (RUN.read_json(each / DESCRIPTION) for each in sources)
+    facts = description["facts"] | {"blended_with": {"share": share} | other["facts"]}
+    RUN.write_json(folder / DESCRIPTION, description | {"facts": facts})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path)
+    parser.add_argument("earlier", type=Path)
+    parser.add_argument("--share", type=float, required=True, help="of the earlier weights")
+    parser.add_argument("--output", type=Path, required=True, help="a folder, named for the row")
+    blend(**vars(parser.parse_args()))
