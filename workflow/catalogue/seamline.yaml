@@ -101,7 +101,7 @@ experiments:
       epochs: 6
       weights: &mix  # exam passages read like textbooks, and Wikipedia is three fifths of the prose
         {wikipedia: 0.25, speeches: 0.75, medquad: 0.75, fairytales: 2, standardebooks: 2.5, blog18f: 2.5}
-    options: {lower_case: 0.03}
+    options: {lower_case: 0.03, consensus: 1}
     shipped: true
   judge:
     label: Judge

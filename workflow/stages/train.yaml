@@ -34,5 +34,5 @@ experiments:
     start_from: fast
     train: *orderable
     training:
-      {epochs: 1, epoch_size: 14000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
-       encoder_dropout: false, validation_limit: 10, weights: {<<: *weights, rocstories: 0.65, nips: 1}}
+      {epochs: 1, epoch_size: 30000, batch_size: 24, learning_rate: 0.0003, encoder_learning_rate: 0.00012,
+       encoder_dropout: false, validation_limit: 10, weights: {<<: *weights, rocstories: 0.75, nips: 1, arxiv_abstracts: 0.6}}
