@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from dag import TABLES
 from publish_results import publish
 
@@ -30,21 +31,17 @@ def test_a_run_of_a_config_file_leaves_the_page_of_its_preset_alone(finished, tm
     assert not (docs / "results/test.md").exists()
 
 
-def test_a_tuned_system_stands_beside_the_published_figure_of_the_untuned_one(tmp_path):
+@pytest.mark.parametrize(
+    ("page", "before", "system", "published"),
+    [
+        ("full", r"Pruned Graph +\| ROCStories +", "Pruned Graph", "0.822"),
+        ("fair_insertion", r"InsertGNN, tuned +\|[^|]*\|[^|]*", "InsertGNN", "46.3"),
+    ],
+)
+def test_the_summary_follows_the_complete_tables(tmp_path, page, before, system, published):
     docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    fair = docs / "results/fair_insertion.md"
-    first = r"(?m)^(\| InsertGNN, tuned +\|[^|]*\|[^|]*\| )[^|]*"
-    fair.write_text(re.sub(first, r"\g<1>12.3 [10.0, 15.0] ", fair.read_text(), count=1))
+    path, cell = docs / f"results/{page}.md", rf"(?m)^(\| {before}\| )[^|]*"
+    path.write_text(re.sub(cell, r"\g<1>0.123 [0.100, 0.150] ", path.read_text(), count=1))
     publish(docs, [])
-    row = r"\| InsertGNN +\|[^|]*\| 12.3 \[10.0, 15.0\] +\| 46.3"
-    assert re.search(row, (docs / "results.md").read_text())
-
-
-def test_the_summary_follows_the_complete_tables(tmp_path):
-    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    full = docs / "results/full.md"
-    first = r"(?m)^(\| Pruned Graph +\| ROCStories +\| )[^|]*"
-    full.write_text(re.sub(first, r"\g<1>0.123 [0.100, 0.150] ", full.read_text(), count=1))
-    publish(docs, [])
-    row = r"\| Pruned Graph +\|[^|]*\| 0.123 \[0.100, 0.150\] \| 0.822"
+    row = rf"\| {system} +\|[^|]*\| 0.123 \[0.100, 0.150\] +\| {published}"
     assert re.search(row, (docs / "results.md").read_text())
