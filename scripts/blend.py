@@ -11,6 +11,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
+from seamline.errors import SeamlineError
 from seamline.inference.torch_backend.adapters import compress, expand
 from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, run_in
 
@@ -18,6 +19,8 @@ from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, run_in
 def blend(run: Path, earlier: Path, share: float, output: Path) -> None:
     sources = run_in(run), run_in(earlier)
     own, theirs = (expand(load_file(each / WEIGHTS)) for each in sources)
+    if any(name.endswith(".down") for name in own):
+        raise SeamlineError(f"{run} has low-rank adapters, whose factors cannot be blended")
     mixed = {name: values.lerp(theirs.get(name, values), share) for name, values in own.items()}
     folder = shutil.copytree(sources[0], output / sources[0].name)
     save_file(compress(mixed), folder / WEIGHTS)

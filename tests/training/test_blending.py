@@ -2,10 +2,12 @@
 
 import shutil
 
+import pytest
 import torch
 from blend import blend
 from safetensors.torch import load_file, save_file
 
+from seamline.errors import SeamlineError
 from seamline.inference.torch_backend.adapters import compress, expand
 from seamline.runtime.run_folder import DESCRIPTION, RUN, SHIPPED, WEIGHTS, run_in
 
@@ -24,3 +26,9 @@ def test_a_blend_moves_every_weight_by_its_share(tmp_path):
     torch.testing.assert_close(expand(load_file(folder / WEIGHTS)), wanted)
     assert RUN.read_json(folder / DESCRIPTION)["facts"]["blended_with"]["share"] == 0.25
     assert (later / WEIGHTS).read_bytes() == (SHIPPED / "fast" / WEIGHTS).read_bytes()
+
+
+def test_low_rank_adapters_are_refused_as_a_mix_of_factors_is_no_mix_of_weights(tmp_path):
+    with pytest.raises(SeamlineError, match="low-rank"):
+        blend(SHIPPED / "best", SHIPPED / "best", 0.25, tmp_path / "blended")
+    assert not (tmp_path / "blended").exists()
