@@ -32,6 +32,13 @@ def test_the_tables_hold_every_row_and_tell_how_they_were_made(finished, served)
     assert "no benchmark" not in tables
 
 
+def test_the_tables_give_a_trained_rows_validation_curve(finished):
+    history = (finished / "results/test/runs/pruned_graph/seed-1234/history.jsonl").read_text()
+    scores = ", ".join(f"{json.loads(line)['validation']:z.3f}" for line in history.splitlines())
+    method = (finished / TABLES).read_text().partition("\n- Pruned Graph ")[2].partition("\n- ")[0]
+    assert f"validation after its last epochs: {scores}\n" in method
+
+
 def test_the_metrics_derive_from_the_stored_predictions(finished):
     out = finished / "results" / "test"
     predictions = read_predictions(out / "predictions/pruned_graph/seed-1234/rocstories.parquet")
@@ -128,7 +135,8 @@ def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path)
     assert test["jury"] == test["oracle"] == 1
     assert test["gap"] == pytest.approx(1 - test["mine"])
     assert "oracle" not in taus.filter(split="validation")["row"]
-    assert re.search(r"\| The gap +\| \+\d", (workdir / TABLES).read_text())
+    line = rf"\| The gap +\| \+\d.*\| 1\.000 +\| {test['mine']:z.3f} +\|\n"
+    assert re.search(line, (workdir / TABLES).read_text())
 
     with (workdir / "my_model.py").open("a") as file:
         file.write("EDITED = 1\n")

@@ -1,5 +1,6 @@
 """The facts that say how a preset's figures were made. Files go by name and checksum, not path."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from seamline.models.registry import options_of
 from seamline.runtime.hashing import file_sha256
 from seamline.runtime.paths import resource
 from seamline.runtime.pretrained import Checkpoint, read_checkpoint
-from seamline.runtime.run_folder import DESCRIPTION, RUN, partners_of
+from seamline.runtime.run_folder import DESCRIPTION, HISTORY, RUN, partners_of
 from seamline.runtime.versioned import Row
 
 _FILES = {
@@ -117,10 +118,16 @@ def _method(row: RowFiles) -> Row:
         "hardware": sorted({run["hardware"] for run in runs if options.trains}),
         "scored_on": sorted(filter(None, scored_on)),
         "epochs": [[run["best_epoch"], run["epochs"]] for run in runs if options.trains],
+        "curve": _curve(row.runs[0]) if runs and options.trains and not row.is_shipped else [],
         "training_size": runs[0].get("puzzles", {}).get("train") if is_from_nothing else None,
         "chosen": [run["chosen"] for run in runs if "chosen" in run],
         "sweep": runs[0].get("sweep", {}) if runs else {},
     }
+
+
+def _curve(description: Path) -> list[float]:
+    epochs = map(json.loads, description.with_name(HISTORY).read_text().splitlines())
+    return [epoch["validation"] for epoch in epochs if epoch["validation"] is not None]
 
 
 def _encoders(row: RowFiles, own: str, runs_one: bool) -> list[str]:

@@ -13,6 +13,7 @@ _PRONOUNS = {
     "nearest_shuffled": "nearest antecedent in the shuffled order",
     "nearest_gold": "nearest antecedent in the true order",
 }
+_EPOCHS_SHOWN = 10
 
 
 def methods(facts: Row) -> str:
@@ -39,6 +40,7 @@ def methods(facts: Row) -> str:
             if row["outside"] or row["is_fixed"] or not row["has_tests"]
             else ", ".join(map(str, row["seeds"])),
             "best epoch": ", ".join(f"{best} of {last}" for best, last in row.get("epochs", [])),
+            "validation after its last epochs": _curve(row),
             "sweep, with validation scores": "; ".join(
                 f"{point}: {score:.3f}" for point, score in row.get("sweep", {}).items()
             ),
@@ -55,6 +57,12 @@ def methods(facts: Row) -> str:
         items.append(f"- {title(row['label'], [row])}{trained}")
         items += [f"  - {name}: {escape(value)}" for name, value in details.items() if value]
     return "\n".join(items)
+
+
+def _curve(row: Row) -> str:
+    """It shows whether a row was still improving when its training ended."""
+    scores = ", ".join(f"{score:z.3f}" for score in row.get("curve", [])[-_EPOCHS_SHOWN:])
+    return f"{scores} (first seed)" if scores and len(row["seeds"]) > 1 else scores
 
 
 def _member(name: str, row: Row, facts: Row) -> str:

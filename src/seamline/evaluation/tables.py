@@ -47,8 +47,8 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
         own = figures.filter(corpus=name)
         if corpus["task"] == "ordering" and {"score", "learnt"} & set(own["kind"]):
             blocks += _scores(own, corpus, facts)
-            if not (differences := own.filter(kind="difference")).is_empty():
-                blocks += _audit(differences, corpus, facts)
+            if "difference" in own["kind"]:
+                blocks += _audit(own, corpus, facts)
     blocks += [*insertion_tables(figures, facts), *_skipped(facts)]
     blocks += ["## How each row was made", methods(facts), *corpora(figures, facts)]
     return "\n\n".join(blocks) + "\n"
@@ -93,16 +93,20 @@ def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, lis
     return dict(sorted(sections.items(), key=lambda section: not section[0].startswith("Table")))
 
 
-def _audit(differences: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
+def _audit(figures: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
+    differences = figures.filter(kind="difference")
+    taus = dict(figures.filter(kind="score", split="test", metric="tau")["row", "value"].rows())
     yield f"## Audit: {escape(corpus['label'])}"
     yield _AUDIT_GUIDE.format(puzzles=differences["n"][0])
     lines = []
     for (name,), own in differences.group_by("row", maintain_order=True):
         line = facts["audit"][name]
-        sides = [facts["rows"][line[side]] for side in ("row", "against")]
+        sides = line["row"], line["against"]
+        title = cells.title(line["label"], [facts["rows"][side] for side in sides])
         gaps = list(map(cells.difference, own.to_dicts()))
-        lines.append([cells.title(line["label"], sides), *gaps])
-    yield table(["Comparison", "Δ Kendall's τ", "Δ PMR (points)", "p", "Holm's p"], lines)
+        lines.append([title, *gaps, *(cells.number(taus[side], "tau") for side in sides)])
+    headings = ["Δ Kendall's τ", "Δ PMR (points)", "p", "Holm's p", "First's τ", "Second's τ"]
+    yield table(["Comparison", *headings], lines)
 
 
 def _score_table(scores: pl.DataFrame, facts: Row) -> str:
