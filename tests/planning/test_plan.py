@@ -48,6 +48,7 @@ def row(**settings):
         (row(model="nowhere:Model"), "there is no nowhere.py"),
         ({"votes": {"vote": {"weights": {"segraph": 2}}}}, "did you mean 'se_graph'"),
         ({"audit": {"pruning": {"row": "pg1"}}}, "did you mean 'pg_1'"),
+        ({"audit": {"pruning": {"row": "insertgnn"}}}, "cannot be compared with an inserter"),
         ({"decodings": {"b_tsort_exact": {"scores": "han"}}}, "han stores no pairwise scores"),
         ({"rows": ["chat_endpoint_1"]}, "needs `url` and `model` under `models.chat_endpoint"),
         ({"models": {"chat_endpoint": {"options": {"url": "http://me:pw@a"}}}}, "no password"),

@@ -143,6 +143,24 @@ def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path)
     assert planned_jobs(workdir, "--configfile", "more.yaml")["train"] == 1
 
 
+def test_the_audit_compares_inserters_too(finished, tmp_path):
+    workdir = shutil.copytree(finished, tmp_path / "copy")
+    line = {"label": "The gap", "row": "insertgnn", "against": "always_b"}
+    settings = {"rows": ["insertgnn", "always_b"], "audit": {"gap": line}}
+    (workdir / "more.yaml").write_text(yaml.dump(settings))
+    snakemake(workdir, TABLES, "--configfile", "more.yaml")
+
+    metrics = pl.read_parquet(workdir / "results/metrics.parquet")
+    own = metrics.filter(corpus="toefl", split="test", metric="accuracy")
+    first, second = (
+        100 * own.filter(kind="score", row=row)["value"].item() for row in settings["rows"]
+    )
+    table = (workdir / TABLES).read_text().partition("## Audit: TOEFL")[2].partition("\n## ")[0]
+    cells = [cell.strip() for cell in re.search(r"\| The gap .*", table)[0].split("|")[2:-1]]
+    assert cells[0].startswith(f"{first - second:+z.1f} [")
+    assert cells[-2:] == [f"{first:.1f}", f"{second:.1f}"]
+
+
 @pytest.mark.slow
 def test_the_audits_leaks_are_run_and_labelled(tmp_path):
     rows = "rows=[pg_nearest_gold, b_tsort_gold, b_tsort_shuffled, b_tsort_exact]"

@@ -27,7 +27,12 @@ expectation of a uniform guess."""
 _AUDIT_GUIDE = """\
 Each line is the first system minus the second, paired over {puzzles:,} test puzzles. The intervals
 cover the choice of puzzles, not of training seeds, and are not corrected for being several. p tests
-the difference in τ, and Holm's p allows for all the lines."""
+the difference in {measure}, and Holm's p allows for all the lines."""
+
+_AUDITED = {
+    "ordering": ("tau", "τ", ["Δ Kendall's τ", "Δ PMR (points)"]),
+    "insertion": ("accuracy", "accuracy", ["Δ accuracy (points)"]),
+}
 
 _METRICS = {name: cells.HEADINGS[name] for name in ("tau", "pmr", "position_accuracy")}
 _FURTHER = {name: heading for name, heading in cells.HEADINGS.items() if name not in _METRICS}
@@ -49,7 +54,12 @@ def render(figures: pl.DataFrame, facts: Row) -> str:
             blocks += _scores(own, corpus, facts)
             if "difference" in own["kind"]:
                 blocks += _audit(own, corpus, facts)
-    blocks += [*insertion_tables(figures, facts), *_skipped(facts)]
+    blocks += insertion_tables(figures, facts)
+    for name, corpus in facts["corpora"].items():
+        own = figures.filter(corpus=name)
+        if corpus["task"] == "insertion" and "difference" in own["kind"]:
+            blocks += _audit(own, corpus, facts)
+    blocks += _skipped(facts)
     blocks += ["## How each row was made", methods(facts), *corpora(figures, facts)]
     return "\n\n".join(blocks) + "\n"
 
@@ -95,17 +105,18 @@ def _sections(facts: Row, scores: pl.DataFrame, by_table: bool) -> dict[str, lis
 
 def _audit(figures: pl.DataFrame, corpus: Row, facts: Row) -> Iterator[str]:
     differences = figures.filter(kind="difference")
-    taus = dict(figures.filter(kind="score", split="test", metric="tau")["row", "value"].rows())
+    metric, measure, gains = _AUDITED[corpus["task"]]
+    scores = dict(figures.filter(kind="score", split="test", metric=metric)["row", "value"].rows())
     yield f"## Audit: {escape(corpus['label'])}"
-    yield _AUDIT_GUIDE.format(puzzles=differences["n"][0])
+    yield _AUDIT_GUIDE.format(puzzles=differences["n"][0], measure=measure)
     lines = []
     for (name,), own in differences.group_by("row", maintain_order=True):
         line = facts["audit"][name]
         sides = line["row"], line["against"]
         title = cells.title(line["label"], [facts["rows"][side] for side in sides])
         gaps = list(map(cells.difference, own.to_dicts()))
-        lines.append([title, *gaps, *(cells.number(taus[side], "tau") for side in sides)])
-    headings = ["Δ Kendall's τ", "Δ PMR (points)", "p", "Holm's p", "First's τ", "Second's τ"]
+        lines.append([title, *gaps, *(cells.number(scores[side], metric) for side in sides)])
+    headings = [*gains, "p", "Holm's p", f"First's {measure}", f"Second's {measure}"]
     yield table(["Comparison", *headings], lines)
 
 

@@ -66,11 +66,13 @@ class Catalogue:
         for name, vote in config.votes.items():
             self._add("votes", name, self._vote(name, vote))
         for name, comparison in config.audit.items():
+            tasks = set()
             for side in (comparison.row, comparison.against):
                 if side not in self.every and side in built_in("experiments", "decodings", "votes"):
                     continue  # the user removed it, and the line goes with it
-                if find("row", side, self.every, f"audit.{name}").task != "ordering":
-                    raise ConfigError(f"audit.{name}", "only orderers can be compared")
+                tasks.add(find("row", side, self.every, f"audit.{name}").task)
+            if len(tasks) > 1:
+                raise ConfigError(f"audit.{name}", "an orderer cannot be compared with an inserter")
 
     def really_read(self, corpus: str) -> str:
         return self.config.stand_ins.get(corpus) or corpus
