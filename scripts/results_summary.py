@@ -1,4 +1,4 @@
-"""One table for each paper, and one chart, made of the complete tables in docs/results/."""
+"""A table for each paper, Pruned Graph's ladder and a chart, from the pages in docs/results/."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ Rows = dict[str, list[str]]  # by system: its main figure, and the published one
 
 MISSING = "–"
 TUNED = ", tuned"  # ends the label of a system's sweep
+# Lines of their own, beside the published figure of the system that they are a form of.
+FORMS = {"InsertGNN with BERT-nli vectors": "InsertGNN"}
 # The rows that are scored by letter stand for the first, and the second is of another table.
 LEFT_OUT = ("Local chat model,", "MSV")
 # Each is the heading of a section in a run's page, and that of its part.
@@ -26,14 +28,20 @@ ARXIV, TOEFL = (
 def rows(page: Path, section: str, part: str) -> Rows:
     found: Rows = {}
     text = _under(_under(page.read_text(encoding="utf-8"), section), part)
-    for block in re.findall(r"(?:^\|.*\n)+", text, re.M):
-        header, _, *lines = (
-            [cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()
-        )
+    for header, *lines in _tables(text):
         if "published" in header:
             at = header.index("published")
             found |= {re.sub(r" \(.*\)$", "", line[0]): line[at - 1 : at + 1] for line in lines}
     return found
+
+
+def _tables(text: str) -> Iterator[list[list[str]]]:
+    """Each as its header and its lines."""
+    for block in re.findall(r"(?:^\|.*\n)+", text, re.M):
+        header, _, *lines = (
+            [cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()
+        )
+        yield [header, *lines]
 
 
 def _under(text: str, heading: str) -> str:
@@ -54,6 +62,7 @@ def _beside(folder: Path, where: tuple[str, str]) -> Rows:
         for name, (_, theirs) in [*small.items(), *fairest.items()]
         if theirs != MISSING and not name.startswith(LEFT_OUT)
     }
+    published |= {form: published[system] for form, system in FORMS.items() if form in fairest}
     fairest |= {name.removesuffix(TUNED): own for name, own in fairest.items() if TUNED in name}
     return {
         name: [*(run.get(name, [MISSING])[0] for run in (small, fairest)), theirs]
@@ -61,10 +70,25 @@ def _beside(folder: Path, where: tuple[str, str]) -> Rows:
     }
 
 
+def _ladder(page: Path) -> str:
+    """Each line of the page's audit is a step."""
+    header, *lines = next(_tables(_under(page.read_text(encoding="utf-8"), "Audit: ROCStories")))
+    shown = {
+        "Step": "Comparison",
+        "From": "Second's τ",
+        "To": "First's τ",
+        "Paired gain": "Δ Kendall's τ",
+    }
+    columns = [header.index(heading) for heading in shown.values()]
+    return table(list(shown), ([line[at] for at in columns] for line in lines))
+
+
 def summary(folder: Path) -> Iterator[str]:
     columns = ["`laptop`", "fairest run", "published"]
     yield "### Pruned Graph: Kendall's τ on ROCStories"
     yield table(["System", *columns], ([n, *own] for n, own in _beside(folder, STORIES).items()))
+    yield "### Pruned Graph: the ladder towards the published 0.822"
+    yield _ladder(folder / "fair_ordering.md")
     yield "### InsertGNN: accuracy (%), trained on arXiv, where chance is 25"
     arxiv = _beside(folder, ARXIV)
     yield table(

@@ -34,7 +34,13 @@ def test_a_run_of_a_config_file_leaves_the_page_of_its_preset_alone(finished, tm
 @pytest.mark.parametrize(
     ("page", "before", "system", "published"),
     [
-        ("full", r"Pruned Graph +\| ROCStories +", "Pruned Graph", "0.822"),
+        ("full", r"SE-Graph +\| ROCStories +", "SE-Graph", "0.713"),
+        (
+            "fair_insertion",
+            r"InsertGNN with BERT-nli vectors +\|[^|]*\|[^|]*",
+            "InsertGNN with BERT-nli vectors",
+            "46.3",
+        ),
         ("fair_insertion", r"InsertGNN, tuned +\|[^|]*\|[^|]*", "InsertGNN", "46.3"),
     ],
 )
