@@ -13,8 +13,15 @@ Rows = dict[str, list[str]]  # by system: its main figure, and the published one
 
 MISSING = "–"
 TUNED = ", tuned"  # ends the label of a system's sweep
+FINE_TUNED = "PG, encoder fine-tuned (our departure)"
+REMARK = re.compile(r" \((?!our departure).*\)$")  # after a label, such as its encoder
+STEPS = ("Pronouns", "Encoder", "Size", "Training length", "Stories")
 # Lines of their own, beside the published figure of the system that they are a form of.
-FORMS = {"InsertGNN with BERT-nli vectors": "InsertGNN"}
+FORMS = {
+    "InsertGNN with BERT-nli vectors": "InsertGNN",
+    "PG with BERT-nli vectors": "Pruned Graph",
+    FINE_TUNED: "Pruned Graph",
+}
 # The rows that are scored by letter stand for the first, and the second is of another table.
 LEFT_OUT = ("Local chat model,", "MSV")
 # Each is the heading of a section in a run's page, and that of its part.
@@ -31,7 +38,7 @@ def rows(page: Path, section: str, part: str) -> Rows:
     for header, *lines in _tables(text):
         if "published" in header:
             at = header.index("published")
-            found |= {re.sub(r" \(.*\)$", "", line[0]): line[at - 1 : at + 1] for line in lines}
+            found |= {REMARK.sub("", line[0]): line[at - 1 : at + 1] for line in lines}
     return found
 
 
@@ -62,7 +69,12 @@ def _beside(folder: Path, where: tuple[str, str]) -> Rows:
         for name, (_, theirs) in [*small.items(), *fairest.items()]
         if theirs != MISSING and not name.startswith(LEFT_OUT)
     }
-    published |= {form: published[system] for form, system in FORMS.items() if form in fairest}
+    forms = {form: system for form, system in FORMS.items() if form in fairest}
+    published = {
+        name: theirs
+        for system, theirs in published.items()
+        for name in (system, *(form for form in forms if forms[form] == system))
+    }
     fairest |= {name.removesuffix(TUNED): own for name, own in fairest.items() if TUNED in name}
     return {
         name: [*(run.get(name, [MISSING])[0] for run in (small, fairest)), theirs]
@@ -70,17 +82,37 @@ def _beside(folder: Path, where: tuple[str, str]) -> Rows:
     }
 
 
-def _ladder(page: Path) -> str:
-    """Each line of the page's audit is a step."""
-    header, *lines = next(_tables(_under(page.read_text(encoding="utf-8"), "Audit: ROCStories")))
-    shown = {
-        "Step": "Comparison",
-        "From": "Second's τ",
-        "To": "First's τ",
-        "Paired gain": "Δ Kendall's τ",
-    }
-    columns = [header.index(heading) for heading in shown.values()]
-    return table(list(shown), ([line[at] for at in columns] for line in lines))
+def _ladder(folder: Path) -> str:
+    """The steps are lines of the audits."""
+    lines = [
+        dict(zip(header, line, strict=True))
+        for page in sorted(folder.glob("fair_*.md"))
+        for header, *body in _tables(_under(page.read_text(encoding="utf-8"), "Audit: ROCStories"))
+        for line in body
+    ]
+    columns = ["Comparison", "Second's τ", "First's τ", "Δ Kendall's τ"]
+    steps = [
+        [line[column] for column in columns]
+        for step in STEPS
+        for line in lines
+        if line["Comparison"].startswith(f"{step}: ")
+    ]
+    return table(["Step", "From", "To", "Paired gain"], [*steps, _fine_tuning(folder)])
+
+
+def _fine_tuning(folder: Path) -> list[str]:
+    """A difference's standard error is at most the sum of the two scores' own."""
+    scores = rows(folder / "fair_ordering.md", *STORIES)
+    (before, *first), (after, *second) = (
+        _figures(scores[name][0]) for name in ("Pruned Graph", FINE_TUNED)
+    )
+    gain, margin = after - before, sum(high - low for low, high in (first, second)) / 2
+    bound = f"{gain:+.3f}, within [{gain - margin:+.3f}, {gain + margin:+.3f}]"
+    return ["Our departure: MiniLM fine-tuned vs frozen", f"{before:.3f}", f"{after:.3f}", bound]
+
+
+def _figures(cell: str) -> list[float]:
+    return list(map(float, re.findall(r"-?[\d.]+", cell)))
 
 
 def summary(folder: Path) -> Iterator[str]:
@@ -88,7 +120,7 @@ def summary(folder: Path) -> Iterator[str]:
     yield "### Pruned Graph: Kendall's τ on ROCStories"
     yield table(["System", *columns], ([n, *own] for n, own in _beside(folder, STORIES).items()))
     yield "### Pruned Graph: the ladder towards the published 0.822"
-    yield _ladder(folder / "fair_ordering.md")
+    yield _ladder(folder)
     yield "### InsertGNN: accuracy (%), trained on arXiv, where chance is 25"
     arxiv = _beside(folder, ARXIV)
     yield table(
@@ -104,8 +136,7 @@ def draw(folder: Path) -> None:
         found = sorted(_beside(folder, where).items(), key=lambda row: float(row[1][2]))
         for column, label in enumerate(["here, the laptop preset", "here, the fairest run"]):
             cells = {y: own[column] for y, (_, own) in enumerate(found) if own[column] != MISSING}
-            figures = (map(float, re.findall(r"-?[\d.]+", cell)) for cell in cells.values())
-            values, lows, highs = zip(*figures, strict=True)
+            values, lows, highs = zip(*map(_figures, cells.values()), strict=True)
             axes.hlines(list(cells), lows, highs, color=f"C{column}")
             axes.plot(values, list(cells), "o", color=f"C{column}", label=label, markersize=4)
         axes.plot([float(own[2]) for _, own in found], range(len(found)), "kx", label="published")

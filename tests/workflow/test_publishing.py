@@ -51,3 +51,29 @@ def test_the_summary_follows_the_complete_tables(tmp_path, page, before, system,
     publish(docs, [])
     row = rf"\| {system} +\|[^|]*\| 0.123 \[0.100, 0.150\] +\| {published}"
     assert re.search(row, (docs / "results.md").read_text())
+
+
+def ladder_after(tmp_path, page, pattern, replacement):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    path = docs / f"results/{page}.md"
+    path.write_text(re.sub(pattern, replacement, path.read_text(), flags=re.M))
+    publish(docs, [])
+    ladder = (docs / "results.md").read_text().partition("| Step ")[2].partition("\n\n")[0]
+    return re.sub(" +", " ", ladder)
+
+
+@pytest.mark.parametrize(("page", "step"), [("fair_ordering", "Pronouns")])
+def test_the_ladder_follows_the_audits(tmp_path, page, step):
+    line = f"| {step}: a vs b | +0.100 [+0.090, +0.110] | +1.0 | 0.5 | 0.5 | 0.300 | 0.200 |"
+    ladder = ladder_after(tmp_path, page, rf"^\| {step}: .*", line)
+    assert f"| {step}: a vs b | 0.200 | 0.300 | +0.100 [+0.090, +0.110] |" in ladder
+    assert "leaks" not in ladder
+
+
+def test_the_gain_of_fine_tuning_is_bounded_by_both_intervals(tmp_path):
+    def score(row):
+        return row[1] + ("0.700 [0.680, 0.720] " if "fine" in row[1] else "0.600 [0.590, 0.610] ")
+
+    cell = r"^(\| (?:Pruned Graph|PG, encoder fine-tuned)[^|]*\| ROCStories \| )[^|]*"
+    ladder = ladder_after(tmp_path, "fair_ordering", cell, score)
+    assert "| 0.600 | 0.700 | +0.100, within [+0.070, +0.130] |" in ladder
