@@ -3,7 +3,7 @@
 preset: full
 rows:
   [pruned_graph, pg_bert, pg_fifth, pg_wide, pg_long, pg_pronouns_left, pg_nearest_shuffled, pg_nearest_gold,
-   ranktxnet, paper_vote]
+   pg_fifth_1, pg_fifth_3, pg_fifth_bilstm, ranktxnet, paper_vote]
 reference: pruned_graph
 threads: 1
 shards: 2
@@ -31,6 +31,13 @@ experiments:
     label: PG on a fifth, trained for longer
     options: {dropout: 0.3}
     training: {<<: *fifth, epochs: 8, schedule: linear, learning_rate: 0.002, patience: null}
+  pg_fifth_1: {<<: *step, label: "PG on a fifth, 1 neighbour", features: {neighbours: 1}, training: *fifth}
+  pg_fifth_3: {<<: *step, label: "PG on a fifth, 3 neighbours", features: {neighbours: 3}, training: *fifth}
+  pg_fifth_bilstm:
+    <<: *step
+    label: PG on a fifth, BiLSTM encoder
+    options: {sentence_encoder: bilstm, dropout: 0.3}
+    training: *fifth
   pg_pronouns_left: {label: "PG on a fifth, pronouns left alone", training: *fifth}
   pg_nearest_shuffled: {label: "PG on a fifth, nearest antecedent in the shuffled order", training: *fifth}
   pg_nearest_gold: {label: "PG on a fifth, nearest antecedent in the true order", training: *fifth}
@@ -46,3 +53,11 @@ audit:
   length: {label: "Training length: 8 epochs with more dropout vs an early stop, on a fifth", row: pg_long, against: pg_fifth}
   stories: {label: "Stories: all vs a fifth", row: pruned_graph, against: pg_fifth}
   order_blind: {row: pg_fifth}
+  one_neighbour: {label: "Two neighbours vs one, on a fifth", row: pg_fifth, against: pg_fifth_1}
+  three_neighbours: {label: "Two neighbours vs three, on a fifth", row: pg_fifth, against: pg_fifth_3}
+  bilstm: {label: "SBERT-WK vectors vs the BiLSTM, on a fifth", row: pg_fifth, against: pg_fifth_bilstm}
+  bert_pointer: {label: PG with BERT-nli vs Enhancing PtrNet, row: pg_bert, against: enhanced_pointer}
+  bert_b_tsort: {label: PG with BERT-nli vs B-TSort, row: pg_bert, against: b_tsort}
+  bert_ranktxnet: {label: PG with BERT-nli vs RankTxNet, row: pg_bert, against: ranktxnet}
+  vote_pointer: {label: The vote vs Enhancing PtrNet, row: paper_vote, against: enhanced_pointer}
+  vote_b_tsort: {label: The vote vs B-TSort, row: paper_vote, against: b_tsort}
