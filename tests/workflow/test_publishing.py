@@ -62,7 +62,9 @@ def ladder_after(tmp_path, page, pattern, replacement):
     return re.sub(" +", " ", ladder)
 
 
-@pytest.mark.parametrize(("page", "step"), [("fair_ordering", "Pronouns")])
+@pytest.mark.parametrize(
+    ("page", "step"), [("fair_ordering", "Pronouns"), ("fair_ladder", "Encoder")]
+)
 def test_the_ladder_follows_the_audits(tmp_path, page, step):
     line = f"| {step}: a vs b | +0.100 [+0.090, +0.110] | +1.0 | 0.5 | 0.5 | 0.300 | 0.200 |"
     ladder = ladder_after(tmp_path, page, rf"^\| {step}: .*", line)

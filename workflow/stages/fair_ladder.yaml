@@ -4,7 +4,7 @@ preset: full
 rows:
   [pruned_graph, pg_bert, pg_fifth, pg_wide, pg_long, pg_pronouns_left, pg_nearest_shuffled, pg_nearest_gold,
    pg_fifth_1, pg_fifth_3, pg_fifth_bilstm, ranktxnet, paper_vote]
-reference: pruned_graph
+reference: pg_bert
 threads: 1
 shards: 2
 corpora:
@@ -25,7 +25,7 @@ experiments:
     <<: *step
     label: PG on a fifth, states of 768
     options: {hidden_size: 768}
-    training: {<<: *fifth, learning_rate: 0.0005}  # at the narrow one's rate it learns more slowly
+    training: {<<: *fifth, learning_rate: 0.0005, epochs: 5, patience: 2}  # it learns slowly and unevenly
   pg_long:  # without more dropout, further epochs only overfit
     <<: *step
     label: PG on a fifth, trained for longer
@@ -47,6 +47,8 @@ experiments:
       {epochs: 4, epoch_size: 9000, schedule: linear, encoder_learning_rate: 0.0003, frozen_layers: 2,
        encoder_dropout: false, averaging: 0, patience: null, validation_limit: 500}
   ranktxnet: {training: {<<: *short, epoch_size: 6000}}
+votes:
+  paper_vote: {members: [enhanced_pointer, b_tsort, pg_bert]}  # the best Pruned Graph on validation stories
 audit:
   encoder: {label: "Encoder: the paper's BERT-nli vs MiniLM", row: pg_bert, against: pruned_graph}
   size: {label: "Size: states of 768 vs 256, on a fifth", row: pg_wide, against: pg_fifth}
@@ -56,8 +58,5 @@ audit:
   one_neighbour: {label: "Two neighbours vs one, on a fifth", row: pg_fifth, against: pg_fifth_1}
   three_neighbours: {label: "Two neighbours vs three, on a fifth", row: pg_fifth, against: pg_fifth_3}
   bilstm: {label: "SBERT-WK vectors vs the BiLSTM, on a fifth", row: pg_fifth, against: pg_fifth_bilstm}
-  bert_pointer: {label: PG with BERT-nli vs Enhancing PtrNet, row: pg_bert, against: enhanced_pointer}
-  bert_b_tsort: {label: PG with BERT-nli vs B-TSort, row: pg_bert, against: b_tsort}
-  bert_ranktxnet: {label: PG with BERT-nli vs RankTxNet, row: pg_bert, against: ranktxnet}
   vote_pointer: {label: The vote vs Enhancing PtrNet, row: paper_vote, against: enhanced_pointer}
   vote_b_tsort: {label: The vote vs B-TSort, row: paper_vote, against: b_tsort}
