@@ -1,7 +1,8 @@
 """Multiplying by a pretrained network's fixed weights in 8-bit integers, while adapters learn.
 
-Those products are most of a step, and a CPU with VNNI makes them over three times as fast. Each
-token has its own scale, and outlying features stay in float32 (Dettmers et al. 2022).
+Those products are most of a step. A CPU with VNNI makes them over three times as fast, and one with
+AVX2 alone twice. Each token has its own scale, and outlying features stay in float32 (Dettmers et
+al. 2022).
 """
 
 from typing import Any
@@ -13,14 +14,15 @@ from torch.nn.functional import linear
 from seamline.inference.torch_backend.adapters import has_low_rank
 
 OUTLIERS = 16  # features of a layer's input
+ZERO = 128  # oneDNN takes its inputs without a sign
 
 
 class RoundedProducts:
-    """While it is entered, in the layers that have low-rank adapters."""
+    """While it is entered, in the layers that have low-rank adapters or learn nothing."""
 
     def __init__(self, network: nn.Module) -> None:
         self._layers = {
-            layer: _Rounded(layer) for layer in network.modules() if has_low_rank(layer)
+            layer: _Rounded(layer) for layer in network.modules() if _has_fixed_weights(layer)
         }
 
     def __enter__(self) -> None:
@@ -32,12 +34,22 @@ class RoundedProducts:
             del layer.forward
 
 
+def _has_fixed_weights(layer: nn.Module) -> bool:
+    if not isinstance(layer, nn.Linear):
+        return False
+    return has_low_rank(layer) or not any(weights.requires_grad for weights in layer.parameters())
+
+
 class _Rounded:
     def __init__(self, layer: Any) -> None:
         self.layer = layer
         weights = layer.weight.detach()  # with its adapter, if that is frozen
-        self.integers, scales = _quantised(weights)
-        self.scales, self.by_input = scales.T, weights.T.contiguous()
+        largest = _largest_weight()
+        self.scales = (weights.abs().amax(1) / largest).clamp_(min=1e-30)
+        integers = (weights / self.scales.unsqueeze(1)).round_().to(torch.int8)
+        self.by_input = weights.T.contiguous()
+        self.forward = _IntegerMatrix(integers, self.scales)
+        self.backward = _IntegerMatrix(integers.T.contiguous(), torch.ones(weights.size(1)))
 
     def __call__(self, inputs: Tensor) -> Tensor:
         if not torch.is_grad_enabled():  # the weights then hold the adapter as it is now
@@ -46,26 +58,49 @@ class _Rounded:
         return outputs.unflatten(0, inputs.shape[:-1])
 
 
+def _largest_weight() -> int:
+    """Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow."""
+    capabilities = torch.cpu.get_capabilities()
+    has_vnni = capabilities.get("avx512_vnni") or capabilities.get("avx_vnni")
+    return 127 if has_vnni else 63
+
+
+class _IntegerMatrix:
+    """Integer weights with a scale for each output, laid out for oneDNN.
+
+    torch._int_mm would be simpler, but without VNNI it is many times slower than float32.
+    """
+
+    def __init__(self, integers: Tensor, scales: Tensor) -> None:
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self._scales = scales
+        self._zeros = torch.zeros(len(integers), dtype=torch.long)
+
+    def times(self, rows: Tensor) -> Tensor:
+        """Return the product with `rows`, which are rounded in place, each to its own scale."""
+        row_scales = (rows.abs().amax(1, keepdim=True) / 127).clamp_(min=1e-30)
+        # The cast truncates, so adding a half rounds.
+        integers = rows.div_(row_scales).add_(ZERO + 0.5).to(torch.uint8)
+        weights = (self._packed, self._scales, self._zeros)
+        plain_floats = (None, 1.0, 0, torch.float32, "none", [], "")  # no bias and no activation
+        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *plain_floats)
+        return products.mul_(row_scales)
+
+
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, bias: Tensor | None, layer: _Rounded) -> Tensor:
         ctx.layer = layer
-        sizes = inputs.abs()
-        outlying = sizes.amax(0).topk(min(OUTLIERS, inputs.size(1))).indices
-        integers, scales = _quantised(inputs, sizes.index_fill_(1, outlying, 0))
-        products = torch._int_mm(integers.index_fill_(1, outlying, 0), layer.integers.T)
-        outputs = linear(inputs.index_select(1, outlying), layer.by_input[outlying].T, bias)
-        return outputs.addcmul_(products.float().mul_(scales), layer.scales)
+        outlying = inputs.abs().amax(0).topk(min(OUTLIERS, inputs.size(1))).indices
+        outputs = layer.forward.times(inputs.index_fill(1, outlying, 0))
+        outputs.addmm_(inputs.index_select(1, outlying), layer.by_input[outlying])
+        return outputs if bias is None else outputs.add_(bias)
 
     @staticmethod
-    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor, Tensor | None, None]:
-        integers, scales = _quantised(slopes * ctx.layer.scales)
-        of_inputs = torch._int_mm(integers, ctx.layer.integers).float().mul_(scales)
-        return of_inputs, slopes.sum(0) if ctx.needs_input_grad[1] else None, None
-
-
-def _quantised(rows: Tensor, sizes: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """The integers, and each row's scale."""
-    sizes = rows.abs() if sizes is None else sizes
-    scales = (sizes.amax(1, keepdim=True) / 127).clamp_(min=1e-30)
-    return torch.div(rows, scales, out=sizes).round_().to(torch.int8), scales
+    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        of_inputs = of_bias = None
+        if ctx.needs_input_grad[0]:
+            of_inputs = ctx.layer.backward.times(slopes * ctx.layer.scales)
+        if ctx.needs_input_grad[1]:
+            of_bias = slopes.sum(0)
+        return of_inputs, of_bias, None
