@@ -75,6 +75,8 @@ models:
     options:
       max_tokens: 384  # of its window; it trains on, and reads longer texts in, half of that
       rank: 64  # of the adapters on the encoder's layers; null trains the layers in full
+      layers: null  # of the encoder that are kept, from the lowest up; null keeps all
+      adapted_layers: null  # of those, the highest that can learn; null is all of them
       strays: 0.35  # share of the training paragraphs that are also read with a stray
       rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`
   likelihood:  # the `encoder` is any causal language model

@@ -176,6 +176,8 @@ class OnePassOptions(FineTuningOptions):
 class JudgeOptions(FineTuningOptions):
     max_tokens: Annotated[int, Field(ge=16)]
     rank: PositiveInt | None
+    layers: PositiveInt | None = None
+    adapted_layers: PositiveInt | None = None
     strays: Share
     rival_orders: Share
 

@@ -16,6 +16,7 @@ from torch.optim import Adadelta, Adam, Optimizer
 from seamline.config.schema import Training
 from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError
+from seamline.inference.torch_backend.layers import layer_stack
 from seamline.models.solver import Solver, device_of
 from seamline.runtime import precision
 from seamline.runtime.batching import batched
@@ -129,10 +130,9 @@ def calibrate(model: Solver, data: TrainingData) -> None:
 def _freeze_layers(model: Solver, count: int) -> None:
     """With the embeddings below them, so that no gradient goes there."""
     pretrained = _pretrained(model)
-    if not (count and _size(pretrained)):
+    if not (count and list(pretrained.parameters())):
         return
-    stacks = (each for each in pretrained.modules() if isinstance(each, nn.ModuleList))
-    layers = [layer for stack in sorted(stacks, key=_size)[-1:] for layer in stack]
+    layers = list(layer_stack(pretrained))
     if count > len(layers):
         raise SeamlineError(f"frozen_layers is {count}, but the encoder has {len(layers)}")
     above = {weights for layer in layers[count:] for weights in layer.parameters()}
@@ -144,10 +144,6 @@ def _pretrained(model: Solver) -> nn.Module:
     """Its part of that name, at any depth; else an empty one."""
     named = (part for name, part in model.named_modules() if name.split(".")[-1] == "pretrained")
     return next(named, nn.Module())
-
-
-def _size(module: nn.Module) -> int:
-    return sum(weights.numel() for weights in module.parameters())
 
 
 def _state(progress: Progress, settings: Training, batches: list[list[int]]) -> str:

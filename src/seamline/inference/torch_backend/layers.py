@@ -1,6 +1,7 @@
 """The encoder that reads several sentences in one pass, and the two kinds of head over it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,16 +18,32 @@ from seamline.runtime.pretrained import Checkpoint
 
 
 class JointEncoder(nn.Module):
-    """A sentence is the mean of its tokens, and the token that stands for it."""
+    """A sentence is the mean of its tokens, and the token that stands for it.
 
-    def __init__(self, checkpoint: Checkpoint, rank: int | None) -> None:
+    The encoder keeps its lowest `layers`, and the highest `adapted_layers` of those can learn.
+    None means all.
+    """
+
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        rank: int | None,
+        layers: int | None = None,
+        adapted_layers: int | None = None,
+    ) -> None:
         super().__init__()
         tokenizer, self.transformer = checkpoint.load_transformer()
         if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
             raise SeamlineError(f"{checkpoint.name} is no encoder in the manner of BERT")
         if hasattr(self.transformer, "pooler"):
             self.transformer.pooler = None  # never read
-        adapt(self.transformer, rank)
+        if layers is not None:
+            _keep_lowest(self.transformer, layers)
+        self.transformer.requires_grad_(False)
+        if adapted_layers is None:
+            adapt(self.transformer, rank)
+        else:
+            adapt(_highest(self.transformer, adapted_layers), rank)
         config = self.transformer.config
         self.size, self.padding = 2 * config.hidden_size, tokenizer.pad_token_id or 0
         limit = min(tokenizer.model_max_length, config.max_position_embeddings)
@@ -55,6 +72,31 @@ class JointEncoder(nn.Module):
         for padded, row in zip(table, rows, strict=True):
             padded[: len(row)] = row
         return torch.from_numpy(table).to(self.transformer.device)
+
+
+def layer_stack(transformer: nn.Module) -> nn.ModuleList:
+    """Return the list of a transformer's layers, whatever its architecture calls that."""
+    stacks = [module for module in transformer.modules() if isinstance(module, nn.ModuleList)]
+    return max(stacks, key=_parameter_count, default=nn.ModuleList())
+
+
+def _parameter_count(module: nn.Module) -> int:
+    return sum(weights.numel() for weights in module.parameters())
+
+
+def _keep_lowest(transformer: Any, count: int) -> None:
+    stack = layer_stack(transformer)
+    if count > len(stack):
+        raise SeamlineError(f"`layers` is {count}, but the encoder has {len(stack)}")
+    del stack[count:]
+    transformer.config.num_hidden_layers = count
+
+
+def _highest(transformer: nn.Module, count: int) -> nn.Module:
+    stack = layer_stack(transformer)
+    if count > len(stack):
+        raise SeamlineError(f"`adapted_layers` is {count}, but the encoder keeps {len(stack)}")
+    return stack[-count:]
 
 
 class OrderHeads(nn.Module):

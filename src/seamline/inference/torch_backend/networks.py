@@ -115,11 +115,14 @@ class TorchBackend:
     def network(self, run: Path) -> TorchNetwork:
         description = RUN.read_json(run / DESCRIPTION)
         recipe, checkpoint = description["recipe"], Checkpoint(**description["inputs"]["encoder"])
-        encoder = JointEncoder(checkpoint, recipe["options"]["rank"])
+        options = recipe["options"]
+        encoder = JointEncoder(
+            checkpoint, options["rank"], options.get("layers"), options.get("adapted_layers")
+        )
         name, head = (
             ("head", JudgeHead(encoder.size))
             if recipe["model"] == "judge"
-            else ("heads", OrderHeads(encoder.size, recipe["options"]["hidden_size"]))
+            else ("heads", OrderHeads(encoder.size, options["hidden_size"]))
         )
         whole = nn.ModuleDict({"pretrained": encoder, name: head})
         stored = safetensors.torch.load_file(run / WEIGHTS)

@@ -34,13 +34,14 @@ class Judge(CoreSolver):
     """An encoder reads the sentences as running text, and says which joins are the author's.
 
         score(text) = 1/2 sum over its joins of logit p(the join is the author's)
-        loss = softplus(score(wrong order) - score(true order))
+        loss = softplus(score(wrong reading) - score(true reading))
                + the cross-entropies of each join, and of each sentence's Kind
 
     It follows no paper. Each training paragraph is read three times: as written; with one sentence
-    moved; and with a stray, in a favourite wrong order of the orderer that the row `uses`, or with
-    another move. A slot's logit is the score of the text that it gives. In a text longer than the
-    window, that is the score of half a window around the slot, filled less unfilled.
+    moved; and with a stray (added, or in another sentence's place), in a favourite wrong order of
+    the orderer that the row `uses`, or with another move. A slot's logit is the score of the text
+    that it gives. In a text longer than the window, that is the score of half a window around the
+    slot, filled less unfilled.
     """
 
     pretrained: JointEncoder
@@ -49,7 +50,9 @@ class Judge(CoreSolver):
     def __init__(self, options: JudgeOptions, inputs: Inputs) -> None:
         super().__init__()
         self.options = options
-        self.pretrained = JointEncoder(inputs.encoder, options.rank)
+        self.pretrained = JointEncoder(
+            inputs.encoder, options.rank, options.layers, options.adapted_layers
+        )
         self.head = JudgeHead(self.pretrained.size)
         self.network = TorchNetwork(self.pretrained, self.head)
         self.reader = Reader(self.network, options.max_tokens, is_running=True)
@@ -80,7 +83,8 @@ class Judge(CoreSolver):
             scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in own]
             for reading, logits, score in zip(readings, own, scores, strict=True):
                 losses.append(PART_LOSS_WEIGHT * _part_loss(reading, logits))
-                if reading.size not in reading.order and not all(reading.joins):
+                # A score is a sum over joins, so only readings of one length can be compared.
+                if len(reading.order) == reading.size and not all(reading.joins):
                     losses.append(softplus(score - scores[0]))
         return torch.stack(losses).sum() / len(answers)
 

@@ -44,11 +44,19 @@ def reordered(order: list[int]) -> Reading:
 
 
 def with_stray(count: int, kind: Kind, rng: random.Random) -> Reading:
-    """Half of them also lack a sentence, as a question's paragraph does."""
+    """Return a reading with a stray, in one of the three ways in which users meet one.
+
+    It takes a sentence's place, as in a gapped text; or it joins the whole paragraph, as in a
+    draft; or it joins a paragraph that lacks a sentence, as in an insertion question.
+    """
     order = list(range(count))
-    if rng.random() < 0.5:
-        order.remove(rng.randrange(count))
-    order.insert(rng.randint(0, len(order)), count)
+    [way] = rng.choices(["replaces", "joins whole", "joins incomplete"], [2, 1, 1])
+    if way == "replaces":
+        order[rng.randrange(count)] = count
+    else:
+        if way == "joins incomplete":
+            order.remove(rng.randrange(count))
+        order.insert(rng.randint(0, len(order)), count)
     return Reading(order, [kind if i == count else Kind.IN_PLACE for i in order], count)
 
 
