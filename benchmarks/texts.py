@@ -10,8 +10,8 @@ from seamline.corpora.puzzles import make_puzzles
 from seamline.corpora.readers import read_documents_from
 from seamline.corpora.records import Answer, Document, Puzzle
 from seamline.errors import SeamlineError
-from seamline.files.settings import Reading
 from seamline.planning.plan import Plan
+from seamline.records.settings import Reading
 from seamline.runtime.choices import Task
 from seamline.runtime.paths import resource
 from seamline.text.splitting import split_sentences

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 from seamline.config import schema
 from seamline.config.loading import CATALOGUE, DEFAULTS, read_defaults
 from seamline.evaluation.markdown import table
-from seamline.files.settings import Columns
 from seamline.models.registry import MODELS
+from seamline.records.settings import Columns
 
 Path = tuple[str, ...]
 

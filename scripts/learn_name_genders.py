@@ -12,8 +12,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from seamline.corpora.readers import read_documents_from
-from seamline.files.settings import Reading
 from seamline.linguistics.mentions import PRONOUNS
+from seamline.records.settings import Reading
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import resource
 

@@ -14,7 +14,7 @@ from nltk.tokenize import punkt
 from seamline.corpora.punkt import mask
 from seamline.corpora.readers import read_documents_from
 from seamline.corpora.splits import split_of
-from seamline.files.settings import Reading
+from seamline.records.settings import Reading
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import resource
 

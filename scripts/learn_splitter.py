@@ -20,8 +20,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from seamline.corpora.splits import split_of
-from seamline.files.lines import read_lines
 from seamline.linguistics.spacy_backend import FOLDER, fetch
+from seamline.records.lines import read_lines
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import model_dir, resource
 from seamline.text.boundaries import features

@@ -20,7 +20,7 @@ from typing import Any
 
 from seamline.corpora.punkt import split_abstract
 from seamline.evaluation.markdown import table
-from seamline.files.lines import read_lines
+from seamline.records.lines import read_lines
 from seamline.text.layout import sentences_of
 
 Splitter = Callable[[str], list[str]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from seamline.corpora.records import read_answers, stream_puzzles
 from seamline.evaluation.intervals import share
-from seamline.files.lines import read_lines
+from seamline.records.lines import read_lines
 
 UNSEEN = "onestop"
 

@@ -13,13 +13,13 @@ from seamline.corpora.questions import in_sentences
 from seamline.corpora.readers import read_documents_from
 from seamline.corpora.records import Document
 from seamline.embedding.encoder import Encoder
-from seamline.files.settings import Reading
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.ordering import build_ordering_graphs
 from seamline.linguistics import sieve
 from seamline.linguistics.resolution import resolve_document
 from seamline.models.registry import MODELS
 from seamline.planning.plan import Plan
+from seamline.records.settings import Reading
 from seamline.runtime.paths import ROOT
 from seamline.text.splitting import split_sentences
 

@@ -17,8 +17,8 @@ from seamline.tool.results import (
 )
 
 if TYPE_CHECKING:
-    from seamline.files.exams.lines import Pasted
-    from seamline.files.settings import Reading
+    from seamline.exams.lines import Pasted
+    from seamline.records.settings import Reading
 
 Model = str | PathLike[str] | None
 Text = Sequence[str] | str
@@ -26,7 +26,7 @@ Text = Sequence[str] | str
 
 def split(text: str, *, layout: Layout = "auto") -> list[str]:
     """The sentences of `text`. Nothing is lost but white space."""
-    from seamline.files.requests import split_of
+    from seamline.inputs.requests import split_of
 
     return split_of(0, {"text": text}, _reading(layout=layout))[1]
 
@@ -88,9 +88,9 @@ def insert_many(
     device: Device = "auto",
 ) -> list[Insertion]:
     """`insert` for each (paragraph, sentence), in batches. A result's `id` is its pair's index."""
-    from seamline.files.exams.insertion import insertion_questions
-    from seamline.files.requests import insertion_of
-    from seamline.files.values import pair, several
+    from seamline.exams.insertion import insertion_questions
+    from seamline.inputs.requests import insertion_of
+    from seamline.records.values import pair, several
     from seamline.tool import doubts, insertion
 
     requests = []
@@ -114,8 +114,8 @@ def fill(
 
     `text` marks its gaps with blanks or numbers, or is the segments that they lie between.
     """
-    from seamline.files.exams.gapped import gapped_questions
-    from seamline.files.gap_requests import filling_of
+    from seamline.exams.gapped import gapped_questions
+    from seamline.inputs.gap_requests import filling_of
     from seamline.tool import filling
 
     fields = candidates is None and _pasted(text, gapped_questions)
@@ -130,7 +130,7 @@ def check(
 
     A finding needs a probability above `threshold`.
     """
-    from seamline.files.passages import passage_of
+    from seamline.inputs.passages import passage_of
     from seamline.tool import checking, doubts
 
     passage = passage_of(0, _body(text, "sentences"), _reading())
@@ -148,8 +148,8 @@ def quiz(
     device: Device = "auto",
 ) -> list[InsertionQuestion | OrderingQuestion]:
     """Make the fair questions that a text, or several passages, allow: `count` at most."""
-    from seamline.files.passages import passage_of
-    from seamline.files.values import several
+    from seamline.inputs.passages import passage_of
+    from seamline.records.values import several
     from seamline.tool import quiz_making
 
     texts = [passages] if isinstance(passages, str) else several(passages)
@@ -183,9 +183,9 @@ def score(
 def _order(
     documents: Iterable[Text], fixed: dict[str, Any], model: Model, device: str, top: int | None
 ) -> list[Ordering]:
-    from seamline.files.exams.ordering import ordering_questions
-    from seamline.files.requests import ordering_of
-    from seamline.files.values import several
+    from seamline.exams.ordering import ordering_questions
+    from seamline.inputs.requests import ordering_of
+    from seamline.records.values import several
     from seamline.tool import doubts, ordering
 
     requests = []
@@ -202,7 +202,7 @@ def _body(text: object, parts: str) -> dict[str, Any]:
 
 def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
     """The fields of the question that it is, if it is one."""
-    from seamline.files.values import text_of
+    from seamline.records.values import text_of
 
     questions = questions_in(text_of(text, "the text")) if isinstance(text, str) else []
     if len(questions) > 1:
@@ -213,7 +213,7 @@ def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict
 
 
 def _reading(**settings: object) -> "Reading":
-    from seamline.files.settings import Reading
+    from seamline.records.settings import Reading
     from seamline.runtime.settings import validate
 
     return validate(Reading, settings)

@@ -12,7 +12,7 @@ from seamline.config.sources import PinnedFile
 from seamline.corpora import arxiv
 from seamline.corpora.download import download
 from seamline.corpora.readers import read_documents_from
-from seamline.files.settings import Reading
+from seamline.records.settings import Reading
 from seamline.runtime import network
 from seamline.runtime.network import DownloadError
 

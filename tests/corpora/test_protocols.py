@@ -9,7 +9,7 @@ from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.puzzles import make_puzzles
 from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
-from seamline.files.settings import Reading
+from seamline.records.settings import Reading
 
 FOLDS = Protocol(label="Folds", corpus="toefl", folds=5, seeds=[1])
 

@@ -11,10 +11,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from support import DATA, records_of, stories
 
+from seamline.documents.markdown import MarkdownDraft
+from seamline.documents.word import WordDraft
 from seamline.errors import SeamlineError
-from seamline.files.draft_requests import draft_to_insert
-from seamline.files.drafts.markdown import MarkdownDraft
-from seamline.files.drafts.word import WordDraft
+from seamline.inputs.draft_requests import draft_to_insert
 from seamline.text.edits import reordering
 
 FAST = ["--model", "fast"]

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from seamline import Checked, Finding, InsertionQuestion, OrderingQuestion
-from seamline.files.passages import passage_of
-from seamline.files.settings import Reading
+from seamline.inputs.passages import passage_of
+from seamline.records.settings import Reading
 from seamline.tool.check_report import report_page
 from seamline.tool.quiz_sheets import as_page
 

@@ -11,11 +11,11 @@ from support import DATA, jsonl, records_of, stories
 
 import seamline
 from seamline.errors import SeamlineError
-from seamline.files.exams.gapped import gapped_questions
-from seamline.files.exams.insertion import insertion_questions
-from seamline.files.exams.ordering import ordering_questions
-from seamline.files.requests import insertion_of, ordering_of
-from seamline.files.settings import Reading
+from seamline.exams.gapped import gapped_questions
+from seamline.exams.insertion import insertion_questions
+from seamline.exams.ordering import ordering_questions
+from seamline.inputs.requests import insertion_of, ordering_of
+from seamline.records.settings import Reading
 
 FAST = ["--model", "fast"]
 STORY = stories(1)[0]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support import DATA, jsonl, prose, records_of
 
 import seamline
-from seamline.files.passages import passage_of
-from seamline.files.settings import Reading
+from seamline.inputs.passages import passage_of
+from seamline.records.settings import Reading
 from seamline.text.question import Question
 from seamline.tool import quiz_making
 from seamline.tool.quiz_sheets import as_worksheet

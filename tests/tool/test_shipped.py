@@ -6,9 +6,9 @@ from support import CPU
 import seamline
 from seamline.config.loading import load_config
 from seamline.corpora.lineage import learnt_by, trained_on
-from seamline.files.requests import insertion_of
-from seamline.files.settings import Reading
+from seamline.inputs.requests import insertion_of
 from seamline.planning.plan import Plan
+from seamline.records.settings import Reading
 from seamline.runtime.run_folder import SHIPPED
 from seamline.tool.display import insertion_lines
 from seamline.tool.models import find_run

@@ -57,10 +57,10 @@ def check(
       seamline check essay.docx --output report.html
       seamline check docs/ --strict --threshold 0.8
     """
-    from seamline.files.output import check_output, refuse_to_replace, write_records
-    from seamline.files.passages import Passage, passages_in
+    from seamline.inputs.passages import Passage, passages_in
     from seamline.runtime.atomic import write_over
     from seamline.tool import check_report, checking, doubts
+    from seamline.tool.output import check_output, refuse_to_replace, write_records
 
     suffix = output and check_output(output, [".html"])
     models.find_run(model, "insertion")

@@ -55,11 +55,11 @@ def fill(
       seamline fill question.txt
       seamline fill questions.jsonl --json > answers.jsonl
     """
-    from seamline.files.exams.gapped import gapped_questions
-    from seamline.files.gap_requests import filling_of
-    from seamline.files.output import check_output, refuse_to_replace
-    from seamline.files.record import Record
+    from seamline.exams.gapped import gapped_questions
+    from seamline.inputs.gap_requests import filling_of
+    from seamline.records.record import Record
     from seamline.tool import doubts, filling
+    from seamline.tool.output import check_output, refuse_to_replace
 
     models.find_run(model, "insertion")
     with source_of(context.params) as source:

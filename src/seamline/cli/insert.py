@@ -63,14 +63,14 @@ def insert(
       seamline insert draft.md --sentence "Then it began to rain." --output new.md
       seamline insert questions.jsonl --json > answers.jsonl
     """
-    from seamline.files.draft_requests import draft_to_insert, is_one_passage
-    from seamline.files.exams.insertion import insertion_questions
-    from seamline.files.output import keeps_the_draft, refuse_to_replace
-    from seamline.files.record import Record
-    from seamline.files.requests import ToInsert, insertion_of
+    from seamline.exams.insertion import insertion_questions
+    from seamline.inputs.draft_requests import draft_to_insert, is_one_passage
+    from seamline.inputs.requests import ToInsert, insertion_of
+    from seamline.records.record import Record
     from seamline.runtime.atomic import write_over
     from seamline.text.edits import Edit
     from seamline.tool import doubts, insertion
+    from seamline.tool.output import keeps_the_draft, refuse_to_replace
 
     if len(sentence or []) > 1:
         raise SeamlineError("give --sentence once; `seamline fill` places several sentences")

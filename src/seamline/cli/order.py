@@ -63,13 +63,13 @@ def order(
       seamline order stories.jsonl --model fast --json > ordered.jsonl
       seamline order story.txt --model results/laptop/runs/pruned_graph
     """
-    from seamline.files.draft_requests import paragraphs_to_order
-    from seamline.files.exams.ordering import ordering_questions
-    from seamline.files.output import keeps_the_draft, refuse_to_replace
-    from seamline.files.requests import constrained, ordering_of
+    from seamline.exams.ordering import ordering_questions
+    from seamline.inputs.draft_requests import paragraphs_to_order
+    from seamline.inputs.requests import constrained, ordering_of
     from seamline.runtime.atomic import write_over
     from seamline.text.edits import reordering
     from seamline.tool import doubts, ordering
+    from seamline.tool.output import keeps_the_draft, refuse_to_replace
 
     models.find_run(model, "ordering")
     flags = {"first": first, "last": last, "options": option}

@@ -57,10 +57,10 @@ def quiz(
       seamline quiz chapter.docx --count 8 --output worksheet.docx
       seamline quiz passages.txt --kind order --output quiz.html
     """
-    from seamline.files.output import check_output, refuse_to_replace, write_records
-    from seamline.files.passages import passages_in
+    from seamline.inputs.passages import passages_in
     from seamline.runtime.atomic import write_over
     from seamline.tool import doubts, quiz_making, quiz_sheets, quiz_text
+    from seamline.tool.output import check_output, refuse_to_replace, write_records
 
     suffix = output and check_output(output, [".docx", ".html", ".txt"])
     models.find_run(model, "insertion")

@@ -66,7 +66,7 @@ def score(
     """
     from seamline.evaluation import exports, score_sheet
     from seamline.evaluation.systems import score_systems
-    from seamline.files.source import readable_twice
+    from seamline.inputs.source import readable_twice
     from seamline.tool.display import printable
 
     files = [gold, *predictions]

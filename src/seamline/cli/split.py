@@ -27,7 +27,7 @@ def split(
       seamline split essay.txt
       cat abstracts.jsonl | seamline split - --json
     """
-    from seamline.files.requests import split_of
+    from seamline.inputs.requests import split_of
 
     with source_of(context.params) as source:
         for index, (key, sentences) in enumerate(with_progress(source.requests(split_of), None)):

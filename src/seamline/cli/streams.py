@@ -13,8 +13,8 @@ from seamline.errors import SeamlineError
 from seamline.tool.display import printable
 
 if TYPE_CHECKING:
-    from seamline.files.settings import Reading
-    from seamline.files.source import Source
+    from seamline.inputs.source import Source
+    from seamline.records.settings import Reading
 
 Request = TypeVar("Request")
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 def settings_of(given: dict[str, Any]) -> "Reading":
     """From a command's parameters, of which those for reading bear the settings' names."""
-    from seamline.files.settings import Reading
+    from seamline.records.settings import Reading
     from seamline.runtime.settings import validate
 
     columns: dict[str, Any] = {}
@@ -35,7 +35,7 @@ def settings_of(given: dict[str, Any]) -> "Reading":
 
 
 def source_of(given: dict[str, Any]) -> AbstractContextManager["Source"]:
-    from seamline.files.source import opened
+    from seamline.inputs.source import opened
 
     return opened(given["file"], settings_of(given))
 
@@ -66,7 +66,7 @@ class Answering(Generic[Request, Result]):
 
 
 def save(path: Path, results: list[Any], texts: Iterable[str]) -> None:
-    from seamline.files.output import write_results
+    from seamline.tool.output import write_results
 
     write_results(path, list(map(asdict, results)), list(texts))
 

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from seamline.files.settings import Reading
+from seamline.records.settings import Reading
 from seamline.runtime.choices import Device, Precision, Task
 from seamline.runtime.settings import ONE_OR_MORE, Names, Section, distinct
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from seamline.corpora.records import Document
 from seamline.errors import SeamlineError
-from seamline.files import requests
-from seamline.files.detection import read_records
-from seamline.files.record import Record
-from seamline.files.settings import Reading
-from seamline.files.values import Fields, id_of, text_of
+from seamline.inputs import requests
+from seamline.inputs.detection import read_records
+from seamline.records.record import Record
+from seamline.records.settings import Reading
+from seamline.records.values import Fields, id_of, text_of
 from seamline.runtime.hashing import text_hash
 from seamline.text.layout import plain_text
 

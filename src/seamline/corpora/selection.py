@@ -18,7 +18,7 @@ from seamline.corpora.readers import Reject, read_documents_from, wording_key
 from seamline.corpora.records import Document
 from seamline.corpora.splits import SPLITS, sampling_rank, split_of
 from seamline.errors import SeamlineError
-from seamline.files.record import Record
+from seamline.records.record import Record
 from seamline.runtime.hashing import content_sha256
 from seamline.runtime.versioned import Row
 from seamline.text import limits

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from seamline.errors import InputError, SeamlineError
-from seamline.files.lines import read_lines
+from seamline.records.lines import read_lines
 from seamline.runtime.pretrained import Checkpoint
 
 UNKNOWN = 0

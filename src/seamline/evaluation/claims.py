@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from seamline.errors import InputError, SeamlineError, listed
-from seamline.files.columns import plain_name
-from seamline.files.lines import read_lines
-from seamline.files.rows import read_rows
-from seamline.files.settings import Reading
-from seamline.files.table_layout import find_table
+from seamline.records.columns import plain_name
+from seamline.records.lines import read_lines
+from seamline.records.rows import read_rows
+from seamline.records.settings import Reading
+from seamline.records.table_layout import find_table
 
 _FIELDS = ("order", "sentences", "slot", "label", "confidence")
 

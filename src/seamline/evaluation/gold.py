@@ -8,10 +8,10 @@ from seamline.corpora.readers import grouped, label_of, wording_key
 from seamline.corpora.records import Answer, Document, Puzzle, read_answers, stream_puzzles
 from seamline.errors import SeamlineError, listed
 from seamline.evaluation.outside import Case
-from seamline.files import requests
-from seamline.files.record import Record
-from seamline.files.settings import Reading
-from seamline.files.values import id_of
+from seamline.inputs import requests
+from seamline.records.record import Record
+from seamline.records.settings import Reading
+from seamline.records.values import id_of
 
 
 def stored_cases(puzzles: Path, answers: Path, splits: Iterable[str]) -> dict[str, Case]:

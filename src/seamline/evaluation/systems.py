@@ -14,10 +14,10 @@ from seamline.evaluation.comparison import compare
 from seamline.evaluation.figures import Figure
 from seamline.evaluation.gold import cases_of, stored_cases
 from seamline.evaluation.outside import Case, misreading, predictions_from
-from seamline.files.detection import read_records
-from seamline.files.objects import record_of
-from seamline.files.settings import Reading
-from seamline.files.values import several
+from seamline.inputs.detection import read_records
+from seamline.records.objects import record_of
+from seamline.records.settings import Reading
+from seamline.records.values import several
 
 log = logging.getLogger(__name__)
 

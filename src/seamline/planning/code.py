@@ -19,7 +19,7 @@ _UNTRACKED = (
     "seamline.models.registry",
     "seamline.runtime.choices",
     "seamline.runtime.settings",
-    "seamline.files.settings",
+    "seamline.records.settings",
     "seamline.steps.command",
 )
 

@@ -7,7 +7,7 @@ from seamline.config.schema import Corpus
 from seamline.corpora.records import write_documents
 from seamline.corpora.selection import Selection
 from seamline.evaluation.stage_summaries import SELECTION
-from seamline.files.record import Record
+from seamline.records.record import Record
 from seamline.steps.command import log, run
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from seamline.errors import shortened
-from seamline.files.pages import render
-from seamline.files.passages import Passage
 from seamline.inference.checker import moved
+from seamline.inputs.passages import Passage
 from seamline.text.splitting import Span
+from seamline.tool.pages import render
 from seamline.tool.results import Checked, Finding
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from seamline.errors import SeamlineError
-from seamline.files.passages import Passage
 from seamline.inference import checker
+from seamline.inputs.passages import Passage
 from seamline.tool import models
 from seamline.tool.results import Checked, Finding
 

@@ -8,8 +8,8 @@ from seamline.errors import shortened
 from seamline.tool.results import DraftInsertion, Filling, Insertion, Ordering, RankedOrdering
 
 if TYPE_CHECKING:
-    from seamline.files.gap_requests import ToFill
-    from seamline.files.requests import ToInsert, ToOrder
+    from seamline.inputs.gap_requests import ToFill
+    from seamline.inputs.requests import ToInsert, ToOrder
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _HINT = 40  # characters that show where a slot lies

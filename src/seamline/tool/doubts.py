@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from seamline.errors import warn_once
-from seamline.files.requests import ToOrder
+from seamline.inputs.requests import ToOrder
 from seamline.text.lexicon import seems_english
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from seamline.files.gap_requests import ToFill
 from seamline.inference import filler
+from seamline.inputs.gap_requests import ToFill
 from seamline.text.layout import plain_text
 from seamline.tool import models
 from seamline.tool.results import Filling

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seamline.files.drafts.plain import Draft
-from seamline.files.requests import ToInsert
+from seamline.documents.plain import Draft
 from seamline.inference.answers import Inserts
+from seamline.inputs.requests import ToInsert
 from seamline.runtime.batching import batched
 from seamline.runtime.cores import usable_cores
 from seamline.text.edits import Edit

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise, permutations
 
 from seamline.errors import SeamlineError
-from seamline.files.requests import ToOrder
 from seamline.inference.answers import Ranking, Shuffled
+from seamline.inputs.requests import ToOrder
 from seamline.runtime.batching import batched
 from seamline.runtime.cores import usable_cores
 from seamline.text import limits

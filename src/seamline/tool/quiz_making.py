@@ -9,9 +9,9 @@ from math import ceil
 from typing import NamedTuple
 
 from seamline.errors import SeamlineError, note_once, shortened
-from seamline.files.passages import Passage
 from seamline.inference import fairness
 from seamline.inference.inserter import Inserter
+from seamline.inputs.passages import Passage
 from seamline.text.layout import has_stop, plain_text
 from seamline.text.splitting import unwrapped
 from seamline.tool import models

@@ -4,8 +4,8 @@ import io
 import re
 from collections.abc import Sequence
 
-from seamline.files.pages import render
 from seamline.text.question import slot_label
+from seamline.tool.pages import render
 from seamline.tool.quiz_text import DIRECTIONS, printed
 from seamline.tool.results import QuizQuestion
 
@@ -23,7 +23,7 @@ def as_worksheet(questions: Sequence[QuizQuestion]) -> bytes:
     import docx
     from docx.shared import Pt
 
-    from seamline.files.drafts.word import storable
+    from seamline.documents.word import storable
 
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = TITLE, ""

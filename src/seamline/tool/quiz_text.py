@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seamline.errors import SeamlineError
-from seamline.files.exams.insertion import insertion_questions
-from seamline.files.exams.ordering import ordering_questions
-from seamline.files.requests import insertion_of, ordering_of
-from seamline.files.settings import Reading
+from seamline.exams.insertion import insertion_questions
+from seamline.exams.ordering import ordering_questions
+from seamline.inputs.requests import insertion_of, ordering_of
+from seamline.records.settings import Reading
 from seamline.text.question import Question, slot_label
 from seamline.tool.results import InsertionQuestion, QuizQuestion
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from seamline.files.lines import read_lines
-from seamline.files.record import Record
-from seamline.files.settings import Reading
+from seamline.records.lines import read_lines
+from seamline.records.record import Record
+from seamline.records.settings import Reading
 from seamline.text.limits import DOCUMENT_CHARACTERS
 
 FIELD = re.compile(

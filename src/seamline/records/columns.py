@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from seamline.errors import SeamlineError
-from seamline.files.settings import Columns
+from seamline.records.settings import Columns
 
 Found = dict[str, str | list[str]]  # each field's column; for `sentences`, perhaps one for each
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from seamline.errors import InputError, SeamlineError, note_once, warn_once
-from seamline.files.columns import Found, fields_of, find_columns, is_known, plain_name
-from seamline.files.lines import read_lines
-from seamline.files.record import Record
-from seamline.files.rows import Row, read_rows
-from seamline.files.settings import Columns, Reading
-from seamline.files.table_layout import ID, find_table
+from seamline.records.columns import Found, fields_of, find_columns, is_known, plain_name
+from seamline.records.lines import read_lines
+from seamline.records.record import Record
+from seamline.records.rows import Row, read_rows
+from seamline.records.settings import Columns, Reading
+from seamline.records.table_layout import ID, find_table
 from seamline.text.layout import has_stop
 
 

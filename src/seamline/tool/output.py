@@ -5,9 +5,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from seamline.documents.opening import kind_by_name
 from seamline.errors import SeamlineError
-from seamline.files.drafts.opening import kind_by_name
-from seamline.files.source import Source
+from seamline.inputs.source import Source
 from seamline.runtime.atomic import write_over
 from seamline.runtime.versioned import Row
 
@@ -49,7 +49,7 @@ def write_results(path: Path, records: Sequence[Row], texts: Sequence[str]) -> N
     elif kind_by_name(path) == "docx":
         import docx
 
-        from seamline.files.drafts.word import storable
+        from seamline.documents.word import storable
 
         document = docx.Document()
         for paragraph in (part for text in texts for part in text.split("\n\n")):

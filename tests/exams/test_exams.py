@@ -4,12 +4,12 @@ import pytest
 from support import DATA
 
 from seamline.errors import SeamlineError
-from seamline.files.exams.gapped import gapped_questions
-from seamline.files.exams.insertion import insertion_questions
-from seamline.files.exams.ordering import ordering_questions
-from seamline.files.gap_requests import filling_of
-from seamline.files.requests import insertion_of, ordering_of
-from seamline.files.settings import Reading
+from seamline.exams.gapped import gapped_questions
+from seamline.exams.insertion import insertion_questions
+from seamline.exams.ordering import ordering_questions
+from seamline.inputs.gap_requests import filling_of
+from seamline.inputs.requests import insertion_of, ordering_of
+from seamline.records.settings import Reading
 
 S = ["Rain fell all night.", "The river rose.", "Roads were flooded.", "Schools were shut."]
 NEW = "It burst its banks at noon."

@@ -5,10 +5,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from seamline.files.columns import is_known, is_named
-from seamline.files.lines import read_lines
-from seamline.files.rows import Row, read_rows
-from seamline.files.settings import Reading
+from seamline.records.columns import is_known, is_named
+from seamline.records.lines import read_lines
+from seamline.records.rows import Row, read_rows
+from seamline.records.settings import Reading
 from seamline.text.layout import has_stop
 
 SAMPLE_ROWS = 30

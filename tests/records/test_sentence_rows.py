@@ -7,8 +7,8 @@ import pytest
 
 from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
-from seamline.files.detection import read_records
-from seamline.files.settings import Reading
+from seamline.inputs.detection import read_records
+from seamline.records.settings import Reading
 
 DOCUMENTS = {f"d{n}": [f"Story {n} has a part {k}." for k in range(11)] for n in range(40)}
 ROWS = [(key, k + 1, text) for key, own in DOCUMENTS.items() for k, text in enumerate(own)]

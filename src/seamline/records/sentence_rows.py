@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from seamline.errors import SeamlineError
-from seamline.files.record import Record
+from seamline.records.record import Record
 from seamline.text.layout import has_stop
 from seamline.text.limits import SENTENCE_CHARACTERS
 from seamline.text.splitting import split_sentences

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from seamline.files.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
+from seamline.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
 from seamline.text.layout import has_stop
 from seamline.text.lists import form_a_run
 from seamline.text.marks import find_gaps

@@ -13,10 +13,10 @@ from support import SAMPLE
 
 from seamline.corpora.readers import read_documents_from
 from seamline.errors import SeamlineError
-from seamline.files.lines import read_lines
-from seamline.files.requests import ordering_of
-from seamline.files.settings import Reading
-from seamline.files.source import Source
+from seamline.inputs.requests import ordering_of
+from seamline.inputs.source import Source
+from seamline.records.lines import read_lines
+from seamline.records.settings import Reading
 
 STORY = ["Zoë woke.", 'She said "hi", twice.', "It rained; she ran.", "She fell.", "She laughed."]
 TEXT = " ".join(STORY)

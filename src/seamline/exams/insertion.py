@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seamline.errors import shortened
-from seamline.files.exams.lines import (
+from seamline.exams.lines import (
     NUMBER,
     ExamError,
     Line,

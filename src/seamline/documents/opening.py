@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from seamline.files.drafts.plain import Draft
-from seamline.files.record import Record
-from seamline.files.settings import Reading
+from seamline.documents.plain import Draft
+from seamline.records.record import Record
+from seamline.records.settings import Reading
 
 _BY_SUFFIX = dict.fromkeys((".md", ".markdown", ".mdown", ".rmd", ".qmd"), "markdown")
 _BY_SUFFIX |= {".docx": "docx", ".txt": "text", ".text": "text"}
@@ -17,11 +17,11 @@ def kind_by_name(path: Path) -> str | None:
 
 def open_draft(path: Path, kind: str, reading: Reading) -> Draft:
     if kind == "markdown":
-        from seamline.files.drafts.markdown import MarkdownDraft
+        from seamline.documents.markdown import MarkdownDraft
 
         return MarkdownDraft.read(path, reading.layout, reading.encoding)
     if kind == "docx":
-        from seamline.files.drafts.word import WordDraft
+        from seamline.documents.word import WordDraft
 
         return WordDraft.read(path, reading.layout, reading.encoding)
     return Draft.read(path, reading.layout, reading.encoding)

@@ -10,15 +10,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from seamline.documents.opening import kind_by_name, open_draft
+from seamline.documents.plain import Draft
 from seamline.errors import InputError, SeamlineError
-from seamline.files.detection import format_of, read_records
-from seamline.files.drafts.opening import kind_by_name, open_draft
-from seamline.files.drafts.plain import Draft
-from seamline.files.exams.lines import ExamError, Pasted
-from seamline.files.lines import joined_up_to, read_lines
-from seamline.files.record import Record
-from seamline.files.settings import Reading
-from seamline.files.values import Fields, id_of
+from seamline.exams.lines import ExamError, Pasted
+from seamline.inputs.detection import format_of, read_records
+from seamline.records.lines import joined_up_to, read_lines
+from seamline.records.record import Record
+from seamline.records.settings import Reading
+from seamline.records.values import Fields, id_of
 from seamline.text.limits import EXAM_CHARACTERS
 
 Request = TypeVar("Request")

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from seamline.documents.plain import Draft
 from seamline.errors import SeamlineError, shortened, warn_once
-from seamline.files.drafts.plain import Draft
-from seamline.files.keys import order_key, plain_label, slot_key
-from seamline.files.settings import Reading
-from seamline.files.slots import Slots
-from seamline.files.values import Fields, several, text_of
+from seamline.exams.keys import order_key, plain_label, slot_key
+from seamline.inputs.slots import Slots
+from seamline.records.settings import Reading
+from seamline.records.values import Fields, several, text_of
 from seamline.runtime.choices import Layout
 from seamline.text import limits
 from seamline.text.layout import sentences_of, spans_of

@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from seamline.documents.opening import read_word
 from seamline.errors import SeamlineError, warn_once
-from seamline.files import delimited, objects, plain
-from seamline.files.drafts.opening import read_word
-from seamline.files.lines import read_lines
-from seamline.files.record import Record
-from seamline.files.sentence_rows import gathered
-from seamline.files.settings import Reading
-from seamline.files.table_layout import find_table, is_plainly_a_table
+from seamline.records import delimited, objects, plain
+from seamline.records.lines import read_lines
+from seamline.records.record import Record
+from seamline.records.sentence_rows import gathered
+from seamline.records.settings import Reading
+from seamline.records.table_layout import find_table, is_plainly_a_table
 from seamline.runtime.paths import visible_files
 from seamline.text.layout import has_stop
 from seamline.text.marks import MARK

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from seamline.documents.opening import kind_by_name
+from seamline.documents.plain import Draft
 from seamline.errors import InputError, SeamlineError
-from seamline.files.detection import read_records
-from seamline.files.drafts.opening import kind_by_name
-from seamline.files.drafts.plain import Draft
-from seamline.files.settings import Reading
-from seamline.files.source import Source
-from seamline.files.values import Fields, id_of, several, text_of
+from seamline.inputs.detection import read_records
+from seamline.inputs.source import Source
+from seamline.records.settings import Reading
+from seamline.records.values import Fields, id_of, several, text_of
 from seamline.runtime.paths import visible_files
 from seamline.text import limits
 from seamline.text.layout import has_stop

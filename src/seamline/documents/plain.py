@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from seamline.errors import SeamlineError
-from seamline.files.lines import encoding_of, joined_up_to, raw_lines
+from seamline.records.lines import encoding_of, joined_up_to, raw_lines
 from seamline.runtime.choices import Layout
 from seamline.text.edits import Edit, edited
 from seamline.text.layout import LINE, has_stop, plain_text, spans_of

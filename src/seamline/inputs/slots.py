@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from seamline.files.drafts.plain import Draft
+from seamline.documents.plain import Draft
 from seamline.text.edits import Edit, edited, filling
 from seamline.text.marks import Marked
 from seamline.text.splitting import BLANK_LINE, Span

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from seamline.documents.plain import Draft
 from seamline.errors import SeamlineError
-from seamline.files.drafts.plain import Draft
-from seamline.files.keys import atoms
-from seamline.files.settings import Reading
-from seamline.files.slots import Slots
-from seamline.files.values import Fields, several, text_of
+from seamline.exams.keys import atoms
+from seamline.inputs.slots import Slots
+from seamline.records.settings import Reading
+from seamline.records.values import Fields, several, text_of
 from seamline.text import limits
 from seamline.text.marks import find_gaps
 from seamline.text.question import slot_label

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seamline.errors import shortened
-from seamline.files.exams.lines import (
+from seamline.exams.keys import atoms, order_by_labels, plain_label
+from seamline.exams.lines import (
     NO_ORDER,
     NUMBER,
     ExamError,
@@ -15,7 +16,6 @@ from seamline.files.exams.lines import (
     read_exam_lines,
     with_keys,
 )
-from seamline.files.keys import atoms, order_by_labels, plain_label
 from seamline.text.layout import has_stop, sentences_of
 from seamline.text.lists import ITEM, form_a_run, label_in
 from seamline.text.marks import CIRCLED

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from seamline.errors import SeamlineError, note_once, shortened
-from seamline.files.exams.instructions import is_rubric
-from seamline.files.exams.key_lines import ALONE, HEADING, key_in, numbered_keys
+from seamline.exams.instructions import is_rubric
+from seamline.exams.key_lines import ALONE, HEADING, key_in, numbered_keys
 from seamline.text.layout import has_stop
 from seamline.text.lists import ITEM
 from seamline.text.marks import CIRCLED

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from seamline.errors import InputError, SeamlineError
-from seamline.files.columns import fields_of, find_columns
-from seamline.files.lines import read_lines
-from seamline.files.record import Record
-from seamline.files.settings import Reading
+from seamline.records.columns import fields_of, find_columns
+from seamline.records.lines import read_lines
+from seamline.records.record import Record
+from seamline.records.settings import Reading
 from seamline.text.limits import JSON_DEPTH, LINE_CHARACTERS
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')

@@ -11,8 +11,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from seamline.documents.plain import Draft
 from seamline.errors import SeamlineError
-from seamline.files.drafts.plain import Draft
 from seamline.text.edits import Edit, edited
 from seamline.text.splitting import Span, stripped
 

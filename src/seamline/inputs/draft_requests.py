@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from seamline.documents.plain import Draft
 from seamline.errors import SeamlineError, note_once
-from seamline.files.drafts.plain import Draft
-from seamline.files.requests import ToInsert, ToOrder, to_insert
-from seamline.files.slots import Slots
+from seamline.inputs.requests import ToInsert, ToOrder, to_insert
+from seamline.inputs.slots import Slots
 from seamline.text import limits
 from seamline.text.lists import labels_of, without_list_marks
 from seamline.text.marks import MARK, find_marks

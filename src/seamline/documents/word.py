@@ -20,8 +20,8 @@ import docx
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
+from seamline.documents.plain import Draft, check_size
 from seamline.errors import SeamlineError
-from seamline.files.drafts.plain import Draft, check_size
 from seamline.runtime.choices import Layout
 from seamline.text.edits import Edit
 from seamline.text.limits import MARKUP_BYTES, UNPACKED_BYTES

@@ -1,0 +1,1 @@
+"""From a file that a user names to the checked requests that it holds."""

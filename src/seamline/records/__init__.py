@@ -1,0 +1,1 @@
+"""Tables, JSON and the field's text formats: corpora, batches and predictions."""
