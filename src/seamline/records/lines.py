@@ -8,14 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
-
 from seamline.errors import InputError, SeamlineError, warn_once
 from seamline.text.limits import LINE_CHARACTERS
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-MOST_CHAOS = 0.5  # as the library measures it; above lie other scripts and mixed files
-SAMPLE_BYTES, MOST_SAMPLES = 2**18, 4096
+ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+SAMPLE_BYTES, MOST_SAMPLED_BYTES = 2**18, 2**30
 _FENCE = re.compile(r"```\w*\s*")  # around what was pasted from Markdown
 _NO_TEXT = (
     b"PK\x03\x04",
@@ -26,6 +23,8 @@ _NO_TEXT = (
     b"\x28\xb5\x2f\xfd",
 )
 _NO_CHARACTER = re.compile("[\x00\udc80-\udcff]")  # the latter stand for undecodable bytes
+# Windows-1252 decodes nearly any bytes, but its text holds no UTF-8 and no word of another script.
+_NOT_WINDOWS_1252 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xf0][\x80-\xbf]{2}|[\xc0-\xff]{4}")
 _ADVICE = "save the file as UTF-8, or name its encoding with --encoding or the `encoding` setting"
 
 
@@ -82,29 +81,34 @@ def encoding_of(path: Path, named: str | None) -> str:
 @lru_cache(maxsize=8)  # a file is read several times
 def _encoding(path: Path, named: str | None, stamp: object) -> str:
     with _open(path, "rb") as file:
-        if (sample := file.read(SAMPLE_BYTES)).startswith(_NO_TEXT):
+        sample = file.read(SAMPLE_BYTES)
+        if sample.startswith(_NO_TEXT):
             raise SeamlineError(
                 f"{path} is no text file; save it as CSV or plain text, or unpack it"
             )
         if named:
             return named
-        for _ in range(MOST_SAMPLES):  # plain ASCII tells nothing
-            if not sample.isascii() or b"\x00" in sample or not (sample := file.read(SAMPLE_BYTES)):
-                break
-        while sample[-1:] > b"\x7f" and len(sample) < 2 * SAMPLE_BYTES and (more := file.read(4)):
-            sample += more  # to the end of a character
-    readings = from_bytes(sample, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # The library's own ranking takes some sound UTF-8 for Windows-1252.
-    found = max(readings, key=lambda reading: _plain_share(str(reading)), default=None)
-    if not found or (found.encoding == "cp1252" and found.chaos > MOST_CHAOS):
-        return "utf_8"  # whose first fault names its line
-    if found.encoding == "cp1252":
+        while sample and sample.isascii() and b"\x00" not in sample:  # which tells nothing
+            sample = file.read(SAMPLE_BYTES) if file.tell() < MOST_SAMPLED_BYTES else b""
+        if sample:
+            sample += file.read(4)  # so that it holds at least one such character whole
+    if not sample:
+        return "utf-8"
+
+    import chardet
+
+    encoding = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None or (encoding == "cp1252" and _NOT_WINDOWS_1252.search(sample)):
+        return "utf-8"  # which refuses the file at its first faulty line
+    if encoding == "cp1252":
         warn_once(f"{path.name} is read as Windows-1252; `encoding` names another")
-    return found.encoding
-
-
-def _plain_share(text: str) -> float:
-    return len(text.replace("\x00", "\x80").encode("ascii", "ignore")) / max(1, len(text))
+    return encoding
 
 
 def _open(path: Path, mode: str, **settings: Any) -> IO[Any]:
