@@ -3,6 +3,7 @@
 from seamline.api import check, fill, insert, insert_many, order, order_many, quiz, score, split
 from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
+from seamline.runtime.privacy import turn_off_usage_reports
 from seamline.tool.results import (
     Checked,
     Filling,
@@ -33,3 +34,6 @@ __all__ = [
     "score",
     "split",
 ]
+
+# Here, since every path into Seamline passes here before it imports those libraries.
+turn_off_usage_reports()
