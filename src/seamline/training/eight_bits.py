@@ -15,6 +15,8 @@ from seamline.inference.torch_backend.adapters import has_low_rank
 
 OUTLIERS = 16  # features of a layer's input
 ZERO = 128  # oneDNN takes its inputs without a sign
+# The rest of its arguments: no bias, float32 outputs and no activation.
+_AS_FLOATS: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
 
 
 class RoundedProducts:
@@ -82,8 +84,7 @@ class _IntegerMatrix:
         # The cast truncates, so adding a half rounds.
         integers = rows.div_(row_scales).add_(ZERO + 0.5).to(torch.uint8)
         weights = (self._packed, self._scales, self._zeros)
-        plain_floats = (None, 1.0, 0, torch.float32, "none", [], "")  # no bias and no activation
-        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *plain_floats)
+        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *_AS_FLOATS)
         return products.mul_(row_scales)
 
 
