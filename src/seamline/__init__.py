@@ -12,6 +12,7 @@ from seamline.tool.results import (
     InsertionQuestion,
     Ordering,
     OrderingQuestion,
+    Place,
 )
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "InsertionQuestion",
     "Ordering",
     "OrderingQuestion",
+    "Place",
     "SeamlineError",
     "check",
     "fill",

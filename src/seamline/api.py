@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
-from seamline.runtime.choices import Device, Layout, Marks
+from seamline.runtime.choices import Device, Layout, Marks, TextFormat
 from seamline.tool.results import (
     Checked,
     Filling,
@@ -17,18 +17,25 @@ from seamline.tool.results import (
 )
 
 if TYPE_CHECKING:
+    from seamline.documents.document import Document
     from seamline.exams.lines import Pasted
+    from seamline.inputs.source import Source
     from seamline.records.settings import Reading
 
 Model = str | PathLike[str] | None
 Text = Sequence[str] | str
+File = PathLike[str]  # a string is always a text, and never a file's name
 
 
-def split(text: str, *, layout: Layout = "auto") -> list[str]:
-    """The sentences of `text`. Nothing is lost but white space."""
+def split(text: str | File, *, layout: Layout = "auto") -> list[str]:
+    """The sentences of a text, of which nothing is lost but white space, or those of a file."""
     from seamline.inputs.requests import split_of
 
-    return split_of(0, {"text": text}, _reading(layout=layout))[1]
+    reading = _reading(layout=layout)
+    if isinstance(text, PathLike):
+        records = _source(text, reading).requests(split_of)
+        return [sentence for _, sentences in records for sentence in sentences]
+    return split_of(0, {"text": text}, reading)[1]
 
 
 def order(
@@ -53,18 +60,24 @@ def order(
 
 
 def order_many(
-    documents: Iterable[Text],
+    documents: Iterable[Text] | File,
     *,
     model: Model = None,
     device: Device = "auto",
     top: int | None = None,
 ) -> list[Ordering]:
-    """`order` for each document, in batches. A result's `id` is its document's index."""
+    """`order` for each document, or each paragraph of a file. A result's `id` is its index."""
+    if isinstance(documents, PathLike):
+        from seamline.inputs.draft_requests import paragraphs_to_order
+        from seamline.tool import ordering
+
+        requests = paragraphs_to_order(_document(documents, _reading()))
+        return list(ordering.order(requests, model, device, top))
     return _order(documents, {}, model, device, top)
 
 
 def insert(
-    paragraph: Text,
+    paragraph: Text | File,
     sentence: str | None = None,
     *,
     model: Model = None,
@@ -75,8 +88,17 @@ def insert(
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
-    slots. `model` is "best", the default, "judge", "fast", "likelihood" or a trained run's folder.
+    slots. It may also be the path of a draft. `model` is "best", the default, "judge", "fast",
+    "likelihood" or a trained run's folder.
     """
+    if isinstance(paragraph, PathLike):
+        from seamline.inputs.draft_requests import draft_to_insert
+        from seamline.records.values import text_of
+        from seamline.tool import insertion
+
+        document = _document(paragraph, _reading(marks=marks))
+        request = draft_to_insert(document, text_of(sentence, "the sentence to insert"), marks)
+        return next(insertion.insert([request], model, device)).result
     return insert_many([(paragraph, sentence)], model=model, marks=marks, device=device)[0]
 
 
@@ -124,36 +146,51 @@ def fill(
 
 
 def check(
-    text: Text, *, threshold: float | None = None, model: Model = None, device: Device = "auto"
+    text: Text | File,
+    *,
+    threshold: float | None = None,
+    model: Model = None,
+    device: Device = "auto",
+    format: TextFormat = "auto",
 ) -> Checked:
-    """Find the sentences that are out of place, in a text or in a list of sentences.
+    """Find the sentences that are out of place, in a text, a list of sentences or a file.
 
-    A finding needs a probability above `threshold`.
+    A finding needs a probability above `threshold`. `format` says how a text is marked up.
     """
-    from seamline.inputs.passages import passage_of
+    from seamline.inputs.passages import Passage, passage_of, within_limits
     from seamline.tool import checking, doubts
 
-    passage = passage_of(0, _body(text, "sentences"), _reading())
+    reading = _reading(format=format)
+    if isinstance(text, PathLike):
+        document = _document(text, reading)
+        passage = within_limits(Passage(0, document, document.prose, str(text)))
+    else:
+        passage = passage_of(0, _body(text, "sentences"), reading)
     doubts.doubt_language(passage.sentences)
     return next(checking.check([passage], model, device, threshold))
 
 
 def quiz(
-    passages: Iterable[Text] | str,
+    passages: Iterable[Text] | str | File,
     *,
     kind: Literal["insert", "order"] = "insert",
     count: int | None = None,
     seed: int = 0,
     model: Model = None,
     device: Device = "auto",
+    format: TextFormat = "auto",
 ) -> list[InsertionQuestion | OrderingQuestion]:
-    """Make the fair questions that a text, or several passages, allow: `count` at most."""
-    from seamline.inputs.passages import passage_of
+    """Make the fair questions that a text, several passages or a file allow: `count` at most."""
+    from seamline.inputs.passages import passage_of, read_file
     from seamline.records.values import several
     from seamline.tool import quiz_making
 
-    texts = [passages] if isinstance(passages, str) else several(passages)
-    read = [passage_of(n, _body(text, "sentences"), _reading()) for n, text in enumerate(texts)]
+    reading = _reading(format=format)
+    if isinstance(passages, PathLike):
+        read = read_file(_source(passages, reading)).passages
+    else:
+        texts = [passages] if isinstance(passages, str) else several(passages)
+        read = [passage_of(n, _body(text, "sentences"), reading) for n, text in enumerate(texts)]
     return quiz_making.quiz(read, kind, count, seed, model, device)
 
 
@@ -194,6 +231,21 @@ def _order(
         requests.append(ordering_of(index, fields, _reading(), fixed))
         doubts.doubt_ordering(requests[-1])
     return list(ordering.order(requests, model, device, top))
+
+
+def _source(file: File, reading: "Reading") -> "Source":
+    from pathlib import Path
+
+    from seamline.inputs.source import Source
+
+    return Source(Path(file), str(file), reading)
+
+
+def _document(file: File, reading: "Reading") -> "Document":
+    source = _source(file, reading)
+    if not source.is_a_document:
+        raise SeamlineError(f"{file} is no single document, but is read as `{source.format}`")
+    return source.document
 
 
 def _body(text: object, parts: str) -> dict[str, Any]:

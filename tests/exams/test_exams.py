@@ -241,3 +241,116 @@ def test_a_key_is_read_however_it_is_worded(key):
 def test_a_sentence_with_an_instructions_words_stays_in_the_passage(sentence):
     [request] = to_insert(f"{LOOK}\n\n{NEW}\n\n{sentence} {passage('■■■■')}")
     assert request.slots.segments[0].startswith(sentence)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        [f"___({n})___." for n in range(1, 5)],
+        [f"__{n}__" for n in range(1, 5)],
+        [f"({n})_____" for n in range(1, 5)],
+        [f"____ [{letter}]" for letter in "ABCD"],
+        [rf"\_\_\_{letter}\_\_\_" for letter in "ABCD"],
+        ["______"] * 4,
+        ["*"] * 4,
+        ["(*)"] * 4,
+    ],
+    ids=lambda marks: marks[0],
+)
+@pytest.mark.parametrize("label", ["", "Paragraph: ", "Passage:\n"])
+def test_slots_may_be_blanks_or_stars(marks, label):
+    text = f"{WHERE}\nSentence: {NEW}\n{label}{passage(marks)}"
+    for typed in (text, text.replace(". *", ".*")):
+        assert [request.question for request in to_insert(typed)] == [([*S, ""], NEW)]
+
+
+@pytest.mark.parametrize(
+    "text", ["*Go.* *Stop.* *Wait.* Run.", "It rose.* It fell.* We left.", "* Go.\n* Stop.\n* Run."]
+)
+def test_emphasis_footnotes_and_bullets_are_no_slots(text):
+    assert "".join(insertion_of(0, {"text": text}, Reading(), NEW).slots.segments).count("*") > 1
+
+
+@pytest.mark.parametrize(
+    ("options", "key"),
+    [
+        ("A. Option 4\nB. Option 1\nC. Option 2\nD. Option 3", "D"),
+        ("(a) 4 (b) 1 (c) 2 (d) 3", "(d)"),
+        ("1. Position 4\n2. Position 1\n3. Position 2\n4. Position 3", "4"),
+        ("A) the fourth square\nB) first\nC) second\nD) third", "D) third"),
+    ],
+)
+@pytest.mark.parametrize("marks", [["(1)", "(2)", "(3)", "(4)"], "■■■■"])
+def test_options_may_name_the_slots_in_another_order(options, key, marks):
+    [request] = to_insert(f"{WHERE}\n{NEW}\n{passage(marks)}\n{options}\nAnswer: {key}")
+    assert (request.question, request.answer) == (([*S, ""], NEW), 2)
+    assert "".join(request.option_names).upper() in ("BCDA", "2341")
+
+
+def test_a_key_that_could_be_an_option_or_its_text_is_refused():
+    options = "1. Option 4\n2. Option 1\n3. Option 2\n4. Option 3"
+    with pytest.raises(SeamlineError, match="could be option 3, or the text of option 4"):
+        to_insert(f"{WHERE}\n{NEW}\n{SQUARES}\n{options}\nAnswer: Option 3")
+
+
+NUMBERED = listed(["[1]", "[2]", "[3]", "[4]"], " ")
+
+
+def test_options_beside_numbered_sentences_are_the_slots():
+    options = "A) before sentence 1.\nB) after sentence 1.\nC) after sentence 2.\n"
+    options += "D) after sentence 4.\nAnswer: C"
+    [request] = to_insert(f"{NUMBERED}\n\n{WHERE}\n{NEW}\n{options}")
+    assert request.question == (["", S[0], S[1], f"{S[2]} {S[3]}", ""], NEW)
+    assert (request.labels, request.answer) == (list("ABCD"), 2)
+
+
+@pytest.mark.parametrize("read", [to_insert, to_order, to_fill])
+@pytest.mark.parametrize(
+    ("instruction", "kind"),
+    [
+        ("To make this paragraph most logical, sentence 3 should be placed", "where to move"),
+        ("Where should Sentence (2) go?", "where to move"),
+        ("What is the best placement for sentence 4?", "where to move"),
+        ("Pick the odd one out.", "odd one out"),
+        ("Which sentence doesn't belong in the story?", "odd one out"),
+        ("Find the irrelevant sentence in the text below.", "odd one out"),
+        ("Three of these can be put together to form a paragraph.", "odd one out"),
+        ("다음 글에서 전체 흐름과 관계 없는 문장은?", "odd one out"),
+    ],
+)
+def test_a_kind_that_is_not_answered_is_refused_by_name(read, instruction, kind):
+    for text in (f"{NUMBERED}\n\n{instruction}", f"{instruction}\n{listed('①②③④')}"):
+        with pytest.raises(SeamlineError, match=f"{kind}.* does not answer"):
+            read(text)
+
+
+def test_an_option_is_never_taken_for_the_sentence_to_insert():
+    with pytest.raises(SeamlineError, match="names no slot"):
+        to_insert(f"{NUMBERED}\n\nWhat should the writer do?\nA) Leave it.\nB) Swap the two.")
+
+
+def test_a_story_about_an_odd_one_out_is_no_such_question():
+    items = "1. Ben was the odd one in his class.\n2. He did not mind.\n3. He had a dog."
+    assert len(to_order(f"{TELL}\n{items}")[0].sentences) == 3
+
+
+@pytest.mark.parametrize("opening", ["● ", "•", "- ", "①", "1. ", "2) "])
+@pytest.mark.parametrize("space", [" ", "   ", "\u3000\u3000"])
+def test_numbered_gaps_are_found_after_bullets_and_beside_lists(opening, space):
+    body = f"Pack early.{space}41{space}It took 12 days.\n{opening}{space}42{space}\n"
+    body += f"Lists help.\n②Roll your socks.{space}43\nyou save room."
+    [request] = to_fill(f"{body}\n{listed(['A.', 'B.', 'C.', 'D.'])}")
+    assert request.slots.labels == ["41", "42", "43"]
+    assert all(kept in " ".join(request.slots.segments) for kept in (opening.strip(), "②", "12"))
+
+
+def test_gaps_whose_numbers_skip_one_are_refused():
+    body = "①Pack early.  41  Lists help.\n②Roll your socks.  43  You save room."
+    with pytest.raises(SeamlineError, match="numbered 41, 43, which skips"):
+        to_fill(f"{body}\n{listed(['A.', 'B.', 'C.', 'D.'])}")
+
+
+@pytest.mark.parametrize("fields", [{"first": "Z"}, {"last": "Rain fel."}, {"options": ["ABX"]}])
+def test_a_mistyped_constraint_is_an_error(fields):
+    with pytest.raises(SeamlineError, match=r"`first` must|`last` must|the option"):
+        ordering_of(0, {"sentences": S[:3], **fields}, Reading())

@@ -344,6 +344,14 @@ def test_a_file_is_never_taken_for_another_encoding(tmp_path_factory, encoding, 
     assert list(read_lines(path)) == [text]
 
 
+@pytest.mark.parametrize("padding", [b"", b" "])
+@pytest.mark.parametrize("sound", ["“Go,” she said.", "It’s late.", "The café shut."])
+def test_one_odd_byte_in_utf_8_is_refused_with_its_line(read, sound, padding):
+    content = f"{sound}\nWe left.\n".encode() + b"Zo\xeb ran." + padding
+    with pytest.raises(SeamlineError, match=r"line 3: this is not utf-8 text.*--encoding"):
+        read("a.txt", content)
+
+
 def test_an_encoding_is_found_however_late_the_first_accent_comes(read, caplog):
     content = "Go on. Stop it.\n\n" * 40_000 + "Zoë woke. She’s here."
     assert read("late.txt", content.encode("cp1252"))[-1].sentences == ["Zoë woke.", "She's here."]

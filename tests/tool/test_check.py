@@ -1,9 +1,11 @@
 import io
+from dataclasses import asdict
 
 import docx
 import numpy as np
 import pytest
 from support import jsonl, prose, records_of
+from word_files import paragraph, run, word_file
 
 import seamline
 from seamline.inference import checker
@@ -41,7 +43,8 @@ def test_records_and_python_give_the_same_findings(command):
     found = records_of(command("check", jsonl(records), "--json"))
     said = [[(f["sentence"], f["kind"], f["to"]) for f in each["findings"]] for each in found]
     assert said == [[(2, "stray", None)], [(4, "move", 2)]]
-    assert [vars(each) for each in seamline.check(strayed).findings] == found[0]["findings"]
+    in_python = [vars(each) | {"line": 1} for each in seamline.check(strayed).findings]
+    assert in_python == found[0]["findings"]
 
 
 def test_a_word_file_is_checked_without_its_lists(command):
@@ -51,6 +54,62 @@ def test_a_word_file_is_checked_without_its_lists(command):
     document.save(written := io.BytesIO())
     [line] = command("check", written.getvalue(), name="a.docx")[1].splitlines()
     assert "a.docx:2:" in line
+
+
+def test_json_and_python_say_where_a_finding_is_in_each_format(command, tmp_path):
+    text = " ".join(MOVED)
+    files = {
+        "a.md": (f"# Paper\n\n!!! note\n    {text}\n", 4, 4),
+        "a.tex": (f"\\section{{Paper}}\n% Go. Stop.\n{text}\n", 3, 0),
+        "a.html": (f"<h1>Paper</h1>\n<p>{text}</p>", 2, 3),
+        "a.txt": (f"Paper\n{text}", 2, 0),
+        "a.docx": (word_file(paragraph(run(text))), None, None),
+    }
+    for name, (content, line, indent) in files.items():
+        [record] = records_of(command("check", content, "--json", name=name))
+        column = line and indent + text.index(PAPER[1]) + 1
+        [finding] = record["findings"]
+        assert (record["sentences"], finding["line"], finding["column"]) == (MOVED, line, column)
+        assert asdict(seamline.check(tmp_path / name)) == record
+
+
+def test_a_stray_is_given_its_place_in_another_paragraph(command):
+    first = [*GLACIER[:2], PAPER[2], *GLACIER[2:]]
+    text = "\n\n".join(map(" ".join, [first, DOG, [*PAPER[:2], *PAPER[3:]]]))
+    [finding] = records_of(command("check", text, "--json"))[0]["findings"]
+    assert (finding["sentence"], finding["belongs"]) == (2, {"id": 2, "to": 2})
+    assert f'in another paragraph, after "{PAPER[1][:20]}' in command("check", text)[1]
+    in_one_record = seamline.check(text).findings[0].belongs
+    assert in_one_record == seamline.Place(0, len(GLACIER) + len(DOG) + 2)
+    homeless = text.replace(PAPER[2], STRAY)
+    assert seamline.check(homeless).findings[0].belongs is None
+
+
+def test_it_ends_with_what_it_read_and_left_and_so_does_the_report(command, tmp_path):
+    report = tmp_path / "r.html"
+    content = f"{DRAFT}\nGo on. Stop.\n\n```\nx\n```\n\n```\ny\n```\n"
+    account = "read 2 paragraphs; left 2 code blocks, 1 heading, 1 list and 1 short paragraph"
+    errors = command("check", content, "--output", report, name="a.md")[2]
+    assert errors.endswith(f"a.md: {account}\n")
+    assert account in report.read_text()
+
+
+@pytest.mark.parametrize("content", ["", "# Title\n\n- Go. Stop. Wait.\n", "Go on. Stop.\n"])
+def test_strict_never_passes_a_file_in_which_nothing_was_read(command, content):
+    assert command("check", content, name="a.md")[0] == 0
+    status, _, errors = command("check", content, "--strict", name="a.md")
+    assert (status, "a.md: read nothing" in errors) == (1, True)
+
+
+def test_in_a_folder_a_bad_file_is_named_and_the_rest_are_checked(invoke, tmp_path):
+    files = {"a.docx": "no zip", "b.mdx": DRAFT, "~$a.docx": "", "c.pdf": "", "d.pdf": ""}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    for _ in range(2):  # the second time, the report lies in the folder
+        status, out, errors = invoke("check", tmp_path, "--output", tmp_path / "r.html")
+        assert (status, out.count("b.mdx:8:"), out.count("\n")) == (2, 1, 1)
+        assert f"error: {tmp_path / 'a.docx'} is damaged" in errors
+        assert "left 2 .pdf files" in errors
 
 
 def test_a_long_paragraph_is_read_in_windows_and_one_fault_gives_one_finding(monkeypatch):

@@ -1,30 +1,19 @@
 """Markdown and Word drafts come back with one change, and no other."""
 
 import io
-import shutil
-import subprocess
-import zipfile
+import json
 
 import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from support import DATA, records_of, stories
+from word_files import paragraph, run, word_file
 
-from seamline.documents.markdown import MarkdownDraft
-from seamline.documents.word import WordDraft
-from seamline.errors import SeamlineError
-from seamline.inputs.draft_requests import draft_to_insert
-from seamline.text.edits import reordering
+import seamline
 
 FAST = ["--model", "fast"]
 DRAFT = (DATA / "pasted/draft.md").read_text()
 WAX = "Slice this wax off with a warm knife."
 STORY = stories(1)[0]
-
-
-def sentences(draft):
-    return [[draft.text[slice(*span)] for span in own] for own in draft.paragraphs]
 
 
 @pytest.mark.parametrize(("end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-16-be")])
@@ -61,26 +50,54 @@ def test_an_output_that_would_lose_something_is_refused(command, tmp_path):
     )
 
 
-def test_sentences_are_not_cut_inside_emphasis_links_or_code():
-    own = [
-        "*One. Two.*",
-        "See [Go. Now](a.b) here.[^1]",
-        "Run `a. B` twice.",
-        "<b>Up. Down.</b>",
-        "End.",
-    ]
-    draft = MarkdownDraft(" ".join(own) + "\n\n![A. B](c.png)\n\n    Go. Stop.\n\n[^1]: Go. Stop.")
-    assert sentences(draft) == [own]
-    assert draft.words(own[1]) == "See Go. Now here."
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.docx"])
+@pytest.mark.parametrize(
+    "marks", [("[1]", "[2]", "[3]"), ("(a)", "(b)", "(c)"), "■■■", ("[A]", "[B]", "[C]"), "①②③"]
+)
+def test_a_draft_that_is_written_back_keeps_what_looks_like_marks(command, tmp_path, name, marks):
+    text = " ".join(f"{sentence} {mark}" for sentence, mark in zip(STORY, marks, strict=False))
+    content = word_file(paragraph(run(text))) if name == "a.docx" else text
+    new = tmp_path / f"new {name}"
+    arguments = ["--sentence", WAX, "--output", new, *FAST]
+    status, _, errors = command("insert", content, *arguments, name=name)
+    written = docx.Document(new).paragraphs[0].text if name == "a.docx" else new.read_text()
+    assert (status, "--marks" in errors) == (0, True)
+    assert text in (written.replace(f" {WAX}", ""), written.replace(f"{WAX} ", ""))
+    assert WAX in written
 
 
-@pytest.mark.parametrize("new", ["# No heading.", "1. No list.", "A *star."])
-def test_a_new_sentence_never_changes_the_markdown_around_it(new):
-    draft = MarkdownDraft("One two.* Three.\n")
-    written = MarkdownDraft(
-        draft.saved(draft_to_insert(draft, new, "auto").slots.edits({0: new})).decode()
-    )
-    assert written.words(written.text) == f"{new} One two.* Three."
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.docx"])
+def test_marks_that_are_named_are_the_slots_and_go(command, tmp_path, name):
+    text = f"{STORY[0]} [1] {STORY[1]} [2] {STORY[3]} [3]"
+    content = word_file(paragraph(run(text))) if name == "a.docx" else text
+    new = tmp_path / f"new {name}"
+    arguments = ["--sentence", STORY[2], "--output", new, "--marks", "numbers", "--json", *FAST]
+    [result] = records_of(command("insert", content, *arguments, name=name))
+    written = docx.Document(new).paragraphs[0].text if name == "a.docx" else new.read_text()
+    expected = [STORY[0], STORY[1], STORY[3]]
+    expected.insert(result["slot"] + 1, STORY[2])
+    assert written == result["text"] == " ".join(expected)
+
+
+@pytest.mark.parametrize("name", ["a.tex", "a.html"])
+def test_a_format_that_is_only_read_is_answered_but_never_written(command, tmp_path, name):
+    content = " ".join(STORY[::-1])
+    [result] = records_of(command("order", content, "--json", *FAST, name=name))
+    assert sorted(result["sentences"]) == sorted(STORY)
+    status, _, errors = command("order", content, "--output", tmp_path / "b.md", name=name)
+    assert (status, "is only read" in errors, (tmp_path / "b.md").exists()) == (2, True, False)
+
+
+def test_python_reads_a_file_as_the_commands_do(command, tmp_path):
+    path = tmp_path / "a.md"
+    ordered = records_of(command("order", DRAFT, "--json", *FAST, name="a.md"))
+    assert [vars(result) for result in seamline.order_many(path, model="fast")] == ordered
+    inserted = records_of(command("insert", DRAFT, "--json", "--sentence", WAX, *FAST, name="a.md"))
+    assert [vars(seamline.insert(path, WAX, model="fast"))] == inserted
+    split = map(json.loads, command("split", DRAFT, "--json", name="a.md")[1].splitlines())
+    assert seamline.split(path) == [text for record in split for text in record["sentences"]]
+    with pytest.raises(seamline.SeamlineError, match=r"cannot read .*absent.md"):
+        seamline.check(tmp_path / "absent.md")
 
 
 @pytest.fixture(scope="module")
@@ -88,40 +105,12 @@ def word():
     document = docx.Document()
     document.add_heading("Go on. Stop it.")
     document.add_paragraph("Go on. Stop it.", style="List Bullet")
-    paragraph = document.add_paragraph("Bees hum. They ")
-    paragraph.add_run("fly far. Some ").bold = True
-    link = (
-        f'<w:hyperlink {nsdecls("w")} w:anchor="a"><w:r><w:t>rest. Others</w:t></w:r></w:hyperlink>'
-    )
-    paragraph.paragraph_format.element.append(parse_xml(link))
-    paragraph.add_run(" work.\tAll ")
-    paragraph.add_run("sleep.").italic = True
-    document.add_table(1, 1).cell(0, 0).text = "Go on. Stop it."
-    document.add_paragraph(" ".join(STORY[:2] + STORY[3:]))
+    document.add_paragraph("Bees hum. They fly far.")
+    document.add_table(1, 2).cell(0, 0).text = "Go on. Stop it."
+    document.add_paragraph(f"{STORY[0]} ").add_run(STORY[1]).bold = True
+    document.paragraphs[-1].add_run(f" {' '.join(STORY[3:])}")
     document.save(written := io.BytesIO())
     return written.getvalue()
-
-
-def looks(content, paragraph):
-    runs = docx.Document(io.BytesIO(content)).paragraphs[paragraph].runs
-    return ["".join(run.text for run in runs if getattr(run, look)) for look in ("bold", "italic")]
-
-
-def test_a_sentence_in_word_moves_with_its_formatting(word):
-    draft = WordDraft(word, "auto")
-    assert sentences(draft)[0] == [
-        "Bees hum.",
-        "They fly far.",
-        "Some rest. Others work.",
-        "All sleep.",
-    ]
-    written = draft.saved(reordering(draft.paragraphs[0], [3, 2, 1, 0]))
-    moved = docx.Document(io.BytesIO(written)).paragraphs[2]
-    assert moved.text == "All sleep. Some rest. Others work. They fly far.\tBees hum."
-    assert (looks(written, 2), moved.hyperlinks[0].text) == (
-        ["Some  fly far.", "sleep."],
-        "rest. Others",
-    )
 
 
 def test_insert_changes_one_paragraph_of_a_word_file(command, word, tmp_path):
@@ -143,6 +132,7 @@ def test_insert_changes_one_paragraph_of_a_word_file(command, word, tmp_path):
     pairs = zip(before.element.body, after.element.body, strict=True)
     assert [a.xml == b.xml for a, b in pairs] == [True] * 4 + [False, True]
     assert after.paragraphs[-1].text == " ".join(STORY)
+    assert [run.text for run in after.paragraphs[-1].runs if run.bold] == [STORY[1]]
 
 
 def test_a_question_that_was_pasted_into_word_is_read(command):
@@ -151,44 +141,3 @@ def test_a_question_that_was_pasted_into_word_is_read(command):
         document.add_paragraph(line)
     document.save(written := io.BytesIO())
     assert "option (a)" in command("order", written.getvalue(), *FAST, name="a.docx")[1]
-
-
-@pytest.mark.parametrize(
-    ("part", "message"),
-    [
-        (None, "is damaged"),
-        (b"<w:doc", "is damaged"),
-        (b"<a/>", "is damaged"),
-        (b" " * 40_000_000, "too large"),
-    ],
-    ids=["cut short", "broken XML", "other XML", "oversized"],
-)
-def test_a_damaged_or_oversized_word_file_is_refused(word, tmp_path, part, message):
-    path = tmp_path / "a.docx"
-    with (
-        zipfile.ZipFile(io.BytesIO(word)) as old,
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, part if part and name == "word/document.xml" else old.read(name))
-    path.write_bytes(path.read_bytes()[: None if part else 999])
-    with pytest.raises(SeamlineError, match=message):
-        WordDraft.read(path, "auto", None)
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-def test_libreoffice_shows_a_written_file_with_its_formatting(word, tmp_path):
-    draft = WordDraft(word, "auto")
-    (tmp_path / "a.docx").write_bytes(draft.saved(reordering(draft.paragraphs[0], [3, 2, 1, 0])))
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", "html", "a.docx"],
-        cwd=tmp_path,
-        check=True,
-    )
-    page = " ".join((tmp_path / "a.html").read_text().split())
-    assert all(
-        tag in page
-        for tag in ("<h1", "<li", "<table", "All <i>sleep.</i>", "fly far.</b>", 'href="#a"')
-    )

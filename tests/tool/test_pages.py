@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from seamline import Checked, Finding, InsertionQuestion, OrderingQuestion
-from seamline.inputs.passages import passage_of
+from seamline.inputs.passages import ReadFile, Shelf, passage_of
 from seamline.records.settings import Reading
 from seamline.tool.check_report import report_page
 from seamline.tool.quiz_sheets import as_page
@@ -29,7 +29,8 @@ QUESTIONS = [
 def report():
     passage = passage_of(0, {"sentences": ["One.", LONG, HOSTILE]}, Reading())
     checked = Checked(0, passage.sentences, [Finding(2, "move", 0, 0.9)])
-    return report_page([(passage, checked)], HOSTILE)
+    shelf = Shelf([ReadFile(HOSTILE, [passage.document], [passage])], errors=[HOSTILE])
+    return report_page(shelf, [checked], HOSTILE)
 
 
 @pytest.fixture(scope="module")

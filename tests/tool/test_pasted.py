@@ -105,12 +105,26 @@ def test_what_only_looks_like_a_mark_is_kept_and_named(command, text):
     assert "are kept as text" in outcome[2]
 
 
-def test_a_key_beside_squares_says_how_it_was_counted(command):
+def test_a_bare_key_is_counted_as_its_file_shows_or_as_the_flag_says(command):
     content, name = pasted("key-by-square.csv"), "a.csv"
-    _, out, errors = command("insert", content, *FAST, name=name)
-    assert "(wrong; the answer is 3; the key 2 counts from 0)" in out
-    assert "--keys-from 1" in errors
+    status, out, errors = command("insert", content, *FAST, name=name)
+    assert (status, out, "--keys-from 0 or --keys-from 1" in errors) == (2, "", True)
     assert "1 of 1 right" in command("insert", content, "--keys-from", 1, *FAST, name=name)[1]
+    assert "the answer is 3" in command("insert", content, "--keys-from", 0, *FAST, name=name)[1]
+    row = content.splitlines()[-1].removesuffix("2")
+    assert "(right)" in command("insert", f"{content}{row}4\n", *FAST, name=name)[1]
+    assert "the answer is 3" in command("insert", f"{content}{row}0\n", *FAST, name=name)[1]
+    assert command("insert", f"{content}{row}0\n{row}4\n", *FAST, name=name)[0] == 2
+
+
+def test_the_answer_is_given_as_the_option_that_names_its_slot(command):
+    text = "Rain fell all night. (1) The river rose. (2) Roads were flooded. (3) We left. (4)"
+    question = f"Sentence: It burst its banks at noon.\n{text}\n"
+    every = f"{question}(a) Option 3 (b) Option 4 (c) Option 2 (d) Option 1\nAnswer: (c)"
+    assert "Answer: option c, slot 2\n(right)" in command("insert", every, *FAST)[1]
+    [some] = records_of(command("insert", f"{question}A. Option 4\nB. Option 3", "--json", *FAST))
+    assert some["option"] == {3: "A", 2: "B"}[some["slot"]]
+    assert (some["probabilities"][:2], sum(some["probabilities"])) == ([0, 0], pytest.approx(1))
 
 
 @pytest.mark.parametrize("column", ["Answer key", "correct_answer", "Key", "Solution"])

@@ -68,6 +68,13 @@ def test_a_repeated_paragraph_and_a_list_give_no_question():
     assert [piece.sentences for piece in quiz_making.pieces_of(passages)] == prose()[:1]
 
 
+def test_short_paragraphs_are_joined_but_never_across_a_heading_or_a_list():
+    one, two = prose()[:2]
+    text = "\n\n".join([" ".join(one[:2]), " ".join(one[2:]), "## Next", two[0], "- Go.", *two[1:]])
+    passage = passage_of(0, {"text": text}, Reading(format="markdown"))
+    assert [piece.sentences for piece in quiz_making.pieces_of([passage])] == [one, two[1:]]
+
+
 def test_the_sentence_to_insert_is_short_and_holds_no_half_of_a_quotation():
     halves = ['"I lost the hook.', "So I went home.”", "(It was May.", "It was " + "so " * 50]
     assert not any(map(quiz_making.stands_alone, halves))

@@ -14,7 +14,7 @@ corpora:
     columns: {}  # id, text, sentences, segments, sentence, answer, categories, document, genre, position: where their names are not usual
     layout: auto  # of a text: lines (one sentence a line) or running
     marks: auto  # of a question's slots: letters, numbers, symbols or none
-    keys_from: 0  # whether an answer that is a bare number counts from 0 or from 1
+    keys_from: null  # whether an answer that is a bare number counts from 0 or from 1; null stops unless the file shows which
     skip: false  # true puts bad records in rejects.jsonl, instead of stopping
     bundled: false  # true reads the files from resources/sample/
     source: null  # another corpus, whose folder and downloads hold the files

@@ -1,5 +1,6 @@
 """seamline fill"""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -15,12 +16,13 @@ from seamline.cli.options import (
     Header,
     Layout,
     Marks,
-    Output,
+    OutputPath,
     Where,
 )
-from seamline.cli.streams import Answering, save, source_of
+from seamline.cli.streams import Answering, source_of
 from seamline.errors import SeamlineError
 from seamline.tool import display, models
+from seamline.tool.results import Filling
 
 
 def fill(
@@ -34,7 +36,7 @@ def fill(
         str | None, typer.Option(help="best (the default), judge, fast, or a trained run's folder.")
     ] = None,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputPath = None,
     marks: Marks = "auto",
     format: Format = "auto",
     layout: Layout = "auto",
@@ -56,16 +58,16 @@ def fill(
       seamline fill questions.jsonl --json > answers.jsonl
     """
     from seamline.exams.gapped import gapped_questions
-    from seamline.inputs.gap_requests import filling_of
+    from seamline.inputs.gap_requests import ToFill, filling_of
     from seamline.records.record import Record
     from seamline.tool import doubts, filling
-    from seamline.tool.output import check_output, refuse_to_replace
+    from seamline.tool.output import TEXTS, Output
 
+    target = Output(output, TEXTS) if output else None
     models.find_run(model, "insertion")
     with source_of(context.params) as source:
-        if output:
-            check_output(output, (".txt", ".md", ".docx"))
-            refuse_to_replace(source, output)
+        if target:
+            target.spare([file, *source.files()])
         if candidate and not source.pasted_text:
             raise SeamlineError(
                 "--candidate is for plain text; a record lists its own `candidates`"
@@ -75,12 +77,16 @@ def fill(
             if candidate
             else source.exam(gapped_questions)
         )
-        answered = Answering(
+
+        def save(answered: list[tuple[ToFill, Filling]]) -> None:
+            assert target
+            texts = [result.text for _, result in answered]
+            target.write_results([asdict(result) for _, result in answered], texts)
+
+        Answering(
             partial(source.requests, filling_of, records),
             lambda asked: doubts.doubt_language([*asked.slots.segments, *asked.candidates]),
             partial(filling.fill, model=model, device=device),
             display.filling_lines,
             lambda asked, found: found.chosen == asked.answer if asked.answer else None,
-        ).show(as_json, keep=bool(output))
-        if output:
-            save(output, [found for _, found in answered], (found.text for _, found in answered))
+        ).show(as_json, save if target else None)

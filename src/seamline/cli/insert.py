@@ -1,6 +1,7 @@
 """seamline insert"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -17,10 +18,10 @@ from seamline.cli.options import (
     KeysFrom,
     Layout,
     Marks,
-    Output,
+    OutputPath,
     Where,
 )
-from seamline.cli.streams import Answering, save, source_of
+from seamline.cli.streams import Answering, source_of
 from seamline.errors import SeamlineError
 from seamline.tool import display, models
 from seamline.tool.results import Insertion
@@ -39,9 +40,9 @@ def insert(
         ),
     ] = None,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputPath = None,
     marks: Marks = "auto",
-    keys_from: KeysFrom = 0,
+    keys_from: KeysFrom = None,
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
@@ -67,43 +68,47 @@ def insert(
     from seamline.inputs.draft_requests import draft_to_insert, is_one_passage
     from seamline.inputs.requests import ToInsert, insertion_of
     from seamline.records.record import Record
-    from seamline.runtime.atomic import write_over
     from seamline.text.edits import Edit
     from seamline.tool import doubts, insertion
-    from seamline.tool.output import keeps_the_draft, refuse_to_replace
+    from seamline.tool.output import TEXTS, Output
 
     if len(sentence or []) > 1:
         raise SeamlineError("give --sentence once; `seamline fill` places several sentences")
     missing = sentence[0] if sentence else None
+    target = Output(output, TEXTS) if output else None
     models.find_run(model, "insertion")
     with source_of(context.params) as source:
-        rewrites = keeps_the_draft(source, output)
+        keeps_the_draft = bool(target and target.keeps_the_draft(source))
         is_a_draft = missing is not None and source.is_formatted
         questions_in = partial(insertion_questions, sentence=missing)
         records = [] if is_a_draft else source.exam(questions_in)
-        rewrites = rewrites and missing is not None and not records
-        if not rewrites:
-            refuse_to_replace(source, output)
+        rewrites = keeps_the_draft and missing is not None and not records
+        if target and not rewrites:
+            target.spare([file, *source.files()])
         drafts = []
         if missing is not None and (rewrites or is_a_draft):
-            drafts = [draft_to_insert(source.draft, missing, marks)]
+            drafts = [draft_to_insert(source.document, missing, marks, rewrites)]
         elif missing and not records and is_one_passage(source.pasted_text, marks):
             records = [Record(source.path, 1, {"text": source.pasted_text})]
         edits: list[Edit] = []
 
         def solve(requests: Iterable[ToInsert]) -> Iterator[Insertion]:
-            for result, own in insertion.insert(requests, model, device):
-                edits[:] = own
-                yield result
+            for inserted in insertion.insert(requests, model, device):
+                edits[:] = inserted.edits
+                yield inserted.result
 
-        answered = Answering(
+        def save(answered: list[tuple[ToInsert, Insertion]]) -> None:
+            assert target
+            if rewrites:
+                target.write(source.document.saved(edits))
+            else:
+                texts = [result.text for _, result in answered]
+                target.write_results([asdict(result) for _, result in answered], texts)
+
+        Answering(
             lambda: drafts or source.requests(partial(insertion_of, sentence=missing), records),
             lambda asked: doubts.doubt_language([*asked.question.segments, asked.question.missing]),
             solve,
             display.insertion_lines,
-            lambda asked, found: None if asked.answer is None else found.slot == asked.answer,
-        ).show(as_json, keep=bool(output))
-        if output and rewrites:
-            write_over(output, source.draft.saved(edits))
-        elif output:
-            save(output, [found for _, found in answered], (found.text for _, found in answered))
+            lambda asked, result: None if asked.answer is None else result.slot == asked.answer,
+        ).show(as_json, save if target else None)

@@ -11,7 +11,7 @@ File = Annotated[
     str,
     typer.Argument(
         metavar="FILE",
-        help="Text, Markdown, Word, CSV, JSON, Parquet, a folder, or - for standard input.",
+        help="A document, CSV, JSON, Parquet, a folder, or - for standard input.",
     ),
 ]
 AsJson = Annotated[
@@ -20,7 +20,8 @@ AsJson = Annotated[
 Format = Annotated[
     choices.FileFormat,
     typer.Option(
-        metavar="NAME", help="text, markdown, docx, csv, json, jsonl, parquet, eos_lines or toefl."
+        metavar="NAME",
+        help="text, markdown, docx, latex, html, csv, json, jsonl, parquet, eos_lines or toefl.",
     ),
 ]
 Layout = Annotated[
@@ -41,9 +42,10 @@ Column = Annotated[
 Where = Annotated[choices.Device, typer.Option(help="Where the model runs.")]
 Marks = Annotated[choices.Marks, typer.Option(help="What marks the slots.")]
 KeysFrom = Annotated[
-    int, typer.Option(min=0, max=1, help="Whether a key that is a bare number counts from 0 or 1.")
+    int | None,
+    typer.Option(min=0, max=1, help="Whether a key that is a bare number counts from 0 or 1."),
 ]
-Output = Annotated[
+OutputPath = Annotated[
     Path | None,
     typer.Option(help="Write the text to a .txt, .md or .docx file, or the records to .json(l)."),
 ]

@@ -1,5 +1,6 @@
 """seamline order"""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -14,12 +15,13 @@ from seamline.cli.options import (
     Format,
     Header,
     Layout,
-    Output,
+    OutputPath,
     Where,
 )
-from seamline.cli.streams import Answering, save, source_of
+from seamline.cli.streams import Answering, source_of
 from seamline.errors import SeamlineError
 from seamline.tool import display, models
+from seamline.tool.results import Ordering
 
 
 def order(
@@ -41,7 +43,7 @@ def order(
         int | None, typer.Option(metavar="K", min=1, help="Also list the K likeliest orders.")
     ] = None,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputPath = None,
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
@@ -52,8 +54,8 @@ def order(
 ) -> None:
     """Put each document's sentences in order.
 
-    Paste an exam question as it is. In plain text, a blank line separates documents. In Markdown or
-    Word, each paragraph of prose is one. A JSON line is {"sentences": [...]} or {"text": "..."},
+    Paste an exam question as it is. Each paragraph of a text or a draft is a document of its own. A
+    JSON line is {"sentences": [...]} or {"text": "..."},
     perhaps with an "id", "first", "last", "options" and the true order as "answer".
 
     \b
@@ -63,46 +65,50 @@ def order(
       seamline order stories.jsonl --model fast --json > ordered.jsonl
       seamline order story.txt --model results/laptop/runs/pruned_graph
     """
+    from seamline.documents.editing import reordering
     from seamline.exams.ordering import ordering_questions
     from seamline.inputs.draft_requests import paragraphs_to_order
-    from seamline.inputs.requests import constrained, ordering_of
-    from seamline.runtime.atomic import write_over
-    from seamline.text.edits import reordering
+    from seamline.inputs.requests import ToOrder, constrained, ordering_of
     from seamline.tool import doubts, ordering
-    from seamline.tool.output import keeps_the_draft, refuse_to_replace
+    from seamline.tool.output import TEXTS, Output
 
+    target = Output(output, TEXTS) if output else None
     models.find_run(model, "ordering")
     flags = {"first": first, "last": last, "options": option}
     fixed = {name: value for name, value in flags.items() if value}
     with source_of(context.params) as source:
-        rewrites = keeps_the_draft(source, output)
+        rewrites = bool(target and target.keeps_the_draft(source) and source.document.blocks)
         is_a_draft = source.is_formatted or rewrites
-        paragraphs = paragraphs_to_order(source.draft) if is_a_draft else []
+        paragraphs = paragraphs_to_order(source.document) if is_a_draft else []
+        has_formatted_prose = source.is_formatted and bool(paragraphs)
         exam = []
-        if source.reading.format != "text" and not (
-            rewrites and source.is_formatted and paragraphs
-        ):
-            needs_a_rubric = source.is_formatted and bool(paragraphs)
-            exam = source.exam(partial(ordering_questions, needs_a_rubric=needs_a_rubric))
+        if source.reading.format != "text" and not (rewrites and has_formatted_prose):
+            exam = source.exam(partial(ordering_questions, needs_a_rubric=has_formatted_prose))
         if exam:
             rewrites, paragraphs = False, []
         elif rewrites and not paragraphs:
-            raise SeamlineError(f"{source.name} has no paragraph of two or more sentences")
-        paragraphs = [constrained(each, fixed) for each in paragraphs]
-        if not rewrites:
-            refuse_to_replace(source, output)
+            raise SeamlineError(f"{source.name} has no paragraph in which a sentence can move")
+        if target and not rewrites:
+            target.spare([file, *source.files()])
+        paragraphs = [constrained(paragraph, fixed) for paragraph in paragraphs]
         records = exam or ([] if paragraphs else source.as_one_document())
-        requests = partial(source.requests, partial(ordering_of, fixed=fixed), records)
-        answered = Answering(
-            lambda: paragraphs or requests(),
+
+        def save(answered: list[tuple[ToOrder, Ordering]]) -> None:
+            assert target
+            if rewrites:
+                edits = []
+                for request, result in answered:
+                    assert request.paragraph
+                    edits += reordering(request.paragraph, request.spans, result.order)
+                target.write(source.document.saved(edits))
+            else:
+                texts = ["\n".join(result.sentences) for _, result in answered]
+                target.write_results([asdict(result) for _, result in answered], texts)
+
+        Answering(
+            lambda: paragraphs or source.requests(partial(ordering_of, fixed=fixed), records),
             doubts.doubt_ordering,
             partial(ordering.order, model=model, device=device, top=top),
             display.ordering_lines,
-            lambda asked, found: display.is_right_order(asked, found) if asked.answer else None,
-        ).show(as_json, keep=bool(output))
-        if output and rewrites:
-            edits = (edit for a, found in answered for edit in reordering(a.spans, found.order))
-            write_over(output, source.draft.saved(edits))
-        elif output:
-            results = [found for _, found in answered]
-            save(output, results, ("\n".join(found.sentences) for found in results))
+            lambda asked, result: display.is_right_order(asked, result) if asked.answer else None,
+        ).show(as_json, save if target else None)

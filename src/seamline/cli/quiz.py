@@ -18,7 +18,7 @@ from seamline.cli.options import (
     Layout,
     Where,
 )
-from seamline.cli.streams import say, source_of, with_progress
+from seamline.cli.streams import remark, say, shelf_of, with_progress
 from seamline.tool import models
 
 
@@ -50,50 +50,51 @@ def quiz(
     """Make exercises from any passages, with a key.
 
     It keeps only questions in which the author's text clearly beats every other answer, so some
-    paragraphs give none. A paragraph needs four sentences.
+    paragraphs give none. A passage needs four sentences; short paragraphs are joined.
 
     \b
     Examples:
       seamline quiz chapter.docx --count 8 --output worksheet.docx
       seamline quiz passages.txt --kind order --output quiz.html
     """
-    from seamline.inputs.passages import passages_in
-    from seamline.runtime.atomic import write_over
-    from seamline.tool import doubts, quiz_making, quiz_sheets, quiz_text
-    from seamline.tool.output import check_output, refuse_to_replace, write_records
+    from seamline.documents.account import counted
+    from seamline.tool import quiz_making, quiz_sheets, quiz_text
+    from seamline.tool.coverage import folder_lines
+    from seamline.tool.output import Output
 
-    suffix = output and check_output(output, [".docx", ".html", ".txt"])
+    target = Output(output, [".docx", ".html", ".txt"]) if output else None
     models.find_run(model, "insertion")
-    with source_of(context.params) as source:
-        refuse_to_replace(source, output)
-        passages = list(passages_in(source))
-    for passage in passages:
-        doubts.doubt_language(passage.sentences)
+    shelf = shelf_of(context.params, [file])
+    if target:
+        target.spare([file, *shelf.paths])
+    for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
+        remark(line)
+    status = 2 if shelf.errors else 0
     questions = quiz_making.quiz(
-        passages,
+        shelf.passages,
         kind,
         count,
         seed,
         model,
         device,
-        lambda own: with_progress(own, len(own), "passages"),
+        lambda pieces: with_progress(pieces, len(pieces), "passages"),
     )
     if not questions:
-        typer.echo(
-            f"no fair question was found{', so no file is written' * bool(output)}", err=True
-        )
-        return
-    records = list(map(asdict, questions))
-    if suffix == ".docx" and output:
-        write_over(output, quiz_sheets.as_worksheet(questions))
-    elif suffix in (".html", ".txt") and output:
-        text = (quiz_sheets.as_page if suffix == ".html" else quiz_text.as_text)(questions)
-        write_over(output, f"{text}\n".encode())
-    elif output:
-        write_records(output, records)
+        remark("no fair question was found" + (", so no file is written" if target else ""))
+        raise typer.Exit(status)
+
+    records = [asdict(question) for question in questions]
+    if target and target.is_json:
+        target.write_records(records)
+    elif target and target.suffix == ".docx":
+        target.write(quiz_sheets.as_worksheet(questions))
+    elif target:
+        render = quiz_sheets.as_page if target.suffix == ".html" else quiz_text.as_text
+        target.write(f"{render(questions)}\n".encode())
     if as_json:
         say("\n".join(map(json.dumps, records)))
-    elif output:
-        say(f"{len(questions)} question{'s' * (len(questions) > 1)} in {output}")
+    elif target:
+        say(f"{counted(len(questions), 'question')} in {output}")
     else:
         say(quiz_text.as_text(questions))
+    raise typer.Exit(status)

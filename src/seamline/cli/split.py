@@ -19,8 +19,8 @@ def split(
 ) -> None:
     """Split text into sentences.
 
-    In plain text, a blank line separates documents. A JSON line is {"text": "..."}, perhaps
-    with an "id".
+    Each paragraph of a document is split by itself. A JSON line is {"text": "..."}, perhaps with
+    an "id".
 
     \b
     Examples:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from itertools import tee
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from seamline.errors import SeamlineError
 from seamline.tool.display import printable
 
 if TYPE_CHECKING:
+    from seamline.inputs.passages import Shelf
     from seamline.inputs.source import Source
     from seamline.records.settings import Reading
 
@@ -40,6 +40,26 @@ def source_of(given: dict[str, Any]) -> AbstractContextManager["Source"]:
     return opened(given["file"], settings_of(given))
 
 
+def shelf_of(given: dict[str, Any], files: list[str]) -> "Shelf":
+    """Return the passages of all the files. Of several, a bad one does not stop the rest."""
+    from seamline.inputs.passages import Shelf
+    from seamline.tool.doubts import doubt_language
+
+    settings_of(given)  # a bad setting is no file's fault
+    shelf = Shelf()
+    for file in files:
+        try:
+            with source_of({**given, "file": file}) as source:
+                shelf.add(source)
+        except SeamlineError as error:
+            if len(files) == 1:
+                raise
+            shelf.errors.append(str(error))
+    for passage in shelf.passages:
+        doubt_language(passage.sentences)
+    return shelf
+
+
 @dataclass(frozen=True)
 class Answering(Generic[Request, Result]):
     read: Callable[[], Iterable[Request]]  # from the start each time
@@ -48,27 +68,31 @@ class Answering(Generic[Request, Result]):
     lines: Callable[[Request, Result], Iterable[str]]
     grade: Callable[[Request, Result], bool | None] = lambda request, result: None
 
-    def show(self, as_json: bool, keep: bool) -> list[tuple[Request, Result]]:
-        """Check every request, and then print each result as it comes."""
-        if not (count := sum(1 for _ in map(self.doubt, self.read()))):
-            print("the input holds no documents", file=sys.stderr)
-            return []
-        (requests, asked), kept, grades = tee(self.read()), [], []
-        pairs = with_progress(zip(requests, self.solve(asked), strict=True), count)
-        for index, (request, result) in enumerate(pairs):
-            write(index, asdict(result), None if as_json else self.lines(request, result))
-            if (grade := self.grade(request, result)) is not None:
+    def show(
+        self, as_json: bool, save: Callable[[list[tuple[Request, Result]]], None] | None = None
+    ) -> None:
+        """Check every request, and then print each result as it comes.
+
+        With `save`, all are saved before any is printed, so that a closed pipe loses no file.
+        """
+        count = sum(1 for _ in map(self.doubt, self.read()))
+        if not count:
+            remark("the input holds no documents")
+        requests, asked = tee(self.read())
+        answered: Iterable[tuple[Request, Any]]
+        answered = with_progress(zip(requests, self.solve(asked), strict=True), count)
+        if save:
+            answered = list(answered)
+            save(answered)
+        grades = []
+        for index, (request, result) in enumerate(answered):
+            record = asdict(result)
+            write(index, record, None if as_json else self.lines(request, result))
+            grade = self.grade(request, result)
+            if grade is not None:
                 grades.append(grade)
-            kept += [(request, result)] * keep
         if grades:
             print(f"\n{sum(grades)} of {len(grades)} right", file=sys.stderr if as_json else None)
-        return kept
-
-
-def save(path: Path, results: list[Any], texts: Iterable[str]) -> None:
-    from seamline.tool.output import write_results
-
-    write_results(path, list(map(asdict, results)), list(texts))
 
 
 def with_progress(
@@ -92,3 +116,9 @@ def say(text: str) -> None:
     from tqdm import tqdm
 
     tqdm.write(printable(text))
+
+
+def remark(text: str) -> None:
+    """Print to standard error, after all results so far."""
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr)

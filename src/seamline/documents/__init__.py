@@ -1,1 +1,1 @@
-"""Whole texts that are read paragraph by paragraph, and written back with one change."""
+"""A user's document: one model of it, and a module for each format."""

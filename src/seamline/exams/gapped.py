@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from seamline.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
+from seamline.exams.other_kinds import refuse_other_kinds
+from seamline.text.gaps import has_a_gap
 from seamline.text.layout import has_stop
 from seamline.text.lists import form_a_run
-from seamline.text.marks import find_gaps
+from seamline.text.marks import CIRCLED
 from seamline.text.splitting import unwrapped
 
 _CANDIDATE = re.compile(
@@ -18,6 +20,7 @@ _CANDIDATE = re.compile(
 _INSIDE = re.compile(
     r"""(?<=[.!?"”])\s+(?=[(\[]?[A-Z][.)\]]\s*[A-Z"“])|(?<=[.!?])\s*(?=[A-Z]\uff0e)"""
 )
+_LISTED_GAP = re.compile(rf"(?:[{CIRCLED}]|\d\d?[.)])\s++\d\d?")  # a list's item that is all gap
 _ANSWER_SHEET = re.compile(r"(?:\d\d?[.\uff0e]?\s*+_++\s*+){3,}")
 
 
@@ -43,6 +46,7 @@ class _Gathered:
 
 def gapped_questions(text: str) -> list[Pasted]:
     lines, keys = read_exam_lines(text)
+    refuse_other_kinds(lines)
     groups: list[_Gathered] = []
     lines = [part for each in lines for part in _parted(each)]
     for line, found in zip(lines, _candidates(lines), strict=True):
@@ -51,9 +55,9 @@ def gapped_questions(text: str) -> list[Pasted]:
         group, is_text = groups[-1], line.kind == "text"
         if found:
             group.candidates[found[1]], group.last = line.text[found.end() :], found[1]
-        elif group.last and is_text and not (line.opens_block or find_gaps(line.text)):
+        elif group.last and is_text and not (line.opens_block or has_a_gap(line.text)):
             group.candidates[group.last] += f"\n{line.text}"
-        elif (is_text and (has_stop(line.text) or find_gaps(line.text))) or (
+        elif (is_text and (has_stop(line.text) or has_a_gap(line.text))) or (
             group.last == "" and (is_text or _is_a_gap(line))
         ):
             group.passage, group.last = [*group.passage, line], ""
@@ -92,6 +96,8 @@ def _parted(line: Line) -> list[Line]:
         return [line._replace(text=part) for part in _INSIDE.split(line.text)]
     if _ANSWER_SHEET.fullmatch(line.text):
         return [line._replace(kind="options")]
+    if _LISTED_GAP.fullmatch(line.text):
+        return [line._replace(kind="text")]
     has_a_blank = "___" in line.text and not re.search(r"\b(?:blank|gap)s?\b", line.text)
     return [line._replace(kind="text") if has_a_blank and line.kind != "number" else line]
 

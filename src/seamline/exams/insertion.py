@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from seamline.errors import shortened
+from seamline.exams.keys import plain_label
 from seamline.exams.lines import (
     NUMBER,
     ExamError,
@@ -14,8 +16,11 @@ from seamline.exams.lines import (
     read_exam_lines,
     with_keys,
 )
+from seamline.exams.other_kinds import refuse_other_kinds
+from seamline.exams.slot_options import gap_options, slot_options
 from seamline.text.layout import has_stop
-from seamline.text.marks import MARK
+from seamline.text.lists import ITEM, form_a_run
+from seamline.text.marks import MARK, find_marks, label_of, star_spans
 from seamline.text.splitting import sentence_spans, unwrapped
 
 _CLOSING = re.compile(r"\W*(?:where|click|select|choose)\b", re.I)
@@ -28,6 +33,7 @@ _QUOTED = re.compile(r"""(?::\s+["“']?|["“])([A-Z][^"“”]{15,}[.!?])["”
 _WRAPPED = re.compile(
     r"""(\*{1,2}|_{1,2}|")([^*_"]+)\1|“([^“”]+)”|\[([^\[\]]+)\]|[>|│]\s*(.+?)\s*[|│]?""", re.S
 )
+_PASSAGE_LABEL = re.compile(r"\**(?:paragraph|passage|text)(?: \d+)?\**\s*:\**\s*", re.I)
 _OPENING_MARK = ("A", "a", "1", "①", "❶", "➀", "Ⓐ")
 
 
@@ -78,6 +84,7 @@ def insertion_questions(text: str, sentence: str | None = None) -> list[Pasted]:
     """None if it is no exam. If the sentence is given apart, only instructions make it one."""
     lines, keys = read_exam_lines(text)
     parts = [part for line in lines for part in _parted(line)]
+    refuse_other_kinds(parts)
     if sentence is not None and not any(line.kind == "instruction" for line in parts):
         return []
     groups = _gather(parts)
@@ -91,7 +98,7 @@ def _parted(line: Line) -> Iterator[Line]:
     if line.kind not in ("text", "instruction") or not re.search("[a-z]{3}", line.text):
         yield line
         return
-    number = NUMBER.match(line.text) or re.match(r"Paragraph \d+:\s*", line.text)
+    number = NUMBER.match(line.text) or _PASSAGE_LABEL.match(line.text)
     offset = number.end() if number else 0
     if number:
         yield line._replace(text=number[0], kind="number")
@@ -155,13 +162,13 @@ def _begins_anew(group: _Gathered, line: Line, marks: list[str]) -> bool:
 
 
 def _marks(text: str) -> list[str]:
-    names = ("name", "circled", "enclosed", "boxed", "symbol")
-    found = (next(filter(None, match.group(*names))) for match in MARK.finditer(text))
-    return [name for name in found if len(name) == 1]
+    labels = [label for label in map(label_of, MARK.finditer(text)) if len(label) == 1]
+    return labels or ["*"] * len(star_spans(text))
 
 
 def _question(group: _Gathered, sentence: str | None) -> Pasted:
     question, lines = Pasted(group.lines[0].number), group.lines
+    _refuse_unread_options([lines[n] for n in group.outside])
     chosen = group.likeliest()
     if sentence is not None:  # the paste may hold it as well
         chosen = [n for n in group.outside if _bare(lines[n].text).split() == sentence.split()]
@@ -186,7 +193,47 @@ def _question(group: _Gathered, sentence: str | None) -> Pasted:
             is_same_line = n and lines[n - 1].number == line.number
             parts += ["\n\n" if line.opens_block else " " if is_same_line else "\n", line.text]
     question.fields["text"] = "".join(parts[1:])
+    _read_options(question, [line for line in lines if line.kind == "options"])
     return question
+
+
+def _refuse_unread_options(outside: list[Line]) -> None:
+    """Lettered lines beside the passage are answers to some other question, and no sentences."""
+    items = [(line, item) for line in outside if (item := ITEM.match(line.text)) and item["name"]]
+    if form_a_run([item["name"] for _, item in items]) and items[0][1]["name"].isalpha():
+        first = items[0][0]
+        raise ExamError(
+            first.number,
+            f'the option "{shortened(first.text, 30)}" names no slot, so this is a kind of '
+            "question that `insert` does not answer; `seamline fill` chooses among sentences",
+        )
+
+
+def _read_options(question: Pasted, lines: list[Line]) -> None:
+    """Options may name the slots in another order, or lie beside numbered sentences."""
+    text = " ".join(line.text for line in lines)
+    if gaps := gap_options(text):
+        question.fields |= _slots_beside_sentences(question.fields.pop("text"), gaps, lines[0])
+    elif options := slot_options(text):
+        if all(plain_label(option.label) == plain_label(option.slot) for option in options):
+            return  # they only repeat the slots' labels
+        question.fields["slot_options"] = options
+    else:
+        return
+    question.aside = [line for line in question.aside if line.kind != "options"]
+
+
+def _slots_beside_sentences(text: str, gaps: dict[str, int], options: Line) -> dict[str, object]:
+    """Here the marks number the sentences, and the options are the slots."""
+    marked = find_marks(text, "numbers")
+    assert marked
+    opening, *sentences = marked.segments
+    edges = sorted(gaps.values())
+    if edges[0] < 0 or edges[-1] > len(sentences) or len(set(edges)) < len(edges):
+        raise ExamError(options.number, "these options repeat a place, or name no sentence")
+    segments = [" ".join(sentences[a:b]) for a, b in pairwise([0, *edges, len(sentences)])]
+    segments[0] = f"{opening} {segments[0]}".strip()
+    return {"segments": segments, "slot_labels": sorted(gaps, key=gaps.__getitem__)}
 
 
 def _bare(text: str) -> str:

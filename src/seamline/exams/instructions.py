@@ -12,11 +12,12 @@ _AROUND = """look read choose select click pick put place placed add added fit f
     needed part text label labelled labeled named split rest first last opening closing second
     third fourth sixth one two three four five six seven eight different separate sheet box going
     form make construct story event taken mixed wrong new bold word magazine newspaper once only
-    provided arranged contain consist input choice black sense decided listed list go come"""
+    provided arranged contain consist input choice black sense decided listed list go come star
+    asterisk symbol placement"""
 _EMPTY = """a an the and or of to in into on at for from by with as that which who what where when
     each every all any this these those their its it they them you your is are was were be been has
-    have do does not no so could can should would will may must there out up please then if than
-    more after before among between"""
+    have do does not no so could can should would will may might must there out up please then if
+    than more after before among between"""
 _TASK_WORDS, _RUBRIC_WORDS = frozenset(_TASK.split()), frozenset(f"{_TASK} {_AROUND}".split())
 _EMPTY_WORDS = frozenset(_EMPTY.split())
 LEAST_SHARE = 0.8  # of its words that say anything

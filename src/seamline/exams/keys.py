@@ -15,6 +15,10 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()  # no
 _NO_KEY = "; if this is no answer key, set `columns: {answer: ''}` or --column answer="
 
 
+class AmbiguousKeyError(SeamlineError):
+    """It is a key, but could name either of two answers."""
+
+
 def plain_label(label: object) -> str:
     """B for "(b)", and 3 for "③"."""
     text = _WORDS.sub("", unicodedata.normalize("NFKC", str(label)))
@@ -22,8 +26,14 @@ def plain_label(label: object) -> str:
     return "".join(digits).strip(" \t[]().:*–-번").upper()
 
 
-def slot_key(answer: object, labels: Labels, keys_from: int = 0) -> tuple[int, str | None]:
-    """The slot, and how the key was read if that is in doubt."""
+def bare_number(key: object) -> int | None:
+    """Return the number if a key is only one, typed as text, as in a table's cell."""
+    is_bare = isinstance(key, str) and re.fullmatch(r"\s*\d{1,4}(?:\.0)?\s*", key)
+    return int(float(str(key))) if is_bare else None
+
+
+def slot_key(answer: object, labels: Labels, keys_from: int | None = None) -> int:
+    """Return the slot. `keys_from` says how numbers count; without it, JSON's count from 0."""
     names = [(label or slot_label(slot)).upper() for slot, label in enumerate(labels)]
     if type(answer) is int and names[0].isdigit() and not keys_from:
         raise SeamlineError(
@@ -32,16 +42,29 @@ def slot_key(answer: object, labels: Labels, keys_from: int = 0) -> tuple[int, s
     name = re.sub(r"^\d+(?=[A-Z]$)|(?<=\d)\.0$", "", plain_label(answer))
     if isinstance(answer, str | int):
         if name in names:
-            return names.index(name), None
-        if (place := _ordinal(str(answer))) and place <= len(names):
-            return place - 1, None
-        # Beside letters, a digit in a table could count from 0 or from 1.
-        counts = labels[0] is None or type(answer) is int or keys_from
-        if counts and name.isdecimal() and 0 <= (slot := int(name[:9]) - keys_from) < len(names):
-            is_sure = type(answer) is int or keys_from
-            return slot, None if is_sure else f"the key {name} counts from 0"
-    hint = "; if it counts from 1, set --keys-from 1" * (name.isdecimal() and not keys_from)
-    raise SeamlineError(f"the answer {str(answer)[:40]!r} is none of {', '.join(names[:26])}{hint}")
+            return names.index(name)
+        place = _ordinal(str(answer))
+        if place and place <= len(names):
+            return place - 1
+        if name.isdecimal():
+            number = int(name[:9])
+            if keys_from is None:
+                keys_from = 0 if type(answer) is int else _first_number(number, len(names))
+            if 0 <= number - keys_from < len(names):
+                return number - keys_from
+    cause = f"the answer {str(answer)[:40]!r} is none of {', '.join(names[:26])}"
+    if name.isdecimal() and keys_from is not None:
+        cause += f", if it counts from {keys_from}; --keys-from {1 - keys_from} says otherwise"
+    raise SeamlineError(cause)
+
+
+def _first_number(key: int, slots: int) -> int:
+    if 0 < key < slots:
+        raise AmbiguousKeyError(
+            f"nothing shows whether the key {key} counts from 0 or from 1; say which with "
+            "--keys-from 0 or --keys-from 1, or the setting `keys_from`"
+        )
+    return 0 if key == 0 else 1
 
 
 def order_key(answer: object, sentences: Sequence[str], labels: Labels) -> list[int]:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from seamline.errors import SeamlineError, note_once, shortened
 from seamline.exams.instructions import is_rubric
 from seamline.exams.key_lines import ALONE, HEADING, key_in, numbered_keys
+from seamline.exams.slot_options import is_an_option
 from seamline.text.layout import has_stop
 from seamline.text.lists import ITEM
 from seamline.text.marks import CIRCLED
@@ -27,8 +28,8 @@ _NUMBER_ALONE = re.compile(
     re.I,
 )
 _REMARK = re.compile(r"\W*(?:explanation|sol(?:ution)?|hint|해설|解析)\s*[.:\uff1a】]", re.I)
-_POINTS = re.compile(r"\s*(?:\[\d점\]|[(\[]\d\d? ?(?:points?|marks?|pts)[)\]])", re.I)
-_GLOSS_AT_THE_END = re.compile(r"(?<=[.!?)])\s+(?=\*+\s?[\w' -]{1,30}:\s*[\u3040-\ud7a3])")
+_POINTS = re.compile(r"(?<!\s)\s*+(?:\[\d점\]|[(\[]\d\d? ?(?:points?|marks?|pts)[)\]])", re.I)
+_GLOSS_AT_THE_END = re.compile(r"(?<=[.!?)])\s++(?=\*+\s?[\w' -]{1,30}:\s*[\u3040-\ud7a3])")
 _LONE_LABEL = re.compile(r"\(?[A-HP-S][.)]?")
 _GLOSS = re.compile(r"(?:[*※]{1,3}\s?[\w' -]{1,30}[:\uff1a](?!\*)|※).*", re.S)
 _FOREIGN = re.compile("[\u0400-\u0eff\u3040-\ud7a3]")
@@ -109,7 +110,7 @@ def kind_of(text: str) -> Kind:
         return "gloss"
     if 3 * len(_FOREIGN.findall(text)) > len(re.findall("[A-Za-z]", text)):
         return "instruction"
-    if _lists_labels(text):
+    if _lists_labels(text) or (is_an_option(text) and re.search("[a-z]{2}", text)):
         return "options"
     return "instruction" if is_instruction(text) else "text"
 

@@ -16,6 +16,7 @@ from seamline.exams.lines import (
     read_exam_lines,
     with_keys,
 )
+from seamline.exams.other_kinds import refuse_other_kinds
 from seamline.text.layout import has_stop, sentences_of
 from seamline.text.lists import ITEM, form_a_run, label_in
 from seamline.text.marks import CIRCLED
@@ -64,6 +65,7 @@ def ordering_questions(text: str, needs_a_rubric: bool = False) -> list[Pasted]:
     that the text holds nothing else but their opening.
     """
     lines, keys = read_exam_lines(text)
+    refuse_other_kinds(lines, is_in_a_draft=needs_a_rubric)
     groups = _gather(list(_renumbered(lines)))
     for group in groups:
         _fix_odd_ends(group.items)

@@ -18,12 +18,12 @@ def signs_of_belonging(question: Question, slot: int, verdicts: SlotVerdicts) ->
     chances = softmax(verdicts.scores) @ softmax(verdicts.kinds)
     strayed = np.cumsum(chances[[Kind.FOREIGN, Kind.STRAY]]).clip(1e-9, 1 - 1e-9)
     before, after = question.among([slot]).segments
-    own, near = _stems(question.missing), _stems(f"{before[-NEAR:]} {after[:NEAR]}")
+    own, near = stems_of(question.missing), stems_of(f"{before[-NEAR:]} {after[:NEAR]}")
     counts = len(own & near), len(own - near)
     return np.concatenate([np.log(strayed / (1 - strayed)), [1], np.log1p(counts)])
 
 
-def _stems(text: str) -> set[str]:
+def stems_of(text: str) -> set[str]:
     """Without the short and the most frequent words."""
     classes = lexicon().classes
     return {w[:STEM] for w in re.findall(r"[^\W\d_]{4,}", text.lower()) if classes.get(w) != w}

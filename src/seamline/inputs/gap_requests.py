@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from seamline.documents.plain import Draft
+from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError
 from seamline.exams.keys import atoms
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
 from seamline.records.values import Fields, several, text_of
 from seamline.text import limits
-from seamline.text.marks import find_gaps
+from seamline.text.gaps import find_gaps
 from seamline.text.question import slot_label
 
 
@@ -33,7 +33,7 @@ def filling_of(key: str | int, fields: Fields, reading: Reading) -> ToFill:
         segments = [text_of(each, f"segment {n}", may_be_empty=True).strip() for n, each in parts]
         slots = Slots.of_segments(segments or [""])
     elif marked := find_gaps(text := text_of(fields.get("text"), "the text"), reading.marks):
-        slots = Slots.of_marks(Draft(text), marked)
+        slots = Slots.of_marks(PlainDocument(text), marked)
     else:
         raise SeamlineError("the text has no gaps; mark each with ____, or with [1], [2], ...")
     gaps = len(slots.places)

@@ -1,90 +1,158 @@
-"""Passages of prose, for `check` and `quiz`: from a draft, a folder of them, or records."""
+"""Passages of prose, for `check` and `quiz`: from a document, a folder of them, or records."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
-from seamline.documents.opening import kind_by_name
-from seamline.documents.plain import Draft
-from seamline.errors import InputError, SeamlineError
+from seamline.documents.blocks import Block, Kind
+from seamline.documents.document import Document
+from seamline.documents.formats import format_by_opening, text_document
+from seamline.documents.plain import SentenceList
+from seamline.errors import SeamlineError
 from seamline.inputs.detection import read_records
+from seamline.inputs.folders import list_folder
 from seamline.inputs.source import Source
 from seamline.records.settings import Reading
 from seamline.records.values import Fields, id_of, several, text_of
-from seamline.runtime.paths import visible_files
-from seamline.text import limits
-from seamline.text.layout import has_stop
+from seamline.text.layout import has_stop_or_note, plain_text
 from seamline.text.lists import are_listed
 from seamline.text.splitting import Span, unwrapped
 
 
 @dataclass(frozen=True)
 class Passage:
-    id: str | int
-    draft: Draft
-    paragraphs: list[list[Span]]  # the sentences of each
-    file: str = ""
-    line: int | None = None  # of its record; None in a draft, whose own lines count
+    """What one result is about: a paragraph of a document, or all of a record."""
 
-    def typed(self, spans: list[Span]) -> list[str]:
-        return [self.draft.text[start:end] for start, end in spans]
+    id: str | int
+    document: Document
+    paragraphs: list[Block]
+    file: str | None = None
+    line: int | None = None  # of its record; None in a document, whose own lines count
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [span for block in self.paragraphs for span in self.document.sentences(block)]
 
     @property
     def sentences(self) -> list[str]:
-        return [unwrapped(each) for spans in self.paragraphs for each in self.typed(spans)]
+        return [
+            self.document.sentence_text(block, span)
+            for block in self.paragraphs
+            for span in self.document.sentences(block)
+        ]
 
-    def is_prose(self, spans: list[Span]) -> bool:
-        """And no heading, list or code, which plain text does not mark."""
-        typed = list(map(self.draft.visible, self.typed(spans)))
-        first = spans[0][0]
-        is_code = self.draft.text[max(0, first - 4) : first + 3].endswith(("```", "~~~"))
-        is_ended = 2 * sum(map(has_stop, typed)) > len(typed) or "".join(typed).islower()
-        return is_ended and not (is_code or are_listed(typed))
+    def index_of(self, span: Span) -> int:
+        return bisect_left(self.spans, span)
 
-    def place_of(self, span: Span) -> tuple[int, int]:
-        return self.draft.place_of(span[0]) if self.line is None else (self.line, 1)
+    def place_of(self, offset: int) -> tuple[int | None, int | None]:
+        """Return the line and the column, as far as a user can find them."""
+        if self.line is not None:
+            return self.line, None
+        return self.document.place_of(offset) if self.document.has_lines else (None, None)
 
 
-def passages_in(source: Source) -> Iterator[Passage]:
-    """Each paragraph of a draft is one."""
-    if source.kind == "folder":
-        for path in filter(kind_by_name, visible_files(source.path)):
+class Sentence(NamedTuple):
+    span: Span
+    shown: str
+    words: str  # what a model reads
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    name: str
+    documents: list[Document]  # itself, or one for each record
+    passages: list[Passage]
+
+
+@dataclass
+class Shelf:
+    """All that a command was given."""
+
+    files: list[ReadFile] = field(default_factory=list)
+    left: dict[str, Counter[str]] = field(default_factory=dict)  # each folder's other files
+    errors: list[str] = field(default_factory=list)  # of the files that could not be read
+    paths: list[Path] = field(default_factory=list)  # of the folders' documents, read or not
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for file in self.files for passage in file.passages]
+
+    def add(self, source: Source) -> None:
+        """In a folder, a bad file is noted and the rest are read."""
+        if source.format != "folder":
+            self.files.append(read_file(source))
+            return
+        listing = list_folder(source.path)
+        self.left[source.name] = listing.left
+        self.errors += listing.errors
+        self.paths += listing.documents
+        for path in listing.documents:
             name = path.relative_to(source.path).as_posix()
-            for each in passages_in(Source(path, str(path), source.reading)):
-                yield replace(each, id=f"{name}#{each.id}")
-    elif source.is_formatted or source.kind == "text":
-        for number, span in enumerate(source.draft.prose):
             try:
-                spans = source.draft.sentences_in(span)
-                yield _checked(Passage(number, source.draft, [spans], source.name))
+                file = read_file(Source(path, str(path), source.reading))
             except SeamlineError as error:
-                raise InputError(
-                    source.path, source.draft.place_of(span[0])[0], str(error)
-                ) from None
-    else:
-        for index, record in enumerate(read_records(source.path, source.reading)):
-            try:
-                if record.fault:
-                    raise SeamlineError(record.fault)
-                passage = passage_of(id_of(record.fields, index), record.fields, source.reading)
-                yield replace(passage, file=source.name, line=record.line)
-            except SeamlineError as error:
-                raise record.error(str(error)) from None
+                self.errors.append(str(error))
+                continue
+            named = [replace(passage, id=f"{name}#{passage.id}") for passage in file.passages]
+            self.files.append(replace(file, passages=named))
+
+
+def read_file(source: Source) -> ReadFile:
+    if source.is_a_document:
+        document = source.document
+        passages = [
+            within_limits(Passage(number, document, [block], source.name))
+            for number, block in enumerate(document.prose)
+        ]
+        return ReadFile(source.name, [document], passages)
+    passages = []
+    for index, record in enumerate(read_records(source.path, source.reading)):
+        try:
+            if record.fault:
+                raise SeamlineError(record.fault)
+            passage = passage_of(id_of(record.fields, index), record.fields, source.reading)
+        except SeamlineError as error:
+            raise record.error(str(error)) from None
+        passages.append(replace(passage, file=source.name, line=record.line))
+    return ReadFile(source.name, [passage.document for passage in passages], passages)
 
 
 def passage_of(key: str | int, fields: Fields, reading: Reading) -> Passage:
-    if "sentences" not in fields:
-        draft = Draft(text_of(fields.get("text"), "the text"), reading.layout)
-        return _checked(Passage(key, draft, draft.paragraphs))
-    text, spans = "", []
-    for number, sentence in enumerate(several(fields["sentences"]), 1):
-        start = len(text := text + " " * bool(text))
-        spans.append((start, len(text := text + text_of(sentence, f"sentence {number}"))))
-    if not spans:
-        raise SeamlineError("there are no sentences")
-    return _checked(Passage(key, Draft(text), [spans]))
+    document: Document
+    if "sentences" in fields:
+        given = enumerate(several(fields["sentences"]), 1)
+        sentences = [text_of(sentence, f"sentence {number}") for number, sentence in given]
+        if not sentences:
+            raise SeamlineError("there are no sentences")
+        document = SentenceList(sentences)
+    else:
+        text = text_of(fields.get("text"), "the text")
+        format = format_by_opening(text) if reading.format == "auto" else reading.format
+        document = text_document(text, format, reading.layout)
+    return within_limits(Passage(key, document, document.prose))
 
 
-def _checked(passage: Passage) -> Passage:
-    for spans in passage.paragraphs:
-        limits.check_sentences(passage.typed(spans))
+def within_limits(passage: Passage) -> Passage:
+    for block in passage.paragraphs:
+        passage.document.check_limits(block)
     return passage
+
+
+def whole_sentences(document: Document, block: Block) -> list[Sentence]:
+    return [
+        Sentence(span, unwrapped(block.shown(span)).strip(), plain_text(block.read(span)))
+        for span in document.whole_sentences(block)
+    ]
+
+
+def kind_of_paragraph(document: Document, block: Block) -> Kind:
+    """Return what its sentences show it to be. Nothing marks a list or verse in plain text."""
+    texts = [block.read(span) for span in document.whole_sentences(block)]
+    if are_listed(texts):
+        return Kind.LIST
+    ended = sum(map(has_stop_or_note, texts))
+    is_running = 2 * ended > len(texts) or "".join(texts).islower()
+    return Kind.PROSE if is_running else Kind.FRAGMENT

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from seamline.documents.plain import Draft
+from seamline.documents.blocks import Block
+from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError, shortened, warn_once
-from seamline.exams.keys import order_key, plain_label, slot_key
+from seamline.exams.keys import AmbiguousKeyError, order_key, plain_label, slot_key
+from seamline.exams.slot_options import option_names, slot_by_option
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
 from seamline.records.values import Fields, several, text_of
@@ -34,7 +36,8 @@ class ToOrder:
     options: list[list[int]] | None = None
     option_names: list[str | None] = field(default_factory=list)
     blocks: list[list[str]] | None = None  # the sentences of each item of an exam question
-    spans: list[Span] = field(default_factory=list)  # in a draft
+    paragraph: Block | None = None  # of a draft
+    spans: list[Span] = field(default_factory=list)  # of its sentences there
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,8 @@ class ToInsert:
     question: Question
     slots: Slots
     answer: int | None = None
-    key_doubt: str | None = None
-    is_in_a_draft: bool = False
+    # The exam's option that names each slot; empty if it has no such options.
+    option_names: list[str | None] = field(default_factory=list)
 
     @property
     def labels(self) -> list[str | None]:
@@ -74,14 +77,13 @@ def ordering_of(
     )
     if "text" in fields and labels[0] is None and all(labels[1:2]) and len(labels) > 1:
         fields = {"first": 0, **fields}  # a list's title or opening
-    request, own = ToOrder(key, sentences, readings, labels, blocks=blocks), dict(fields)
-    for name in (name for name in ("first", "last", "options") if _is_text(fields.get(name))):
-        try:
-            constrained(request, {name: fields[name]})
-        except SeamlineError:  # such as a pupil's first name
-            warn_once(f"`{name}` names no sentences here, so it is passed over")
-            del own[name]
-    request = constrained(request, {**own, **(fixed or {})})
+    request = ToOrder(key, sentences, readings, labels, blocks=blocks)
+    try:
+        request = constrained(request, {**fields, **(fixed or {})})
+    except SeamlineError as error:
+        is_of_a_field = any(f"`{name}`" in str(error) for name in fields.keys() - {*(fixed or {})})
+        advice = "; if the column holds something else, rename it" if is_of_a_field else ""
+        raise SeamlineError(f"{error}{advice}") from None
     return _with_key(
         request, fields, lambda answer: replace(request, answer=_order(request, answer))
     )
@@ -116,32 +118,36 @@ def insertion_of(
         raise SeamlineError(
             "give the sentence to insert once: with --sentence, or as the record's `sentence`"
         )
+    slots = slots_of(fields, reading)
+    request = to_insert(key, slots, fields.get("sentence", sentence))
+    options = fields.get("slot_options", [])
+    if options:
+        request = replace(request, option_names=option_names(options, slots.labels))
+
+    def keyed(answer: object) -> ToInsert:
+        slot = slot_by_option(answer, options, request.option_names)
+        if slot is None:
+            slot = slot_key(answer, slots.labels, fields.get("keys_from", reading.keys_from))
+        return replace(request, answer=slot)
+
+    return _with_key(request, fields, keyed)
+
+
+def slots_of(fields: Fields, reading: Reading) -> Slots:
     if "sentences" in fields or "segments" in fields:
         given = several(fields.get("segments", fields.get("sentences")))
         parts = enumerate(given if "segments" in fields else ["", *given, ""], 1)
-        segments = [text_of(each, f"segment {n}", may_be_empty=True).strip() for n, each in parts]
-        slots = Slots.of_segments(segments or [""])
-    else:
-        draft = Draft(
-            text := text_of(fields.get("text"), "the paragraph"), layout_of(fields, reading)
+        segments = [text_of(part, f"segment {n}", may_be_empty=True).strip() for n, part in parts]
+        return Slots.of_segments(segments or [""], fields.get("slot_labels"))
+    text = text_of(fields.get("text"), "the paragraph")
+    document = PlainDocument(text, layout_of(fields, reading))
+    if marked := find_marks(text, reading.marks, bool(fields.get("is_marked"))):
+        return Slots.of_marks(document, marked)
+    if fields.get("is_marked") and reading.marks == "auto":
+        raise SeamlineError(
+            "the context has no slots marked [A], [B], ...; set marks to `none` for every gap"
         )
-        if marked := find_marks(text, reading.marks, bool(fields.get("is_marked"))):
-            slots = Slots.of_marks(draft, marked)
-        elif fields.get("is_marked") and reading.marks == "auto":
-            raise SeamlineError(
-                "the context has no slots marked [A], [B], ...; set marks to `none` for every gap"
-            )
-        else:
-            slots = Slots.of_gaps(draft, spans_of(text, draft.layout))
-    request = to_insert(key, slots, fields.get("sentence", sentence))
-
-    def keyed(answer: object) -> ToInsert:
-        slot, doubt = slot_key(answer, slots.labels, reading.keys_from)
-        if doubt:
-            warn_once("a key that is a bare number counts from 0; --keys-from 1 counts from 1")
-        return replace(request, answer=slot, key_doubt=doubt)
-
-    return _with_key(request, fields, keyed)
+    return Slots.of_gaps(document, spans_of(text, document.layout))
 
 
 def to_insert(
@@ -180,6 +186,8 @@ def _with_key(request: Request, fields: Fields, keyed: Callable[[Any], Request])
     if "key" in fields:
         try:
             return keyed(fields["key"])
+        except AmbiguousKeyError:
+            raise
         except SeamlineError:
             if re.fullmatch(r"[A-Z]{3,9}|(?:\W*[A-Z\d]\b){2,}\W*", str(fields["key"])):
                 raise
@@ -200,10 +208,6 @@ def _order(request: ToOrder, answer: object) -> list[int]:
         if request.options and opening and opening in names:
             return request.options[names.index(opening)]
         raise
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, list) and any(map(_is_text, value[:1])))
 
 
 def _listed(value: object) -> object:

@@ -1,54 +1,108 @@
 """Where the slots of a text lie."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
-from seamline.documents.plain import Draft
-from seamline.text.edits import Edit, edited, filling
+from seamline.documents.document import Document
+from seamline.documents.editing import addition, usual_gap
+from seamline.documents.plain import PlainDocument
+from seamline.text.edits import Edit, edited_parts, filling
+from seamline.text.layout import plain_text
 from seamline.text.marks import Marked
-from seamline.text.splitting import BLANK_LINE, Span
+from seamline.text.splitting import Span
 
 
 @dataclass(frozen=True)
 class Slots:
     """A slot between two paragraphs has two places: the end of one, and the start of the next."""
 
-    draft: Draft
-    places: list[list[Span]]
-    segments: list[str]  # as they were typed
+    document: Document
+    places: list[list[Span]]  # a mark's span, or an empty one
+    spans: list[Span]  # of the segments around the slots
     labels: list[str | None]
     names: list[str | None]  # the labels as people would quote them
 
     @classmethod
-    def of_segments(cls, segments: list[str]) -> "Slots":
-        text, places = segments[0], []
-        for segment in segments[1:]:
-            places.append([(len(text), len(text))])
-            text += " " * bool(text and segment) + segment
-        return cls(Draft(text), places, segments, [None] * len(places), [None] * len(places))
+    def of_segments(cls, segments: list[str], labels: list[str | None] | None = None) -> Self:
+        text, spans = "", []
+        for segment in segments:
+            if text and segment:
+                text += " "
+            spans.append((len(text), len(text) + len(segment)))
+            text += segment
+        places = [[(end, end)] for _, end in spans[:-1]]
+        labels = labels or [None] * len(places)
+        return cls(PlainDocument(text), places, spans, labels, labels)
 
     @classmethod
-    def of_marks(cls, draft: Draft, marked: Marked) -> "Slots":
-        """`marked` is of the draft's text, in which anything but prose may be blanked out."""
-        return cls(
-            draft, [[span] for span in marked.spans], marked.segments, marked.labels, marked.names
-        )
+    def of_marks(cls, document: Document, marked: Marked) -> Self:
+        """`marked` is of the document's source, in which anything but prose may be blanked out."""
+        edges = [0, *(edge for span in marked.spans for edge in span), len(document.source)]
+        spans = list(zip(edges[::2], edges[1::2], strict=True))
+        return cls(document, [[span] for span in marked.spans], spans, marked.labels, marked.names)
 
     @classmethod
-    def of_gaps(cls, draft: Draft, sentences: list[Span]) -> "Slots":
-        """Every gap between them, and both ends."""
-        places = [[(sentences[0][0],) * 2]] if sentences else []
-        for (_, end), (start, _) in pairwise([*sentences, (0, 0)]):
-            between = draft.text[end:start]
-            is_break = BLANK_LINE.search(between) or start in draft.openings
-            places.append([(end, end), *[(start, start)] * bool(start and is_break)])
-        segments = ["", *(draft.text[slice(*span)] for span in sentences), ""]
-        return cls(draft, places, segments, [None] * len(places), [None] * len(places))
+    def of_gaps(cls, document: Document, sentences: list[Span]) -> Self:
+        """Return a slot for every gap between the sentences, and for both ends."""
+        first, last = sentences[0][0], sentences[-1][1]
+        places = [[(first, first)]]
+        for (_, end), (start, _) in pairwise(sentences):
+            is_a_break = document.paragraph_at(end - 1) != document.paragraph_at(start)
+            places.append([(end, end), (start, start)] if is_a_break else [(end, end)])
+        places.append([(last, last)])
+        spans = [(first, first), *sentences, (last, last)]
+        return cls(document, places, spans, [None] * len(places), [None] * len(places))
+
+    @cached_property
+    def segments(self) -> list[str]:
+        """The texts around the slots, as they were typed."""
+        return [self.document.typed(span).strip() for span in self.spans]
+
+    def readings(self) -> list[str]:
+        """Return what a model reads of each segment."""
+        return [plain_text(segment) for segment in self.segments]
 
     def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
-        spans = [own[side] if slot in chosen else own[0] for slot, own in enumerate(self.places)]
-        gap = self.draft.gap_at(spans[next(iter(chosen))][0]) if spans[0][0] == spans[0][1] else " "
-        return filling(self.draft.text, spans, chosen, gap)
+        """Return the edits that delete the marks, and put each chosen sentence in its slot."""
+        spans = [
+            places[side] if slot in chosen else places[0] for slot, places in enumerate(self.places)
+        ]
+        gap = " "
+        if not self._is_marked and self.document.prose:
+            offset = spans[next(iter(chosen))][0]
+            paragraph = self.document.prose[self.document.paragraph_at(offset)]
+            gap = usual_gap(self.document.source, self.document.sentences(paragraph))
+        return filling(self.document.source, spans, chosen, gap)
 
     def filled(self, chosen: dict[int, str], side: int = 0, within: Span | None = None) -> str:
-        return edited(self.draft.text, self.edits(chosen, side), within).strip()
+        """Return the text after those edits, or the stretch of it that was `within`."""
+        whole = 0, len(self.document.source)
+        parts = edited_parts(within or whole, self.edits(chosen, side))
+        texts = (part if isinstance(part, str) else self.document.typed(part) for part in parts)
+        return "".join(texts).strip()
+
+    @property
+    def _is_marked(self) -> bool:
+        start, end = self.places[0][0]
+        return start < end
+
+
+class DraftSlots(Slots):
+    """Of a whole document, whose markup and other blocks no model reads."""
+
+    @cached_property
+    def segments(self) -> list[str]:
+        return [self.document.shown(span).strip() for span in self.spans]
+
+    def readings(self) -> list[str]:
+        return [self.document.words(span) for span in self.spans]
+
+    def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
+        if self._is_marked:
+            return super().edits(chosen, side)
+        return [
+            addition(self.document, self.places[slot][side][0], sentence)
+            for slot, sentence in chosen.items()
+        ]

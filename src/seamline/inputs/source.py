@@ -4,17 +4,18 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from seamline.documents.opening import kind_by_name, open_draft
-from seamline.documents.plain import Draft
+from seamline.documents.document import Document
+from seamline.documents.formats import SUFFIXES, open_document
 from seamline.errors import InputError, SeamlineError
 from seamline.exams.lines import ExamError, Pasted
-from seamline.inputs.detection import format_of, read_records
+from seamline.inputs.detection import format_of, read_records, record_files
+from seamline.inputs.document_records import WORDED
 from seamline.records.lines import joined_up_to, read_lines
 from seamline.records.record import Record
 from seamline.records.settings import Reading
@@ -32,21 +33,20 @@ class Source:
     reading: Reading
 
     @cached_property
-    def kind(self) -> str:
-        if self.path.is_dir():
-            return "folder"
-        if self.reading.format == "auto" and kind_by_name(self.path) == "markdown":
-            plain = format_of(self.path, self.reading)
-            return "markdown" if plain in ("text", "csv") else plain
-        return format_of(self.path, self.reading)
+    def format(self) -> str:
+        return "folder" if self.path.is_dir() else format_of(self.path, self.reading)
+
+    @property
+    def is_a_document(self) -> bool:
+        return self.format in SUFFIXES
 
     @property
     def is_formatted(self) -> bool:
-        return self.kind in ("markdown", "docx")
+        return self.is_a_document and self.format != "text"
 
     @cached_property
-    def draft(self) -> Draft:
-        return open_draft(self.path, self.kind, self.reading)
+    def document(self) -> Document:
+        return open_document(self.path, self.format, self.reading)
 
     @cached_property
     def pasted_text(self) -> str:
@@ -55,11 +55,15 @@ class Source:
         if reading.layout != "auto" or reading.delimiter or reading.columns.named():
             return ""
         is_guessed = reading.format == "auto" and not self.path.name.lower().endswith("sv")
-        if self.kind == "docx":
-            text = self.draft.as_printed()
-        elif self.kind in ("text", "markdown") or (self.kind == "csv" and is_guessed):
+        if self.format in ("text", "markdown") or (self.format == "csv" and is_guessed):
             text = joined_up_to(read_lines(self.path, reading.encoding), EXAM_CHARACTERS)
+        elif self.is_formatted:
+            text = self.document.printed()
         return text if len(text) <= EXAM_CHARACTERS else ""
+
+    def files(self) -> list[Path]:
+        """Return the files that its records come from."""
+        return record_files(self.path, self.reading) if self.format == "folder" else [self.path]
 
     def exam(self, questions_in: Callable[[str], list[Pasted]]) -> list[Record]:
         try:
@@ -71,13 +75,16 @@ class Source:
         return [Record(self.path, question.line, question.fields) for question in questions]
 
     def as_one_document(self) -> list[Record]:
-        """Of a Word file with one sentence a paragraph; of any other file, nothing."""
-        has_text = self.kind == "docx" and self.draft.text.strip()
-        return [Record(self.path, 1, {"text": self.draft.text})] if has_text else []
+        """Return a Word file with one sentence a paragraph as one record; else nothing."""
+        if self.format != "docx":
+            return []
+        lines = [block.shown().strip() for block in self.document.blocks if block.kind in WORDED]
+        return [Record(self.path, 1, {"text": "\n".join(lines)})] if lines else []
 
     def requests(self, check: Check[Request], records: Iterable[Record] = ()) -> Iterator[Request]:
         """Of `records`, or else of the file's own. One without an id goes by its index."""
-        for index, record in enumerate(records or read_records(self.path, self.reading)):
+        records = records or read_records(self.path, self.reading, as_a_corpus=False)
+        for index, record in enumerate(records):
             try:
                 if record.fault:
                     raise SeamlineError(record.fault)
@@ -103,7 +110,7 @@ def readable_twice(file: str) -> Iterator[Path]:
         copy = Path(folder, "input")
         with (
             copy.open("wb") as target,
-            sys.stdin.buffer if file == "-" else path.open("rb") as source,
+            nullcontext(sys.stdin.buffer) if file == "-" else path.open("rb") as source,
         ):
             shutil.copyfileobj(source, target)
         try:

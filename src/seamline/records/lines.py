@@ -74,7 +74,10 @@ def joined_up_to(lines: Iterable[str], characters: int) -> str:
 
 
 def encoding_of(path: Path, named: str | None) -> str:
-    status = path.stat()
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise SeamlineError(f"cannot read {path}: {error.strerror}") from None
     return _encoding(path, named, (status.st_mtime_ns, status.st_size))
 
 

@@ -44,4 +44,4 @@ class Reading(Section):
     columns: Columns = Columns()
     layout: Layout = "auto"
     marks: Marks = "auto"
-    keys_from: Annotated[int, Field(ge=0, le=1)] = 0
+    keys_from: Annotated[int, Field(ge=0, le=1)] | None = None

@@ -45,6 +45,8 @@ def write_over(path: Path, content: bytes) -> None:
     """For a user's file, which keeps its permissions, and stays where a link points."""
     path = path.resolve()
     with atomic(path) as partial:
+        if path.exists():  # first, so that a private file's text is never open to others
+            partial.touch(mode=0o600)
         partial.write_bytes(content)
         if path.exists():
             shutil.copymode(path, partial)

@@ -9,6 +9,8 @@ FileFormat = Literal[
     "text",
     "markdown",
     "docx",
+    "latex",
+    "html",
     "csv",
     "json",
     "jsonl",
@@ -18,6 +20,7 @@ FileFormat = Literal[
     "story_tsv",
     "abstracts_jsonl",
 ]
+TextFormat = Literal["auto", "text", "markdown", "latex", "html"]
 Layout = Literal["auto", "lines", "running"]
 Marks = Literal["auto", "letters", "numbers", "symbols", "none"]
 

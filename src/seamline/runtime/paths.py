@@ -19,7 +19,12 @@ def visible_files(folder: Path) -> list[Path]:
     shown = (
         p for p in files if not any(part.startswith(".") for part in p.relative_to(folder).parts)
     )
-    return sorted(shown, key=lambda p: (re.sub(r"\d+", lambda n: n[0].zfill(20), str(p)), p))
+    return sorted(shown, key=natural_order)
+
+
+def natural_order(path: Path) -> tuple[str, Path]:
+    """Return a key that sorts part2 before part10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), str(path)), path
 
 
 def model_dir(setting: str | None) -> Path:

@@ -1,7 +1,7 @@
 """Changes to a text, as replacements that leave every other character where it is."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seamline.text.splitting import Span
@@ -12,19 +12,20 @@ class Edit(NamedTuple):
     by: str | Span  # new text, or a stretch of the same text
 
 
-def edited(text: str, edits: Iterable[Edit], within: Span | None = None) -> str:
-    at, limit = within or (0, len(text))
-    parts = []
-    for (start, end), by in sorted(edits, key=lambda edit: edit.span):
-        if at <= start and end <= limit:
-            parts += [text[at:start], by if isinstance(by, str) else text[slice(*by)]]
-            at = end
-    return "".join([*parts, text[at:limit]])
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    parts = edited_parts((0, len(text)), edits)
+    return "".join(part if isinstance(part, str) else text[part[0] : part[1]] for part in parts)
 
 
-def reordering(sentences: Sequence[Span], order: Sequence[int]) -> list[Edit]:
-    """The white space between them stays where it is."""
-    return [Edit(sentences[k], sentences[index]) for k, index in enumerate(order) if k != index]
+def edited_parts(within: Span, edits: Iterable[Edit]) -> Iterator[str | Span]:
+    """Yield the new texts and the old stretches that take the place of a stretch of a text."""
+    position, end = within
+    for span, replacement in sorted(edits, key=lambda edit: edit.span):
+        if position <= span[0] and span[1] <= end:
+            yield position, span[0]
+            yield replacement
+            position = span[1]
+    yield position, end
 
 
 def filling(

@@ -11,8 +11,9 @@ from seamline.text.splitting import Span, mended, sentence_spans, unwrapped
 from seamline.text.stops import dangles
 
 LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_UNFINISHED = re.compile(r"(?:[,;]|\w-|\b(?:an?|the|and|or|but|of|with|from|by|at|his|their|my))$")
+UNFINISHED = re.compile(r"(?:[,;]|\w-|\b(?:an?|the|and|or|but|of|with|from|by|at|his|their|my))$")
 _ENDED = re.compile(r"""[.!?…\u3002\uff01\uff0e\uff1f]["'”’)\]]*$""")
+_NOTE_MARKS = re.compile(r"(?:\s?\[[\w ,–-]{1,20}\]|[*†‡¹²³⁰⁴-⁹]|(?<=[a-z][.!?])\d{1,3}){1,9}$")
 _PLAIN = str.maketrans("“”„‘’\u3002\u3001", '"""\'\'.,', "\u200b\ufeff\xad\u2060") | {
     code: unicodedata.normalize("NFKC", chr(code))
     for code in (ord("…"), *range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F))  # ligatures; full widths
@@ -39,7 +40,7 @@ def spans_of(text: str, layout: Layout = "auto") -> list[Span]:
     is_wrapped = any(
         dangles(line)
         if has_stop(line)
-        else is_prose and (after[0].islower() or bool(_UNFINISHED.search(line[-9:])))
+        else is_prose and (after[0].islower() or bool(UNFINISHED.search(line[-9:])))
         for line, after in pairwise(lines)  # a line ends in "Dr.", or the next one goes on with it
     )
     if layout == "running" or is_wrapped or any(len(sentence_spans(line)) > 1 for line in lines):
@@ -49,6 +50,11 @@ def spans_of(text: str, layout: Layout = "auto") -> list[Span]:
 
 def has_stop(text: str) -> bool:
     return bool(_ENDED.search(text.rstrip()[-12:]))
+
+
+def has_stop_or_note(text: str) -> bool:
+    """Return whether it ends in a stop, or in footnote marks or citations after one."""
+    return has_stop(_NOTE_MARKS.sub("", text.rstrip()[-80:]))
 
 
 def plain_text(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Finding the marks that stand for a text's slots, or for the gaps in a gapped text."""
+"""Finding the marks that stand for a text's slots."""
 
 import re
 import unicodedata
@@ -17,23 +17,22 @@ Style = tuple[int, bool, int, str]  # the kind, whether in lower case, a rank, t
 
 _SYMBOLS = "■□▪▫◼◻⬛⬜●○◆◇█▲△★☐"
 CIRCLED = "①-⑳❶-❿➀-➓Ⓐ-ⓩ"
-_OPEN, _CLOSE = r"[\[(\uff08\uff3b【][ \xa0]{0,2}", r"[ \xa0]{0,2}[\])\uff09\uff3d】]"
+OPEN, CLOSE = r"[\[(\uff08\uff3b【][ \xa0]{0,2}", r"[ \xa0]{0,2}[\])\uff09\uff3d】]"
+_LINE = r"(?:\\?_){2,}+"
+_IN_A_BLANK = rf"(?:{OPEN}(?:[A-H]|\d\d?){CLOSE}|[A-H]|\d\d?|[{CIRCLED}])"
 MARK = re.compile(
-    rf"{_OPEN}(?P<enclosed>[{CIRCLED}]){_CLOSE}|(?P<circled>[{CIRCLED}])"
-    rf"|{_OPEN}(?P<boxed>[{_SYMBOLS}])\ufe0f?{_CLOSE}|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])\ufe0f?"
-    rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{_OPEN})(?:\d\d?(?=[A-E]))?(?P<name>[^\W_]{{1,3}}){_CLOSE}"
+    # A blank's own stop goes with it, as in "It rained. ___(1)___. We left."
+    rf"(?<![\w\\])(?P<blank>{_LINE}[ ]?{_IN_A_BLANK}(?:[ ]?{_LINE}|(?<=[)\]]))"
+    rf"|{OPEN}(?:[A-H]|\d\d?){CLOSE}[ ]?{_LINE}|(?<=[^\w\s][ ])_{{3,}}+)(?!\w)(?:\.(?!\S))?"
+    rf"|{OPEN}(?P<enclosed>[{CIRCLED}]){CLOSE}|(?P<circled>[{CIRCLED}])"
+    rf"|{OPEN}(?P<boxed>[{_SYMBOLS}])\ufe0f?{CLOSE}|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])\ufe0f?"
+    rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{OPEN})(?:\d\d?(?=[A-E]))?(?P<name>[^\W_]{{1,3}}){CLOSE}"
     r"(?!\(\S*[/.]\S*\)|\[\w+\])"  # the text of a Markdown link
 )
-_BLANK = r"(?:(?:\\?_){2,}+|\uff3f{2,}+|\.{5,}+|(?<=\d\)[ ])\.{3,}+|\.(?:[ ]\.){4,}+|…{2,}+|-{4,}+)"
-_NUMBER = rf"(?:{_OPEN}\d\d?{_CLOSE}|[{CIRCLED}]|\b\d\d?\b\.?|(?<=_)\d\d?(?=_))"
-GAP = re.compile(
-    rf"(?:{_BLANK}[ ]?{_NUMBER}[ ]?|(?:(?<=[^\w\s,][ ])|^|(?!\d)){_NUMBER}[ ]?)?{_BLANK}"
-    rf"(?!\d\d?_)(?:[ ]?{_OPEN}\d\d?{_CLOSE})?|{_BLANK}",
-    re.MULTILINE,
-)
-
-
-_EXAMPLE = re.compile(r"\(?\b0\b\)?[ ]?_+[A-Z]_+")  # a gap that is filled in, to show how
+_AFTER_A_STOP = r"""(?:(?<=[.!?])|(?<=[.!?]["'”’)])|(?<=[.!?]\s)|\A)"""
+_STAR = re.compile(rf"{_AFTER_A_STOP}(?:\*|\(\*\)|\[\*\])(?!\S)")
+FEWEST_STARS = 3  # that are taken for marks unasked, since one or two are more likely footnotes
+_LINE_OPENING = re.compile(r"\n\s*+(?:[●○•◦▪■◆‣·*–-]\s*+)?$")  # with any bullet
 
 
 class Marked(NamedTuple):
@@ -73,11 +72,14 @@ def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Mar
     for match in MARK.finditer(text):
         if found := _style(match):
             styles[found[0]].append(_Mark(match.span(), found[1]))
+    stars = star_spans(text)
+    if len(stars) >= (2 if kind == "symbols" else FEWEST_STARS):
+        styles[1, False, 2, "*"] = [_Mark(span, None) for span in stars]
     for style in sorted(styles):
         own, marks = KINDS[style[0]], styles[style]
         # Marks that open the text, and all stand between sentences, are no citations.
         opens = not text[: marks[0].span[0]].strip()
-        is_sure = kind == own or (opens and all(_is_between(text, m.span) for m in marks[:99]))
+        is_sure = kind == own or (opens and all(is_between(text, m.span) for m in marks[:99]))
         is_likely = _could_be_slots(text, style, marks) or (are_promised and own != "numbers")
         if kind in ("auto", own) and (run := _run(marks, is_sure, is_likely)):
             if kind == own or is_likely or _could_be_slots(text, style, run):
@@ -92,39 +94,29 @@ def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Mar
     return None
 
 
-def find_gaps(text: str, kind: str = "auto") -> Marked | None:
-    """Blanks, perhaps numbered; or else numbers or other marks that stand between sentences."""
-    unworked = _EXAMPLE.sub(lambda example: "x" * len(example[0]), text)
-    if kind == "auto" and (gaps := list(GAP.finditer(unworked)) or _numbered(text)):
-        numbers = (re.search(r"\d+", unicodedata.normalize("NFKC", gap[0])) for gap in gaps)
-        return Marked(
-            text, [_with_its_stop(text, *gap.span()) for gap in gaps], [n and n[0] for n in numbers]
-        )
-    return find_marks(text, kind)
+def star_spans(text: str) -> list[Span]:
+    """Return the asterisks between its sentences, unless others show them to be emphasis."""
+    spans = [star.span() for star in _STAR.finditer(text)]
+    is_a_list = all(text[start - 1 : start] in ("", "\n") for start, _ in spans)
+    return spans if len(spans) == text.count("*") and not is_a_list else []
 
 
-def _with_its_stop(text: str, start: int, end: int) -> Span:
-    """A candidate brings its own."""
-    stop = re.match(r"[^\S\n]*\.(?!\S)", text[end : end + 9])
-    return start, end + (stop.end() if stop else 0)
-
-
-def _numbered(text: str) -> list[re.Match[str]]:
-    """An exam's gaps count on from the question before, so a run may start anywhere."""
-    pattern = rf"(?<!\S)(?:{_OPEN}(\d\d?){_CLOSE}|(\d\d?)(?=\s+[\"'“‘]?[A-Z]|\s*$|\s\s))"
-    found = [
-        match
-        for match in re.finditer(pattern, text)
-        if _is_between(text, match.span()) or re.match(r"\s\s", text[match.end() :][:2])
-    ]
-    steps = {int(b[1] or b[2]) - int(a[1] or a[2]) for a, b in pairwise(found)}
-    return found if steps == {1} else []
+def label_of(mark: re.Match[str]) -> str:
+    """Return the letter, the number or the symbol of a match of MARK."""
+    if mark["blank"]:
+        return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", mark["blank"])) or "_"
+    return next(filter(None, mark.group("name", "circled", "enclosed", "boxed", "symbol")))
 
 
 def _style(match: re.Match[str]) -> tuple[Style, str | None] | None:
     """A key that sorts the styles by rank, and the mark's label."""
     if symbol := match["boxed"] or match["symbol"]:
         return (1, False, 0, symbol.replace(" ", "")), None
+    if match["blank"]:
+        label = label_of(match)
+        if label == "_":
+            return (1, False, 1, "_"), None
+        return (2 if label.isdigit() else 0, False, -1, "_"), label
     circled = match["circled"] or match["enclosed"]
     name = unicodedata.normalize("NFKC", match["name"] or circled)
     if circled and not name.isascii():
@@ -141,12 +133,15 @@ def _style(match: re.Match[str]) -> tuple[Style, str | None] | None:
 def _is_doubtful(style: Style) -> bool:
     """Prose uses such marks too, for citations and lists."""
     kind, is_lower, _, bracket = style
-    return bracket in ("(", "●", "○") or bool(bracket and (is_lower or KINDS[kind] == "numbers"))
+    if bracket == "_":
+        return KINDS[kind] == "symbols"  # a blank with a label can be nothing else
+    is_a_label = bool(bracket and (is_lower or KINDS[kind] == "numbers"))
+    return is_a_label or bracket in ("(", "●", "○", "*")
 
 
 def _could_be_slots(text: str, style: Style, marks: list[_Mark]) -> bool:
     spans = [mark.span for mark in marks[:99]]
-    between = [_is_between(text, span) for span in spans]
+    between = [is_between(text, span) for span in spans]
     closes = not text[marks[-1].span[1] :].strip()  # as no label of a list does
     if not re.search(r"[.!?]", text):  # there are no sentences to stand between
         return closes or not _is_doubtful(style)
@@ -160,11 +155,11 @@ def _could_be_slots(text: str, style: Style, marks: list[_Mark]) -> bool:
     return not (is_a_list or is_attached) and sum(between) >= len(between) - (len(between) > 3)
 
 
-def _is_between(text: str, span: Span) -> bool:
-    before, after = text[max(0, span[0] - 60) : span[0]], text[span[1] :][:9].lstrip()
+def is_between(text: str, span: Span) -> bool:
+    before, after = text[max(0, span[0] - 60) : span[0]], text[span[1] : span[1] + 9].lstrip()
     # A citation may come first, and a heading needs no stop.
     bare = re.sub(r"(?<=[.!?])(?:\s?\[[\d,–\- ]+\])+\s*$", "", before)
-    ends = not bare.strip() or has_stop(bare) or "\n" in before[len(before.rstrip()) :]
+    ends = not bare.strip() or has_stop(bare) or bool(_LINE_OPENING.search(before))
     goes_on = after[:1] in (",", ";", ".") or (after[:1].islower() and not before.islower())
     return ends and not (goes_on and before.strip())
 

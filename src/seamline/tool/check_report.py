@@ -1,58 +1,87 @@
-"""Findings for people: a linter's lines, and a page that shows each in its draft."""
+"""Findings for people: a linter's lines, and a page that shows each in its document."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from seamline.documents.blocks import Block
+from seamline.documents.document import Document
 from seamline.errors import shortened
 from seamline.inference.checker import moved
-from seamline.inputs.passages import Passage
-from seamline.text.splitting import Span
+from seamline.inputs.passages import Passage, ReadFile, Shelf
+from seamline.text.splitting import Span, unwrapped
+from seamline.tool.coverage import coverage_of, folder_lines, why_left
 from seamline.tool.pages import render
-from seamline.tool.results import Checked, Finding
+from seamline.tool.results import Checked, Finding, Place
 
 
-def finding_lines(passage: Passage, result: Checked) -> Iterator[str]:
-    spans = [span for own in passage.paragraphs for span in own]
+def finding_lines(file: ReadFile, passage: Passage, result: Checked) -> Iterator[str]:
+    """In Word, the line is the paragraph's number."""
     for finding in result.findings:
-        line, column = passage.place_of(spans[finding.sentence])
-        said = f'"{result.sentences[finding.sentence]}" {_advice(passage, result, finding)}'
-        yield f"{passage.file}:{line}:{column}: {finding.kind}: {said} ({finding.probability:.0%})"
+        line, column = passage.document.place_of(passage.spans[finding.sentence][0])
+        if passage.line is not None:
+            line, column = passage.line, 1
+        said = f'"{result.sentences[finding.sentence]}" {_advice(file, passage, finding)}'
+        yield f"{file.name}:{line}:{column}: {finding.kind}: {said} ({finding.probability:.0%})"
 
 
-def report_page(checked: Sequence[tuple[Passage, Checked]], summary: str) -> str:
-    blocks: list[dict[str, Any]] = []
-    for number, (passage, result) in enumerate(checked):
-        text, previous = passage.draft.text, checked[number - 1][0] if number else None
-        if not previous or previous.file != passage.file:
-            blocks.append({"file": passage.file})
-        at = previous.paragraphs[-1][-1][1] if previous and previous.draft is passage.draft else 0
-        offset = 0
-        for spans in passage.paragraphs:
-            blocks.append({"other": text[at : spans[0][0]].strip("\r\n\ufeff ")})
-            blocks.append(_paragraph(passage, result, spans, offset))
-            at, offset = spans[-1][1], offset + len(spans)
-        if number + 1 == len(checked) or checked[number + 1][0].draft is not passage.draft:
-            blocks.append({"other": text[at:].strip()})
-    return render("check.html.j2", blocks=blocks, summary=summary)
+def report_page(shelf: Shelf, results: Sequence[Checked], summary: str) -> str:
+    """`results` has one for each of the shelf's passages."""
+    checked = {
+        block: (passage, result)
+        for passage, result in zip(shelf.passages, results, strict=True)
+        for block in passage.paragraphs
+    }
+    files = [
+        {
+            "name": file.name,
+            "coverage": str(coverage_of(file)),
+            "blocks": [
+                _block(file, document, block, checked.get(block))
+                for document in file.documents
+                for block in document.blocks
+            ],
+        }
+        for file in shelf.files
+    ]
+    remarks = [*folder_lines(shelf), *shelf.errors]
+    return render("check.html.j2", files=files, remarks=remarks, summary=summary)
 
 
-def _paragraph(passage: Passage, result: Checked, spans: list[Span], offset: int) -> dict[str, Any]:
-    shown = dict(enumerate(map(passage.draft.visible, passage.typed(spans)), offset))
-    findings = [each for each in result.findings if each.sentence in shown]
-    named = {each.sentence for each in findings}
+def _block(
+    file: ReadFile, document: Document, block: Block, checked: tuple[Passage, Checked] | None
+) -> dict[str, Any]:
+    if reason := why_left(document, block):
+        return {"left": reason, "text": block.shown().strip()}
+    assert checked
+    passage, result = checked
+    spans = document.sentences(block)
+    shown = {passage.index_of(span): _shown(document, span) for span in spans}
+    findings = [finding for finding in result.findings if finding.sentence in shown]
+    named = {finding.sentence for finding in findings}
     return {
         "sentences": [(text, index in named) for index, text in shown.items()],
         "findings": [
             {
-                "kind": each.kind,
-                "advice": _advice(passage, result, each),
-                "probability": f"{each.probability:.0%}",
-                "line": passage.place_of(spans[each.sentence - offset])[0],
-                "after": [(shown[i], i == each.sentence) for i in _mended(list(shown), each)],
+                "kind": finding.kind,
+                "advice": _advice(file, passage, finding),
+                "probability": f"{finding.probability:.0%}",
+                "place": _name_of(passage, passage.spans[finding.sentence][0]),
+                "after": [
+                    (shown[index], index == finding.sentence)
+                    for index in _mended(list(shown), finding)
+                ],
             }
-            for each in findings
+            for finding in findings
         ],
     }
+
+
+def _shown(document: Document, span: Span) -> str:
+    return unwrapped(document.shown(span)).strip()
+
+
+def _name_of(passage: Passage, offset: int) -> str:
+    return passage.document.name_of(offset) if passage.line is None else f"line {passage.line}"
 
 
 def _mended(indices: list[int], finding: Finding) -> list[int]:
@@ -61,8 +90,23 @@ def _mended(indices: list[int], finding: Finding) -> list[int]:
     return moved(indices, finding.sentence, finding.to - indices[0])
 
 
-def _advice(passage: Passage, result: Checked, finding: Finding) -> str:
-    if finding.to is None:
+def _advice(file: ReadFile, passage: Passage, finding: Finding) -> str:
+    if finding.to is not None:
+        side = "after" if finding.to > finding.sentence else "before"
+        return f"reads better {_beside(passage, side, passage.spans[finding.to])}"
+    if finding.belongs is None:
         return "may not belong in this paragraph"
-    neighbour = shortened(passage.draft.visible(result.sentences[finding.to]))
-    return f'reads better {"after" if finding.to > finding.sentence else "before"} "{neighbour}"'
+    return f"may belong in another paragraph, {_home(file, passage, finding, finding.belongs)}"
+
+
+def _home(file: ReadFile, passage: Passage, finding: Finding, place: Place) -> str:
+    same_document = (other for other in file.passages if other.document is passage.document)
+    home = next(other for other in same_document if other.id == place.id)
+    stray = passage.spans[finding.sentence]
+    spans = [span for span in home.spans if span != stray]
+    side, neighbour = ("after", spans[place.to - 1]) if place.to else ("before", spans[0])
+    return f"{_beside(home, side, neighbour)} ({_name_of(home, neighbour[0])})"
+
+
+def _beside(passage: Passage, side: str, neighbour: Span) -> str:
+    return f'{side} "{shortened(_shown(passage.document, neighbour))}"'

@@ -1,36 +1,47 @@
 """From passages to findings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
+from seamline.documents.blocks import Block
 from seamline.errors import SeamlineError
 from seamline.inference import checker
-from seamline.inputs.passages import Passage
+from seamline.inputs.passages import Passage, whole_sentences
 from seamline.tool import models
+from seamline.tool.coverage import why_left
+from seamline.tool.homes import Homes
 from seamline.tool.results import Checked, Finding
 
 
 def check(
-    passages: Iterable[Passage], model: models.Model, device: str, threshold: float | None
+    passages: Sequence[Passage], model: models.Model, device: str, threshold: float | None
 ) -> Iterator[Checked]:
     if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise SeamlineError("the threshold is a probability, from 0 to 1")
     least = checker.fitted()[1] if threshold is None else threshold
-    for passage in passages:
-        findings: list[Finding] = []
-        offset = 0
-        for spans in passage.paragraphs:
-            if is_checked(passage, spans):
-                words = list(map(passage.draft.words, passage.typed(spans)))
-                scorers = models.load_scorers(model, device)
-                findings += (
-                    Finding(offset + i, "stray", None, p)
-                    if to is None
-                    else Finding(offset + i, "move", offset + to, p)
-                    for i, to, p in checker.faults(scorers, words, least)
-                )
-            offset += len(spans)
-        yield Checked(passage.id, passage.sentences, findings)
+    for document, run in groupby(passages, key=lambda passage: passage.document):
+        of_the_document = list(run)
+        homes = Homes(of_the_document)
+        for passage in of_the_document:
+            findings: list[Finding] = []
+            for block in passage.paragraphs:
+                if why_left(document, block) is None:
+                    findings += _findings(passage, block, homes, model, device, least)
+            yield Checked(passage.id, passage.sentences, findings, passage.file)
 
 
-def is_checked(passage: Passage, spans: list[tuple[int, int]]) -> bool:
-    return len(spans) >= checker.FEWEST_SENTENCES and passage.is_prose(spans)
+def _findings(
+    passage: Passage, block: Block, homes: Homes, model: models.Model, device: str, least: float
+) -> Iterator[Finding]:
+    scorers = models.load_scorers(model, device)
+    sentences = whole_sentences(passage.document, block)
+    for fault in checker.faults(scorers, [sentence.words for sentence in sentences], least):
+        sentence = sentences[fault.sentence]
+        index = passage.index_of(sentence.span)
+        line, column = passage.place_of(sentence.span[0])
+        if fault.to is None:
+            belongs = homes.find(scorers, passage, block, sentence)
+            yield Finding(index, "stray", None, fault.probability, line, column, belongs)
+        else:
+            to = passage.index_of(sentences[fault.to].span)
+            yield Finding(index, "move", to, fault.probability, line, column)

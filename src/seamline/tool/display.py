@@ -39,7 +39,7 @@ def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
     names = [name or str(number) for number, name in enumerate(slots.names, 1)]
     shown = list(range(len(names)))
     if isinstance(result, DraftInsertion):
-        place = slots.draft.name_of(slots.draft.prose[result.paragraph][0])
+        place = slots.document.name_of(slots.document.prose[result.paragraph].span[0])
         yield f"In paragraph {result.paragraph + 1} ({place}):"
         likeliest = sorted(shown, key=lambda slot: -chances[slot]) if chances else [result.slot]
         shown = sorted(likeliest[:SHOWN_OF_A_DRAFT])
@@ -51,13 +51,20 @@ def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
         name = names[slot].rjust(len(names[-1]))
         yield f"{'>' if slot == result.slot else ' '} {name} {chance}{where}"
     yield result.text
+    if result.option:
+        yield f"Answer: {_slot_in_its_own_terms(request, result.slot)}"
     if result.fits is not None and result.fits < 0.5:
         chance = f"the chance that it does is {result.fits:.0%}"
         yield f"(this sentence may not belong in this text; {chance})"
     if request.answer is not None:
-        is_right = result.slot == request.answer
-        verdict = "right" if is_right else f"wrong; the answer is {names[request.answer]}"
-        yield f"({'; '.join(filter(None, [verdict, request.key_doubt]))})"
+        key = _slot_in_its_own_terms(request, request.answer)
+        yield "(right)" if result.slot == request.answer else f"(wrong; the answer is {key})"
+
+
+def _slot_in_its_own_terms(request: "ToInsert", slot: int) -> str:
+    name = request.slots.names[slot] or str(slot + 1)
+    option = request.option_names[slot] if request.option_names else None
+    return f"option {option}, slot {name}" if option else name
 
 
 def filling_lines(request: "ToFill", result: Filling) -> Iterator[str]:

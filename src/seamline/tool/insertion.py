@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seamline.documents.plain import Draft
-from seamline.inference.answers import Inserts
+from seamline.documents.document import Document
+from seamline.inference.answers import Inserts, Placement
 from seamline.inputs.requests import ToInsert
+from seamline.inputs.slots import DraftSlots
 from seamline.runtime.batching import batched
 from seamline.runtime.cores import usable_cores
 from seamline.text.edits import Edit
@@ -26,41 +27,56 @@ def insert(requests: Iterable[ToInsert], model: models.Model, device: str) -> It
     models.find_run(model, "insertion")
     for batch in batched(requests, max(4, usable_cores())):
         inserter: Inserts = models.load(model, "insertion", device)
-        for request, (slot, chances, fits) in zip(
-            batch, inserter.place(list(map(_asked, batch))), strict=True
-        ):
-            slots, chosen = request.slots, {slot: request.question.missing}
-            side = _side(inserter, request, slots.places[slot])
-            fields = request.id, slot, request.labels[slot], chances
-            result = Insertion(*fields, slots.filled(chosen, side), fits)
-            if request.is_in_a_draft:
-                number = slots.draft.paragraph_at(slots.places[slot][side][0])
-                text = slots.filled(chosen, side, slots.draft.prose[number])
-                result = DraftInsertion(*fields, text, fits, number)
-            yield Inserted(result, slots.edits(chosen, side))
+        placements = inserter.place([_asked(request) for request in batch])
+        for request, placement in zip(batch, placements, strict=True):
+            yield _inserted(inserter, request, placement)
 
 
 def _asked(request: ToInsert) -> Question:
-    words = request.slots.draft.words
-    return Question(list(map(words, request.slots.segments)), words(request.question.missing))
+    missing = request.slots.document.words_of_new(request.question.missing)
+    return Question(request.slots.readings(), missing)
+
+
+def _inserted(inserter: Inserts, request: ToInsert, placement: Placement) -> Inserted:
+    slots = request.slots
+    slot, probabilities, fits = _among_the_options(request, placement)
+    side = _side(inserter, request, slots.places[slot])
+    chosen = {slot: request.question.missing}
+    fields = request.id, slot, request.labels[slot], probabilities
+    if isinstance(slots, DraftSlots):
+        paragraph = slots.document.paragraph_at(slots.places[slot][side][0])
+        text = slots.filled(chosen, side, slots.document.prose[paragraph].span)
+        return Inserted(DraftInsertion(*fields, text, fits, paragraph), slots.edits(chosen, side))
+    option = request.option_names[slot] if request.option_names else None
+    result = Insertion(*fields, slots.filled(chosen, side), fits, option=option)
+    return Inserted(result, slots.edits(chosen, side))
+
+
+def _among_the_options(request: ToInsert, placement: Placement) -> Placement:
+    """Return it without the slots that an exam marks but offers no option for."""
+    if all(request.option_names) or not placement.probabilities:
+        return placement
+    pairs = zip(placement.probabilities, request.option_names, strict=True)
+    offered = [probability if name else 0.0 for probability, name in pairs]
+    probabilities = [probability / sum(offered) for probability in offered]
+    return placement._replace(slot=offered.index(max(offered)), probabilities=probabilities)
 
 
 def _side(inserter: Inserts, request: ToInsert, places: list[Span]) -> int:
-    """0 if the sentence closes the earlier paragraph, and 1 if it opens the later one."""
+    """Return 0 if the sentence closes the earlier paragraph, and 1 if it opens the later one."""
     if len(places) == 1:
         return 0
-    draft = request.slots.draft
-    before, after = (_paragraph(draft, start) for start, _ in places)
-    missing = draft.words(request.question.missing)
-    closing, opening = inserter.place(
-        [Question(["", *own, ""], missing) for own in (before[-NEIGHBOURS:], after[:NEIGHBOURS])]
-    )
+    document = request.slots.document
+    before, after = (_paragraph(document, start) for start, _ in places)
+    missing = document.words_of_new(request.question.missing)
+    neighbours = before[-NEIGHBOURS:], after[:NEIGHBOURS]
+    closing, opening = inserter.place([Question(["", *part, ""], missing) for part in neighbours])
     if not (closing.probabilities and opening.probabilities):
         return 0
     closes = closing.probabilities[-1] * (closing.fits or 1)
     return int(opening.probabilities[0] * (opening.fits or 1) > closes)
 
 
-def _paragraph(draft: Draft, offset: int) -> list[str]:
-    spans = draft.sentences_in(draft.prose[draft.paragraph_at(offset)])
-    return [draft.words(draft.text[start:end]) for start, end in spans]
+def _paragraph(document: Document, offset: int) -> list[str]:
+    block = document.prose[document.paragraph_at(offset)]
+    return [document.words(span) for span in document.whole_sentences(block)]

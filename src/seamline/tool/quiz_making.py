@@ -3,17 +3,18 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from math import ceil
 from typing import NamedTuple
 
+from seamline.documents.blocks import Block, Kind
+from seamline.documents.document import Document
 from seamline.errors import SeamlineError, note_once, shortened
 from seamline.inference import fairness
 from seamline.inference.inserter import Inserter
-from seamline.inputs.passages import Passage
-from seamline.text.layout import has_stop, plain_text
-from seamline.text.splitting import unwrapped
+from seamline.inputs.passages import Passage, Sentence, kind_of_paragraph, whole_sentences
+from seamline.text.layout import has_stop
 from seamline.tool import models
 from seamline.tool.quiz_text import reads_back
 from seamline.tool.results import InsertionQuestion, OrderingQuestion, QuizQuestion
@@ -31,14 +32,11 @@ Forms = dict[int, QuizQuestion]  # one question, by the label that its key has o
 class Piece(NamedTuple):
     id: str
     sentences: list[str]
-
-    @property
-    def words(self) -> list[str]:
-        return list(map(plain_text, self.sentences))
+    words: list[str]  # what a model reads of each
 
 
 def quiz(
-    passages: Iterable[Passage],
+    passages: Sequence[Passage],
     kind: str,
     count: int | None,
     seed: int,
@@ -61,7 +59,7 @@ def quiz(
         if len(made) == count:
             break
     if not pieces:
-        note_once(f"no paragraph has the {SLOTS} sentences that a question needs")
+        note_once(f"no passage has the {SLOTS} sentences in a row that a question needs")
     elif len(made) < (count or 0):
         note_once(f"only {len(made)} of the {count} questions that were asked for would be fair")
     keys = spread_keys([list(forms) for forms in made.values()], rng)
@@ -69,25 +67,42 @@ def quiz(
     return [chosen[piece.id] for piece in pieces if piece.id in chosen]
 
 
-def pieces_of(passages: Iterable[Passage]) -> list[Piece]:
+def pieces_of(passages: Sequence[Passage]) -> list[Piece]:
     pieces: list[Piece] = []
     seen: set[str] = set()
-    for passage in passages:
-        for spans in filter(passage.is_prose, passage.paragraphs):
-            shown = [unwrapped(passage.draft.visible(each)) for each in passage.typed(spans)]
-            parts = ceil(len(shown) / MOST_SENTENCES)
-            for start, end in pairwise(len(shown) * k // parts for k in range(parts + 1)):
-                own = shown[start:end]
-                keys = {re.sub(r"\W+", "", each).casefold() for each in own}
-                # A sentence with no stop, such as one that leads into a list, gives its place away.
-                if (
-                    len(keys) == len(own) >= SLOTS
-                    and seen.isdisjoint(keys)
-                    and all(map(has_stop, own))
-                ):
-                    pieces.append(Piece(f"{passage.id}#{len(pieces)}", own))
-                    seen |= keys
+    for passage, sentences in _runs_of_sentences(passages):
+        parts = ceil(len(sentences) / MOST_SENTENCES)
+        for start, end in pairwise(len(sentences) * part // parts for part in range(parts + 1)):
+            shown = [sentence.shown for sentence in sentences[start:end]]
+            words = [sentence.words for sentence in sentences[start:end]]
+            keys = {re.sub(r"\W+", "", text).casefold() for text in shown}
+            is_new = len(keys) == len(shown) and seen.isdisjoint(keys)
+            # A sentence with no stop gives its place away.
+            if is_new and len(shown) >= SLOTS and all(map(has_stop, shown)):
+                pieces.append(Piece(f"{passage.id}#{len(pieces)}", shown, words))
+                seen |= keys
     return pieces
+
+
+def _runs_of_sentences(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[Sentence]]]:
+    """Yield each paragraph's sentences, or those of several short ones that follow each other."""
+    holders = {block: passage for passage in passages for block in passage.paragraphs}
+    for document in dict.fromkeys(passage.document for passage in passages):
+        for stretch in document.stretches():
+            paragraphs = [(block, whole_sentences(document, block)) for block in stretch]
+            for is_short, run in groupby(paragraphs, key=lambda pair: _is_short(document, *pair)):
+                blocks, sentences = zip(*run, strict=True)
+                if is_short:
+                    yield holders[blocks[0]], [one for several in sentences for one in several]
+                    continue
+                for block, own in zip(blocks, sentences, strict=True):
+                    if kind_of_paragraph(document, block) is Kind.PROSE:
+                        yield holders[block], own
+
+
+def _is_short(document: Document, block: Block, sentences: list[Sentence]) -> bool:
+    is_whole = not (block.opens_midway or block.ends_midway)
+    return is_whole and len(sentences) < SLOTS and kind_of_paragraph(document, block) is Kind.PROSE
 
 
 def stands_alone(sentence: str) -> bool:

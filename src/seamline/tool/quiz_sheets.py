@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 
+from seamline.documents.word.elements import storable
 from seamline.text.question import slot_label
 from seamline.tool.pages import render
 from seamline.tool.quiz_text import DIRECTIONS, printed
@@ -22,8 +23,6 @@ def as_page(questions: Sequence[QuizQuestion]) -> str:
 def as_worksheet(questions: Sequence[QuizQuestion]) -> bytes:
     import docx
     from docx.shared import Pt
-
-    from seamline.documents.word import storable
 
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = TITLE, ""

@@ -35,6 +35,7 @@ class Insertion:
     probabilities: list[float] | None  # of each slot; None from a model that gives none
     text: str  # the paragraph with the sentence in place, and without marks
     fits: float | None = None  # the chance that it belongs in this text at all; None if unknown
+    option: str | None = field(default=None, kw_only=True)  # the exam's option that names the slot
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,20 @@ class Filling:
 
 
 @dataclass(frozen=True)
+class Place:
+    id: str | int  # of the record that holds the paragraph
+    to: int  # the index that the sentence would have among that record's sentences
+
+
+@dataclass(frozen=True)
 class Finding:
     sentence: int
     kind: Literal["move", "stray"]
     to: int | None  # the index that the sentence would have; None for a stray
     probability: float
+    line: int | None = None  # from 1; None in Word
+    column: int | None = None  # None also in a record of a table or of JSON
+    belongs: Place | None = None  # for a stray whose place in another paragraph is known
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Checked:
     id: str | int
     sentences: list[str]
     findings: list[Finding]
+    file: str | None = None
 
 
 @dataclass(frozen=True)

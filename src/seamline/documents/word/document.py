@@ -1,0 +1,188 @@
+"""A document in Word. In its source, each paragraph is one line."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from seamline.documents.blocks import Block, Kind, Piece, Role
+from seamline.documents.displays import settle_displays
+from seamline.documents.document import Document
+from seamline.documents.editing import first_change
+from seamline.documents.word.elements import Element, attribute, name_of, storable
+from seamline.documents.word.package import Package
+from seamline.documents.word.paragraphs import JOIN, Paragraph, paragraphs_in
+from seamline.documents.word.parts import Part
+from seamline.documents.word.ranges import find_ranges
+from seamline.documents.word.rewriting import RefusedError, Rewriter
+from seamline.documents.word.styles import Styles
+from seamline.runtime.choices import Layout
+from seamline.text.edits import Edit
+from seamline.text.splitting import Span
+
+_PICTURES = ("drawing", "pict", "object", "AlternateContent")
+
+
+class WordDocument(Document):
+    has_lines = False
+
+    def __init__(self, content: bytes, layout: Layout = "auto") -> None:
+        self._content = content
+        self._package = Package(content)
+        self._styles = Styles(self._package)
+        body = self._package.root.find("{*}body")
+        self._paragraphs = list(paragraphs_in(body, self._styles))
+        super().__init__(_laid_out(self._paragraphs), "running" if layout == "auto" else layout)
+        self._ranges = find_ranges(list(_all_parts(self._paragraphs)))
+
+    def parse(self) -> list[Block]:
+        blocks: list[Block] = []
+        for table, run in groupby(self._paragraphs, key=lambda paragraph: paragraph.table):
+            paragraphs = list(run)
+            if table is None:
+                blocks += filter(None, map(self._block, paragraphs))
+            else:
+                blocks.append(_table(paragraphs))
+        _share_out_ties(blocks, self._ranges.ties)
+        return blocks + list(self._notes())
+
+    def printed(self) -> str:
+        """Its tables are there too, and the labels that Word gives a list's items."""
+        labels = Styles(self._package)  # which counts the items from the start
+        lines = (
+            labels.next_label(paragraph.elements[-1]) + _shown(paragraph.parts)
+            for paragraph in self._paragraphs
+            if paragraph.elements
+        )
+        return "\n".join(lines)
+
+    def name_of(self, offset: int) -> str:
+        return f"the document's paragraph {self.place_of(offset)[0]}"
+
+    def saved(self, edits: Iterable[Edit]) -> bytes:
+        edits = sorted(map(_storable, edits), key=lambda edit: edit.span)
+        if not edits:
+            return self._content
+        copy = WordDocument(self._content)  # whose XML is changed in place
+        rewriter = Rewriter(copy._package.root)
+        ends = [paragraph.end for paragraph in copy._paragraphs]
+        for index, own in groupby(edits, key=lambda edit: bisect_left(ends, edit.span[1])):
+            paragraph = copy._paragraphs[index]
+            try:
+                rewriter.rewrite(paragraph, list(own))
+            except RefusedError as refusal:
+                raise self.error(paragraph.start, f"{refusal}, so nothing is written") from None
+        content = copy._package.saved()
+        changed = first_change(self, edits, WordDocument(content))
+        if changed is not None:
+            cause = "the change would alter other text or its formatting, so nothing is written"
+            raise self.error(changed, cause)
+        return content
+
+    def _block(self, paragraph: Paragraph) -> Block | None:
+        """Return None for a paragraph that shows nothing."""
+        span, parts = (paragraph.start, paragraph.end), paragraph.parts
+        displays = {part.start for part in parts if part.is_displayed}
+        pieces = settle_displays(list(map(_piece, parts)), displays)
+        block = Block(paragraph.kind, span, pieces, is_aside=paragraph.is_in_a_text_box)
+        visible = [part for part in parts if part.shown.strip()]
+        if not visible:
+            if any(part.name in _PICTURES for part in parts) and not _has_a_text_box(parts):
+                return replace(block, kind=Kind.FIGURE)
+            return block if paragraph.kind is Kind.MARKUP else None
+        for kind, (start, end) in self._ranges.generated:
+            if start <= visible[0].start and visible[-1].end <= end:
+                block.kind = kind
+        if block.kind is Kind.PROSE and not any(_has_words(part) for part in visible):
+            has_an_equation = any(part.role is Role.WORD for part in visible)
+            block.kind = Kind.MATHS if has_an_equation else Kind.FRAGMENT
+        if paragraph.has_a_drop_cap:  # its letter cannot leave the head of the paragraph
+            joins = [part.end for part in parts if part.look == JOIN]
+            block.ties += [(span[0] - 1, end) for end in joins[:1]]
+        return block
+
+    def _notes(self) -> Iterator[Block]:
+        """Yield a block for each note, comment, header and footer. They lie outside the source."""
+        holders = [*self._package.parts("header"), *self._package.parts("footer")]
+        for relation in ("footnotes", "endnotes", "comments"):
+            for part in self._package.parts(relation):
+                holders += [note for note in part if name_of(note) and _is_a_note(note)]
+        end = len(self.source)
+        for holder in holders:
+            paragraphs = paragraphs_in(holder, self._styles)
+            text = "\n".join(_shown(paragraph.parts) for paragraph in paragraphs).strip()
+            if text:
+                yield Block.apart(Kind.NOTE, end, text)
+
+
+def _storable(edit: Edit) -> Edit:
+    if isinstance(edit.by, str):
+        return edit._replace(by=storable(re.sub(r"[^\S ]", " ", edit.by)))
+    return edit
+
+
+def _laid_out(paragraphs: list[Paragraph]) -> str:
+    """Return the source, and give each paragraph and part its place in it."""
+    position = 0
+    lines = []
+    for paragraph in paragraphs:
+        paragraph.start = position
+        for mark in paragraph.marks_before:  # on the line break, and so outside both paragraphs
+            mark.start = position - 1
+        for part in paragraph.parts:
+            part.start = position
+            position = part.end
+        paragraph.end = position
+        if paragraph.elements:
+            lines.append("".join(part.source for part in paragraph.parts))
+            position += 1
+    return "\n".join(lines)
+
+
+def _all_parts(paragraphs: list[Paragraph]) -> Iterator[Part]:
+    for paragraph in paragraphs:
+        yield from paragraph.marks_before
+        yield from paragraph.parts
+        # It stands for the paragraph's end, across which no tracked change reaches.
+        yield Part("", Role.LAYOUT, (), read="\n", start=paragraph.end)
+
+
+def _piece(part: Part) -> Piece:
+    return Piece(part.start, part.end, part.role, part.shown, part.read, (part.look, part.within))
+
+
+def _shown(parts: list[Part]) -> str:
+    return "".join(part.shown for part in parts)
+
+
+def _has_words(part: Part) -> bool:
+    return part.role is Role.TEXT and any(map(str.isalpha, part.read))
+
+
+def _has_a_text_box(parts: list[Part]) -> bool:
+    elements = (part.element for part in parts if part.element is not None)
+    return any(element.find(".//{*}txbxContent") is not None for element in elements)
+
+
+def _is_a_note(note: Element) -> bool:
+    """Word keeps the rules above a page's footnotes among them."""
+    return attribute(note, "type") in (None, "normal")
+
+
+def _table(paragraphs: list[Paragraph]) -> Block:
+    pieces: list[Piece] = []
+    for paragraph in paragraphs:
+        if paragraph.elements:
+            pieces += map(_piece, paragraph.parts)
+            pieces.append(Piece.character(paragraph.end, paragraph.end + 1, "\n"))
+    return Block(Kind.TABLE, (paragraphs[0].start, paragraphs[-1].end), pieces[:-1])
+
+
+def _share_out_ties(blocks: list[Block], ties: list[Span]) -> None:
+    """Give each tie to the blocks in which it starts and ends. It hinders none between them."""
+    ends = [block.span[1] for block in blocks]
+    for start, end in ties:
+        for index in {bisect_left(ends, start + 1), bisect_left(ends, end)}:
+            if index < len(blocks) and blocks[index].span[0] < end:
+                blocks[index].ties.append((start, end))

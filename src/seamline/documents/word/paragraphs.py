@@ -1,0 +1,107 @@
+"""Finding a Word document's paragraphs, wherever they lie."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from seamline.documents.blocks import Kind, Role
+from seamline.documents.word.elements import Element, attribute, child, name_of
+from seamline.documents.word.parts import DELETIONS, PLACEHOLDER, Part, parts_of
+from seamline.documents.word.styles import Styles
+
+JOIN = "join"  # the look of the mark between two elements that read as one paragraph
+
+
+@dataclass
+class Paragraph:
+    """What a reader sees as one. A deleted paragraph mark or a drop cap makes it of several."""
+
+    elements: list[Element] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    kind: Kind = Kind.PROSE
+    table: Element | None = None  # the outermost one with several cells that it lies in
+    is_in_a_text_box: bool = False
+    has_a_drop_cap: bool = False
+    start: int = 0  # in the document's source
+    end: int = 0
+    # Marks that stand between paragraphs, such as a bookmark's end, and come before this one.
+    marks_before: list[Part] = field(default_factory=list)
+
+
+def paragraphs_in(
+    parent: Element, styles: Styles, table: Element | None = None, is_in_a_text_box: bool = False
+) -> Iterator[Paragraph]:
+    """Yield them in reading order. A text box follows the paragraph that it is anchored in."""
+    current = Paragraph(table=table, is_in_a_text_box=is_in_a_text_box)
+    for element in _block_elements(parent):
+        name = name_of(element)
+        if name == "p":
+            _add(current, element, styles)
+            if _goes_on(element):
+                continue
+        elif name not in ("tbl", "altChunk"):
+            current.marks_before.append(Part("", Role.ANCHOR, (), element))
+            continue
+        yield from _with_its_text_boxes(current, styles)
+        current = Paragraph(table=table, is_in_a_text_box=is_in_a_text_box)
+        if name == "altChunk":  # another file, which Word merges in when it opens this one
+            yield Paragraph(kind=Kind.MARKUP)
+        elif name == "tbl":
+            cells = [cell for row in _nested(element, "tr") for cell in _nested(row, "tc")]
+            outermost = element if table is None and len(cells) > 1 else table
+            for cell in cells:
+                yield from paragraphs_in(cell, styles, outermost, is_in_a_text_box)
+    yield from _with_its_text_boxes(current, styles)
+
+
+def _block_elements(parent: Element) -> Iterator[Element]:
+    """Yield its children, and in place of a content control or another wrapper, what that holds."""
+    for element in parent:
+        name = name_of(element)
+        if name == "AlternateContent":
+            yield from _block_elements(element[0]) if len(element) else []
+        elif name in ("sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag"):
+            yield from _block_elements(element)
+        elif name and not name.endswith("Pr"):
+            yield element
+
+
+def _nested(parent: Element, name: str) -> list[Element]:
+    return [element for element in _block_elements(parent) if name_of(element) == name]
+
+
+def _add(paragraph: Paragraph, element: Element, styles: Styles) -> None:
+    if paragraph.elements:
+        paragraph.parts.append(Part(PLACEHOLDER, Role.ANCHOR, (), look=JOIN))
+    parts = parts_of(element, styles)
+    if not paragraph.elements or any(part.shown.strip() for part in parts):
+        paragraph.kind = styles.kind_of(element)
+    paragraph.has_a_drop_cap |= _is_a_drop_cap(element)
+    paragraph.elements.append(element)
+    paragraph.parts += parts
+
+
+def _is_a_drop_cap(element: Element) -> bool:
+    return attribute(child(element, "pPr", "framePr"), "dropCap") in ("drop", "margin")
+
+
+def _goes_on(element: Element) -> bool:
+    is_deleted = any(child(element, "pPr", "rPr", name) is not None for name in DELETIONS)
+    return is_deleted or _is_a_drop_cap(element)
+
+
+def _with_its_text_boxes(paragraph: Paragraph, styles: Styles) -> Iterator[Paragraph]:
+    if paragraph.elements or paragraph.marks_before:
+        yield paragraph
+    for part in paragraph.parts:
+        if part.element is not None and part.name not in DELETIONS:
+            for box in text_boxes(part.element):
+                yield from paragraphs_in(box, styles, paragraph.table, is_in_a_text_box=True)
+
+
+def text_boxes(element: Element) -> Iterator[Element]:
+    """Yield the outermost ones in it, without the copies that Word keeps for older programs."""
+    for inner in element:
+        if name_of(inner) == "txbxContent":
+            yield inner
+        elif name_of(inner) != "Fallback":
+            yield from text_boxes(inner)
