@@ -8,10 +8,12 @@ from support import CPU
 from seamline.config.options import EndpointOptions
 from seamline.errors import SeamlineError
 from seamline.models.insertion.chat_clients import ATTEMPTS, REPLY_OPENING, EndpointChat, LocalChat
-from seamline.models.insertion.chat_prompts import prompt, read_slot
+from seamline.models.insertion.chat_prompts import prompt
+from seamline.models.insertion.chat_replies import CUT, read_slot
 from seamline.text.question import Question, slot_label
 
 KEY = "sk-not-a-real-key"
+THINKING_PART = {"type": "thinking", "thinking": "The answer is A."}
 QUESTION = Question(
     ["", "Bees live in hives.", "They make honey.", "We eat it.", ""], "It is sweet."
 )
@@ -152,35 +154,26 @@ def test_a_letter_scores_its_likelihood_as_the_reply(tiny_lm, tmp_path, slots):
 
 
 @pytest.mark.parametrize(
-    ("number", "reply", "slot"),
+    ("choice", "slot"),
     [
-        (1, "B", 1),
-        (1, "**C.** They make honey", 2),
-        (1, "The answer is:\n\nD", 3),
-        (1, "The answer is A because it opens the paragraph.", 0),
-        (1, "The best insertion point for the given sentence is before sentence [C]. [A] Bees", 2),
-        (2, 'The sentence "It is sweet." fits best after the sentence [C] in the paragraph.', 2),
-        (2, "I would choose (B), since bees come first.", 1),
-        (2, "A sentence like that could go anywhere.", None),
-        (2, "The answer is A/B/C/D.", None),
-        (2, "The answer is E.", None),
-        (2, "Either [B] or [C].", None),
-        (2, "[A] Bees live in hives. [B] They make honey.", None),
-        (2, "Here it is: Bees live in hives. [B] They make", None),
-        (2, "", None),
-        (1, 'The answer is "C".', 2),
-        (1, "C is the correct answer.", 2),
-        (1, "Option A is wrong. The answer is option C.", 2),
-        (2, "The best way to insert the sentence is C.", 2),
-        (2, "Bees live in hives. It is sweet. They make honey.", 1),
-        (2, "Bees live in hives. They make honey. We eat it.", None),
-        (3, "The most fluent paragraph is the second.", 1),
-        (3, "The most fluent paragraph is the third one: Bees live in hives.", 2),
-        (3, "Paragraph 2", 1),
-        (3, "The fifth one.", None),
-        (3, "Bees live in hives. They make honey. It is sweet. We eat it.", 2),
-        (3, "The first thing to say is that bees live in hives.", None),
+        ({"message": {"content": "The answer is B."}, "finish_reason": "stop"}, 1),
+        ({"message": {"content": "The answer is B."}, "finish_reason": "length"}, None),
+        ({"message": {"content": "B"}, "finish_reason": "content_filter"}, None),
+        ({"message": {"content": "C", "reasoning_content": "The answer is A."}}, 2),
+        ({"message": {"content": None, "reasoning_content": "The answer is A."}}, None),
+        ({"message": {"content": [THINKING_PART, {"type": "text", "text": "C"}]}}, 2),
     ],
 )
-def test_a_slot_is_read_only_from_a_reply_that_names_one(number, reply, slot):
-    assert read_slot(number, QUESTION, reply) == slot
+def test_only_a_finished_answer_is_read_also_from_the_cache(endpoint, tmp_path, choice, slot):
+    chat, _ = endpoint((200, json.dumps({"choices": [choice]}).encode()))
+    for _ in range(2):
+        [reply] = chat.replies(["one"], CPU, tmp_path)
+        assert read_slot(1, QUESTION, reply.text) == slot
+
+
+def test_a_local_reply_is_marked_as_cut_unless_the_model_ended_it(tiny_lm):
+    chat = LocalChat(tiny_lm, 4)
+    assert chat.replies(["Where?"], CPU, None)[0].text.endswith(CUT)
+    tokenizer, model = chat._loaded
+    model.generation_config.forced_eos_token_id = tokenizer.eos_token_id
+    assert not chat.replies(["Where?"], CPU, None)[0].text.endswith(CUT)

@@ -5,7 +5,8 @@ from torch_geometric.data import Batch
 
 from seamline.config.options import ChatOptions, EndpointOptions, LocalChatOptions
 from seamline.models.insertion.chat_clients import EndpointChat, LocalChat
-from seamline.models.insertion.chat_prompts import prompt, read_slot
+from seamline.models.insertion.chat_prompts import prompt
+from seamline.models.insertion.chat_replies import read_slot
 from seamline.models.insertion.slots import guess_of, questions_of, texts_of
 from seamline.models.solver import Guess, Inputs, Solver, device_of
 

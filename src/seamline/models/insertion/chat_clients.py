@@ -13,6 +13,7 @@ import torch
 
 from seamline.config.options import EndpointOptions
 from seamline.errors import SeamlineError
+from seamline.models.insertion.chat_replies import CUT
 from seamline.runtime import network, precision
 from seamline.runtime.batching import batched
 from seamline.runtime.pretrained import Checkpoint
@@ -30,6 +31,7 @@ LETTERS = ParquetFormat(
 REPLY_OPENING = "The answer is ["  # the prompts mark each slot as [A]
 BATCH = {"cpu": 8, "cuda": 32}
 ATTEMPTS = 6
+_STOPPED_EARLY = ("length", "max_tokens", "model_length", "content_filter")  # as `finish_reason`
 _PASSING = re.compile(
     r"rate.?limit|too many|overload|server.?error|internal|time.?out|timed out|unavailable|"
     r"temporar|try again|retry|capacity|busy",
@@ -38,7 +40,7 @@ _PASSING = re.compile(
 
 
 class Reply(NamedTuple):
-    text: str
+    text: str  # which ends in CUT if the model was stopped
     model: str  # the one that really answered
 
 
@@ -121,9 +123,13 @@ class LocalChat:
             max_new_tokens=self.reply_tokens,
             pad_token_id=tokenizer.pad_token_id,
         )
-        return tokenizer.batch_decode(
-            written[:, tokens["input_ids"].size(1) :], skip_special_tokens=True
-        )
+        stops = model.generation_config.eos_token_id
+        endings = {tokenizer.pad_token_id, *(stops if isinstance(stops, list) else [stops])}
+        replies = []
+        for reply_tokens in written[:, tokens["input_ids"].size(1) :].tolist():
+            text = tokenizer.decode(reply_tokens, skip_special_tokens=True)
+            replies.append(text if reply_tokens[-1] in endings else text + CUT)
+        return replies
 
 
 class EndpointChat:
@@ -141,9 +147,12 @@ class EndpointChat:
         self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
     ) -> list[Reply]:
         identity = {"url": self.url, "request": self.settings}
-        # One at a time, so that a failure loses no reply that was paid for.
-        found = (remembered(cache_dir, REPLIES, identity, [each], self._ask) for each in prompts)
-        return [Reply(row["text"][0], row["model"][0]) for row in found]
+        replies = []
+        for prompt in prompts:  # one at a time, so that a failure loses no reply that was paid for
+            # No reply is asked for again as a check: it costs money, and may differ by chance.
+            row = remembered(cache_dir, REPLIES, identity, [prompt], self._ask, sample_size=0)
+            replies.append(Reply(row["text"][0], row["model"][0]))
+        return replies
 
     def _ask(self, prompts: list[str]) -> Row:
         variable = self.options.key_variable
@@ -162,10 +171,10 @@ class EndpointChat:
                 )
             raise SeamlineError(f"{self.url} gave no reply: {error}{hint}") from None
         try:
-            text, model = answer["choices"][0]["message"].get("content"), answer.get("model")
+            text, model = _text_of(answer["choices"][0]), answer.get("model")
         except (LookupError, TypeError, AttributeError):
             raise SeamlineError(f"{self.url} answered, but with no chat completion") from None
-        fields = {"text": text or "", "model": model or self.options.model}
+        fields = {"text": text, "model": model or self.options.model}
         return {name: [network.without(key, str(value))] for name, value in fields.items()}
 
     def _answer(self, body: Row, key: str) -> Any:
@@ -180,6 +189,15 @@ class EndpointChat:
             case {"choices": [{"finish_reason": "error"}, *_]}:
                 raise network.TransientError("the reply broke off with an error")
         return answer
+
+
+def _text_of(choice: Row) -> str:
+    """Return a completion's words, without the reasoning that some servers send as a part."""
+    content = choice["message"].get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    is_cut = str(choice.get("finish_reason")).lower() in _STOPPED_EARLY
+    return f"{content}{CUT}" if is_cut else str(content)
 
 
 def _refusal(error: object, key: str) -> network.DownloadError:
