@@ -124,3 +124,13 @@ def test_many_vectors_are_mapped_from_a_file_that_leaves_no_trace(minilm, tmp_pa
     assert set(tmp_path.rglob("*")) == files
     if (maps := Path("/proc/self/maps")).exists():
         assert str(tmp_path) in maps.read_text()
+
+
+def test_an_edit_to_one_pooling_outdates_its_vectors_alone(minilm, tmp_path, monkeypatch):
+    poolings = ("mean", "sbert_wk")
+    before = {name: Encoder(minilm, name, tmp_path, CPU).vectors(TEXTS) for name in poolings}
+    monkeypatch.setattr("seamline.runtime.cache_checks.code_signature", lambda: "edited")
+    monkeypatch.setattr("seamline.embedding.encoder.sbert_wk", lambda states: -sbert_wk(states))
+    after = {name: Encoder(minilm, name, tmp_path, CPU) for name in poolings}
+    assert [after[name].fill(TEXTS) for name in poolings] == [0, len(TEXTS)]
+    torch.testing.assert_close(after["sbert_wk"].vectors(TEXTS), -before["sbert_wk"])

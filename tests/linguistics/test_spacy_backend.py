@@ -5,6 +5,7 @@ import pytest
 
 from seamline.errors import SeamlineError
 from seamline.linguistics import spacy_backend
+from seamline.linguistics.parsing import CachedParser
 from seamline.linguistics.spacy_backend import FOLDER, MODEL
 
 
@@ -34,3 +35,14 @@ def test_a_failed_fetch_says_where_the_model_belongs(only_the_makers, tmp_path):
 def test_given_boundaries_are_kept(parser):
     [sentence] = parser.parse(["Anna left. Tom stayed."])
     assert sum(token.head == index for index, token in enumerate(sentence.tokens)) == 1
+
+
+def test_an_edit_to_the_parser_outdates_its_cached_parses(parser, tmp_path, monkeypatch):
+    def relations():
+        [sentence] = CachedParser("spacy", "name", parser.model_dir, tmp_path).parse(["Al ran."])
+        return {token.relation for token in sentence.tokens}
+
+    assert "subject" in relations()
+    monkeypatch.setattr("seamline.runtime.cache_checks.code_signature", lambda: "edited")
+    monkeypatch.setattr("seamline.linguistics.spacy_backend.relation_of", lambda _: "edited")
+    assert relations() == {"edited"}

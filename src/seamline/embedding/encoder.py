@@ -28,7 +28,7 @@ VECTORS = ParquetFormat(
         [("key", pa.string()), ("vector", pa.list_(pa.float32())), ("truncated", pa.bool_())]
     ),
 )
-# Raise it when a change gives the same encoder and pooling other vectors; old ones then go unread.
+# The cache notices a change by a sample of its entries. Raise this for one that a sample may miss.
 METHOD = 1
 
 PAIR = "\x1f"  # under `cls` pooling, a text that holds it is read as a pair of texts
@@ -40,7 +40,7 @@ _POST_NORM = ("bert", "distilbert", "roberta", "xlm-roberta")
 
 
 class Encoder:
-    """Encodes each text once. The model is loaded only if some text is not in the cache."""
+    """Encodes each text once. The model is loaded only for a new text, or to check the cache."""
 
     def __init__(
         self, checkpoint: Checkpoint, pooling: str, cache_dir: Path | None, device: torch.device

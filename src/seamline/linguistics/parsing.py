@@ -27,7 +27,7 @@ _TOKEN = pa.struct(
     ]
 )
 PARSES = ParquetFormat("parses", 1, pa.schema([("key", pa.string()), ("tokens", pa.list_(_TOKEN))]))
-# Raise it when a change gives the same model's parses other tokens; old entries then go unread.
+# The cache notices a change by a sample of its entries. Raise this for one that a sample may miss.
 METHOD = 1
 
 
@@ -43,7 +43,7 @@ def next_parses(rows: Iterator[Row], sentences: Iterable[str]) -> list[Sentence]
 
 
 class CachedParser:
-    """`model` is the name that fetching returned. The model loads only for a new sentence."""
+    """`model` is the name that fetching returned. The model loads only when it is needed."""
 
     def __init__(
         self, backend: str, model: str, model_dir: Path, cache_dir: Path | None, device: str = "cpu"

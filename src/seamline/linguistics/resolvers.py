@@ -14,7 +14,7 @@ from seamline.runtime import precision
 from seamline.runtime.batching import batched
 from seamline.runtime.hashing import content_order
 from seamline.runtime.sharding import Shard
-from seamline.runtime.text_cache import open_cache
+from seamline.runtime.text_cache import SAMPLE_OF_COSTLY, open_cache
 from seamline.runtime.versioned import Row
 from seamline.runtime.versioned_parquet import ParquetFormat
 
@@ -40,11 +40,12 @@ def _neural(model_dir: Path, device: str) -> stanza_backend.StanzaResolver:
 
 
 class CachedCoreference:
-    """Stanza's resolver for the documents that it last `read`. It loads only for a new one."""
+    """Stanza's resolver for the documents that it last `read`. It loads only when needed."""
 
     def __init__(self, model: str, model_dir: Path, cache_dir: Path, device: str) -> None:
         self.model_dir, self.device = model_dir, device
-        self._cache = open_cache(cache_dir, CHAINS, {"model": model} | precision.identity())
+        identity = {"model": model} | precision.identity()
+        self._cache = open_cache(cache_dir, CHAINS, identity, SAMPLE_OF_COSTLY)
         self._chains: dict[str, stanza_backend.Chains] = {}
 
     def read(self, documents: Iterable[Sequence[Sentence]], shard: Shard | None = None) -> None:

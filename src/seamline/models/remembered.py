@@ -20,7 +20,7 @@ from seamline.text.question import Question
 
 Core = TypeVar("Core", Orderer, Inserter)
 
-# Raise it when a change gives the same model other scores; old ones then go unread.
+# The cache notices a change by a sample of its entries. Raise this for one that a sample may miss.
 METHOD = 1
 _NUMBERS = pa.list_(pa.float64())
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 from tqdm import tqdm
 
-from seamline.errors import DamagedFileError
+from seamline.errors import DamagedFileError, SeamlineError
+from seamline.runtime.cache_checks import Verdicts, rows_agree, sample_of
 from seamline.runtime.hashing import text_hash, value_hash
 from seamline.runtime.versioned import Row
 from seamline.runtime.versioned_parquet import ParquetFormat
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 SHARD_TEXTS = 2048
 GROUP_ROWS = 128  # so that a text that recurs late in a corpus does not cost its whole shard
 SHARD_CHARACTERS = 150_000  # a few minutes of a base-sized encoder on one core
+# The entries of a shard that are computed again, when other code wrote it.
+SAMPLE_OF_CHEAP, SAMPLE_OF_COSTLY = 32, 4
 _OPEN: dict[tuple[str, ...], "TextCache | NoCache"] = {}
 
 
@@ -27,20 +30,30 @@ class TextCache:
 
     Shards are never changed and appear by an atomic rename, so jobs share a cache without locks
     and a killed job loses one shard at most. The format's first column is `key`, the text's hash.
+
+    A shard that other code or other libraries wrote is trusted only after `sample_size` of its
+    entries have been computed again, with the same result.
     """
 
-    def __init__(self, root: Path, stored: ParquetFormat, identity: Row) -> None:
+    def __init__(
+        self, root: Path, stored: ParquetFormat, identity: Row, sample_size: int = SAMPLE_OF_CHEAP
+    ) -> None:
         self.folder = root / stored.kind / value_hash(identity)[:16]
         self.stored, self.identity = stored, identity
+        self._sample_size = sample_size
+        self._verdicts = Verdicts(self.folder)
+        self._checked_keys: set[tuple[Path, str]] = set()
         self._shard_of: dict[str, Path] = {}
-        self._indexed: set[Path] = set()
+        self._shard_sizes: dict[Path, int] = {}  # of the shards that `_shard_of` covers
 
     def fill(self, texts: Iterable[str], compute: Callable[[list[str]], Row]) -> int:
-        """Store what is missing and return how many texts that was.
+        """Store what is missing or outdated, and return how many texts that was.
 
         `compute` returns columns. It is handed texts of similar length, which batch well.
         """
-        missing = sorted(self._missing(set(texts)), key=lambda text: (len(text), text))
+        distinct = set(texts)
+        self._check(distinct, compute)
+        missing = sorted(self._missing(distinct), key=lambda text: (len(text), text))
         computed = 0
         with tqdm(
             total=len(missing),
@@ -50,9 +63,9 @@ class TextCache:
         ) as bar:
             for planned in _in_shards(missing):
                 if shard := self._missing(planned):  # another job may have got there first
-                    keys = [text_hash(text) for text in shard]
-                    table = pa.table({"key": keys} | compute(shard), self.stored.schema)
-                    path = self.folder / f"{value_hash(keys)}.parquet"
+                    table = _computed(self.stored, shard, compute)
+                    name = value_hash(table["key"].to_pylist())
+                    path = self.folder / f"{name}-{self._verdicts.signature}.parquet"
                     groups = (table.slice(n, GROUP_ROWS) for n in range(0, len(table), GROUP_ROWS))
                     # A dictionary of a group's numbers would be larger than they are.
                     self.stored.write_tables(path, groups, self.identity, use_dictionary=False)
@@ -68,7 +81,7 @@ class TextCache:
         while True:
             if computed := self.fill(texts, compute):
                 log.info("computed %s for %d of %d texts", self.stored.kind, computed, len(keys))
-            if self._missing(texts):  # a shard vanished meanwhile
+            if self._missing(texts) or self._unchecked(texts):  # another job came between
                 continue
             by_shard = defaultdict(set)
             for key in keys:
@@ -80,14 +93,65 @@ class TextCache:
         row_of = {key: row for row, key in reversed(list(enumerate(found["key"].to_pylist())))}
         return found.take([row_of[key] for key in keys])
 
+    def _check(self, texts: set[str], compute: Callable[[list[str]], Row]) -> None:
+        """Compute a sample again from each shard that holds some of `texts` and is not trusted."""
+        self._refresh()
+        while unchecked := self._unchecked(texts):
+            for shard, held in unchecked.items():
+                is_in_use = shard in self._shard_sizes and not self._verdicts.is_outdated(shard)
+                if is_in_use and self._sample_size:
+                    self._check_shard(shard, held, compute)
+            self._refresh()
+
+    def _check_shard(
+        self, shard: Path, texts: list[str], compute: Callable[[list[str]], Row]
+    ) -> None:
+        sample = sample_of(texts, self._sample_size)
+        stored = self._read(shard, set(map(text_hash, sample)))
+        if stored is None:
+            return
+        kind = self.stored.kind
+        try:
+            computed = _computed(self.stored, sample, compute)
+        except SeamlineError as error:  # such as a cache that was copied here without its model
+            log.warning("warning: the cached %s are used unchecked, since %s", kind, error)
+            self._sample_size = 0
+            return
+        if not rows_agree(stored, computed):
+            log.warning("the cached %s are outdated, and will be computed again", kind)
+            self._verdicts.mark_outdated(shard)
+        elif len(sample) == min(self._sample_size, self._shard_sizes[shard]):
+            self._verdicts.mark_right(shard)
+        else:  # too few were asked for to vouch for the rest
+            self._checked_keys |= {(shard, text_hash(text)) for text in sample}
+
+    def _unchecked(self, texts: Iterable[str]) -> dict[Path, list[str]]:
+        """Return the texts whose entries are not trusted yet, by the shard that holds them."""
+        untrusted = {shard for shard in self._shard_sizes if not self._verdicts.is_right(shard)}
+        if not untrusted or not self._sample_size:
+            return {}
+        by_shard = defaultdict(list)
+        for text in set(texts):
+            key = text_hash(text)
+            shard = self._shard_of.get(key)
+            if shard in untrusted and (shard, key) not in self._checked_keys:
+                by_shard[shard].append(text)
+        return by_shard
+
     def _missing(self, texts: Iterable[str]) -> list[str]:
         self._refresh()
         return [text for text in texts if text_hash(text) not in self._shard_of]
 
     def _refresh(self) -> None:
-        for shard in sorted(set(self.folder.glob("*.parquet")) - self._indexed):
-            if (table := self._read(shard)) is not None:
-                self._indexed.add(shard)
+        self._verdicts.refresh()
+        if any(map(self._verdicts.is_outdated, self._shard_sizes)):
+            self._shard_of, self._shard_sizes = {}, {}
+        new = sorted(set(self.folder.glob("*.parquet")) - self._shard_sizes.keys())
+        # Of two shards that hold a text, the one that needs no check serves it.
+        for shard in sorted(new, key=self._verdicts.is_right, reverse=True):
+            table = None if self._verdicts.is_outdated(shard) else self._read(shard)
+            if table is not None:
+                self._shard_sizes[shard] = len(table)
                 for key in table["key"].to_pylist():
                     self._shard_of.setdefault(key, shard)
 
@@ -104,10 +168,16 @@ class TextCache:
             # Another job removed it, or on a network file system replaced it with its own copy.
             if not isinstance(error, FileNotFoundError) and error.errno != errno.ESTALE:
                 raise
-        self._indexed.discard(shard)
+        self._shard_sizes.pop(shard, None)
         if shard in self._shard_of.values():  # another shard may hold some of its texts too
-            self._shard_of, self._indexed = {}, set()
+            self._shard_of, self._shard_sizes = {}, {}
         return None
+
+
+def _computed(
+    stored: ParquetFormat, texts: list[str], compute: Callable[[list[str]], Row]
+) -> pa.Table:
+    return pa.table({"key": list(map(text_hash, texts))} | compute(texts), stored.schema)
 
 
 def _in_shards(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -133,13 +203,13 @@ class NoCache:
         return 0
 
     def get(self, texts: Sequence[str], compute: Callable[[list[str]], Row]) -> pa.Table:
-        return pa.table(
-            {"key": list(map(text_hash, texts))} | compute(list(texts)), self.stored.schema
-        )
+        return _computed(self.stored, list(texts), compute)
 
 
-def open_cache(root: Path | None, stored: ParquetFormat, identity: Row) -> TextCache | NoCache:
-    return TextCache(root, stored, identity) if root else NoCache(stored)
+def open_cache(
+    root: Path | None, stored: ParquetFormat, identity: Row, sample_size: int = SAMPLE_OF_CHEAP
+) -> TextCache | NoCache:
+    return TextCache(root, stored, identity, sample_size) if root else NoCache(stored)
 
 
 def remembered(
@@ -148,9 +218,10 @@ def remembered(
     identity: Row,
     texts: Sequence[str],
     compute: Callable[[list[str]], Row],
+    sample_size: int = SAMPLE_OF_COSTLY,
 ) -> Row:
     """`compute`'s columns for `texts`, through the cache under `root` if there is one."""
     key = str(root and root.resolve()), stored.kind, value_hash(identity)
     if key not in _OPEN:  # opening reads every shard's keys
-        _OPEN[key] = open_cache(root, stored, identity)
+        _OPEN[key] = open_cache(root, stored, identity, sample_size)
     return _OPEN[key].get(texts, compute).to_pydict()
