@@ -70,7 +70,8 @@ _REJECTED_BEFORE = _pattern(
 _REJECTED_AFTER = _pattern(
     r"n['’]t\b|^\W*no\b|[✗❌]|\b(?:not|cannot|never|(?:has|have|makes) no|wrong\w*|incorrect"
     r"|fails?|tempting|breaks?|disrupts?|interrupts?|awkward\w*|worse|worst|less|least|too \w+"
-    r"|poor\w*|bad|ruled out|unlikely|abrupt\w*|illogical|out of place|weak\w*|mistake|distractor)\b"
+    r"|poor\w*|bad|ruled out|unlikely|abrupt\w*|illogical|out of place|weak\w*|mistake"
+    r"|distractor)\b"
 )
 _HEDGED = _pattern(
     r"\b(?:maybe|perhaps|might|could|may|if|unless|whether|suppos\w+|at first|initial\w*|thought"
