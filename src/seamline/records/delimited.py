@@ -14,7 +14,7 @@ from seamline.records.lines import read_lines
 from seamline.records.record import Record
 from seamline.records.rows import Row, read_rows
 from seamline.records.settings import Columns, Reading
-from seamline.records.table_layout import ID, find_table
+from seamline.records.table_layout import ID, find_table, is_one_phrase
 from seamline.text.layout import has_stop
 
 
@@ -23,6 +23,13 @@ def read_delimited(path: Path, reading: Reading) -> Iterator[Record]:
     table = find_table(path, reading)
     header, found, has_ids = table.header, None, False
     for title in table.titles:
+        if not header and not is_one_phrase(title):
+            raise InputError(
+                path,
+                title.line,
+                "the row may be a title or a short document; delete it, or keep it with "
+                "`header: false` or --no-header",
+            )
         warn_once(
             f"{path.name}, line {title.line}, is passed over as a title; `header: false` keeps it"
         )

@@ -12,6 +12,8 @@ from seamline.records.settings import Reading
 from seamline.text.layout import has_stop
 
 SAMPLE_ROWS = 30
+TITLE_WORDS = 15  # at most
+_AFTER_A_SENTENCE = re.compile(r"\w [a-z]{2,} ?[.!?] \w+ \w")
 ID = re.compile(r"(?=\S*\d)[\w#][\w./:-]*|[^\W\d]+ #?\d+")
 
 
@@ -45,35 +47,75 @@ def is_plainly_a_table(table: Table, reading: Reading) -> bool:
     return table.delimiter == "\t" and 2 * len(wide) > len(table.body)
 
 
+def _may_be_a_document(row: Row) -> bool:
+    """Say whether a row that is narrower than the others may be a short document, and no title."""
+    if any(has_stop(cell) or _is_running_text(cell) for cell in row.cells):
+        return True
+    phrases = [cell for cell in row.cells if " " in cell]
+    return len(phrases) > 1 and not is_one_phrase(row)
+
+
+def is_one_phrase(row: Row) -> bool:
+    """Say whether a row is one cell, or was only cut at its commas, as "Stories, 2026" is."""
+    return len(row.cells) == 1 or ", ".join(row.cells) in row.raw
+
+
 def _start(sample: list[Row], reading: Reading) -> tuple[int, bool]:
-    """The first row that is no title, and whether it is a header."""
+    """Return the index of the first row that is no title, and whether that row is a header."""
     if reading.header is False:
         return 0, False
     for index, row in enumerate(sample):
         if any(is_named(cell, reading.columns) for cell in row.cells):
             return index, True
     width = _widest(sample)
-    # A header holds no sentence, and a title is narrow.
-    first = next(
-        (
-            i
-            for i, r in enumerate(sample)
-            if 2 * len(r.cells) > width and any(map(_is_sentence, r.cells))
-        ),
-        None,
-    )
-    above = sample[:first]
-    if known := [index for index, row in enumerate(above) if _known(row, reading)]:
-        if _widest(above) == 1 and first is not None:
+    # A header holds no sentence, so it stands above the first wide row that has one.
+    wide_rows = (index for index, row in enumerate(sample) if _is_wide_prose(row, width))
+    first_prose = next(wide_rows, None)
+    above = sample[:first_prose]
+    known = [index for index, row in enumerate(above) if _known(row, reading)]
+    if known:
+        if _widest(above) == 1 and first_prose is not None:
             return known[-1], True
-        above = above[: 1 + max(known, key=lambda index: len(sample[index].cells))]
-    elif first is None and not reading.header and _are_long(sample[0].cells):
+        widest_known = max(known, key=lambda index: len(sample[index].cells))
+        return _widest_row(above[: widest_known + 1]), True
+    if first_prose is None and not reading.header and _are_long(sample[0].cells):
         return 0, False  # sentences with no stops
-    elif 2 * _widest(above) <= width:
-        return first or 0, bool(reading.header or reading.columns.named())
-    elif width == 1 and first is not None:
-        return first - 1, True
-    return [len(row.cells) for row in above].index(_widest(above)), True
+    are_narrow = 2 * _widest(above) <= width
+    if reading.header or reading.columns.named():
+        if are_narrow:
+            return first_prose or 0, True
+    elif (first_document := _first_document(above, are_narrow or width == 1)) is not None:
+        return first_document, False
+    elif are_narrow:
+        return first_prose or 0, False
+    if width == 1 and first_prose is not None:
+        return first_prose - 1, True
+    return _widest_row(above), True
+
+
+def _first_document(rows: list[Row], hold_no_header: bool) -> int | None:
+    """Return the index of the first of these rows that is a document, if no header precedes it."""
+    candidates = rows if hold_no_header else rows[: _widest_row(rows) + 1]
+    for index, row in enumerate(candidates):
+        if hold_no_header and _may_be_a_document(row):
+            return index
+        # Above a header, or in one, a single cell may end in a stop.
+        if sum(map(_is_sentence, row.cells)) > 1:
+            return index
+    return None
+
+
+def _is_wide_prose(row: Row, width: int) -> bool:
+    return 2 * len(row.cells) > width and any(map(_is_sentence, row.cells))
+
+
+def _is_running_text(cell: str) -> bool:
+    """Say whether a cell is too long for a title, or goes on after a whole sentence."""
+    return len(cell.split()) > TITLE_WORDS or bool(_AFTER_A_SENTENCE.search(cell))
+
+
+def _widest_row(rows: list[Row]) -> int:
+    return [len(row.cells) for row in rows].index(_widest(rows))
 
 
 def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
@@ -83,9 +125,7 @@ def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
     is_padded = bool(rows) and all(row.raw.rstrip("\r\n").endswith(table.delimiter) for row in rows)
     # Not sentences that were cut at their commas.
     is_cut = table.delimiter != "\t" and all(
-        f"{row.cells[0]}{table.delimiter} " in row.raw and not has_stop(row.cells[0])
-        for row in rows
-        if len(row.cells) > 1
+        _goes_on(row, table.delimiter) for row in rows if len(row.cells) > 1
     )
     return (
         _known(table.header, reading) if table.header else 0,
@@ -93,6 +133,13 @@ def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
         len(sound) / max(1, len(table.body)),
         -sum(cell.count('"') for row in rows for cell in row.cells),
     )
+
+
+def _goes_on(row: Row, delimiter: str) -> bool:
+    """Say whether the first cell's sentence goes on. Tokenised text has a space before a comma."""
+    first = row.cells[0]
+    is_spaced = f"{first}{delimiter} " in row.raw or f"{first} {delimiter} " in row.raw
+    return is_spaced and not has_stop(first)
 
 
 def _are_long(cells: list[str]) -> bool:
@@ -106,7 +153,12 @@ def _is_sentence(cell: str) -> bool:
 
 
 def _known(row: Row, reading: Reading) -> int:
-    return sum(is_known(cell, reading.columns) for cell in row.cells)
+    """Count the row's cells that name a column. A document may open with "Abstract." too."""
+    names = [cell for cell in row.cells if is_known(cell, reading.columns)]
+    is_document = any(_is_sentence(cell) and " " in cell for cell in row.cells)
+    if is_document and not any(is_named(name, reading.columns) for name in names):
+        return 0
+    return len(names)
 
 
 def _widest(rows: list[Row]) -> int:
