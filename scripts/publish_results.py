@@ -1,5 +1,6 @@
-"""Write each finished run's tables to docs/results/NAME.md, and their summary to docs/results.md.
+"""Write each finished run's tables to docs/results/, and their summary to docs/results.md.
 
+NAME.md is for people, and NAME.csv holds the figures that the summary is made of.
 A page is named after the --configfile of its command, or else after its preset.
 
 Usage: python scripts/publish_results.py [--run results/laptop COMMAND] [--run results/full COMMAND]
@@ -13,7 +14,9 @@ from pathlib import Path
 
 from results_summary import draw, summary
 
-from seamline.evaluation.stage_summaries import METRICS, SELECTION
+from seamline.evaluation.facts import read_facts
+from seamline.evaluation.markdown import as_markdown
+from seamline.evaluation.stage_summaries import SELECTION
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import ROOT
 
@@ -25,17 +28,15 @@ def name_of(folder: Path, command: str) -> tuple[str, str]:
     """The page's name, and what it is the name of."""
     if config := re.search(r"--configfile[ =](\S+)", command):
         return Path(config[1]).stem, "config"
-    return METRICS.read_about(folder / "metrics.parquet")["preset"], "preset"
+    return read_facts(folder / "metrics.parquet").preset, "preset"
 
 
 def page(folder: Path, command: str) -> Iterator[str]:
-    facts = METRICS.read_about(folder / "metrics.parquet")
-    hardware = {
-        name
-        for row in facts["rows"].values()
-        for name in row.get("scored_on", [])
-        + ([] if row["is_shipped"] else row.get("hardware", []))
-    }
+    hardware = set()
+    for row in read_facts(folder / "metrics.parquet").rows.values():
+        hardware.update(row.scored_on)
+        if not row.is_shipped:
+            hardware.update(row.hardware)
     yield "# The `{}` {}".format(*name_of(folder, command))
     yield f"```sh\n{command}\n```"
     yield f"Hardware: {'; '.join(sorted(hardware))}. {_cost(folder)}"
@@ -72,9 +73,11 @@ def publish(docs: Path, runs: list[tuple[Path, str]]) -> None:
     for folder, command in runs:
         name, _ = name_of(folder, command)
         write_text(docs / f"results/{name}.md", "\n\n".join(page(folder, command)) + "\n")
+        write_text(docs / f"results/{name}.csv", (folder / "tables.csv").read_text("utf-8"))
     text = (docs / "results.md").read_text(encoding="utf-8")
-    parts = [text[: text.index(START)] + START, *summary(docs / "results"), text[text.index(END) :]]
-    write_text(docs / "results.md", "\n\n".join(parts))
+    before, after = text[: text.index(START)], text[text.index(END) :]
+    tables = as_markdown(summary(docs / "results"))
+    write_text(docs / "results.md", f"{before}{START}\n\n{tables}\n{after}")
     draw(docs / "results")
 
 

@@ -1,20 +1,25 @@
-"""A table for each paper, Pruned Graph's ladder and a chart, from the pages in docs/results/."""
+"""A table for each paper, Pruned Graph's ladder and a chart, from the figures in docs/results/."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+import polars as pl
 from matplotlib import rc_context
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure as Drawing
 
-from seamline.evaluation.markdown import table
+from seamline.config.loading import merge, read_defaults, read_yaml
+from seamline.config.schema import Comparison
+from seamline.evaluation import cells
+from seamline.evaluation.blocks import Block, Heading, Number, Table, Text, with_code
+from seamline.evaluation.figures import Figure
+from seamline.evaluation.stage_summaries import METRICS
+from seamline.runtime.paths import ROOT
 
-Rows = dict[str, list[str]]  # by system: its main figure, and the published one
-
-MISSING = "–"
 TUNED = ", tuned"  # ends the label of a system's sweep
 FINE_TUNED = "PG, encoder fine-tuned (our departure)"
-REMARK = re.compile(r" \((?!our departure).*\)$")  # after a label, such as its encoder
+REMARK = " (depends on the shuffle)"  # after a label, and left to the run's own page
 STEPS = ("Pronouns", "Encoder", "Size", "Training length", "Stories")
 # Lines of their own, beside the published figure of the system that they are a form of.
 FORMS = {
@@ -22,127 +27,129 @@ FORMS = {
     "PG with BERT-nli vectors": "Pruned Graph",
     FINE_TUNED: "Pruned Graph",
 }
-# The rows that are scored by letter stand for the first, and the second is of another table.
-LEFT_OUT = ("Local chat model,", "MSV")
-# Each is the heading of a section in a run's page, and that of its part.
-STORIES = ("Ordering: ROCStories", "Test")
-ARXIV, TOEFL = (
-    ("Table 3: not trained on TOEFL", "arXiv"),
-    ("Table 3: not trained on TOEFL", "TOEFL"),
-)
+# The rows that are scored by letter stand for the first, and the others are of another table.
+LEFT_OUT = ("Local chat model,", "PAV", "SSV", "MSV")
+STORIES, ARXIV, TOEFL = "rocstories", "arxiv", "toefl"
+METRIC = {STORIES: "tau", ARXIV: "accuracy", TOEFL: "accuracy"}
 
 
-def rows(page: Path, section: str, part: str) -> Rows:
-    found: Rows = {}
-    text = _under(_under(page.read_text(encoding="utf-8"), section), part)
-    for header, *lines in _tables(text):
-        if "published" in header:
-            at = header.index("published")
-            found |= {REMARK.sub("", line[0]): line[at - 1 : at + 1] for line in lines}
-    return found
+class Scores(NamedTuple):
+    """One system's main figures on one corpus."""
+
+    laptop: Figure | None
+    fairest: Figure | None
+    published: float
 
 
-def _tables(text: str) -> Iterator[list[list[str]]]:
-    """Each as its header and its lines."""
-    for block in re.findall(r"(?:^\|.*\n)+", text, re.M):
-        header, _, *lines = (
-            [cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()
-        )
-        yield [header, *lines]
+def read_figures(run: Path, kind: str, corpus: str) -> dict[str, Figure]:
+    """Return, by label, a run's figures of one kind for the main metric on the test puzzles."""
+    schema = pl.DataFrame(METRICS.schema.empty_table()).schema
+    frame = pl.read_csv(run, schema_overrides=schema)
+    frame = frame.filter(kind=kind, corpus=corpus, split="test", metric=METRIC[corpus])
+    labels = frame["label"].str.strip_suffix(REMARK)
+    return dict(zip(labels, cells.figures_in(frame.select(schema.names())), strict=True))
 
 
-def _under(text: str, heading: str) -> str:
-    """Up to the next heading of its level or a higher one."""
-    if not (start := re.search(rf"^(#+) {re.escape(heading)}.*\n", text, re.M)):
-        return ""
-    return re.split(rf"^#{{1,{len(start[1])}}} ", text[start.end() :], flags=re.M)[0]
+def _fair_runs(folder: Path) -> list[Path]:
+    return sorted(folder.glob("fair_*.csv"))
 
 
-def _beside(folder: Path, where: tuple[str, str]) -> Rows:
-    """Of the systems that have a published figure: `laptop`'s, the fairest run's and that one."""
-    small = rows(folder / "laptop.md", *where)
-    fairest: Rows = {}
-    for page in [folder / "full.md", *sorted(folder.glob("fair_*.md"))]:
-        fairest |= rows(page, *where)
-    published = {
-        name.removesuffix(TUNED): theirs
-        for name, (_, theirs) in [*small.items(), *fairest.items()]
-        if theirs != MISSING and not name.startswith(LEFT_OUT)
-    }
-    forms = {form: system for form, system in FORMS.items() if form in fairest}
-    published = {
-        name: theirs
-        for system, theirs in published.items()
-        for name in (system, *(form for form in forms if forms[form] == system))
-    }
-    fairest |= {name.removesuffix(TUNED): own for name, own in fairest.items() if TUNED in name}
-    return {
-        name: [*(run.get(name, [MISSING])[0] for run in (small, fairest)), theirs]
-        for name, theirs in published.items()
-    }
+def _beside_published(folder: Path, corpus: str) -> dict[str, Scores]:
+    """Return the scores of each system that has a published figure, and of its forms."""
+    laptop = read_figures(folder / "laptop.csv", "score", corpus)
+    fairest: dict[str, Figure] = {}
+    for run in [folder / "full.csv", *_fair_runs(folder)]:
+        fairest |= read_figures(run, "score", corpus)
+    published = {}
+    for label, figure in [*laptop.items(), *fairest.items()]:
+        if figure.published is not None and not label.startswith(LEFT_OUT):
+            published[label.removesuffix(TUNED)] = figure.published
+    scores = {}
+    for system, theirs in published.items():
+        forms = [form for form in FORMS if FORMS[form] == system and form in fairest]
+        for label in (system, *forms):
+            best_run = fairest.get(label + TUNED) or fairest.get(label)
+            scores[label] = Scores(laptop.get(label), best_run, theirs)
+    return scores
 
 
-def _ladder(folder: Path) -> str:
-    """The steps are lines of the audits."""
-    lines = [
-        dict(zip(header, line, strict=True))
-        for page in sorted(folder.glob("fair_*.md"))
-        for header, *body in _tables(_under(page.read_text(encoding="utf-8"), "Audit: ROCStories"))
-        for line in body
-    ]
-    columns = ["Comparison", "Second's τ", "First's τ", "Δ Kendall's τ"]
-    steps = [
-        [line[column] for column in columns]
-        for step in STEPS
-        for line in lines
-        if line["Comparison"].startswith(f"{step}: ")
-    ]
-    return table(["Step", "From", "To", "Paired gain"], [*steps, _fine_tuning(folder)])
+def _cells(scores: Scores | None, corpus: str) -> list[Text]:
+    if scores is None:
+        return [cells.NONE] * len(Scores._fields)
+    ours = [cells.estimate(run) if run else cells.NONE for run in (scores.laptop, scores.fairest)]
+    return [*ours, cells.number(scores.published, METRIC[corpus])]
 
 
-def _fine_tuning(folder: Path) -> list[str]:
-    """A difference's standard error is at most the sum of the two scores' own."""
-    scores = rows(folder / "fair_ordering.md", *STORIES)
-    (before, *first), (after, *second) = (
-        _figures(scores[name][0]) for name in ("Pruned Graph", FINE_TUNED)
-    )
-    gain, margin = after - before, sum(high - low for low, high in (first, second)) / 2
-    bound = f"{gain:+.3f}, within [{gain - margin:+.3f}, {gain + margin:+.3f}]"
-    return ["Our departure: MiniLM fine-tuned vs frozen", f"{before:.3f}", f"{after:.3f}", bound]
+def _ladder(folder: Path) -> Table:
+    """Return the steps, which are lines of the fair runs' audits."""
+    steps: dict[str, list[Text]] = {}
+    for run in _fair_runs(folder):
+        config = merge(read_defaults(), read_yaml(ROOT / f"workflow/stages/{run.stem}.yaml"))
+        taus = {tau.row: tau.value for tau in read_figures(run, "score", STORIES).values()}
+        for label, gain in read_figures(run, "difference", STORIES).items():
+            line = Comparison.model_validate(config["audit"][gain.row])
+            before, after = f"{taus[line.against]:.3f}", f"{taus[line.row]:.3f}"
+            steps[label] = [label, before, after, cells.difference(gain)]
+    lines = [steps[label] for step in STEPS for label in steps if label.startswith(f"{step}: ")]
+    return Table(["Step", "From", "To", "Paired gain"], [*lines, _fine_tuning(folder)])
 
 
-def _figures(cell: str) -> list[float]:
-    return list(map(float, re.findall(r"-?[\d.]+", cell)))
+def _fine_tuning(folder: Path) -> list[Text]:
+    """Return the last step. A difference's standard error is at most the sum of the two scores'."""
+    scores = read_figures(folder / "fair_ordering.csv", "score", STORIES)
+    before, after = scores["Pruned Graph"], scores[FINE_TUNED]
+    gain = after.value - before.value
+    margin = sum(high - low for low, high in map(_interval, (before, after))) / 2
+    bound = Number(f"{gain:+.3f}, within", f"[{gain - margin:+.3f}, {gain + margin:+.3f}]")
+    step = "Our departure: MiniLM fine-tuned vs frozen"
+    return [step, f"{before.value:.3f}", f"{after.value:.3f}", bound]
 
 
-def summary(folder: Path) -> Iterator[str]:
+def _interval(figure: Figure) -> tuple[float, float]:
+    if figure.low is None or figure.high is None:
+        raise ValueError(f"the score of {figure.row} has no interval")
+    return figure.low, figure.high
+
+
+def summary(folder: Path) -> Iterator[Block]:
     columns = ["`laptop`", "fairest run", "published"]
-    yield "### Pruned Graph: Kendall's τ on ROCStories"
-    yield table(["System", *columns], ([n, *own] for n, own in _beside(folder, STORIES).items()))
-    yield "### Pruned Graph: the ladder towards the published 0.822"
+    stories = _beside_published(folder, STORIES)
+    yield Heading(3, "Pruned Graph: Kendall's τ on ROCStories")
+    lines = [[label, *_cells(scores, STORIES)] for label, scores in stories.items()]
+    yield Table(["System", *map(with_code, columns)], lines)
+    yield Heading(3, "Pruned Graph: the ladder towards the published 0.822")
     yield _ladder(folder)
-    yield "### InsertGNN: accuracy (%), trained on arXiv, where chance is 25"
-    arxiv = _beside(folder, ARXIV)
-    yield table(
-        ["System", *(f"{corpus}, {each}" for corpus in ("arXiv", "TOEFL") for each in columns)],
-        ([n, *arxiv.get(n, [MISSING] * 3), *own] for n, own in _beside(folder, TOEFL).items()),
-    )
+    arxiv, toefl = _beside_published(folder, ARXIV), _beside_published(folder, TOEFL)
+    yield Heading(3, "InsertGNN: accuracy (%), trained on arXiv, where chance is 25")
+    header = [f"{corpus}, {column}" for corpus in ("arXiv", "TOEFL") for column in columns]
+    lines = [
+        [label, *_cells(arxiv.get(label), ARXIV), *_cells(toefl[label], TOEFL)] for label in toefl
+    ]
+    yield Table(["System", *map(with_code, header)], lines)
 
 
 def draw(folder: Path) -> None:
-    figure = Figure((10, 4.6), layout="constrained")
-    panels = {"Kendall's τ on ROCStories": STORIES, "Insertion accuracy on arXiv (%)": ARXIV}
-    for axes, (title, where) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-        found = sorted(_beside(folder, where).items(), key=lambda row: float(row[1][2]))
-        for column, label in enumerate(["here, the laptop preset", "here, the fairest run"]):
-            cells = {y: own[column] for y, (_, own) in enumerate(found) if own[column] != MISSING}
-            values, lows, highs = zip(*map(_figures, cells.values()), strict=True)
-            axes.hlines(list(cells), lows, highs, color=f"C{column}")
-            axes.plot(values, list(cells), "o", color=f"C{column}", label=label, markersize=4)
-        axes.plot([float(own[2]) for _, own in found], range(len(found)), "kx", label="published")
-        axes.set_yticks(range(len(found)), [name.partition(" of ")[0] for name, _ in found])
+    drawing = Drawing((10, 4.6), layout="constrained")
+    panels = {STORIES: "Kendall's τ on ROCStories", ARXIV: "Insertion accuracy on arXiv (%)"}
+    for axes, (corpus, title) in zip(drawing.subplots(1, 2), panels.items(), strict=True):
+        scale = 1 if METRIC[corpus] == "tau" else 100
+        systems = _beside_published(folder, corpus)
+        labels = sorted(systems, key=lambda label: systems[label].published)
+        runs = {
+            "here, the laptop preset": [systems[label].laptop for label in labels],
+            "here, the fairest run": [systems[label].fairest for label in labels],
+        }
+        for number, (run, figures) in enumerate(runs.items()):
+            placed = {place: figure for place, figure in enumerate(figures) if figure}
+            lows, highs = scale * np.array(list(map(_interval, placed.values()))).T
+            values = [scale * figure.value for figure in placed.values()]
+            axes.hlines(list(placed), lows, highs, color=f"C{number}")
+            axes.plot(values, list(placed), "o", color=f"C{number}", label=run, markersize=4)
+        published = [scale * systems[label].published for label in labels]
+        axes.plot(published, range(len(labels)), "kx", label="published")
+        axes.set_yticks(range(len(labels)), [label.partition(" of ")[0] for label in labels])
         axes.set_title(title)
         axes.grid(alpha=0.3)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    drawing.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "seamline"}):
-        figure.savefig(folder / "against-published.svg", metadata={"Date": None})
+        drawing.savefig(folder / "against-published.svg", metadata={"Date": None})

@@ -52,16 +52,37 @@ function show(limit = STEP) {
   more.hidden = found.length <= limit;
 }
 
-function chooseCorpus() {
-  row.replaceChildren(...corpora[corpus.selectedIndex].rows.map((each) => new Option(each.title)));
+function fillRows() {
+  row.replaceChildren(...corpora[corpus.selectedIndex].rows.map(({ title }) => new Option(title)));
+}
+
+// The choice belongs to the page's entry in the history, so Back brings back menus and list together.
+function choose() {
+  history.replaceState({ corpus: corpus.selectedIndex, row: row.selectedIndex, search: search.value }, "");
   show();
+}
+
+function restore() {
+  const chosen = history.state;
+  if (chosen && corpora[chosen.corpus]?.rows[chosen.row]) {
+    corpus.selectedIndex = chosen.corpus;
+    fillRows();
+    row.selectedIndex = chosen.row;
+    search.value = chosen.search;
+  }
+  choose();
 }
 
 corpus.form.onsubmit = (event) => event.preventDefault();
 if (corpora.length) {
-  corpus.append(...corpora.map((each) => new Option(each.label)));
-  corpus.onchange = chooseCorpus;
-  row.onchange = search.oninput = () => show();
+  corpus.append(...corpora.map(({ label }) => new Option(label)));
+  corpus.onchange = () => {
+    fillRows();
+    choose();
+  };
+  row.onchange = search.oninput = choose;
   more.onclick = () => show(list.children.length + STEP);
-  chooseCorpus();
+  window.onpopstate = restore;
+  fillRows();
+  restore();
 }

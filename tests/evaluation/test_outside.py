@@ -7,7 +7,8 @@ from seamline.corpora.predictions import Prediction
 from seamline.corpora.records import Answer, Puzzle
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
-from seamline.evaluation.outside import Case, misreading, of_whole_splits, predictions_from
+from seamline.evaluation.outside import misreading, of_whole_splits, predictions_from
+from seamline.evaluation.readings import Case
 
 CASES = {
     key: Case(Puzzle(key, key, split, ["An x.", "A y."]), Answer(key, key, split, [1, 0]))
@@ -83,3 +84,10 @@ def test_an_answer_beside_an_echo_of_its_puzzle_is_its_order(tmp_path):
     echoes = ({"id": key, "order": [1, 0], "sentences": ["An x.", "A y."]} for key in "ab")
     found, _ = read(tmp_path, "".join(json.dumps(each) + "\n" for each in echoes))
     assert [each.order for each in found] == [[1, 0], [1, 0]]
+
+
+def test_a_missing_answer_can_count_as_wrong_in_the_splits_that_a_file_answers(tmp_path):
+    (tmp_path / "orders").write_text(FIRST)
+    claims = of_whole_splits("orders", read_claims(tmp_path / "orders"), CASES, "wrong")
+    predictions = predictions_from(claims, CASES, invalid="wrong")
+    assert predictions == [Prediction("a", [1, 0], confidence=0.5), Prediction("b")]

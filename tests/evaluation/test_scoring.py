@@ -12,7 +12,6 @@ from seamline.decoding.tau import kendall_tau
 from seamline.errors import SeamlineError
 from seamline.evaluation import cells, intervals
 from seamline.evaluation.comparison import compare
-from seamline.evaluation.markdown import escape
 from seamline.evaluation.scoring import chance, difference, score
 
 
@@ -66,10 +65,6 @@ def test_tau_gets_students_interval():
     assert intervals.mean(taus, list(map(str, range(30))), 1)[1:] == pytest.approx(tuple(expected))
 
 
-def test_users_text_stays_text():
-    assert escape("a|b\n<i>*c*</i> _d_ e_f") == r"a\|b \<i\>\*c\*\</i\> \_d\_ e_f"
-
-
 def test_a_difference_is_paired():
     rng = np.random.default_rng(0)
     answers = [Answer(str(n), str(n), "test", [0, 1, 2, 3]) for n in range(40)]
@@ -86,4 +81,4 @@ def test_several_seeds_have_a_spread_and_each_genre_its_figures():
     found = {f.genre: f for f in compare("c", {"r": seeds}, puzzles, answers) if f.row == "r"}
     assert [found[genre].value for genre in (None, "a", "b")] == [0.75, 1, 0.5]
     assert found[None].spread == pytest.approx(np.std([1, 0.5], ddof=1))
-    assert cells.estimate(vars(found[None])).startswith("75.0 ± 35.4 [")
+    assert str(cells.estimate(found[None])).startswith("75.0 ± 35.4 [")

@@ -43,7 +43,7 @@ def test_each_metric_on_an_order_worked_by_hand():
 
 
 def test_tau_and_paired_differences_are_scipys_in_any_order_of_records():
-    systems = noisy(0, 0.8), noisy(1, 0.2)
+    systems = noisy(0, 0.6), noisy(1, 0.2)
     taus = [[stats.kendalltau(r["order"], range(5)).statistic for r in s] for s in systems]
     found = seamline.score(GOLD, systems[0][::-1], systems[1])
     assert values(found)["tau"] == pytest.approx(np.mean(taus[0]))
@@ -55,13 +55,10 @@ def test_tau_and_paired_differences_are_scipys_in_any_order_of_records():
     assert values(turned, "paired")["tau"] == pytest.approx(-gain.value)
 
 
-def test_numpys_numbers_are_read_and_an_echo_of_the_gold_is_doubted(caplog):
+def test_numpys_numbers_are_read():
     plain = noisy(0, 0.5)
     arrays = [r | {"order": np.array(r["order"]), "confidence": np.float32(0.5)} for r in plain]
     assert values(seamline.score(GOLD, arrays))["tau"] == values(seamline.score(GOLD, plain))["tau"]
-    assert not caplog.text
-    seamline.score(GOLD, [g | r for g, r in zip(GOLD, plain, strict=True)])
-    assert "leave `sentences` out" in caplog.text
 
 
 def test_insertions_are_read_as_slots_or_labels():

@@ -5,11 +5,13 @@ import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from urllib.parse import urljoin
 
 import polars as pl
 import pytest
 import yaml
 from dag import TABLES, planned_jobs, snakemake
+from playwright.sync_api import expect, sync_playwright
 from polars.testing import assert_frame_equal
 from support import stories
 
@@ -104,3 +106,47 @@ def test_the_latex_compiles(workdir, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
     subprocess.run([*command, workdir / "results/tables.tex"], cwd=tmp_path, check=True)
     assert (tmp_path / "tables.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.fixture
+def opened(workdir):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto((workdir / REPORT).as_uri())
+        yield page
+
+
+@pytest.mark.parametrize("elsewhere", ["about:blank", "#tables"])
+def test_the_list_of_mistakes_matches_its_menus_after_back(opened, elsewhere):
+    def shown():
+        return [*map(opened.input_value, ["#corpus", "#row"]), opened.inner_text("#list")]
+
+    first = shown()
+    opened.select_option("#corpus", index=1)
+    second = shown()
+    assert second != first
+    opened.goto(urljoin(opened.url, elsewhere))
+    if elsewhere == "#tables":
+        opened.select_option("#corpus", index=0)
+    opened.go_back()
+    expect(opened.locator("#corpus")).to_have_value(second[0])
+    assert shown() == second
+
+
+def test_no_table_is_cut_off_on_a_desktop_and_each_score_has_a_chance_line(opened):
+    opened.set_viewport_size({"width": 1024, "height": 768})
+    boxes = opened.locator("#tables .scrolls")
+    assert set(boxes.evaluate_all("all => all.map(box => box.scrollWidth - box.clientWidth)")) == {
+        0
+    }
+    charts = opened.locator("#published svg, #speed svg").all_text_contents()
+    assert {"chance" in text for text in charts} == {True}
+
+
+def test_a_phone_needs_no_zoom(opened):
+    opened.set_viewport_size({"width": 360, "height": 640})
+    assert opened.evaluate("document.documentElement.scrollWidth") == 360
+    scales = opened.locator("svg:visible").evaluate_all("all => all.map(s => s.getScreenCTM().a)")
+    assert 9 * min(scales) >= 11  # pixels, for the charts' letters of 9 points

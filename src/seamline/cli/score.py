@@ -44,6 +44,18 @@ def score(
     split: Annotated[
         Literal["test", "validation"], typer.Option(help="Of a corpus that the workflow prepared.")
     ] = "test",
+    read_as: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[SYSTEM=]READING",
+            help="How to read the answers: sentences, order, order-from-1, source-order, "
+            "own-order, places, places-from-1, slot or slot-from-1.",
+        ),
+    ] = None,
+    invalid: Annotated[
+        Literal["refuse", "wrong"],
+        typer.Option(help="What becomes of an answer that is invalid or missing."),
+    ] = "refuse",
     marks: Marks = "auto",
     keys_from: KeysFrom = 0,
     format: Format = "auto",
@@ -57,16 +69,18 @@ def score(
 
     A prediction is a JSON line with an "id", and its "sentences" in their new order, or an "order"
     of indices into the sentences as GOLD lists them, or a "slot" from 0, or a slot's "label".
-    The flags for reading apply to GOLD.
+    A file that seems to mean something else is refused, until --read-as says what it means.
+    The other flags for reading apply to GOLD.
 
     \b
     Examples:
       seamline score stories.jsonl mine.jsonl
       seamline score stories.jsonl best.jsonl mine.jsonl --output table.tex
     """
-    from seamline.evaluation import exports, score_sheet
+    from seamline.evaluation import score_sheet
     from seamline.evaluation.systems import score_systems
     from seamline.inputs.source import readable_twice
+    from seamline.runtime.atomic import write_over
     from seamline.tool.display import printable
 
     files = [gold, *predictions]
@@ -77,12 +91,26 @@ def score(
         if output.resolve() in (Path(file).resolve() for file in files):
             raise SeamlineError(f"{output} is one of the files to read; name another")
     reading = settings_of(context.params)
+    readings = _readings(read_as or [])
     with ExitStack() as stack:
         truth, *systems = (stack.enter_context(readable_twice(file)) for file in files)
-        figures = score_systems(truth, systems, reference, split, reading)
+        figures = score_systems(truth, systems, reference, split, reading, readings, invalid)
     if output:
-        score_sheet.write(output, figures)
+        write_over(output, score_sheet.content(output.suffix, figures))
     if as_json:
         sys.stdout.write(score_sheet.as_json_lines(figures))
     elif not output:
-        print(printable(exports.as_plain_text(score_sheet.as_markdown(figures))))
+        print(printable(score_sheet.as_plain_text(figures)))
+
+
+def _readings(flags: list[str]) -> str | dict[str, str]:
+    """Return the one reading of all systems, or else that of each system that is named."""
+    if len(flags) == 1 and "=" not in flags[0]:
+        return flags[0]
+    readings = {}
+    for flag in flags:
+        system, _, reading = flag.rpartition("=")
+        if not system:
+            raise SeamlineError(f"with several readings, name each system: --read-as SYSTEM={flag}")
+        readings[system] = reading
+    return readings

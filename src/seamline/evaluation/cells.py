@@ -1,13 +1,12 @@
 """Figures and rows, as the tables write them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from seamline.evaluation.figures import RANDOM
-from seamline.evaluation.markdown import escape, table
-from seamline.runtime.versioned import Row
+from seamline.evaluation.blocks import Number, Strong, Table, Text
+from seamline.evaluation.facts import Facts, RowFacts
+from seamline.evaluation.figures import RANDOM, Figure
 
 NONE = "–"
 HEADINGS = {
@@ -20,6 +19,7 @@ HEADINGS = {
     "rouge_s": "Rouge-S (%)",
     "displacement": "Displacement",
     "accuracy": "Accuracy (%)",
+    "unreadable": "Unreadable (%)",
 }
 DIFFERENCES = {
     "tau": "Δ Kendall's τ",
@@ -29,33 +29,66 @@ DIFFERENCES = {
     "p_holm": "Holm's p",
 }
 _LEAK = "(leaks the answer)"
-_PLAIN = (
-    "tau",
-    "displacement",
-    "calibration_error",
-    "brier",
-    "brier_of_constant",
-)  # the rest are percentages
+# The other metrics are written as percentages.
+_PLAIN = ("tau", "displacement", "calibration_error", "brier", "brier_of_constant")
 
 
-def title(label: str, rows: list[Row]) -> str:
-    """A label, with what must be said wherever its rows appear: the models inside, and any leak."""
-    return escape(_with_models(label, rows)) + f" **{_LEAK}**" * any(row["leaks"] for row in rows)
+def figures_in(frame: pl.DataFrame) -> list[Figure]:
+    return [Figure(**fields) for fields in frame.iter_rows(named=True)]
 
 
-def plain_title(label: str, rows: list[Row]) -> str:
-    return _with_models(label, rows) + f" {_LEAK}" * any(row["leaks"] for row in rows)
+def grouped(frame: pl.DataFrame, column: str) -> dict[str, list[Figure]]:
+    """Return the figures under each value of a column, in the order in which those first come."""
+    groups = frame.group_by(column, maintain_order=True)
+    return {str(name): figures_in(group) for (name,), group in groups}
 
 
-def _with_models(label: str, rows: list[Row]) -> str:
-    models = sorted({name for row in rows for name in row["named_for"]})
-    return f"{label} ({', '.join(models)})" if models else label
+def title(label: str, rows: Sequence[RowFacts]) -> Text:
+    """Return a label with what must be said wherever its rows appear: their models, and a leak."""
+    models = sorted({name for row in rows for name in row.named_for})
+    text = f"{label} ({', '.join(models)})" if models else label
+    if any(row.leaks for row in rows):
+        return text, " ", Strong(_LEAK)
+    return text
 
 
-def title_of(name: str, facts: Row) -> str:
-    return (
-        "Random" if name == RANDOM else title(facts["rows"][name]["label"], [facts["rows"][name]])
-    )
+def title_of(name: str, facts: Facts) -> Text:
+    if name == RANDOM:
+        return "Random"
+    return title(facts.rows[name].label, [facts.rows[name]])
+
+
+def trained_on(name: str, facts: Facts) -> str:
+    return NONE if name == RANDOM else facts.rows[name].trained_on or NONE
+
+
+def training_size(name: str, facts: Facts, figures: pl.DataFrame) -> str:
+    """Return how much text a row trained on. `figures` are those of every corpus."""
+    if name == RANDOM:
+        return NONE
+    row = facts.rows[name]
+    if row.members:
+        sizes = dict.fromkeys(training_size(member, facts, figures) for member in row.members)
+        return "; ".join(size for size in sizes if size != NONE) or NONE
+    stages = []
+    if row.training_size:
+        stages.append(_puzzles_met(row.training_size, row.train, facts, figures))
+    if row.earlier_size:  # stages may have met the same text, so their sum would overstate it
+        stages.append(f"at least {row.earlier_size:,} puzzles")
+    return ", after ".join(stages) or NONE
+
+
+def _puzzles_met(count: int, corpora: list[str], facts: Facts, figures: pl.DataFrame) -> str:
+    tasks = {facts.corpora[name].task for name in corpora if name in facts.corpora}
+    if tasks == {"ordering"}:
+        return f"{count:,} documents"
+    if tasks != {"insertion"}:
+        return f"{count:,} puzzles"
+    kept = figures.filter(pl.col("corpus").is_in(corpora), kind="kept", split="train")
+    if kept.filter(metric="puzzles")["value"].sum() != count:  # it met only some of them
+        return f"{count:,} questions"
+    documents = kept.filter(metric="documents")["value"].sum()
+    return f"{count:,} questions from {documents:,.0f} documents"
 
 
 def number(value: float | None, metric: str, sign: str = "") -> str:
@@ -64,52 +97,23 @@ def number(value: float | None, metric: str, sign: str = "") -> str:
     return f"{value:{sign}z.3f}" if metric in _PLAIN else f"{100 * value:{sign}z.1f}"
 
 
-def estimate(figure: Row, sign: str = "") -> str:
-    value, low, high = (number(figure[k], figure["metric"], sign) for k in ("value", "low", "high"))
-    if figure.get("spread") is not None:
-        value += f" ± {number(figure['spread'], figure['metric'])}"
-    return value if figure["low"] is None else f"{value} [{low}, {high}]"
+def estimate(figure: Figure, sign: str = "") -> Number:
+    value = number(figure.value, figure.metric, sign)
+    if figure.spread is not None:
+        value += f" ± {number(figure.spread, figure.metric)}"
+    if figure.low is None:
+        return Number(value)
+    low, high = number(figure.low, figure.metric, sign), number(figure.high, figure.metric, sign)
+    return Number(value, f"[{low}, {high}]")
 
 
-def p_value(figure: Row) -> str:
-    return r"\<0.001" if figure["value"] < 0.001 else f"{figure['value']:.3f}"
+def difference(figure: Figure) -> Number:
+    if figure.metric not in ("p", "p_holm"):
+        return estimate(figure, "+")
+    return Number("<0.001" if figure.value < 0.001 else f"{figure.value:.3f}")
 
 
-def table_of(lines: Sequence[dict[str, str]]) -> str:
-    """From each line's cells by heading. A column that no line fills is left out."""
-    headings = [h for h in lines[0] if any(line[h] != NONE for line in lines)]
-    return table(headings, ([line[heading] for heading in headings] for line in lines))
-
-
-def difference(figure: Row) -> str:
-    return p_value(figure) if figure["metric"] in ("p", "p_holm") else estimate(figure, "+")
-
-
-def calibration_table(scores: pl.DataFrame, facts: Row) -> Iterator[str]:
-    columns = {
-        "calibration_error": "Calibration error",
-        "brier": "Brier score",
-        "brier_of_constant": "A constant's",
-    }
-    lines = [
-        {"System": title_of(name, facts)}
-        | {columns[f["metric"]]: estimate(f) for f in own.to_dicts()}
-        for (name,), own in scores.filter(pl.col("metric").is_in(list(columns))).group_by(
-            "row", maintain_order=True
-        )
-    ]
-    if lines:
-        yield (
-            "Confidence that the whole answer is right. The error is the mean gap between "
-            "confidence and accuracy in ten equal bins. The constant is the row's own share right."
-        )
-        yield table_of(lines)
-
-
-def sources(names: Iterable[str], facts: Row) -> Iterator[str]:
-    quoted = defaultdict(list)
-    for name in dict.fromkeys(names):
-        quoted[facts["rows"][name]["source"]].append(escape(facts["rows"][name]["label"]))
-    if quoted:
-        yield "Published figures, which were not measured here:"
-        yield "\n".join(f"- {source}: {'; '.join(labels)}." for source, labels in quoted.items())
+def table_of(lines: Sequence[Mapping[str, Text]], kind: str = "") -> Table:
+    """Return a table of each line's cells by heading. A column that no line fills is left out."""
+    headings = [heading for heading in lines[0] if any(line[heading] != NONE for line in lines)]
+    return Table(headings, [[line[heading] for heading in headings] for line in lines], kind)

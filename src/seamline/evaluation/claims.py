@@ -33,6 +33,11 @@ class Claim:
     label: Any = None
     confidence: Any = None
 
+    @classmethod
+    def blank(cls, key: str, file: str) -> "Claim":
+        """Stand in for a record that the file lacks."""
+        return cls(key, (Path(file), 1, "line"))
+
     def error(self, cause: str) -> InputError:
         path, number, unit = self.where
         return InputError(path, number, cause, unit)
@@ -72,7 +77,7 @@ def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> li
         if found.setdefault(claim.id, claim) is not claim:
             repeated.append(claim)
     if repeated:
-        raise repeated[0].error(f"repeated ids: {listed({each.id: None for each in repeated})}")
+        raise repeated[0].error(f"repeated ids: {listed({claim.id: None for claim in repeated})}")
     return list(found.values())
 
 

@@ -12,8 +12,8 @@ from seamline.corpora.predictions import SCORED_SPLITS, read_predictions
 from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.questions import sentences_in
 from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
+from seamline.evaluation.collect_facts import published
 from seamline.evaluation.comparison import compare
-from seamline.evaluation.facts import published
 from seamline.evaluation.figures import HUMANS, Figure
 from seamline.evaluation.manifest import CorpusFiles, Manifest
 from seamline.evaluation.scoring import Runs

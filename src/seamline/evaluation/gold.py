@@ -7,7 +7,7 @@ from pathlib import Path
 from seamline.corpora.readers import grouped, label_of, wording_key
 from seamline.corpora.records import Answer, Document, Puzzle, read_answers, stream_puzzles
 from seamline.errors import SeamlineError, listed
-from seamline.evaluation.outside import Case
+from seamline.evaluation.readings import Case
 from seamline.inputs import requests
 from seamline.records.record import Record
 from seamline.records.settings import Reading

@@ -1,19 +1,24 @@
-"""The figures of `seamline score`, laid out for people or written to a file."""
+"""The figures of `seamline score`, laid out for people or as a file's content."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 import pyarrow as pa
 
 from seamline.errors import SeamlineError
-from seamline.evaluation import cells, exports, side_tables
+from seamline.evaluation import cells, plain_text, side_tables
+from seamline.evaluation.blocks import Block, Paragraph
+from seamline.evaluation.facts import Facts, RowFacts
+from seamline.evaluation.figure_csv import as_csv
 from seamline.evaluation.figures import RANDOM, Figure
+from seamline.evaluation.latex import as_tabulars
+from seamline.evaluation.markdown import as_markdown
 from seamline.evaluation.stage_summaries import METRICS
-from seamline.runtime.atomic import write_text
-from seamline.runtime.versioned import Row
+from seamline.runtime.batching import batched
 
 SUFFIXES = (".tex", ".md", ".txt", ".csv", ".json", ".jsonl", ".parquet")
 _IN_ONE_TABLE = 3  # metrics, so that a table fits a terminal and a page
@@ -24,52 +29,61 @@ def check_name(path: Path) -> None:
         raise SeamlineError(f"the name of {path} must end in one of {', '.join(SUFFIXES)}")
 
 
-def as_markdown(figures: Sequence[Figure]) -> str:
-    frame, facts = _frame(figures), _facts(figures)
-    scores, paired = frame.filter(kind="score"), frame.filter(kind="paired")
-    metrics = [name for name in cells.HEADINGS if name in scores["metric"]]
-    blocks = [f"{scores['n'][0]:,} puzzles. Brackets hold 95% intervals over documents."]
-    for start in range(0, len(metrics), _IN_ONE_TABLE):
-        headings = {name: cells.HEADINGS[name] for name in metrics[start : start + _IN_ONE_TABLE]}
-        blocks.append(side_tables.by_metric(scores, facts, headings))
-    if not paired.is_empty():
-        [reference] = facts["rows"].keys() - set(paired["row"])
-        measure = "τ" if "tau" in metrics else "accuracy"
-        blocks += [
-            side_tables.PAIRED.format(reference=cells.title_of(reference, facts), measure=measure),
-            side_tables.by_metric(paired, facts, cells.DIFFERENCES),
-        ]
-    blocks += [*side_tables.by_genre(frame, facts), *cells.calibration_table(scores, facts)]
-    return "\n\n".join(blocks) + "\n"
+def as_plain_text(figures: Sequence[Figure]) -> str:
+    return plain_text.as_plain_text(_blocks(figures))
 
 
 def as_json_lines(figures: Sequence[Figure]) -> str:
     return "".join(json.dumps(asdict(figure)) + "\n" for figure in figures)
 
 
-def write(path: Path, figures: Sequence[Figure]) -> None:
-    match path.suffix.lower():
+def content(suffix: str, figures: Sequence[Figure]) -> bytes:
+    """Return what a file with this suffix, one of SUFFIXES in any case, holds."""
+    match suffix.lower():
         case ".tex":
-            write_text(path, "\n".join(exports.as_tabulars(as_markdown(figures)).values()))
+            text = "\n".join(as_tabulars(_blocks(figures)).values())
         case ".md":
-            write_text(path, as_markdown(figures))
+            text = as_markdown(_blocks(figures))
         case ".txt":
-            write_text(path, exports.as_plain_text(as_markdown(figures)) + "\n")
+            text = as_plain_text(figures) + "\n"
         case ".csv":
-            write_text(path, exports.as_csv(_frame(figures), _facts(figures)))
+            text = as_csv(_frame(figures), _facts(figures))
         case ".json":
-            write_text(path, json.dumps(list(map(asdict, figures)), indent=1) + "\n")
+            text = json.dumps(list(map(asdict, figures)), indent=1) + "\n"
         case ".jsonl":
-            write_text(path, as_json_lines(figures))
+            text = as_json_lines(figures)
         case _:
-            METRICS.write_rows(path, map(vars, figures))
+            return _as_parquet(figures)
+    return text.encode()
+
+
+def _as_parquet(figures: Sequence[Figure]) -> bytes:
+    with TemporaryDirectory() as folder:  # a stored format is written to a path alone
+        path = Path(folder, "figures.parquet")
+        METRICS.write_rows(path, map(vars, figures))
+        return path.read_bytes()
+
+
+def _blocks(figures: Sequence[Figure]) -> Iterator[Block]:
+    frame, facts = _frame(figures), _facts(figures)
+    scores, paired = frame.filter(kind="score"), frame.filter(kind="paired")
+    metrics = [name for name in cells.HEADINGS if name in scores["metric"]]
+    yield Paragraph(f"{scores['n'][0]:,} puzzles. Brackets hold 95% intervals over documents.")
+    yield from side_tables.cautions(scores, facts, [])
+    for names in batched(metrics, _IN_ONE_TABLE):
+        yield side_tables.by_metric(scores, facts, {name: cells.HEADINGS[name] for name in names})
+    if not paired.is_empty():
+        [reference] = facts.rows.keys() - set(paired["row"])
+        yield side_tables.paired_guide(reference, "τ" if "tau" in metrics else "accuracy", facts)
+        yield side_tables.by_metric(paired, facts, cells.DIFFERENCES)
+    yield from side_tables.by_genre(frame, facts)
+    yield from side_tables.calibration(scores, facts)
 
 
 def _frame(figures: Sequence[Figure]) -> pl.DataFrame:
     return pl.DataFrame(pa.Table.from_pylist(list(map(vars, figures)), METRICS.schema))
 
 
-def _facts(figures: Sequence[Figure]) -> Row:
+def _facts(figures: Sequence[Figure]) -> Facts:
     names = dict.fromkeys(str(figure.row) for figure in figures if figure.row != RANDOM)
-    rows: Row = {name: {"label": name, "named_for": [], "leaks": False} for name in names}
-    return {"rows": rows, "audit": {}, "corpora": {}}
+    return Facts(rows={name: RowFacts(label=name) for name in names})

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import factorial, inf
 from statistics import fmean
 from typing import TypeVar
@@ -54,8 +55,13 @@ def p_value(runs: Runs, against: Runs, answers: Sequence[Answer]) -> float:
 
 def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
     """How well `confidence` foretells that the whole answer is right."""
+    pairs = [(run[answer.id], answer) for run in runs for answer in answers]
     confidence, right = np.array(
-        [(run[a.id].confidence, run[a.id].value == a.value) for run in runs for a in answers]
+        [
+            (guess.confidence, guess.value == answer.value)
+            for guess, answer in pairs
+            if guess.value is not None
+        ]
     ).T
     gaps = np.bincount((confidence * BINS).astype(int).clip(max=BINS - 1), confidence - right)
     return {
@@ -89,6 +95,11 @@ def with_repeats_in_turn(
 def _by_puzzle(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:
     """For each metric, two rows: what each puzzle earned, as a mean over the runs, and could."""
     scored = [[_tallies(run, answer) for run in runs] for answer in answers]
+    guesses = [[run[answer.id] for run in runs] for answer in answers]
+    # A chat model's row shows the share even when it is nought.
+    if any(guess.value is None or guess.reply is not None for guess in chain(*guesses)):
+        for tallies, guess in zip(chain(*scored), chain(*guesses), strict=True):
+            tallies["unreadable"] = (guess.value is None, 1)
     return {
         metric: np.mean([[run[metric] for run in by_run] for by_run in scored], axis=1).T
         for metric in scored[0][0]
@@ -123,8 +134,10 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
         raise SeamlineError(f"there is no prediction for puzzle {answer.id}")
     predicted = run[answer.id]
     if answer.order is None:
-        unread = {} if predicted.reply is None else {"unreadable": (predicted.slot is None, 1)}
-        return {"accuracy": (predicted.slot == answer.slot, 1), **unread}
+        return {"accuracy": (predicted.slot == answer.slot, 1)}
+    cycles = {} if predicted.has_cycle is None else {"cycles": (predicted.has_cycle, 1)}
+    if predicted.value is None:
+        return {**_worst_tallies(len(answer.order)), **cycles}
     if predicted.order is None or sorted(predicted.order) != sorted(answer.order):
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
     true_place = {sentence: place for place, sentence in enumerate(answer.order)}
@@ -143,9 +156,21 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
         "rouge_s": ((1 + tau) / 2, 1),
         "displacement": (fmean(shifts), 1),
     }
-    if predicted.has_cycle is not None:
-        tallies["cycles"] = (predicted.has_cycle, 1)
-    return tallies
+    return {**tallies, **cycles}
+
+
+def _worst_tallies(size: int) -> dict[str, tuple[float, int]]:
+    """Return what a missing order earns: no pair and no place is right."""
+    return {
+        "tau": (-1, 1),
+        "pmr": (0, 1),
+        "position_accuracy": (0, size),
+        "first_accuracy": (0, 1),
+        "last_accuracy": (0, 1),
+        "lcs": (0, 1),
+        "rouge_s": (0, 1),
+        "displacement": (size**2 // 2 / size, 1),  # that of the reversed order
+    }
 
 
 def _longest_rising(places: Sequence[int]) -> int:

@@ -1,19 +1,28 @@
 """Scoring any systems' answers against a corpus, with no config and no workflow."""
 
 import logging
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from seamline.corpora.predictions import SCORED_SPLITS
-from seamline.errors import SeamlineError, listed, unknown
+from seamline.corpora.predictions import SCORED_SPLITS, Prediction
+from seamline.errors import InputError, SeamlineError, listed, unknown
 from seamline.evaluation.claims import Claim, claims_of, read_claims
 from seamline.evaluation.comparison import compare
 from seamline.evaluation.figures import Figure
 from seamline.evaluation.gold import cases_of, stored_cases
-from seamline.evaluation.outside import Case, misreading, predictions_from
+from seamline.evaluation.outside import (
+    Doubt,
+    Invalid,
+    doubt_about,
+    predictions_from,
+    reading_from_1,
+    usual_reading,
+)
+from seamline.evaluation.readings import ORDER_READINGS, SLOT_READINGS, Case
 from seamline.inputs.detection import read_records
 from seamline.records.objects import record_of
 from seamline.records.settings import Reading
@@ -23,6 +32,7 @@ log = logging.getLogger(__name__)
 
 Source = str | PathLike[str] | Iterable[Any]  # a file, or its records
 PUZZLES, ANSWERS = "puzzles.parquet", "answers.parquet"
+_AS_WRONG = "To count such answers as wrong, add --invalid wrong"
 
 
 @dataclass(frozen=True)
@@ -38,29 +48,87 @@ def score_systems(
     reference: str | None = None,
     split: str = "test",
     reading: Reading | None = None,
+    read_as: str | Mapping[str, str] | None = None,
+    invalid: Invalid = "refuse",
 ) -> list[Figure]:
+    """Return the systems' figures. `read_as` is one reading for all, or one for each name."""
+    if invalid not in get_args(Invalid):
+        raise SeamlineError(unknown("value of `invalid`", invalid, get_args(Invalid)))
     truth = _gold(gold, split, reading or Reading())
-    names = _names(systems)
-    if reference is not None and reference not in names:
-        files = {Path(s): n for s, n in zip(systems, names, strict=True) if _is_a_file(s)}  # type: ignore[arg-type]
-        if Path(reference) not in files:
-            raise SeamlineError(unknown("reference", reference, names))
-        reference = files[Path(reference)]
-    runs = {}
-    for name, system in zip(names, systems, strict=True):
-        where = str(system) if _is_a_file(system) else name
-        claims = _matching(where, _claims(name, system), truth)
-        predictions = predictions_from(claims, truth.cases)
-        if doubt := misreading(claims, truth.cases, predictions):
-            log.warning("warning: %s may be misread: %s", where, doubt)
-        runs[name] = [{each.id: each for each in predictions}]
-    sure = {n for n, [run] in runs.items() if all(p.confidence is not None for p in run.values())}
-    puzzles, answers = zip(*((c.puzzle, c.answer) for c in truth.cases.values()), strict=True)
-    return list(compare(truth.name, runs, puzzles, answers, reference or names[0], sure))
+    sources = dict(zip(_names(systems), systems, strict=True))
+    reference = (
+        _system_called(reference, sources, "reference") if reference else next(iter(sources))
+    )
+    readings = _readings(read_as, sources, truth)
+    runs, calibrated = {}, set()
+    for name, source in sources.items():
+        where = str(source) if isinstance(source, str | PathLike) else name
+        claims = _matching(where, _claims(name, source), truth, invalid)
+        flag = "--read-as " if len(sources) == 1 else f"--read-as {shlex.quote(name)}="
+        if name in readings:
+            predictions = predictions_from(
+                claims, truth.cases, invalid=invalid, read_as=readings[name]
+            )
+        else:
+            predictions = _read_beyond_doubt(where, flag, claims, truth.cases, invalid)
+        runs[name] = [{prediction.id: prediction for prediction in predictions}]
+        if all(p.confidence is not None for p in predictions if p.value is not None):
+            calibrated.add(name)
+    puzzles = [case.puzzle for case in truth.cases.values()]
+    answers = [case.answer for case in truth.cases.values()]
+    return list(compare(truth.name, runs, puzzles, answers, reference, calibrated))
 
 
-def _is_a_file(source: Source) -> bool:
-    return isinstance(source, str | PathLike)
+def _read_beyond_doubt(
+    where: str, flag: str, claims: list[Claim], cases: Mapping[str, Case], invalid: Invalid
+) -> list[Prediction]:
+    """Read the records by their fields, or refuse and say which flag settles their reading."""
+    from_1 = reading_from_1(claims, cases)
+    try:
+        predictions = predictions_from(claims, cases, invalid=invalid)
+    except InputError as error:
+        if from_1:
+            raise SeamlineError(f"{error}. If the file counts from 1, add {flag}{from_1}") from None
+        if invalid == "refuse" and "`confidence`" not in str(error):
+            raise SeamlineError(f"{error}. {_AS_WRONG}") from None
+        raise
+    doubt = doubt_about(claims, cases, predictions)
+    if from_1 and any(prediction.value is None for prediction in predictions):
+        doubt = doubt or Doubt("more of its answers are valid if it counts from 1", from_1)
+    if doubt is None:
+        return predictions
+    usual = usual_reading(claims, cases)
+    if doubt.rival:
+        remedy = f"If so, add {flag}{doubt.rival}; if not, add {flag}{usual}"
+    elif all(claim.sentences is None for claim in claims):
+        remedy = f"If the system is that weak, add {flag}order"
+    else:  # sentences have no other reading
+        log.warning("note: in %s, %s", where, doubt.cause)
+        return predictions
+    raise SeamlineError(f"{where} may be misread: {doubt.cause}. {remedy}")
+
+
+def _readings(
+    read_as: str | Mapping[str, str] | None, sources: Mapping[str, Source], gold: Gold
+) -> dict[str, str]:
+    """Return the reading that was chosen for each system, by its name."""
+    chosen = dict.fromkeys(sources, read_as) if isinstance(read_as, str) else read_as or {}
+    is_insertion = next(iter(gold.cases.values())).answer.order is None
+    valid = SLOT_READINGS if is_insertion else ORDER_READINGS
+    for reading in chosen.values():
+        if reading not in valid:
+            raise SeamlineError(unknown("reading", reading, valid))
+    return {_system_called(key, sources, "system"): reading for key, reading in chosen.items()}
+
+
+def _system_called(key: str, sources: Mapping[str, Source], role: str) -> str:
+    """Return the name of the system that has this name or this file."""
+    if key in sources:
+        return key
+    for name, source in sources.items():
+        if isinstance(source, str | PathLike) and Path(source) == Path(key):
+            return name
+    raise SeamlineError(unknown(role, key, sources))
 
 
 def _gold(source: Source, split: str, reading: Reading) -> Gold:
@@ -118,12 +186,18 @@ def _claims(name: str, source: Source) -> list[Claim]:
     return read_claims(Path(source).expanduser())
 
 
-def _matching(where: str, claims: Sequence[Claim], gold: Gold) -> list[Claim]:
+def _matching(where: str, claims: Sequence[Claim], gold: Gold, invalid: Invalid) -> list[Claim]:
+    """Return a claim for each puzzle of the gold, in its order."""
     given = {claim.id: claim for claim in claims}
-    faults = {
-        "missing": [key for key in gold.cases if key not in given],
-        "extra": [key for key in given if key not in gold.cases and key not in gold.unscored],
-    }
-    if found := [f"{kind} ids: {listed(keys)}" for kind, keys in faults.items() if keys]:
-        raise SeamlineError(f"{where} does not match {gold.name}; {'; '.join(found)}")
-    return [given[key] for key in gold.cases]
+    missing = [key for key in gold.cases if key not in given]
+    extra = [key for key in given if key not in gold.cases and key not in gold.unscored]
+    answers_some = len(missing) < len(gold.cases)
+    faults = []
+    if missing and (invalid == "refuse" or not answers_some):
+        faults.append(f"missing ids: {listed(missing)}")
+    if extra:
+        faults.append(f"extra ids: {listed(extra)}")
+    if faults:
+        remedy = f". {_AS_WRONG}" if answers_some and not extra else ""
+        raise SeamlineError(f"{where} does not match {gold.name}; {'; '.join(faults)}{remedy}")
+    return [given.get(key) or Claim.blank(key, where) for key in gold.cases]

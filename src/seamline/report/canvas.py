@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -10,12 +10,28 @@ import matplotlib
 from matplotlib.figure import Figure
 
 OURS, THEIRS, FAINT = "#0072b2", "#d55e00", "#8a8a8a"
-WIDTH = 9.5  # inches
+
+
+class Screen(NamedTuple):
+    width: float  # inches
+    label_characters: int  # in a line of a row's name
+    label_lines: int
+    row_height: float  # inches
+
+    def blank(self, height: float) -> Figure:
+        return Figure((self.width, height), layout="constrained")
+
+    def label(self, title: str) -> str:
+        return wrapped(title, self.label_characters, self.label_lines)
+
+
+DESKTOP, PHONE = Screen(9.5, 52, 2, 0.3), Screen(3.6, 22, 3, 0.45)
 
 
 class Picture(NamedTuple):
     caption: str
     svg: str
+    phone_svg: str | None = None  # without one, a phone scrolls the other sideways
 
 
 @contextmanager
@@ -36,15 +52,16 @@ def style() -> Iterator[None]:
         yield
 
 
-def blank(height: float) -> Figure:
-    return Figure((WIDTH, height), layout="constrained")
+def for_both_screens(caption: str, draw: Callable[[Screen], Figure]) -> Picture:
+    """Draw a chart twice, since the wide one's letters would be too small on a phone."""
+    return Picture(caption, as_svg(draw(DESKTOP)), as_svg(draw(PHONE)))
 
 
-def picture(caption: str, figure: Figure) -> Picture:
+def as_svg(figure: Figure) -> str:
     text = io.StringIO()
     unstamped = dict.fromkeys(["Creator", "Date", "Format", "Type"])
     figure.savefig(text, format="svg", metadata=unstamped)
-    return Picture(caption, text.getvalue()[text.getvalue().index("<svg") :])
+    return text.getvalue()[text.getvalue().index("<svg") :]
 
 
 def wrapped(text: str, width: int, lines: int = 2) -> str:

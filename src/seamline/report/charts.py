@@ -2,81 +2,144 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
 
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Drawing
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from seamline.corpora.lineage import trained_on
+from seamline.evaluation import cells
+from seamline.evaluation.facts import Facts
+from seamline.evaluation.figures import RANDOM, Figure
 from seamline.evaluation.manifest import Manifest
-from seamline.report.canvas import FAINT, OURS, THEIRS, Picture, blank, picture, wrapped
+from seamline.report.canvas import (
+    DESKTOP,
+    FAINT,
+    OURS,
+    PHONE,
+    THEIRS,
+    Picture,
+    Screen,
+    as_svg,
+    for_both_screens,
+    wrapped,
+)
 from seamline.report.outcomes import Curve, Outcomes
 from seamline.runtime.run_folder import HISTORY
 from seamline.runtime.versioned import Row
 
 Titles = Mapping[str, str]
-CURVES_ABREAST = 4
+_CELLS_ON_A_PHONE = 9  # of a heat map, side by side
 _AXES = {"tau": "Kendall's τ", "accuracy": "Accuracy"}
 
 
-def against_published(figures: pl.DataFrame, facts: Row, titles: Titles) -> Iterator[Picture]:
-    for _, label, scores in _main_scores(figures, facts, titles):
-        rows = scores.sort("value").to_dicts()
-        figure = blank(1 + 0.3 * len(rows))
-        axes, places = figure.subplots(), range(len(rows))
-        axes.hlines(places, [r["low"] for r in rows], [r["high"] for r in rows], color=OURS)
-        axes.plot([row["value"] for row in rows], places, "o", color=OURS, label="measured")
-        if quoted := [(r["published"], k) for k, r in enumerate(rows) if r["published"]]:
-            axes.plot(*zip(*quoted, strict=True), "D", color=THEIRS, label="published")
-        _name_rows(axes, [titles[row["row"]] for row in rows], _AXES[rows[0]["metric"]])
-        figure.legend(loc="outside upper right", ncols=2)
-        yield picture(f"{label}, {rows[0]['n']:,} test puzzles, with 95% intervals.", figure)
+@dataclass(frozen=True)
+class _Ranking:
+    """The rows' main test scores on one corpus, from the worst to the best."""
+
+    corpus: str
+    measure: str
+    chance: float
+    scores: list[Figure]
+
+
+def against_published(figures: pl.DataFrame, facts: Facts, titles: Titles) -> Iterator[Picture]:
+    for ranking in _rankings(figures):
+        puzzles = f"{facts.label_of(ranking.corpus)}, {ranking.scores[0].n:,} test puzzles"
+        draw = partial(_draw_ranking, ranking, titles)
+        yield for_both_screens(f"{puzzles}, with 95% intervals.", draw)
+
+
+def _draw_ranking(ranking: _Ranking, titles: Titles, screen: Screen) -> Drawing:
+    scores = ranking.scores
+    drawing = screen.blank(1 + screen.row_height * len(scores))
+    axes, places = drawing.subplots(), range(len(scores))
+    for place, score in enumerate(scores):
+        if score.low is not None and score.high is not None:
+            axes.hlines(place, score.low, score.high, color=OURS)
+    axes.plot([score.value for score in scores], places, "o", color=OURS, label="measured")
+    quoted = {place: score.published for place, score in enumerate(scores) if score.published}
+    if quoted:
+        axes.plot(list(quoted.values()), list(quoted), "D", color=THEIRS, label="published")
+    axes.axvline(ranking.chance, color="black", linestyle=":", label="chance")
+    axes.set_yticks(places, [screen.label(titles[str(score.row)]) for score in scores])
+    axes.set(xlabel=ranking.measure, ylim=(-0.6, len(scores) - 0.4))
+    axes.grid(color="#e6e6e6")
+    drawing.legend(loc="outside upper right", ncols=3, columnspacing=1, handletextpad=0.3)
+    return drawing
 
 
 def against_speed(
-    figures: pl.DataFrame, facts: Row, titles: Titles, speeds: Row
+    figures: pl.DataFrame, facts: Facts, titles: Titles, speeds: Row
 ) -> Iterator[Picture]:
-    rates = {(each["corpus"], each["row"]): each["rate"] for each in speeds["speeds"]}
-    for name, label, scores in _main_scores(figures, facts, titles):
-        rows = scores.sort("value", descending=True).to_dicts()
-        if not (rows := [row for row in rows if (name, row["row"]) in rates]):
-            continue
-        figure = blank(max(3.2, 0.6 + 0.3 * len(rows)))
-        axes = figure.subplots()
-        for number, row in enumerate(rows, 1):
-            point = rates[name, row["row"]], row["value"]
-            axes.vlines(point[0], row["low"], row["high"], color=FAINT, linewidth=0.7)
-            axes.plot(*point, "o", color=OURS, label=wrapped(f"{number}. {titles[row['row']]}", 48))
-            axes.annotate(str(number), point, (5, 2), textcoords="offset points")
-        axes.set(xscale="log", xlabel="Puzzles a second", ylabel=_AXES[rows[0]["metric"]])
-        low, high = axes.get_xlim()
-        axes.set_xlim(low / 3.2, high * 3.2)  # so that a power of ten is in view
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        figure.legend(loc="outside right upper", handlelength=0, markerscale=0)
-        yield picture(f"{label}, on {speeds['hardware']}.", figure)
+    for ranking in _rankings(figures):
+        timings = [timing for timing in speeds["speeds"] if timing["corpus"] == ranking.corpus]
+        rates = {timing["row"]: timing["rate"] for timing in timings}
+        timed = [score for score in ranking.scores if score.row in rates]
+        if timed:
+            draw = partial(_draw_speeds, replace(ranking, scores=timed), rates, titles)
+            caption = f"{facts.label_of(ranking.corpus)}, on {speeds['hardware']}."
+            yield for_both_screens(caption, draw)
+
+
+def _draw_speeds(
+    ranking: _Ranking, rates: Mapping[str, float], titles: Titles, screen: Screen
+) -> Drawing:
+    legend_height = 0.3 * len(ranking.scores)
+    height = 2.8 + legend_height if screen == PHONE else max(3.2, 0.6 + legend_height)
+    drawing = screen.blank(height)
+    axes = drawing.subplots()
+    for number, score in enumerate(reversed(ranking.scores), 1):
+        rate = rates[str(score.row)]
+        if score.low is not None and score.high is not None:
+            axes.vlines(rate, score.low, score.high, color=FAINT, linewidth=0.7)
+        label = wrapped(f"{number}. {titles[str(score.row)]}", 48)
+        axes.plot(rate, score.value, "o", color=OURS, label=label)
+        axes.annotate(str(number), (rate, score.value), (5, 2), textcoords="offset points")
+    axes.axhline(ranking.chance, color="black", linestyle=":")
+    left_edge = ("axes fraction", "data")
+    axes.annotate("chance", (0, ranking.chance), (3, 3), left_edge, "offset points")
+    axes.set(xscale="log", xlabel="Puzzles a second", ylabel=ranking.measure)
+    low, high = axes.get_xlim()
+    axes.set_xlim(low / 3.2, high * 3.2)  # so that a power of ten is in view
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    if screen == PHONE:
+        drawing.legend(loc="outside lower left", handlelength=0, markerscale=0)
+    else:
+        drawing.legend(loc="outside right upper", handlelength=0, markerscale=0)
+    return drawing
 
 
 def training_curves(manifest: Manifest, titles: Titles) -> Iterator[Picture]:
     histories = {}
     for name, row in manifest.rows.items():
         lines = row.runs[0].with_name(HISTORY).read_text().splitlines() if row.runs else []
-        if epochs := list(map(json.loads, lines)):
-            histories[f"{titles[name]}, on {', '.join(trained_on(row.runs[0].parent))}"] = epochs
-    if not histories:
-        return
-    down = ceil(len(histories) / CURVES_ABREAST)
-    figure = blank(2.1 * down)
-    for number, (title, epochs) in enumerate(histories.items(), 1):
-        axes = figure.add_subplot(down, CURVES_ABREAST, number)
-        axes.set_title(wrapped(title, 32, 3), fontsize=8)
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-        for own, key, colour in ((axes, "loss", THEIRS), (axes.twinx(), "validation", OURS)):
-            own.plot([e["epoch"] for e in epochs], [e[key] for e in epochs], ".-", color=colour)
-            own.tick_params("y", labelcolor=colour, labelsize=7)
-    caption = "By epoch: the loss (orange, left) and validation τ or accuracy (blue, right)."
-    yield picture(caption, figure)
+        if lines:
+            corpora = ", ".join(trained_on(row.runs[0].parent))
+            histories[f"{titles[name]}, on {corpora}"] = list(map(json.loads, lines))
+    if histories:
+        caption = "By epoch: the loss (orange, left) and validation τ or accuracy (blue, right)."
+        yield for_both_screens(caption, partial(_draw_curves, histories))
+
+
+def _draw_curves(histories: Mapping[str, list[Row]], screen: Screen) -> Drawing:
+    abreast = 1 if screen == PHONE else 4
+    down = ceil(len(histories) / abreast)
+    drawing = screen.blank(2.1 * down)
+    for number, (title, history) in enumerate(histories.items(), 1):
+        left = drawing.add_subplot(down, abreast, number)
+        left.set_title(wrapped(title, 32, 3), fontsize=8)
+        left.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+        epochs = [epoch["epoch"] for epoch in history]
+        for axes, key, colour in ((left, "loss", THEIRS), (left.twinx(), "validation", OURS)):
+            axes.plot(epochs, [epoch[key] for epoch in history], ".-", color=colour)
+            axes.tick_params("y", labelcolor=colour, labelsize=8)
+    return drawing
 
 
 def errors(outcomes: Outcomes, titles: Titles) -> Iterator[Picture]:
@@ -86,16 +149,30 @@ def errors(outcomes: Outcomes, titles: Titles) -> Iterator[Picture]:
         first: [outcomes.errors_by_position(row) for row in outcomes.rows],
         "Wrong answers, by sentences": [outcomes.errors_by_length(row) for row in outcomes.rows],
     }
-    if not (panels := {label: curves for label, curves in panels.items() if curves[0]}):
-        return
-    figure = blank(0.8 + 0.3 * len(outcomes.rows))
-    widths = [len(curves[0]) + 3 for curves in panels.values()]
-    grid = figure.subplots(1, len(panels), sharey=True, squeeze=False, width_ratios=widths)[0]
-    for axes, (label, curves) in zip(grid, panels.items(), strict=True):
+    panels = {label: curves for label, curves in panels.items() if curves[0]}
+    if panels:
+        draw = partial(_draw_errors, panels, [titles[row] for row in outcomes.rows])
+        caption = f"{outcomes.label}, in percent."
+        if max(len(curves[0]) for curves in panels.values()) > _CELLS_ON_A_PHONE:
+            yield Picture(caption, as_svg(draw(DESKTOP)))
+        else:
+            yield for_both_screens(caption, draw)
+
+
+def _draw_errors(panels: Mapping[str, list[Curve]], names: list[str], screen: Screen) -> Drawing:
+    height = 0.8 + screen.row_height * len(names)
+    if screen == PHONE:
+        drawing = screen.blank(height * len(panels))
+        grid = drawing.subplots(len(panels), 1, sharey=True, squeeze=False)
+    else:
+        drawing = screen.blank(height)
+        widths = [len(curves[0]) + 3 for curves in panels.values()]
+        grid = drawing.subplots(1, len(panels), sharey=True, squeeze=False, width_ratios=widths)
+    for axes, (label, curves) in zip(grid.flat, panels.items(), strict=True):
         _heat_map(axes, curves)
-        axes.set_xlabel(label)
-    grid[0].set_yticks(range(len(outcomes.rows)), [wrapped(titles[r], 48) for r in outcomes.rows])
-    yield picture(f"{outcomes.label}, in percent.", figure)
+        axes.set_xlabel(label, loc="right" if screen == PHONE else "center")
+    grid[0, 0].set_yticks(range(len(names)), list(map(screen.label, names)))
+    return drawing
 
 
 def _heat_map(axes: Axes, curves: list[Curve]) -> None:
@@ -106,19 +183,14 @@ def _heat_map(axes: Axes, curves: list[Curve]) -> None:
     axes.set_ylim(len(curves) - 0.5, -0.5)
     for y, line in enumerate(values):
         for x, value in enumerate(line):
-            axes.text(x, y, f"{100 * value:.0f}", ha="center", va="center", fontsize=7)
+            axes.text(x, y, f"{100 * value:.0f}", ha="center", va="center", fontsize=8)
 
 
-def _main_scores(
-    figures: pl.DataFrame, facts: Row, titles: Titles
-) -> Iterator[tuple[str, str, pl.DataFrame]]:
-    wanted = pl.col("metric").is_in(list(_AXES)) & pl.col("row").is_in(list(titles))
-    scores = figures.filter(wanted, kind="score", split="test")
-    for (name,), own in scores.group_by("corpus", maintain_order=True):
-        yield name, (facts["protocols"] | facts["corpora"])[name]["label"], own
-
-
-def _name_rows(axes: Axes, names: list[str], measure: str) -> None:
-    axes.set_yticks(range(len(names)), [wrapped(name, 60) for name in names])
-    axes.set(xlabel=measure, ylim=(-0.6, len(names) - 0.4))
-    axes.grid(color="#e6e6e6")
+def _rankings(figures: pl.DataFrame) -> Iterator[_Ranking]:
+    main = figures.filter(pl.col("metric").is_in(list(_AXES)), kind="score", split="test")
+    for corpus, scores in cells.grouped(main, "corpus").items():
+        [chance] = [score for score in scores if score.row == RANDOM]
+        measured = [score for score in scores if score.row != RANDOM]
+        if measured:
+            ranked = sorted(measured, key=lambda score: score.value)
+            yield _Ranking(corpus, _AXES[chance.metric], chance.value, ranked)

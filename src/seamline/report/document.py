@@ -7,25 +7,27 @@ import polars as pl
 from jinja2 import Environment, StrictUndefined
 
 from seamline.evaluation import cells
-from seamline.evaluation.exports import as_html
+from seamline.evaluation.facts import Facts
 from seamline.evaluation.manifest import Manifest
+from seamline.evaluation.plain_text import plain
+from seamline.evaluation.tables import lay_out
 from seamline.report import canvas, charts, drawings
+from seamline.report.html_tables import as_html
 from seamline.report.outcomes import FEWEST, read_outcomes
 from seamline.runtime.paths import resource
 from seamline.runtime.versioned import Row
 
 
-def render_page(
-    manifest: Manifest, figures: pl.DataFrame, facts: Row, tables: str, speeds: Row
-) -> str:
-    titles = {name: cells.plain_title(row["label"], [row]) for name, row in facts["rows"].items()}
+def render_page(manifest: Manifest, figures: pl.DataFrame, facts: Facts, speeds: Row) -> str:
+    titles = {name: plain(cells.title_of(name, facts)) for name in facts.rows}
+    _, *tables = lay_out(figures, facts)  # the page has a title of its own
     outcomes = list(read_outcomes(manifest))
     with canvas.style():
         pictures = {
             "published": list(charts.against_published(figures, facts, titles)),
             "speed": list(charts.against_speed(figures, facts, titles, speeds)),
             "training": list(charts.training_curves(manifest, titles)),
-            "errors": [chart for each in outcomes for chart in charts.errors(each, titles)],
+            "errors": [chart for corpus in outcomes for chart in charts.errors(corpus, titles)],
             "graphs": list(drawings.graphs(manifest, titles)),
         }
     script = resource("page/mistakes.js").read_text(encoding="utf-8")
@@ -36,8 +38,8 @@ def render_page(
         is_sample=any(corpus.bundled for corpus in manifest.corpora.values()),
         pictures=pictures,
         fewest=FEWEST,
-        mistakes=[each.mistakes(titles) for each in outcomes],
-        tables=as_html(tables.partition("\n")[2]),  # the page has a title of its own
+        mistakes=[corpus.mistakes(titles) for corpus in outcomes],
+        tables=as_html(tables),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from seamline.corpora.records import Answer, read_answers
 from seamline.evaluation.manifest import Manifest, RowFiles
 from seamline.graphs.store import GraphSet, PuzzleGraph, load_graphs
-from seamline.report.canvas import FAINT, OURS, THEIRS, Picture, blank, picture, wrapped
+from seamline.report.canvas import DESKTOP, FAINT, OURS, THEIRS, Picture, as_svg, wrapped
 from seamline.text.question import slot_label
 
 _Point = tuple[float, float]
@@ -28,12 +28,13 @@ def graphs(manifest: Manifest, titles: Mapping[str, str]) -> Iterator[Picture]:
             continue
         answer = max(answers, key=lambda each: _legibility(graph_of[each.id]))
         graph = graph_of[answer.id]
-        figure = blank(0.3 + 0.55 * graph.num_nodes)
+        figure = DESKTOP.blank(0.3 + 0.55 * graph.num_nodes)
         axes = figure.subplots()
         axes.set(xlim=(0, 10), ylim=(graph.num_nodes - 0.5, -0.5))
         axes.set_axis_off()
         legend = draw(axes, graph, stored, answer)
-        yield picture(f"{titles[name]}, on puzzle {answer.id} of {files.label}. {legend}", figure)
+        caption = f"{titles[name]}, on puzzle {answer.id} of {files.label}. {legend}"
+        yield Picture(caption, as_svg(figure))
 
 
 def _shows(row: RowFiles, model: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import fmean
 
 from seamline.corpora.predictions import Prediction, read_predictions
@@ -33,7 +34,7 @@ class Outcomes:
             if answer.order is None:
                 cases.append((answer.value + 1, guess.slot != answer.slot))
             else:
-                pairs = enumerate(zip(answer.order, guess.value, strict=True), 1)
+                pairs = enumerate(zip_longest(answer.order, guess.order or []), 1)
                 cases += [(place, true != found) for place, (true, found) in pairs]
         return _shares(cases)
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from seamline.evaluation.collect import collect_figures
-from seamline.evaluation.facts import collect_facts
+from seamline.evaluation.collect_facts import collect_facts
 from seamline.evaluation.manifest import Manifest
 from seamline.evaluation.stage_summaries import METRICS
 from seamline.steps.command import run
@@ -11,7 +11,8 @@ from seamline.steps.command import run
 
 def main(manifest: Path, output: Path) -> None:
     listed = Manifest.model_validate_json(manifest.read_bytes())
-    METRICS.write_rows(output, map(vars, collect_figures(listed)), collect_facts(listed))
+    facts = collect_facts(listed).model_dump(mode="json")
+    METRICS.write_rows(output, map(vars, collect_figures(listed)), facts)
 
 
 if __name__ == "__main__":

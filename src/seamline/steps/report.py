@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from seamline.evaluation.facts import read_facts
 from seamline.evaluation.manifest import Manifest
 from seamline.evaluation.stage_summaries import METRICS, SPEEDS
 from seamline.report.document import render_page
@@ -15,8 +16,7 @@ def main(manifest: Path, metrics: Path, tables: Path, speeds: Path, output: Path
     page = render_page(
         Manifest.model_validate_json(manifest.read_bytes()),
         pl.DataFrame(METRICS.read_table(metrics)),
-        METRICS.read_about(metrics),
-        tables.read_text(encoding="utf-8"),
+        read_facts(metrics),
         SPEEDS.read_json(speeds),
     )
     write_text(output, page)

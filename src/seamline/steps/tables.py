@@ -4,19 +4,23 @@ from pathlib import Path
 
 import polars as pl
 
-from seamline.evaluation.exports import as_csv, as_latex, as_tabulars
+from seamline.evaluation.facts import read_facts
+from seamline.evaluation.figure_csv import as_csv
+from seamline.evaluation.latex import as_latex, as_tabulars
+from seamline.evaluation.markdown import as_markdown
 from seamline.evaluation.stage_summaries import METRICS
-from seamline.evaluation.tables import render
+from seamline.evaluation.tables import lay_out
 from seamline.runtime.atomic import write_text
 from seamline.steps.command import run
 
 
 def main(metrics: Path, markdown: Path, latex: Path, csv: Path, tabular: Path) -> None:
-    figures, facts = pl.DataFrame(METRICS.read_table(metrics)), METRICS.read_about(metrics)
-    write_text(markdown, text := render(figures, facts))
-    write_text(latex, as_latex(text))
+    figures, facts = pl.DataFrame(METRICS.read_table(metrics)), read_facts(metrics)
+    blocks = list(lay_out(figures, facts))
+    write_text(markdown, as_markdown(blocks))
+    write_text(latex, as_latex(blocks))
     write_text(csv, as_csv(figures, facts))
-    for name, table in as_tabulars(text).items():
+    for name, table in as_tabulars(blocks).items():
         write_text(tabular / f"{name}.tex", table)
 
 

@@ -1,0 +1,72 @@
+"""The summary is made of the published runs' figures, and those agree with their pages."""
+
+import re
+import shutil
+
+import polars as pl
+import pytest
+from results_summary import FINE_TUNED, METRIC, read_figures, summary
+
+from seamline.evaluation import cells
+from seamline.evaluation.markdown import as_markdown
+from seamline.runtime.paths import ROOT
+
+RESULTS = ROOT / "docs/results"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(RESULTS, tmp_path / "results")
+
+
+def change(run, label, value, margin):
+    is_changed = pl.col("label").str.starts_with(label)
+    changes = {"value": value, "low": value - margin, "high": value + margin}
+    columns = [
+        pl.when(is_changed).then(new).otherwise(name).alias(name) for name, new in changes.items()
+    ]
+    pl.read_csv(run).with_columns(columns).write_csv(run)
+
+
+def summary_of(folder):
+    return re.sub(" +", " ", as_markdown(summary(folder)))
+
+
+def test_the_summary_is_current():
+    assert as_markdown(summary(RESULTS)) in (ROOT / "docs/results.md").read_text()
+
+
+@pytest.mark.parametrize("page", sorted(RESULTS.glob("*.md")), ids=lambda page: page.stem)
+def test_a_runs_figures_are_those_of_its_page(page):
+    lines, run = page.read_text().splitlines(), page.with_suffix(".csv")
+    written = [
+        (label, str(write(figure)))
+        for kind, write in (("score", cells.estimate), ("difference", cells.difference))
+        for corpus in METRIC
+        for label, figure in read_figures(run, kind, corpus).items()
+        if label != "(random)"
+    ]
+    assert written
+    for label, cell in written:
+        assert any(line.startswith(f"| {label}") and f"| {cell} " in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("run", "label", "line"),
+    [
+        ("full", "SE-Graph", r"SE-Graph \|[^|]*\| 0.120 \[0.100, 0.140\] \| 0.713"),
+        ("fair_insertion", "InsertGNN with BERT", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 46.3"),
+        ("fair_insertion", "InsertGNN, tuned", r"InsertGNN \|[^|]*\| 12.0 \[10.0, 14.0\] \| 46.3"),
+        ("fair_ordering", "Pronouns", r"Pronouns: .* \| \+0.120 \[\+0.100, \+0.140\]"),
+        ("fair_ladder", "Encoder", r"Encoder: .* \| \+0.120 \[\+0.100, \+0.140\]"),
+    ],
+)
+def test_the_summary_follows_the_runs_figures(folder, run, label, line):
+    change(folder / f"{run}.csv", label, 0.12, 0.02)
+    assert re.search(line, summary_of(folder))
+
+
+def test_the_gain_of_fine_tuning_is_bounded_by_both_intervals(folder):
+    change(folder / "fair_ordering.csv", "Pruned Graph", 0.6, 0.01)
+    change(folder / "fair_ordering.csv", FINE_TUNED, 0.7, 0.02)
+    assert "| 0.600 | 0.700 | +0.100, within [+0.070, +0.130] |" in summary_of(folder)
