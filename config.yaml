@@ -77,6 +77,7 @@ experiments: {}
 
 # Other systems' answers, as rows that are scored and can vote: name: {label, files: {corpus: path}}.
 # With `indices: source`, an `order` counts the sentences in their true order, and not in our shuffle.
+# With `invalid: wrong`, an invalid or missing answer counts as wrong, and the tables show their share.
 outside: {}
 
 # Votes over rows that share their seeds: `by: answers` (a majority, pair by pair for orders) or

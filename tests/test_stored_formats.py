@@ -31,6 +31,10 @@ VERSION_1 = DATA / "stored" / "1"
 MADE_UP = Checkpoint("made-up", "0", is_folder=False)
 
 
+def not_at_hand(*arguments):
+    raise SeamlineError("the model is not at hand")
+
+
 @pytest.mark.parametrize("name", ["pruned_graph", "se_graph", "attordernet", "insertgnn"])
 def test_a_stored_run_repeats_its_stored_predictions_from_its_graphs_and_cache(name, tmp_path):
     folder, cache = VERSION_1 / name, shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
@@ -66,12 +70,12 @@ def test_stored_vectors_need_no_encoder(tmp_path):
 
 
 def test_a_stored_run_that_fuses_two_models_answers_from_its_caches(tmp_path, monkeypatch):
-    """Its language model does not exist, and its orderer is not asked."""
+    """Its language model does not exist, and its orderer cannot be asked."""
     cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
     run, graphs = load_run(VERSION_1 / "fused", CPU), load_graphs(VERSION_1 / "fused/graphs.pt")
     [stored] = read_predictions(VERSION_1 / "fused/predictions.parquet").values()
     [computed] = run.model.orderer.slots([(["One.", "Three.", "Two."], range(3))])
-    monkeypatch.setattr(type(run.model.orderer), "slots", None)
+    monkeypatch.setattr(type(run.model.orderer), "slots", not_at_hand)
     [guess] = predict(run.model, run.examples(graphs, cache, CPU), [0])
     assert guess.probabilities == pytest.approx(stored.probabilities)
     [scores] = ORDER_SCORES.read_table(next(cache.glob("order_scores/*/*")))["scores"].to_pylist()
@@ -87,12 +91,13 @@ def test_a_stored_run_with_a_judge_answers_from_its_cache_and_has_its_record(tmp
         examples = run.examples(build_insertion_graphs(puzzles, "slots"), cache, CPU)
         [guess] = predict(run.model, examples, [0])
         assert guess.probabilities == pytest.approx(stored.probabilities, abs=1e-4)
-        monkeypatch.setattr(type(run.model.judge), "slots", None)
+        monkeypatch.setattr(type(run.model.judge), "slots", not_at_hand)
     assert answer.genre == "made-up"
     assert (["Two.", "One."] in learnt_by(folder), ["Ten."] in learnt_by(folder)) == (True, False)
 
 
-def test_stored_parses_chains_and_replies_need_no_model(tmp_path):
+def test_stored_parses_chains_and_replies_need_no_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(Checkpoint, "load_transformer", not_at_hand)
     cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
     story = CachedParser("spacy", "made-up", tmp_path, cache).parse(["Anna ran.", "She fell."])
     coreference = CachedCoreference("made-up", tmp_path, cache, "cpu")

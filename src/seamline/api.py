@@ -1,6 +1,6 @@
 """The Python interface. Importing it loads no model and no heavy library."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -199,11 +199,14 @@ def score(
     *predictions: str | PathLike[str] | Iterable[Any],
     reference: str | None = None,
     split: str = "test",
+    read_as: str | Mapping[str, str] | None = None,
+    invalid: Literal["refuse", "wrong"] = "refuse",
 ) -> list[Figure]:
     """Score systems' `predictions` against `gold`, matched by id. Each is a file, or its records.
 
     With several systems, each is also compared with `reference`, by default the first. `split` is
-    for a `gold` that the workflow prepared.
+    for a `gold` that the workflow prepared. `read_as` and `invalid` are the command's --read-as and
+    --invalid; `read_as` is one reading for all systems, or one for each that it names.
     """
     from seamline.evaluation.systems import score_systems
 
@@ -214,7 +217,7 @@ def score(
             isinstance(own, list) and own and all(isinstance(e, str | PathLike) for e in own)
         )
         systems += own if are_files else [own]  # type: ignore[arg-type]
-    return score_systems(gold, systems, reference, split)
+    return score_systems(gold, systems, reference, split, read_as=read_as, invalid=invalid)
 
 
 def _order(

@@ -136,7 +136,8 @@ def test_null_clears_a_mapping_or_removes_a_row_and_one_value_is_a_list():
     changes = {"votes": {"vote": None}, "corpora": {"rocstories": {"limit": None}}, "seeds": 3}
     config = load_config({"preset": "laptop"} | changes)
     assert (config.corpora["rocstories"].limit, config.seeds) == ({}, [3])
-    assert departures(config) == ["corpora.rocstories.limit", "seeds", "votes.vote"]
+    assert departures(config)[-2:] == ["seeds = [3]", "votes.vote removed"]
+    assert "corpora.rocstories.limit.train = null" in departures(config)
 
 
 def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):

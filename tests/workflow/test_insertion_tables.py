@@ -64,7 +64,7 @@ def test_every_cell_has_its_count_its_interval_and_its_test(finished):
     assert "Halves, 6 test questions" in tables
     assert re.search(r"InsertGNN, tuned.* \d of 3 ", tables.partition("### Validation")[2])
     assert "Folds, 12 test questions" in tables
-    assert "`chat_endpoint_1`" in tables.partition("did not run")[2]
+    assert re.search(r"leaves out \d+ rows", tables.partition("did not run")[2])
     paired = pl.read_parquet(finished[0] / "results/metrics.parquet").filter(
         kind="paired", metric="p"
     )

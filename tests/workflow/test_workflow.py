@@ -109,7 +109,7 @@ def test_stanza_parses_in_any_preset(tmp_path, stanza_dir):
     snakemake(tmp_path, TABLES, "--config", *settings, f"model_dir={stanza_dir}")
     tables = (tmp_path / TABLES).read_text()
     assert "parser: Stanza" in tables
-    assert re.search(r"The `rows` setting leaves out .*`insertgnn`", tables)
+    assert re.search(r"The `rows` setting leaves out \d+ rows", tables)
 
 
 def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path):

@@ -53,11 +53,13 @@ rule import_outside:
     params:
         contents=lambda w: contents([COMBINING.outside_file(w)]),
         indices=lambda w: SETTINGS.outside[w.row].indices,
+        invalid=lambda w: SETTINGS.outside[w.row].invalid,
         code=step_code("import_outside"),
     shell:
         "{workflow.seamline.step}.import_outside --log {log:q} --puzzles {input.puzzles:q}"
         " --output {output:q}"
         " --answers {input.answers:q} --file {input.file:q} --indices {params.indices}"
+        " --invalid {params.invalid}"
 
 
 rule vote:

@@ -30,7 +30,6 @@ rule report:
         GRAPH_FILES,
         manifest=rules.manifest.output,
         metrics=rules.evaluate.output,
-        tables=rules.tables.output.markdown,
         speeds=rules.time_rows.output,
     output:
         OUT + "/report.html",
@@ -46,7 +45,7 @@ rule report:
     shell:
         "{workflow.seamline.step}.report --log {log:q} --manifest {input.manifest:q}"
         " --metrics {input.metrics:q}"
-        " --tables {input.tables:q} --speeds {input.speeds:q} --output {output:q}"
+        " --speeds {input.speeds:q} --output {output:q}"
 
 
 rule publish_report:

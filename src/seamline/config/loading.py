@@ -1,5 +1,6 @@
 """Layering config files, and turning their faults into messages."""
 
+import json
 import logging
 from collections.abc import Mapping
 from functools import cache
@@ -49,17 +50,32 @@ def load_config(
 
 
 def departures(config: Config) -> list[str]:
-    """The settings that bear on the figures and are not as the preset has them."""
-    ours, presets = (
-        flatten(c.model_dump()) for c in (config, load_config({"preset": config.preset}))
-    )
-    changed = {key for key in ours.keys() | presets.keys() if ours.get(key) != presets.get(key)}
-    # Three levels say enough, and a new row or corpus is named once.
-    known = {key[:2] for key in ours} & {key[:2] for key in presets}
-    names = {
-        key[:3] if key[:2] in known else key[:2] for key in changed if key[0] not in _INCIDENTAL
-    }
-    return sorted(map(".".join, names))
+    """Return the settings that bear on the figures and are not the preset's, with their values."""
+    ours = flatten(config.model_dump(mode="json"))
+    presets = flatten(load_config({"preset": config.preset}).model_dump(mode="json"))
+    our_sections = {key[:2] for key in ours}
+    preset_sections = {key[:2] for key in presets}
+    changes = set()
+    for key in ours.keys() | presets.keys():
+        if key[0] in _INCIDENTAL or ours.get(key) == presets.get(key):
+            continue
+        # A new row or corpus is named once, since the tables describe it further down.
+        if len(key) > 2 and key[:2] not in preset_sections:
+            changes.add(f"{'.'.join(key[:2])} added")
+        elif len(key) > 2 and key[:2] not in our_sections:
+            changes.add(f"{'.'.join(key[:2])} removed")
+        else:
+            changes.add(f"{'.'.join(key)} = {_written(ours.get(key))}")
+    return sorted(changes)
+
+
+def _written(value: Any) -> str:
+    """Return a value as a config has it, but a path without this machine's folders."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    return Path(value).name if Path(value).expanduser().is_absolute() else value
 
 
 @cache

@@ -179,6 +179,7 @@ class DecodingRow(TableRow):
 class OutsideRow(TableRow):
     files: Annotated[dict[str, str], Field(min_length=1)]
     indices: Literal["shuffled", "source"] = "shuffled"
+    invalid: Literal["refuse", "wrong"] = "refuse"
 
 
 class VoteRow(TableRow):

@@ -12,7 +12,7 @@ from seamline.runtime.atomic import write_text
 from seamline.steps.command import run
 
 
-def main(manifest: Path, metrics: Path, tables: Path, speeds: Path, output: Path) -> None:
+def main(manifest: Path, metrics: Path, speeds: Path, output: Path) -> None:
     page = render_page(
         Manifest.model_validate_json(manifest.read_bytes()),
         pl.DataFrame(METRICS.read_table(metrics)),

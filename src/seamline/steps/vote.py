@@ -24,6 +24,11 @@ def main(puzzles: Path, members: list[Path], weights: list[float], by: str, outp
 def _combine(
     puzzle: Puzzle, ballots: list[Prediction], weights: list[float], by: str
 ) -> Prediction:
+    if puzzle.missing is None and by == "answers":  # a member without an order abstains
+        weights = [weight for weight, ballot in zip(weights, ballots, strict=True) if ballot.order]
+        ballots = [ballot for ballot in ballots if ballot.order]
+        if not ballots:
+            return Prediction(puzzle.id, has_cycle=False)
     if by == "answers":
         answers, sureness = [b.value for b in ballots], [b.confidence or 0.0 for b in ballots]
         if puzzle.missing is not None:
