@@ -20,6 +20,7 @@ ENTRY = "Lee, A. (2020). Tides. Hull: Quay Press."
             f'<Tabs>\n    <Tab a={{x > 1}}\n b="c">\n        {TEXT}\n    </Tab>\n</Tabs>',
             ["MARKUP"] * 4,
         ),
+        (f'[Tides]({{{{ "/a" | url }}}}) [rise][b] {TEXT[11:]}\n\n[b]: {{% link b %}}', ["MARKUP"]),
         (f"<Note>{TEXT}</Note>", []),
         (
             f"<details>\n<summary>Go. Stop.</summary>\n{TEXT}\n</details>",
@@ -79,7 +80,7 @@ def test_code_and_equations_are_words_of_their_sentences(source, sentences):
     assert read == sentences
 
 
-def test_half_a_sentence_beside_a_list_is_no_sentence_to_move_or_check():
+def test_half_a_sentence_beside_a_list_is_no_sentence_to_move():
     document = MarkdownDocument(f"{TEXT} You need\n\n- a boat\n\nand a chart. {TEXT}")
     whole = [list(map(document.words, document.whole_sentences(b))) for b in document.prose]
     assert whole == [S, S]

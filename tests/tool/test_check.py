@@ -74,8 +74,8 @@ def test_json_and_python_say_where_a_finding_is_in_each_format(command, tmp_path
 
 
 def test_a_stray_is_given_its_place_in_another_paragraph(command):
-    first = [*GLACIER[:2], PAPER[2], *GLACIER[2:]]
-    text = "\n\n".join(map(" ".join, [first, DOG, [*PAPER[:2], *PAPER[3:]]]))
+    first = [*DOG[:2], PAPER[2], *DOG[2:]]
+    text = "\n\n".join(map(" ".join, [first, GLACIER, [*PAPER[:2], *PAPER[3:]]]))
     [finding] = records_of(command("check", text, "--json"))[0]["findings"]
     assert (finding["sentence"], finding["belongs"]) == (2, {"id": 2, "to": 2})
     assert f'in another paragraph, after "{PAPER[1][:20]}' in command("check", text)[1]
@@ -83,6 +83,14 @@ def test_a_stray_is_given_its_place_in_another_paragraph(command):
     assert in_one_record == seamline.Place(0, len(GLACIER) + len(DOG) + 2)
     homeless = text.replace(PAPER[2], STRAY)
     assert seamline.check(homeless).findings[0].belongs is None
+
+
+def test_half_a_sentence_before_a_list_is_read_but_never_named(command):
+    content = f"{' '.join(DOG)} To install it on a server you need\n\n- a disk\n"
+    [record] = records_of(command("check", content, "--json", "--threshold", 0, name="a.md"))
+    [finding] = record["findings"]
+    assert len(record["sentences"]) == 6
+    assert 5 not in (finding["sentence"], finding["to"])
 
 
 def test_it_ends_with_what_it_read_and_left_and_so_does_the_report(command, tmp_path):

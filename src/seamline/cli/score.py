@@ -57,7 +57,7 @@ def score(
         typer.Option(help="What becomes of an answer that is invalid or missing."),
     ] = "refuse",
     marks: Marks = "auto",
-    keys_from: KeysFrom = 0,
+    keys_from: KeysFrom = None,
     format: Format = "auto",
     layout: Layout = "auto",
     encoding: Encoding = None,
@@ -80,23 +80,24 @@ def score(
     from seamline.evaluation import score_sheet
     from seamline.evaluation.systems import score_systems
     from seamline.inputs.source import readable_twice
-    from seamline.runtime.atomic import write_over
+    from seamline.runtime.paths import visible_files
     from seamline.tool.display import printable
+    from seamline.tool.output import Output
 
     files = [gold, *predictions]
     if files.count("-") > 1:
         raise SeamlineError("only one file can be standard input")
-    if output:
-        score_sheet.check_name(output)
-        if output.resolve() in (Path(file).resolve() for file in files):
-            raise SeamlineError(f"{output} is one of the files to read; name another")
+    target = Output(output, score_sheet.SUFFIXES) if output else None
+    if target:
+        folders = [Path(file) for file in files if Path(file).is_dir()]
+        target.spare([*files, *(path for folder in folders for path in visible_files(folder))])
     reading = settings_of(context.params)
     readings = _readings(read_as or [])
     with ExitStack() as stack:
         truth, *systems = (stack.enter_context(readable_twice(file)) for file in files)
         figures = score_systems(truth, systems, reference, split, reading, readings, invalid)
-    if output:
-        write_over(output, score_sheet.content(output.suffix, figures))
+    if target:
+        target.write(score_sheet.content(target.suffix, figures))
     if as_json:
         sys.stdout.write(score_sheet.as_json_lines(figures))
     elif not output:

@@ -150,7 +150,8 @@ def _parts(group: list[Line]) -> list[tuple[Kind, list[Line]]]:
         if heads:
             parts += [(Kind.HEADING, [line]) for line in run]
         elif has_a_paragraph_a_line:
-            parts += [(Kind.PROSE, [line]) for line in run]
+            opens = [True, *(a.is_ended or b.opens_a_sentence for a, b in pairwise(run))]
+            parts += [(Kind.PROSE, part) for part in _cut_before(run, opens)]
         else:
             parts += [(Kind.PROSE, part) for part in _cut_before(run, _indented_openings(run))]
     return parts
@@ -196,18 +197,20 @@ def _has_a_paragraph_a_line(body: list[Line], has_headings: bool) -> bool:
 
     A few short lines with two sentences each are more likely one loosely typed paragraph.
     """
-    unended = [
-        line
-        for line, following in pairwise(body)
-        if not (line.is_ended or line.text.endswith(":")) or not following.opens_a_sentence
-    ]
     long = [line for line in body if len(line.text) > LONGEST_WRAPPED]
-    if long and 2 * len(unended) < len(body) + 1 and not set(unended) & set(long[:-1]):
-        return any(line.holds_several_sentences for line in long)
-    if unended:
+    if long:
+        ended = sum(line.is_ended or line.text.endswith(":") for line in long)
+        paragraphs = sum(line.holds_several_sentences for line in long)
+        if 3 * ended >= 2 * len(long) and 4 * paragraphs >= len(long):
+            return True
+    if not all(_is_a_clean_break(line, following) for line, following in pairwise(body)):
         return False
     paragraphs = sum(line.holds_several_sentences for line in body)
     return paragraphs >= (2 if has_headings else 3)
+
+
+def _is_a_clean_break(line: Line, following: Line) -> bool:
+    return (line.is_ended or line.text.endswith(":")) and following.opens_a_sentence
 
 
 def _indented_openings(run: list[Line]) -> list[bool]:

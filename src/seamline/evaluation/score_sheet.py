@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 import polars as pl
 import pyarrow as pa
 
-from seamline.errors import SeamlineError
 from seamline.evaluation import cells, plain_text, side_tables
 from seamline.evaluation.blocks import Block, Paragraph
 from seamline.evaluation.facts import Facts, RowFacts
@@ -22,11 +21,6 @@ from seamline.runtime.batching import batched
 
 SUFFIXES = (".tex", ".md", ".txt", ".csv", ".json", ".jsonl", ".parquet")
 _IN_ONE_TABLE = 3  # metrics, so that a table fits a terminal and a page
-
-
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise SeamlineError(f"the name of {path} must end in one of {', '.join(SUFFIXES)}")
 
 
 def as_plain_text(figures: Sequence[Figure]) -> str:
@@ -50,7 +44,7 @@ def content(suffix: str, figures: Sequence[Figure]) -> bytes:
             text = as_csv(_frame(figures), _facts(figures))
         case ".json":
             text = json.dumps(list(map(asdict, figures)), indent=1) + "\n"
-        case ".jsonl":
+        case ".jsonl" | ".ndjson":
             text = as_json_lines(figures)
         case _:
             return _as_parquet(figures)

@@ -6,7 +6,7 @@ default threshold are fitted on validation prose, by scripts/measure_check.py.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -42,8 +42,13 @@ def fitted() -> tuple[np.ndarray, float]:
     return np.array(stored["weights"]), stored["threshold"]
 
 
-def faults(model: Inserter, sentences: Sequence[str], threshold: float) -> list[Fault]:
-    """One for each window at most. Of two that concern the same stretch, the likelier stays."""
+def faults(
+    model: Inserter, sentences: Sequence[str], threshold: float, fixed: Collection[int] = ()
+) -> list[Fault]:
+    """One for each window at most. Of two that concern the same stretch, the likelier stays.
+
+    The sentences at the `fixed` indices are read, but are never named and never change places.
+    """
     if len(sentences) < FEWEST_SENTENCES:
         return []
     assert model.judge
@@ -53,6 +58,7 @@ def faults(model: Inserter, sentences: Sequence[str], threshold: float) -> list[
         # A window's own ends are no paragraph's, so what stands there always looks odd.
         cut = {0} if run[0] else set()
         cut |= {len(run) - 1} if run[-1] < len(sentences) - 1 else set()
+        cut |= {place for place, index in enumerate(run) if index in fixed}
         suspected = suspicions(model, [sentences[index] for index in run], cut)
         if (fault := likeliest(suspected, fitted()[0])) and fault.probability > threshold:
             to = None if fault.to is None else run[fault.to]

@@ -142,9 +142,13 @@ def within_limits(passage: Passage) -> Passage:
 
 
 def whole_sentences(document: Document, block: Block) -> list[Sentence]:
+    return sentences_at(block, document.whole_sentences(block))
+
+
+def sentences_at(block: Block, spans: list[Span]) -> list[Sentence]:
     return [
         Sentence(span, unwrapped(block.shown(span)).strip(), plain_text(block.read(span)))
-        for span in document.whole_sentences(block)
+        for span in spans
     ]
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from seamline.documents.blocks import Block
 from seamline.errors import SeamlineError
 from seamline.inference import checker
-from seamline.inputs.passages import Passage, whole_sentences
+from seamline.inputs.passages import Passage, sentences_at
 from seamline.tool import models
 from seamline.tool.coverage import why_left
 from seamline.tool.homes import Homes
@@ -34,8 +34,11 @@ def _findings(
     passage: Passage, block: Block, homes: Homes, model: models.Model, device: str, least: float
 ) -> Iterator[Finding]:
     scorers = models.load_scorers(model, device)
-    sentences = whole_sentences(passage.document, block)
-    for fault in checker.faults(scorers, [sentence.words for sentence in sentences], least):
+    document = passage.document
+    sentences = sentences_at(block, document.sentences(block))
+    whole = set(document.whole_sentences(block))
+    halves = [index for index, sentence in enumerate(sentences) if sentence.span not in whole]
+    for fault in checker.faults(scorers, [sentence.words for sentence in sentences], least, halves):
         sentence = sentences[fault.sentence]
         index = passage.index_of(sentence.span)
         line, column = passage.place_of(sentence.span[0])

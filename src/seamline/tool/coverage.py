@@ -26,7 +26,7 @@ def why_left(document: Document, block: Block) -> str | None:
     kind = kind_of_paragraph(document, block) if block.kind is Kind.PROSE else block.kind
     if kind is not Kind.PROSE:
         return kind.value
-    return SHORT if len(document.whole_sentences(block)) < FEWEST_SENTENCES else None
+    return SHORT if len(document.sentences(block)) < FEWEST_SENTENCES else None
 
 
 def coverage_of(file: ReadFile) -> Coverage:

@@ -13,7 +13,7 @@ from seamline.documents.blocks import Kind
 # Attributes may hold strings and JSX expressions, and so any character.
 _ATTRIBUTES = r"""(?:[^<>"'{}]|"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"""
 TAG = rf"</?(?P<tag>[A-Za-z][\w.-]*+)(?=[\s/>]){_ATTRIBUTES}>|</?>"
-TEMPLATE = r"\{\{.{0,500}?\}\}\}?|\{%.{0,500}?%\}"
+TEMPLATE = r"\{\{.{0,500}?\}\}\}?|\{%.{0,2000}?%\}"
 COMMENT = r"<!--.{0,20000}?-->|\{/\*.{0,20000}?\*/\}|%%.{0,2000}?%%"
 ATTRIBUTE_LIST = r"""\{(?::|[ ]?[#.][\w-]|[\w-]+=)(?:[^{}"]|"[^"]*+"){0,500}+\}"""
 
@@ -51,8 +51,18 @@ _ENCLOSURES = [
         *((rf"<(?:{tags})[\s>]", rf"</(?:{tags})>", kind) for kind, tags in _ELEMENTS.items()),
     ]
 ]
+_ADDRESS = re.compile(rf"\](?:\(|:[ ]?)(?:[^\s()\[\]{{]|{TEMPLATE})++")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LOOKED_AT = 5000  # characters, for the end of a tag
+
+
+def with_plain_addresses(text: str) -> str:
+    """Return it with letters in place of each template in a link, which CommonMark would refuse."""
+
+    def masked(address: re.Match[str]) -> str:
+        return re.sub(TEMPLATE, lambda template: "x" * len(template[0]), address[0])
+
+    return _ADDRESS.sub(masked, text) if "{" in text else text
 
 
 def dialects_plugin(parser: MarkdownIt) -> None:

@@ -15,7 +15,13 @@ from markdown_it.token import Token
 
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role
 from seamline.documents.displays import settle_displays
-from seamline.documents.markdown.dialects import ATTRIBUTE_LIST, COMMENT, TAG, TEMPLATE
+from seamline.documents.markdown.dialects import (
+    ATTRIBUTE_LIST,
+    COMMENT,
+    TAG,
+    TEMPLATE,
+    with_plain_addresses,
+)
 from seamline.text.splitting import Span
 
 Rule = Callable[[StateInline, bool], bool]
@@ -118,7 +124,7 @@ def inline_block(text: str, span: Span, definitions: dict[str, Any], offset: int
     tokens: list[Token] = []
     taken: list[_Taken] = []
     found = {"references": definitions.get("references", {}), "tokens": tokens, "taken": taken}
-    _PARSER.inline.parse(paragraph, _PARSER, found, tokens)
+    _PARSER.inline.parse(with_plain_addresses(paragraph), _PARSER, found, tokens)
 
     marks = [mark for item in sorted(taken, key=lambda item: item.span) for mark in _marks(item)]
     paired, ties = _paired(marks)
@@ -191,6 +197,8 @@ def _dialect_mark(match: re.Match[str]) -> Mark:
         return Mark(Piece(start, end, Role.NOTE))
     if name in ("span_open", "span_close"):
         return Mark(Piece(start, end, Role.OPEN if name == "span_open" else Role.CLOSE), "span")
+    if name == "line_break":
+        return Mark(Piece(start, end, Role.LAYOUT))
     if name == "highlight":
         return _highlight_mark(match)
     return Mark(anchor)

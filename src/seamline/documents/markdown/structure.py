@@ -12,7 +12,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from seamline.documents.blocks import Block, Kind, Piece, Role
 from seamline.documents.displays import extend, join_through_displays
-from seamline.documents.markdown.dialects import dialects_plugin
+from seamline.documents.markdown.dialects import dialects_plugin, with_plain_addresses
 from seamline.documents.markdown.inline import inline_block
 from seamline.text.splitting import Span, stripped
 
@@ -62,7 +62,7 @@ def markdown_blocks(source: str) -> list[Block]:
 
 def _parse(source: str, text: str) -> Iterator[Block]:
     definitions: dict[str, Any] = {}
-    tokens = _PARSER.parse(text, definitions)
+    tokens = _PARSER.parse(with_plain_addresses(text), definitions)
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     for token, is_quoted in _outermost(tokens, text, line_starts):
         assert token.map
