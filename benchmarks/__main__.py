@@ -15,7 +15,7 @@ from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
 from seamline.runtime.device import describe_device
 
-NAMES = ("commands", "embedding", "pooling", "decoding", "training")
+NAMES = ("commands", "batches", "documents", "embedding", "pooling", "decoding", "training")
 HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Check")
 
 
@@ -25,6 +25,7 @@ def main() -> int:
     parser.add_argument("--data-dir", type=Path, help="the corpora; by default the bundled sample")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--stories", type=int, default=50_000, help="the larger size of `scale`")
+    parser.add_argument("--against", metavar="COMMIT", help="time `commands` against this commit")
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
     texts = Texts(arguments.data_dir)
@@ -32,11 +33,10 @@ def main() -> int:
     text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"
     print(f"{describe_device(torch.device('cpu'))}; on {text}.")
     try:
-        ratios = [
-            ratio
-            for name in tqdm([name for name in names if name in NAMES], leave=False, disable=None)
-            for ratio in import_module(f"benchmarks.{name}").ratios(texts)
-        ]
+        ratios: list[Ratio] = []
+        for name in tqdm([name for name in names if name in NAMES], leave=False, disable=None):
+            options = [arguments.against] if name == "commands" else []
+            ratios += import_module(f"benchmarks.{name}").ratios(texts, *options)
         if ratios:
             print(f"\n{ratio_table(ratios)}", flush=True)
         if "scale" in names:
@@ -53,7 +53,7 @@ def ratio_table(ratios: list[Ratio]) -> str:
             each.baseline,
             *(f"{seconds:.3g}" for seconds in each.seconds),
             f"{each.value:.3g}×",
-            f"{each.target:g}×" + ", **missed**" * (each.value < each.target)
+            f"{each.target:.3g}×" + ", **missed**" * (each.value < each.target)
             if each.target
             else "",
             "**differs:** " * (not each.agreement.holds) + each.agreement.evidence,

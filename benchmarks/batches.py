@@ -1,0 +1,51 @@
+"""Many stories in one command, and many slots in one question."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import Agreement, Ratio, race
+from benchmarks.processes import memory_agreement, records_file, run, seamline
+from benchmarks.texts import Texts, puzzles_of
+
+STORIES = 1000
+
+
+def ratios(texts: Texts) -> Iterator[Ratio]:
+    with TemporaryDirectory() as folder:
+        yield _many_stories(Path(folder), texts.stories(STORIES))
+        abstracts = texts.abstracts(20)
+        yield _many_slots(Path(folder), [sentence for part in abstracts for sentence in part])
+
+
+def _many_stories(folder: Path, stories: list[list[str]]) -> Ratio:
+    records = [{"sentences": puzzle.parts} for puzzle in puzzles_of(stories, "ordering")[0]]
+    one = records_file(folder / "one.jsonl", records[:1])
+    many = records_file(folder / "many.jsonl", records)
+    run("benchmarks.pairs", one)
+    seamline("order", one, "--model", "fast")
+    ours = partial(seamline, "order", many, "--model", "fast")
+    timed = race(partial(run, "benchmarks.pairs", many), ours, rounds=1)
+    work, baseline = f"{len(stories):,} stories with `fast`", "BERT-base over the ten pairs"
+    return timed.ratio(work, baseline, None, memory_agreement(timed.theirs, timed.ours))
+
+
+def _many_slots(folder: Path, sentences: list[str]) -> Ratio:
+    """The same hundred slots in both, as one text or as ten."""
+
+    def asked(start: int, slots: int) -> dict[str, object]:
+        missing, *rest = sentences[start : start + slots]
+        return {"sentences": rest, "sentence": missing}
+
+    short = records_file(folder / "short.jsonl", [asked(start, 10) for start in range(0, 100, 10)])
+    long = records_file(folder / "long.jsonl", [asked(0, 100)])
+    seamline("insert", records_file(folder / "warming.jsonl", [asked(0, 3)]))
+    timed = race(partial(seamline, "insert", short), partial(seamline, "insert", long), 1)
+    slots = [
+        sum(len(json.loads(line)["probabilities"]) for line in r.lines)
+        for r in (timed.theirs, timed.ours)
+    ]
+    agreement = Agreement(slots == [100, 100], f"{slots[1]} slots, {timed.ours.megabytes:,.0f} MB")
+    return timed.ratio("One insertion with 100 slots", "ten with 10", 0.67, agreement)
