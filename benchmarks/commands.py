@@ -30,9 +30,9 @@ def ratios(texts: Texts, commit: str | None = None) -> Iterator[Ratio]:
         question = records_file(folder / "question.jsonl", asked[:1])
         questions = records_file(folder / "questions.jsonl", asked)
 
-        for warming in (["order", story, "--model", "fast"], ["insert", question]):
-            seamline(*warming)
-            baseline(*warming)
+        for side in (seamline, baseline):  # which warms its caches
+            side("order", story, "--model", "fast")
+            side("insert", question)
         works: list[tuple[str, list[str | Path], int]] = [
             ("One story with `fast`", ["order", story, "--model", "fast"], 3),
             ("One story with `best`", ["order", story], 3),
