@@ -11,6 +11,7 @@ min_version("9.27")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/resources.smk"
 include: "workflow/rules/download.smk"
+include: "workflow/rules/prose.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/text.smk"
 include: "workflow/rules/features.smk"

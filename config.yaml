@@ -4,6 +4,7 @@
 preset: sample  # sample, test, laptop, full or paper
 data_dir: null  # files in DATA_DIR/<corpus>/ are used instead of a download
 sources: null  # download addresses and checksums; null is resources/sources.yaml
+build_prose: false  # true builds the prose corpus where data_dir lacks it, as the full and paper presets do; see docs/prose.md
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
 model_dir: null  # spaCy's and Stanza's models, and the converted shipped ones; null is $SEAMLINE_MODEL_DIR, or else ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda

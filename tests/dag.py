@@ -1,10 +1,14 @@
 """Running the real DAG, through the real snakemake command."""
 
+import gzip
 import hashlib
 import os
 import re
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
@@ -77,3 +81,53 @@ def assert_same_predictions(ours, theirs, tolerance):
         assert [(p.id, p.value) for p in one] == [(p.id, p.value) for p in other]
         expected = [p.confidence for p in other]
         assert [p.confidence for p in one] == pytest.approx(expected, abs=tolerance)
+
+
+@contextmanager
+def git_server(root, refuses=lambda path: None):
+    """Serve the repositories under `root` on loopback, as a git host does, and yield the address.
+
+    `refuses(path)` may give a status to answer with instead.
+    """
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if status := refuses(self.path):
+                self.send_error(status)
+                return
+            path, _, query = self.path.partition("?")
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if self.headers.get("Content-Encoding") == "gzip":
+                sent = gzip.decompress(sent)
+            request = {
+                "PATH": os.environ["PATH"],
+                "GIT_PROJECT_ROOT": str(root),
+                "GIT_HTTP_EXPORT_ALL": "1",
+                "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+                "REQUEST_METHOD": self.command,
+                "PATH_INFO": path,
+                "QUERY_STRING": query,
+                "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            }
+            backend = ["git", "-c", "uploadpack.allowFilter=true", "http-backend"]
+            reply = subprocess.run(backend, input=sent, env=request, capture_output=True).stdout
+            head, _, body = reply.partition(b"\r\n\r\n")
+            headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+            self.send_response(int(headers.pop("Status", "200")[:3]))
+            for name, value in (headers | {"Content-Length": len(body)}).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def do_POST(self):
+            self.do_GET()
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -27,6 +27,15 @@ corpora:
     optional: true
     unseen: onestop
     scored: *paragraphs
+  prose_passages:  # of the same documents
+    label: Prose passages
+    task: insertion
+    source: prose
+    files: {all: documents.parquet}
+    passages: true  # the files hold the prose corpus's whole documents, to be cut into passages across paragraph breaks
+    optional: true
+    unseen: onestop
+    scored: *paragraphs
   sample_stories:
     label: Sample stories
     task: ordering
@@ -38,6 +47,7 @@ corpora:
     task: insertion
     format: abstracts_jsonl
     files: {all: paragraphs.jsonl}
+    any_language: false  # true accepts running text that is not English, and cuts it into sentences by English rules
     bundled: true
     questions: 6
   sample_questions:

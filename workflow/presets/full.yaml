@@ -3,3 +3,4 @@ rows: [vote, insertgnn, ensemble, likelihood, fused_fast, fused_best, fused_judg
 corpora:
   arxiv: {sample: null}
 shards: 4
+build_prose: true

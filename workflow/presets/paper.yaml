@@ -2,6 +2,7 @@
 # docs/models.md says where a row departs from them.
 # Set features.word_vectors to glove.6B.100d.txt to start words as the papers do.
 shards: 8
+build_prose: true
 features:
   parser: stanza
   encoder_reads: resolved

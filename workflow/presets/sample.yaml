@@ -3,7 +3,7 @@ rows: [vote, insertgnn, one_pass, ensemble, insert_best]
 stand_ins:
   {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories, prose: sample_stories,
    arxiv: sample_paragraphs, story_questions: sample_paragraphs, prose_questions: sample_paragraphs,
-   toefl: sample_questions}
+   prose_passages: sample_paragraphs, toefl: sample_questions}
 training: {batch_size: 16, patience: 5}
 protocols:
   toefl_share_5: null

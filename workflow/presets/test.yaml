@@ -3,7 +3,7 @@ rows: [vote, insertgnn]
 stand_ins:
   {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories, prose: sample_stories,
    arxiv: sample_paragraphs, story_questions: sample_paragraphs, prose_questions: sample_paragraphs,
-   toefl: sample_questions}
+   prose_passages: sample_paragraphs, toefl: sample_questions}
 corpora:
   sample_stories: {limit: {train: 24, validation: 6, test: 6}}
   sample_paragraphs: {limit: {train: 6, validation: 2, test: 2}, questions: 2}

@@ -92,11 +92,15 @@ class Corpus(Reading):
     scored: Scored = Scored()
     unseen: Names | None = None
     optional: bool = False
+    passages: bool = False
+    any_language: bool = False
 
     @model_validator(mode="after")
     def _questions_are_for_insertion(self) -> Self:
         if self.format == "toefl" and self.task != "insertion":
             raise ValueError("the toefl format holds questions, so its task must be insertion")
+        if self.passages and self.task != "insertion":
+            raise ValueError("`passages` are for questions, so the task must be insertion")
         if not self.path and not self.files:
             hint = "; `source` only names another corpus, whose `files` it shares"
             raise ValueError("needs a `path`" + hint * bool(self.source))
@@ -225,6 +229,7 @@ class Config(Section):
     preset: str
     data_dir: str | None
     sources: str | None
+    build_prose: bool
     cache_dir: str
     model_dir: str | None
     device: Device

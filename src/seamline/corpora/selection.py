@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from seamline.config.schema import Corpus
 from seamline.corpora.mathematics import mathematics_share
+from seamline.corpora.prose.passages import read_passages
 from seamline.corpora.punkt import splitter_for
 from seamline.corpora.puzzles import SLOTS
 from seamline.corpora.readers import Reject, read_documents_from, wording_key
@@ -80,12 +81,16 @@ class Selection:
     def _read(self, reject: Reject) -> Iterator[Document]:
         corpus = self.corpus
         for split, path in self.files:
-            for document in read_documents_from(
-                path, corpus, corpus.task, reject if corpus.skip else None
-            ):
+            for document in self._documents_in(path, reject):
                 own = split_of(document.group, corpus.split_seed) if split == "all" else split
                 is_unseen = document.genre in (corpus.unseen or [])
                 yield replace(document, split="test" if is_unseen else own)
+
+    def _documents_in(self, path: Path, reject: Reject) -> Iterator[Document]:
+        corpus = self.corpus
+        if corpus.passages:
+            return read_passages(path)
+        return read_documents_from(path, corpus, corpus.task, reject if corpus.skip else None)
 
     def _count_and_reject(self, record: Record, reason: str) -> None:
         self.dropped["bad record"] += 1

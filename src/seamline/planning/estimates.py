@@ -133,7 +133,8 @@ class Estimates:
     def _size_of(self, name: str) -> tuple[dict[str, float], float, float]:
         """Each split's puzzles, a puzzle's words, and the words of its files."""
         corpus = self.plan.config.corpora[name]
-        known = None if corpus.path else self.costs["corpora"].get(corpus.source or name)
+        entry = "prose_passages" if corpus.passages else corpus.source or name
+        known = None if corpus.path else self.costs["corpora"].get(entry)
         sizes = known or self._counted(name)
         documents = {split: float(sizes.get(split, 0)) for split in _SHARES}
         whole = sum(documents.values())

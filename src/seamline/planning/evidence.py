@@ -29,12 +29,15 @@ def manifest_of(places: Places) -> Manifest:
             },
             "references": plan.references,
             "incomplete": plan.incomplete,
-            "absent": {
-                c: f"put its files in the folder {f} of `data_dir`" for c, f in folders.items()
-            },
+            "absent": {corpus: _remedy(folder) for corpus, folder in folders.items()},
             "skipped": plan.skipped,
         }
     )
+
+
+def _remedy(folder: str) -> str:
+    remedy = f"put its files in the folder {folder} of `data_dir`"
+    return f"set `build_prose`, or {remedy}" if folder == "prose" else remedy
 
 
 def _corpus(places: Places, name: str) -> Row:

@@ -2,12 +2,13 @@
 
 import glob
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from seamline.config.loading import load_sources
 from seamline.config.schema import Config
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, where_to_put
+from seamline.planning import prose_jobs
 from seamline.runtime.hashing import content_sha256, value_hash
 from seamline.runtime.paths import ROOT
 from seamline.runtime.settings import ConfigError
@@ -38,6 +39,13 @@ def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str,
             files.append((split, f"{DOWNLOADS}/{name}/{pattern}"))
         elif name == "arxiv" and split == "all" and sources.arxiv:
             files.append((split, f"{DOWNLOADS}/arxiv/{HARVEST}"))
+        elif built := _built_prose(sources, name, pattern):
+            if not config.build_prose:
+                raise SeamlineError(
+                    f"{corpus.label} is built from a large download, which build_prose=true "
+                    "allows. " + where_to_put(config.data_dir or "data", name, pattern)
+                )
+            files += [(split, path) for path in built]
         else:
             raise SeamlineError(
                 f"{corpus.label} has no download address for {pattern}. "
@@ -63,11 +71,22 @@ def absent_corpora(config: Config) -> dict[str, str]:
 def contents(paths: Iterable[str]) -> str:
     """A hash of the user's files. Snakemake misses a change that comes with an older date."""
     marks = []
-    for path in (Path(each) for each in paths if not each.startswith(DOWNLOADS)):
+    for path in (Path(name) for name in paths if not is_made_by_a_rule(name)):
         status = path.stat()
         is_small = status.st_size < _CHECKSUM_UP_TO
         marks.append(content_sha256(path) if is_small else f"{status.st_size} {status.st_mtime_ns}")
     return value_hash(marks)[:12]
+
+
+def is_made_by_a_rule(path: str) -> bool:
+    return path.startswith((DOWNLOADS, f"{prose_jobs.PROSE}/"))
+
+
+def _built_prose(sources: Sources, corpus: str, pattern: str) -> list[str]:
+    """Return the files that a build would give this corpus, if it is the prose."""
+    if corpus != "prose" or not sources.prose:
+        return []
+    return [path for path in prose_jobs.built_files(sources.prose) if PurePath(path).match(pattern)]
 
 
 def _own_files(corpus: str, pattern: str) -> list[str]:

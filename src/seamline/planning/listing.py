@@ -12,7 +12,7 @@ from seamline.config.schema import Config
 from seamline.errors import SeamlineError
 from seamline.models.registry import options_of
 from seamline.planning.estimates import Estimates
-from seamline.planning.files import DOWNLOADS, corpus_files
+from seamline.planning.files import corpus_files, is_made_by_a_rule
 from seamline.planning.plan import Plan
 from seamline.planning.systems import Experiment
 
@@ -85,9 +85,10 @@ def _files(config: Config, name: str) -> Iterator[str]:
     except SeamlineError:
         folder = Path(config.data_dir or "DATA_DIR", corpus.source or name)
         places = (Path() if corpus.path else folder) / next(iter(corpus.by_split.values()))
-        yield f"the files {places} (missing)"
+        can_be_built = not corpus.path and (corpus.source or name) == "prose"
+        yield f"the files {places} (missing)" + (", or build_prose=true" if can_be_built else "")
         return
-    if any(path.startswith(DOWNLOADS) and not Path(path).exists() for path in files):
+    if any(is_made_by_a_rule(path) and not Path(path).exists() for path in files):
         yield f"a download of {corpus.source or name}"
     elif corpus.path:
         yield from (f"the file {path}" for path in corpus.by_split.values())

@@ -3,14 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
+from seamline.corpora.records import PARAGRAPH_BREAK
 from seamline.decoding.slots import best_slot
 from seamline.models.solver import Guess, Solver
 from seamline.text.question import Question
+from seamline.text.splitting import split_sentences
 
 
 class SlotScorer(Solver):
@@ -48,6 +51,37 @@ def texts_of(batch: Batch) -> list[list[str]]:
 def questions_of(batch: Batch) -> list[Question]:
     """Of the `slots` view."""
     return [Question(texts[::2], texts[1]) for texts in texts_of(batch)]
+
+
+class Passage(NamedTuple):
+    sentences: list[str]  # in reading order, and without the marks of breaks
+    opens_paragraph: list[bool]
+
+
+def passage_of(question: Question, slot: int) -> Passage:
+    """Return the text with the missing sentence in that slot, and where its paragraphs open.
+
+    Only the questions of a corpus of `passages` have breaks.
+    """
+    sentences = []
+    for number, segment in enumerate(question.segments):
+        sentences += _marked_sentences(segment)
+        if number == slot:
+            sentences.append(question.missing)
+    return Passage(
+        [sentence.removeprefix(PARAGRAPH_BREAK) for sentence in sentences],
+        [sentence.startswith(PARAGRAPH_BREAK) for sentence in sentences],
+    )
+
+
+def _marked_sentences(segment: str) -> list[str]:
+    """Split a segment and keep its breaks, which the splitter drops as white space."""
+    continued, *paragraphs = segment.split(PARAGRAPH_BREAK)
+    sentences = split_sentences(continued)
+    for paragraph in paragraphs:
+        for place, sentence in enumerate(split_sentences(paragraph)):
+            sentences.append(PARAGRAPH_BREAK + sentence if place == 0 else sentence)
+    return sentences
 
 
 def gaps_of(batch: Batch) -> list[list[int]]:

@@ -1,0 +1,1 @@
+"""Building the prose corpus from its pinned repositories. docs/prose.md describes it."""
