@@ -30,11 +30,16 @@ def wording_key(text: str) -> str:
 
 
 def read_documents_from(
-    path: Path, reading: Reading, task: str = "insertion", reject: Reject | None = None
+    path: Path,
+    reading: Reading,
+    task: str = "insertion",
+    reject: Reject | None = None,
+    on_running_text: Callable[[str], None] | None = None,
 ) -> Iterator[Document]:
     """A bad record goes to `reject` with its reason, or else stops the reading.
 
-    Ready-made questions come last, as they are grouped among themselves.
+    Ready-made questions come last, as they are grouped among themselves. `on_running_text` is
+    given each text whose sentences are the splitter's and not the file's.
     """
     questions = []
     for record in read_records(path, reading):
@@ -45,11 +50,22 @@ def read_documents_from(
                 raise record.error(str(error)) from None
             reject(record, str(error))
             continue
+        if on_running_text and _is_running_text(record, document):
+            on_running_text(document.body)
         if document.missing is None:
             yield document
         else:
             questions.append(document)
     yield from grouped(questions)
+
+
+def _is_running_text(record: Record, document: Document) -> bool:
+    if document.text is not None:
+        return True
+    if document.missing is not None or "sentences" in record.fields:
+        return False
+    lines = [line for line in str(record.fields["text"]).splitlines() if line.strip()]
+    return len(document.sentences) != len(lines)
 
 
 def _document(record: Record, reading: Reading, task: str) -> Document:

@@ -6,11 +6,13 @@ import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from seamline.config.schema import Corpus
+from seamline.corpora.language import LanguageCheck
 from seamline.corpora.mathematics import mathematics_share
 from seamline.corpora.prose.passages import read_passages
 from seamline.corpora.punkt import splitter_for
@@ -21,6 +23,7 @@ from seamline.corpora.splits import SPLITS, sampling_rank, split_of
 from seamline.errors import SeamlineError
 from seamline.records.record import Record
 from seamline.runtime.hashing import content_sha256
+from seamline.runtime.paths import visible_files
 from seamline.runtime.versioned import Row
 from seamline.text import limits
 
@@ -79,18 +82,40 @@ class Selection:
         }
 
     def _read(self, reject: Reject) -> Iterator[Document]:
-        corpus = self.corpus
         for split, path in self.files:
+            # In train/ and test/, two files of one name are different sources.
+            local_names = _names_in(path) if split != "all" else set()
             for document in self._documents_in(path, reject):
-                own = split_of(document.group, corpus.split_seed) if split == "all" else split
-                is_unseen = document.genre in (corpus.unseen or [])
-                yield replace(document, split="test" if is_unseen else own)
+                if document.group in local_names:
+                    document = replace(document, group=f"{path.name}/{document.group}")
+                yield replace(document, split=self._split_of(document, split))
 
     def _documents_in(self, path: Path, reject: Reject) -> Iterator[Document]:
         corpus = self.corpus
         if corpus.passages:
-            return read_passages(path)
-        return read_documents_from(path, corpus, corpus.task, reject if corpus.skip else None)
+            yield from read_passages(path)
+            return
+        language = LanguageCheck(path)
+        on_bad_record = reject if corpus.skip else None
+        on_running_text = None if corpus.any_language else language.add
+        yield from read_documents_from(path, corpus, corpus.task, on_bad_record, on_running_text)
+        language.refuse_other_languages()
+
+    def _split_of(self, document: Document, split_of_file: str) -> str:
+        if document.genre in (self.corpus.unseen or []):
+            return "test"
+        drawn = split_of(document.group, self.corpus.split_seed)
+        if split_of_file == "all":
+            return drawn
+        if split_of_file == "train" and drawn == "validation" and self._lacks_validation_file:
+            return drawn
+        return split_of_file
+
+    @cached_property
+    def _lacks_validation_file(self) -> bool:
+        """Say whether the corpus is a folder with only train and test files."""
+        splits_of_files = {split for split, _ in self.files}
+        return "validation" in self.corpus.splits and splits_of_files == {"train", "test"}
 
     def _count_and_reject(self, record: Record, reason: str) -> None:
         self.dropped["bad record"] += 1
@@ -147,6 +172,12 @@ class Selection:
         ]
         self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
         return kept
+
+
+def _names_in(path: Path) -> set[str]:
+    """Return the names that the documents of a folder's text files bear."""
+    files = visible_files(path) if path.is_dir() else []
+    return {file.relative_to(path).as_posix() for file in files}
 
 
 def _is_scorable(document: Document, corpus: Corpus) -> bool:

@@ -9,6 +9,7 @@ from seamline.config.schema import Config
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, where_to_put
 from seamline.planning import prose_jobs
+from seamline.planning.given_splits import given_splits
 from seamline.runtime.hashing import content_sha256, value_hash
 from seamline.runtime.paths import ROOT
 from seamline.runtime.settings import ConfigError
@@ -19,7 +20,14 @@ _CHECKSUM_UP_TO = 50 * 2**20  # bytes; hashing more would slow every start
 
 
 def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str, str]]:
-    """Each file with its split, or "all"."""
+    """Return each file with its split, or with "all" if the workflow is to split it."""
+    files, corpus = _located_files(config, sources, name), config.corpora[name]
+    if corpus.split_seed is not None or list(corpus.by_split) != ["all"]:
+        return files
+    return given_splits([path for _, path in files], f"corpora.{name}") or files
+
+
+def _located_files(config: Config, sources: Sources, name: str) -> list[tuple[str, str]]:
     corpus, folder = config.corpora[name], None
     if corpus.path:
         return [(s, p) for s, pattern in corpus.by_split.items() for p in _own_files(name, pattern)]
