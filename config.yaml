@@ -38,7 +38,8 @@ features:
   neighbours: 2  # links that each sentence makes under `nearest`
   entities: true  # a node for each noun that two or more sentences hold
 
-# The training loop. A model, and then an experiment, may override each of these.
+# The training loop. A model, and then an experiment, may override each of these. One that you set in
+# a later layer beats those of the built-in models, rows and protocols.
 training:
   optimizer: adam  # adam or adadelta
   learning_rate: 0.001  # at its peak

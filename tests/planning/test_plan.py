@@ -144,9 +144,9 @@ def test_settings_that_do_not_act_as_they_seem_to_are_warned_of(caplog):
     assert not caplog.text
     load_config(read_defaults() | {"preset": "paper"})
     assert re.search("undoes the preset's .*features.parser", caplog.text)
-    load_config({"training": {"epochs": 2}})
+    load_config({"features": {"pooling": "cls"}})
     assert re.search(
-        "your training.epochs is overridden under `models` for .*insertgnn", caplog.text
+        "your features.pooling is overridden under `models` for .*insertgnn", caplog.text
     )
 
 

@@ -46,9 +46,6 @@ except SeamlineError as error:
     logger.error(f"error: {error}")
     sys.exit(2)
 
-if SETTINGS.data_dir and all(SETTINGS.corpora[name].bundled for name in PLAN.corpora):
-    logger.warning(f"data_dir is not read by the {SETTINGS.preset} preset; add preset=laptop")
-
 OUT = PLACES.out
 CORPUS = OUT + "/corpora/{corpus}"
 LOGS = f"{OUT}/logs"

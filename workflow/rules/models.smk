@@ -51,7 +51,7 @@ rule train:
 
 rule choose:
     input:
-        lambda w: [f"{run}/{name}" for run in MODELS.candidate_runs(w) for name in run_folder.FILES],
+        MODELS.choosing_inputs,
     output:
         [f"{RUN}/{name}" for name in run_folder.FILES],
     log:
@@ -65,12 +65,12 @@ rule choose:
     resources:
         **needs((300, 2), (10, 0)),
     params:
-        candidates=MODELS.candidate_runs,
-        settings=lambda w: json.dumps(list(PLAN.experiments[w.row].candidates.values())),
+        runs=lambda w: json.dumps(MODELS.sweep_runs(w)),
+        candidates=lambda w: json.dumps(MODELS.candidate_runs(w)),
         code=step_code("choose"),
     shell:
         "{workflow.seamline.step}.choose --log {log:q} --candidates {params.candidates:q}"
-        " --settings {params.settings:q}"
+        " --runs {params.runs:q}"
         " --output {workflow.seamline.out}/runs/{wildcards.row}/seed-{wildcards.seed}"
 
 

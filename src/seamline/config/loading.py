@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from seamline.config.precedence import without_outranked
 from seamline.config.schema import Config, Recipe
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, unknown
@@ -45,20 +46,23 @@ def load_config(
         raise ConfigError("preset", unknown("preset", preset, presets))
     shipped = merge(defaults, read_yaml(presets[preset]))
     _warn_of_surprises(flatten(defaults), flatten(shipped), flatten(chosen))
-    return validate(Config, merge(shipped, chosen))
+    return validate(Config, merge(without_outranked(shipped, chosen), chosen))
 
 
 def departures(config: Config) -> list[str]:
     """The settings that bear on the figures and are not as the preset has them."""
-    ours, presets = (
-        flatten(c.model_dump()) for c in (config, load_config({"preset": config.preset}))
-    )
+    preset_training = load_config({"preset": config.preset}).training.model_dump()
+    training = {key: value for key, value in config.training if value != preset_training[key]}
+    # A top-level training setting is named once, and not at each model whose own it replaces.
+    expected = load_config({"preset": config.preset, "training": training})
+    ours, presets = flatten(config.model_dump()), flatten(expected.model_dump())
     changed = {key for key in ours.keys() | presets.keys() if ours.get(key) != presets.get(key)}
     # Three levels say enough, and a new row or corpus is named once.
     known = {key[:2] for key in ours} & {key[:2] for key in presets}
     names = {
         key[:3] if key[:2] in known else key[:2] for key in changed if key[0] not in _INCIDENTAL
     }
+    names |= {("training", key) for key in training}
     return sorted(map(".".join, names))
 
 
@@ -130,6 +134,7 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
     for key in shipped.keys() - chosen.keys():
         if (
             key[0] == "models"
+            and key[2:3] == ("features",)  # these make a model what it is, so they stay
             and key[2:] in chosen
             and key[2:] in shipped
             and chosen[key[2:]] not in (shipped[key], shipped[key[2:]])

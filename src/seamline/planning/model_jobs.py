@@ -9,7 +9,7 @@ from seamline.planning.code import step_code
 from seamline.planning.files import contents
 from seamline.planning.needs import Need, Wildcards, is_worker
 from seamline.planning.places import Places
-from seamline.runtime.run_folder import DESCRIPTION
+from seamline.runtime.run_folder import DESCRIPTION, FILES
 
 
 class ModelJobs:
@@ -49,8 +49,23 @@ class ModelJobs:
             "chosen": [f"{self.places.run(name)}/{DESCRIPTION}"] * (name in self.sweeps),
         }
 
-    def candidate_runs(self, wildcards: Wildcards) -> list[str]:
-        return [self.places.run(n, wildcards.seed) for n in self.rows[wildcards.row].candidates]
+    def sweep_runs(self, wildcards: Wildcards) -> dict[str, list[str]]:
+        """Return each setting's runs, one for each of the row's seeds."""
+        row = self.rows[wildcards.row]
+        return {
+            setting: [self.places.run(name, seed) for seed in row.seeds]
+            for name, setting in row.candidates.items()
+        }
+
+    def candidate_runs(self, wildcards: Wildcards) -> dict[str, str]:
+        """Return each setting's run with this job's seed."""
+        candidates = self.rows[wildcards.row].candidates.items()
+        return {setting: self.places.run(name, wildcards.seed) for name, setting in candidates}
+
+    def choosing_inputs(self, wildcards: Wildcards) -> list[str]:
+        runs = set(self.candidate_runs(wildcards).values())
+        runs.update(*self.sweep_runs(wildcards).values())
+        return [f"{run}/{name}" for run in sorted(runs) for name in FILES]
 
     def recipe(self, wildcards: Wildcards) -> str:
         return self.rows[wildcards.row].recipe.model_dump_json()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from seamline.config.loading import DEFAULTS, read_yaml
+from seamline.config.loading import DEFAULTS, PRESETS, read_yaml
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.models.registry import MODELS, lookup, model_class
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def check(plan: Plan) -> None:
+    _check_data_dir(plan)
     for name, row in plan.needed.items():
         if row.recipe.model not in MODELS:
             sys.path.append(str(Path.cwd()))  # where a job finds it
@@ -41,6 +42,31 @@ def check(plan: Plan) -> None:
         log.warning("warning: the row %s goes without %s", name, " and ".join(lacking))
     for cause in {plan.absent[c] for lacking in plan.incomplete.values() for c in lacking}:
         log.warning("warning: %s", cause)
+
+
+def _check_data_dir(plan: Plan) -> None:
+    """Stop where the bundled sample would be read in place of the files that the user gave."""
+    config = plan.config
+    corpora = [config.corpora[name] for name in plan.corpora]
+    if not config.data_dir or not any(corpus.bundled for corpus in corpora):
+        return
+    is_read = any(not corpus.bundled and not corpus.path for corpus in corpora)
+    preset_stand_ins = read_yaml(PRESETS / f"{config.preset}.yaml").get("stand_ins", {})
+    replaced = [
+        config.corpora[name].source or name
+        for name, stand_in in preset_stand_ins.items()
+        if name in config.corpora
+        and plan.really_read(name) == stand_in
+        and stand_in in plan.corpora
+    ]
+    is_passed_over = any(Path(config.data_dir, name).expanduser().is_dir() for name in replaced)
+    if is_passed_over or not is_read:
+        raise ConfigError(
+            "data_dir",
+            f"under the {config.preset} preset, these rows read the bundled sample and not "
+            f"{config.data_dir}. To read your files, add preset=laptop, or stand_ins=null to keep "
+            "this preset's rows and sizes. To read the sample, add data_dir=null",
+        )
 
 
 def _check_vote(plan: Plan, name: str, covered: dict[tuple[str, str], set[str]]) -> None:

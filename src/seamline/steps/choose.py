@@ -1,24 +1,30 @@
-"""Of a sweep's runs, keep the one that scored best on the validation data."""
+"""Of a sweep's settings, keep the one whose runs scored best on the validation data."""
 
 import json
 from pathlib import Path
+from statistics import fmean
 
 from seamline.runtime.run_folder import DESCRIPTION, HISTORY, RUN, copy_run
 from seamline.steps.command import log, run
 
 
-def main(candidates: list[Path], settings: list[str], output: Path) -> None:
-    histories = ((folder / HISTORY).read_text().splitlines() for folder in candidates)
-    scores = [max(json.loads(line)["validation"] for line in lines) for lines in histories]
-    best = scores.index(max(scores))
-    log.info("chose %s, at %.4f", settings[best], scores[best])
-    copy_run(candidates[best], output)
+def main(runs: dict[str, list[Path]], candidates: dict[str, Path], output: Path) -> None:
+    """Copy this seed's candidate for the setting whose mean over all the seeds' `runs` is best.
+
+    Every seed's job makes the same choice, so a row's mean is of one setting.
+    """
+    scores = {setting: fmean(map(_best_score, folders)) for setting, folders in runs.items()}
+    chosen = max(scores, key=lambda setting: scores[setting])
+    log.info("chose %s, at %.4f", chosen, scores[chosen])
+    copy_run(candidates[chosen], output)
     description = RUN.read_json(output / DESCRIPTION)
-    description["facts"] |= {
-        "chosen": settings[best],
-        "sweep": dict(zip(settings, scores, strict=True)),
-    }
+    description["facts"] |= {"chosen": chosen, "sweep": scores}
     RUN.write_json(output / DESCRIPTION, description)
+
+
+def _best_score(folder: Path) -> float:
+    epochs = (folder / HISTORY).read_text().splitlines()
+    return max(json.loads(epoch)["validation"] for epoch in epochs)
 
 
 if __name__ == "__main__":
