@@ -1,7 +1,7 @@
 # What work costs on one core of an AMD EPYC with AVX2, for the estimates that people read.
 # A rate is seconds for 1,000 words, from timing a few batches at the `laptop` preset's sizes.
 
-start: {train: 6, predict: 6, cross_validate: 6, embed: 9, graphs: 5, parse: 6, fetch_encoder: 10, build_prose: 240, other: 1.5}
+start: {train: 6, predict: 6, cross_validate: 6, embed: 9, graphs: 5, parse: 6, fetch_encoder: 10, build_prose: 165, other: 1.5}
 preparing: {filter: 0.008, split_sentences: 0.003, make_puzzles: 0.001, parse: 0.16, resolve: 0.016, graphs: 0.01}
 embedding: 0.5  # with MiniLM
 readings: {filled: 4}  # how often a question's text is encoded, where it is not once
@@ -41,4 +41,4 @@ corpora:  # documents of each split, and a document's words
   toefl: {test: 156, words: 130}
   arxiv: {train: 23500, validation: 2948, test: 2891, words: 185}
   prose: {train: 127000, validation: 15800, test: 16900, words: 105, genres: 8}
-  prose_passages: {train: 110000, validation: 14000, test: 15000, words: 135, genres: 8}
+  prose_passages: {train: 97200, validation: 11000, test: 12500, words: 128, genres: 8}
