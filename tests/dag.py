@@ -69,7 +69,8 @@ def with_startup(folder, code):
     """An environment in which every Python process runs `code` first."""
     folder.mkdir(exist_ok=True)
     (folder / "sitecustomize.py").write_text(code)
-    return os.environ | {"PYTHONPATH": str(folder)}
+    search_path = filter(None, [str(folder), os.environ.get("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(search_path)}
 
 
 def assert_same_predictions(ours, theirs, tolerance):
