@@ -47,7 +47,7 @@ def test_a_copy_of_all_the_defaults_changes_only_what_was_edited():
     )
     training = Plan(config).experiments["insertgnn"].recipe.training
     assert (training.epochs, training.learning_rate) == (2, 0.003)
-    assert departures(config) == ["training.epochs"]
+    assert departures(config) == ["training.epochs = 2"]
 
 
 @pytest.mark.parametrize("preset", ["sample", "test"])
