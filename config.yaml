@@ -4,6 +4,7 @@
 preset: sample  # sample, test, laptop, full or paper
 data_dir: null  # files in DATA_DIR/<corpus>/ are used instead of a download
 sources: null  # download addresses and checksums; null is resources/sources.yaml
+build_prose: false  # true builds the prose corpus where data_dir lacks it, as the full and paper presets do; see docs/prose.md
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
 model_dir: null  # spaCy's and Stanza's models, and the converted shipped ones; null is $SEAMLINE_MODEL_DIR, or else ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda
@@ -37,7 +38,8 @@ features:
   neighbours: 2  # links that each sentence makes under `nearest`
   entities: true  # a node for each noun that two or more sentences hold
 
-# The training loop. A model, and then an experiment, may override each of these.
+# The training loop. A model, and then an experiment, may override each of these. One that you set in
+# a later layer beats those of the built-in models, rows and protocols.
 training:
   optimizer: adam  # adam or adadelta
   learning_rate: 0.001  # at its peak

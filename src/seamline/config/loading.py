@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from seamline.config.precedence import without_outranked
 from seamline.config.schema import Config, Recipe
 from seamline.config.sources import Sources
 from seamline.errors import SeamlineError, unknown
@@ -27,7 +28,7 @@ CATALOGUE = [
 ]
 PRESETS = ROOT / "workflow" / "presets"
 _INCIDENTAL = {"data_dir", "sources", "cache_dir", "model_dir", "rows", "checkpoint_minutes"}
-_INCIDENTAL |= {"device", "threads", "shards", "slurm"}
+_INCIDENTAL |= {"device", "threads", "shards", "slurm", "build_prose"}
 
 
 def load_config(
@@ -46,13 +47,17 @@ def load_config(
         raise ConfigError("preset", unknown("preset", preset, presets))
     shipped = merge(defaults, read_yaml(presets[preset]))
     _warn_of_surprises(flatten(defaults), flatten(shipped), flatten(chosen))
-    return validate(Config, merge(shipped, chosen))
+    return validate(Config, merge(without_outranked(shipped, chosen), chosen))
 
 
 def departures(config: Config) -> list[str]:
     """Return the settings that bear on the figures and are not the preset's, with their values."""
     ours = flatten(config.model_dump(mode="json"))
-    presets = flatten(load_config({"preset": config.preset}).model_dump(mode="json"))
+    preset_training = load_config({"preset": config.preset}).training.model_dump()
+    training = {key: value for key, value in config.training if value != preset_training[key]}
+    # A top-level training setting is named once, and not at each model whose own it replaces.
+    expected = load_config({"preset": config.preset, "training": training}).model_dump(mode="json")
+    presets = flatten(expected | {"training": preset_training})
     our_sections = {key[:2] for key in ours}
     preset_sections = {key[:2] for key in presets}
     changes = set()
@@ -146,6 +151,7 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
     for key in shipped.keys() - chosen.keys():
         if (
             key[0] == "models"
+            and key[2:3] == ("features",)  # these make a model what it is, so they stay
             and key[2:] in chosen
             and key[2:] in shipped
             and chosen[key[2:]] not in (shipped[key], shipped[key[2:]])
