@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pytest
@@ -9,11 +10,14 @@ from hypothesis import strategies as st
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 from torch.nn.utils import parameters_to_vector
 
+from seamline.errors import SeamlineError
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Kind
 from seamline.inference.likelihood import Likelihood
+from seamline.inference.loading import load
 from seamline.inference.reader import Reader
-from seamline.inference.torch_backend.networks import TorchLanguageModel
+from seamline.inference.torch_backend.layers import layer_stack
+from seamline.inference.torch_backend.networks import TorchBackend, TorchLanguageModel
 from seamline.models.insertion import near_misses
 from seamline.text.question import Question
 from seamline.training import loop
@@ -57,6 +61,36 @@ def test_a_near_miss_says_what_is_wrong_with_it(count, rng):
     stray = near_misses.with_stray(count, Kind.FOREIGN, rng)
     place = stray.kinds.index(Kind.FOREIGN)
     assert (stray.order[place], *stray.joins[place : place + 2]) == (count, False, False)
+
+
+@given(st.lists(st.booleans(), min_size=3, max_size=9), st.randoms(use_true_random=False))
+def test_paragraph_breaks_stay_between_the_sentences_that_stay(opens, rng):
+    count, paragraph_of = len(opens), list(accumulate(opens))
+    written = near_misses.paragraph_breaks(near_misses.as_written(count), opens, rng)
+    assert written == [*opens[1:], False]
+    for reading in (near_misses.moved(count, rng), near_misses.with_stray(count, Kind.STRAY, rng)):
+        breaks = near_misses.paragraph_breaks(reading, opens, rng)
+        assert (len(breaks), breaks[-1]) == (len(reading.order), False)
+        staying = [place for place, kind in enumerate(reading.kinds) if kind == Kind.IN_PLACE]
+        for first, second in pairwise(staying):
+            were_apart = paragraph_of[reading.order[first]] != paragraph_of[reading.order[second]]
+            assert any(breaks[first:second]) == were_apart
+
+
+def test_a_part_of_the_encoder_is_kept_and_only_its_top_learns(started, tmp_path):
+    options = {"rank": 4, "layers": 2, "adapted_layers": 1}
+    run, data = started("judge", options=options, training=QUICK | {"epochs": 3})
+    loop.fit(run.model, data, run.recipe.training, 0, None)
+    save_run(tmp_path, run, {})
+    stored = [name for name in run.model.stored_weights() if name.startswith("pretrained")]
+    assert {".layer.1." in name for name in stored} == {True}
+    contest = [(STORIES[0], [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0]])]
+    [trained] = run.model.eval().core.orders(contest)
+    assert load(tmp_path, TorchBackend(CPU)).orders(contest)[0] == pytest.approx(trained, abs=1e-3)
+    cut = started("judge", options=options | {"layers": 1})[0].model.pretrained.transformer
+    assert len(layer_stack(cut)) == 1
+    with pytest.raises(SeamlineError, match="`layers` is 3, but the encoder has 2"):
+        started("judge", options={"layers": 3})
 
 
 def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():

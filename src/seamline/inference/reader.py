@@ -36,6 +36,14 @@ class Reader:
         separator = tokenizer.conventions.separator
         return [ids if self.is_running and ids else [*ids, separator] for ids in cut]
 
+    def with_breaks(self, window: Window, ends_paragraph: Sequence[bool]) -> Window:
+        """Return it with a line break after each paragraph, if the tokenizer has one."""
+        if not any(ends_paragraph):
+            return window
+        [line_break] = self.network.tokenizer.encode(["\n"])
+        pairs = zip(window, ends_paragraph, strict=True)
+        return [[*tokens, *line_break] if ends else tokens for tokens, ends in pairs]
+
     def passage(self, window: Window) -> Passage:
         conventions = self.network.tokenizer.conventions
         parts = [*window, [conventions.separator]] if self.is_running else window

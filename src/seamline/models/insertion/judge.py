@@ -12,9 +12,8 @@ from torch_geometric.data import Batch
 from seamline.config.options import JudgeOptions
 from seamline.decoding.leading import leading_orders
 from seamline.inference import judge
-from seamline.inference.backend import Tokens
 from seamline.inference.orderer import Orderer
-from seamline.inference.reader import Reader
+from seamline.inference.reader import Reader, Window
 from seamline.inference.torch_backend import adapters
 from seamline.inference.torch_backend.layers import JointEncoder, JudgeHead
 from seamline.inference.torch_backend.networks import TorchNetwork
@@ -22,9 +21,8 @@ from seamline.inference.windows import drawn_run
 from seamline.models.core_solver import CoreSolver, core_of
 from seamline.models.insertion import near_misses
 from seamline.models.insertion.near_misses import Reading
-from seamline.models.insertion.slots import questions_of
+from seamline.models.insertion.slots import Passage, passage_of, questions_of
 from seamline.models.solver import Inputs, Solver
-from seamline.text.question import filled_order
 
 PART_LOSS_WEIGHT = 0.15  # of each join's and each sentence's loss, against a paragraph's
 RIVAL_ORDERS = 6  # of the orderer's leading ones, among which a wrong one is drawn
@@ -41,7 +39,7 @@ class Judge(CoreSolver):
     moved; and with a stray (added, or in another sentence's place), in a favourite wrong order of
     the orderer that the row `uses`, or with another move. A slot's logit is the score of the text
     that it gives. In a text longer than the window, that is the score of half a window around the
-    slot, filled less unfilled.
+    slot, filled less unfilled. Where a training passage crosses paragraphs, it reads their breaks.
     """
 
     pretrained: JointEncoder
@@ -64,24 +62,25 @@ class Judge(CoreSolver):
         return judge.Judge(self.reader)
 
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
-        self._strays = near_misses.Strays([(source, texts[1]) for source, texts in puzzles])
+        missing = [(source, texts[1].strip()) for source, texts in puzzles]
+        self._strays = near_misses.Strays(missing)
 
     def join(self, partner: Solver, revision: str) -> None:
         self._rival = cast(Orderer, core_of(partner, revision))
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         rng = random.Random(int(torch.randint(2**62, ())))  # torch's state is in the checkpoints
-        drawn = []
-        for question, slot in zip(questions_of(batch), answers, strict=True):
-            units, gaps = question.units()
-            paragraph = [units[index] for index in filled_order(len(units), gaps[slot])]
-            drawn.append(self._lesson(question.missing, paragraph, rng))
-        texts = [[tokens[i] for i in each.order] for tokens, own in drawn for each in own]
-        outputs, losses = iter(self.network.outputs(list(map(self.reader.passage, texts)))), []
-        for _, readings in drawn:
-            own = [next(outputs)[0][: len(reading.order) + 1] for reading in readings]
-            scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in own]
-            for reading, logits, score in zip(readings, own, scores, strict=True):
+        lessons = [
+            self._lesson(question.missing.strip(), passage_of(question, slot), rng)
+            for question, slot in zip(questions_of(batch), answers, strict=True)
+        ]
+        passages = [self.reader.passage(window) for lesson in lessons for _, window in lesson]
+        outputs, losses = iter(self.network.outputs(passages)), []
+        for lesson in lessons:
+            readings = [reading for reading, _ in lesson]
+            verdicts = [next(outputs)[0][: len(reading.order) + 1] for reading in readings]
+            scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in verdicts]
+            for reading, logits, score in zip(readings, verdicts, scores, strict=True):
                 losses.append(PART_LOSS_WEIGHT * _part_loss(reading, logits))
                 # A score is a sum over joins, so only readings of one length can be compared.
                 if len(reading.order) == reading.size and not all(reading.joins):
@@ -98,25 +97,34 @@ class Judge(CoreSolver):
         adapters.merge(self.pretrained.transformer)
 
     def _lesson(
-        self, missing: str, paragraph: list[str], rng: random.Random
-    ) -> tuple[list[Tokens], list[Reading]]:
-        """The tokens of a run of the paragraph and of any stray, and the readings of them."""
-        tokens, room = self.reader.tokenize(paragraph), self.reader.room
+        self, missing: str, passage: Passage, rng: random.Random
+    ) -> list[tuple[Reading, Window]]:
+        """Return three readings of a run of the passage, with their tokens. The first is true."""
+        tokens, room = self.reader.tokenize(passage.sentences), self.reader.room
         # No sentence fills over a third of the window, so a stray always has room.
-        sizes = [min(len(each), room // 4) for each in tokens]
+        sizes = [min(len(sentence), room // 4) for sentence in tokens]
         run = drawn_run(sizes, room // 2, len(tokens), rng.random() < 0.5)
-        while sum(map(len, tokens[run])) > room - room // 3:
+        while sum(map(len, tokens[run])) + sum(passage.opens_paragraph[run]) > room - room // 3:
             run = slice(run.start, (run.stop or len(tokens)) - 1)
         tokens, count = tokens[run], len(tokens[run])
         third, chance = near_misses.moved(count, rng), rng.random()
         if chance < self.options.strays:
-            if stray := self._strays.draw(missing, paragraph, rng):
+            if stray := self._strays.draw(missing, passage.sentences, rng):
                 tokens += self.reader.tokenize([stray[0]])
                 third = near_misses.with_stray(count, stray[1], rng)
         elif chance < self.options.strays + self.options.rival_orders and self._rival:
-            leading = leading_orders(self._rival.scores([paragraph[run]])[0], RIVAL_ORDERS)
-            third = near_misses.reordered(rng.choice([o for o in leading if o != sorted(o)]))
-        return tokens, [near_misses.as_written(count), near_misses.moved(count, rng), third]
+            [scores] = self._rival.scores([passage.sentences[run]])
+            wrong = [
+                order for order in leading_orders(scores, RIVAL_ORDERS) if order != sorted(order)
+            ]
+            third = near_misses.reordered(rng.choice(wrong))
+
+        lesson = []
+        for reading in (near_misses.as_written(count), near_misses.moved(count, rng), third):
+            window = [tokens[index] for index in reading.order]
+            breaks = near_misses.paragraph_breaks(reading, passage.opens_paragraph[run], rng)
+            lesson.append((reading, self.reader.with_breaks(window, breaks)))
+        return lesson
 
 
 def _part_loss(reading: Reading, logits: Tensor) -> Tensor:

@@ -60,6 +60,25 @@ def with_stray(count: int, kind: Kind, rng: random.Random) -> Reading:
     return Reading(order, [kind if i == count else Kind.IN_PLACE for i in order], count)
 
 
+def paragraph_breaks(reading: Reading, opens: Sequence[bool], rng: random.Random) -> list[bool]:
+    """Return whether a paragraph ends after each sentence of a reading.
+
+    `opens` says which of the author's sentences open one. A break never moves with a sentence,
+    since a user's sentence brings none: it stays between the sentences that stay.
+    """
+    odd = [place for place, kind in enumerate(reading.kinds) if kind != Kind.IN_PLACE]
+    others = [index for place, index in enumerate(reading.order) if place not in odd]
+    takes_a_place = reading.size in reading.order and len(reading.order) == reading.size
+    if len(odd) != 1 or (takes_a_place and odd[0] not in others):
+        return [*opens[1:], False]
+    breaks = [any(opens[first + 1 : second + 1]) for first, second in pairwise(others)] + [False]
+    # Where it lands on a break, it closes the one paragraph or opens the other.
+    [place] = odd
+    if place and breaks[place - 1] and rng.random() < 0.5:
+        place -= 1
+    return [*breaks[:place], False, *breaks[place:]]
+
+
 class Strays:
     """Draws on the missing sentences of the training questions, each with its source document."""
 
