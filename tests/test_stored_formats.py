@@ -8,9 +8,11 @@ from support import CPU, DATA
 
 from seamline.corpora.lineage import learnt_by
 from seamline.corpora.predictions import read_predictions
-from seamline.corpora.records import Puzzle, read_answers, read_puzzles
+from seamline.corpora.questions import question_of
+from seamline.corpora.records import Puzzle, read_answers, read_documents, read_puzzles
 from seamline.embedding.encoder import VECTORS, Encoder
 from seamline.errors import SeamlineError
+from seamline.evaluation.stage_summaries import METRICS
 from seamline.graphs.examples import Examples
 from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.store import load_graphs
@@ -28,6 +30,7 @@ from seamline.training.checkpoints import Checkpoints
 from seamline.training.runs import load_run, predict
 
 VERSION_1 = DATA / "stored" / "1"
+SECOND_RELEASE = DATA / "stored" / "2f03b99"
 MADE_UP = Checkpoint("made-up", "0", is_folder=False)
 
 
@@ -35,9 +38,15 @@ def not_at_hand(*arguments):
     raise SeamlineError("the model is not at hand")
 
 
-@pytest.mark.parametrize("name", ["pruned_graph", "se_graph", "attordernet", "insertgnn"])
-def test_a_stored_run_repeats_its_stored_predictions_from_its_graphs_and_cache(name, tmp_path):
-    folder, cache = VERSION_1 / name, shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [
+        *((VERSION_1, name) for name in ["pruned_graph", "se_graph", "attordernet", "insertgnn"]),
+        (SECOND_RELEASE, ""),
+    ],
+)
+def test_a_stored_run_repeats_its_predictions_from_its_graphs_and_cache(release, name, tmp_path):
+    folder, cache = release / name, shutil.copytree(release / "cache", tmp_path / "cache")
     run, graphs = load_run(folder, CPU), load_graphs(folder / "graphs.pt")
     guesses = predict(run.model, run.examples(graphs, cache, CPU), range(len(graphs.ids)))
     stored = read_predictions(folder / "predictions.parquet")
@@ -114,10 +123,22 @@ def test_stored_parses_chains_and_replies_need_no_model(tmp_path, monkeypatch):
     assert predict(follows, examples, [0])[0].answer == 1
 
 
-def test_a_stored_checkpoint_resumes():
+def test_the_second_releases_corpus_and_figures_open_whole():
+    [document] = read_documents(SECOND_RELEASE / "documents.parquet")
+    [puzzle] = read_puzzles(SECOND_RELEASE / "puzzles.parquet")
+    [answer] = read_answers(SECOND_RELEASE / "answers.parquet", ["test"])
+    assert question_of(puzzle).filled(answer.value) == " ".join(document.sentences)
+    assert document.genre == answer.genre == "made-up"
+    assert document.sentences in learnt_by(SECOND_RELEASE)
+    figures = METRICS.read_table(SECOND_RELEASE / "metrics.parquet").to_pylist()
+    assert {"tau", 1.0} <= {value for figure in figures for value in figure.values()}
+
+
+@pytest.mark.parametrize("release", [VERSION_1, SECOND_RELEASE])
+def test_a_stored_checkpoint_resumes(release):
     model = torch.nn.Linear(2, 1)
     optimizer = torch.optim.Adam(model.parameters())
-    checkpoints = Checkpoints(VERSION_1 / "checkpoint.pt", "made-up", 0)
+    checkpoints = Checkpoints(release / "checkpoint.pt", "made-up", 0)
     assert checkpoints.restore(Average(model, 0), optimizer).steps == 7
     assert model.weight.tolist() == [[1, 2]]
     assert optimizer.state[model.weight]["step"] == 1

@@ -142,8 +142,6 @@ experiments:
     test: *asked
     tables: [Table 2, Table 3, Sound protocol]
     shipped: true
-  fused_fast: {<<: *likelihood, label: Likelihood and fast, uses: fast}
-  fused_best: {<<: *likelihood, label: Likelihood and best, uses: best}
   fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge], options: {rivals_within: 1.0, judged_within: 2.5}}
   insert_fast: {<<: *likelihood, label: fast as an inserter, model: fusion, uses: fast, features: *minilm}
   insert_best: {<<: *likelihood, label: Judge and best, model: fusion, uses: [best, judge], features: *roberta}

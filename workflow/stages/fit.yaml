@@ -1,6 +1,6 @@
 # Fits anew all that the shipped models fit on validation data, and trains nothing.
 preset: full
-rows: [best, fast, likelihood, fused_fast, fused_best, fused_judge, insert_fast, insert_best]
+rows: [best, fast, likelihood, fused_judge, insert_fast, insert_best]
 threads: 1
 shards: 1
 corpora:  # most of the validation data is prose, as most users' text is
@@ -14,8 +14,6 @@ experiments:
   best: {shipped: false, start_from: best, train: &held [prose, rocstories, nips], training: {epochs: 0}}
   fast: {shipped: false, start_from: fast, train: *held, training: {epochs: 0}}
   likelihood: &fitted {shipped: false, tables: null}
-  fused_fast: *fitted
-  fused_best: *fitted
   fused_judge: *fitted
   insert_fast: *fitted
   insert_best: *fitted

@@ -103,12 +103,11 @@ class FineTuningOptions(Options):
         return True
 
 
-class PointerOptions(Options):
+class SentenceEncoderOptions(Options):
     sentence_encoder: Literal["frozen", "fine_tuned", "lstm", "bilstm", "attentive"]
     word_size: PositiveInt
     hidden_size: Annotated[int, Field(gt=0, multiple_of=2)]
     dropout: Dropout
-    beam: PositiveInt
 
     @property
     def reads_vectors(self) -> bool:
@@ -123,7 +122,11 @@ class PointerOptions(Options):
         return self.sentence_encoder == "fine_tuned"
 
 
-class GraphOrdererOptions(PointerOptions):
+class PointerOptions(SentenceEncoderOptions):
+    beam: PositiveInt
+
+
+class GraphOptions(SentenceEncoderOptions):
     entity_size: PositiveInt
     role_size: PositiveInt
     steps: PositiveInt
@@ -131,6 +134,10 @@ class GraphOrdererOptions(PointerOptions):
     @property
     def reads_words(self) -> bool:
         return True  # entities are words, whichever encoder reads the sentences
+
+
+class GraphOrdererOptions(GraphOptions, PointerOptions):
+    """A graph network, and a decoder that searches for an order."""
 
 
 class Set2SeqOptions(PointerOptions):
@@ -217,8 +224,7 @@ class FrozenOptions(HeadOptions):
         return "paired" if self.type == "P" else "filled"
 
 
-class SEGRNOptions(GraphOrdererOptions):
-    beam: PositiveInt = 1  # it searches for no order
+class SEGRNOptions(GraphOptions):
     rounds: NonNegativeInt
     hidden_pairs: Share
 

@@ -14,7 +14,6 @@ def as_csv(figures: pl.DataFrame, facts: Facts) -> str:
     labelled = figures.with_columns(
         label=pl.col("row").replace(labels), leaks=pl.col("row").is_in(sorted(leaking))
     )
-    # After the released columns, which keep their places.
-    ordered = labelled.select(pl.exclude("spread", "genre"), "spread", "genre")
     # A spreadsheet would run a cell that starts with one of these signs.
-    return ordered.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+@-])", "'${1}")).write_csv()
+    harmless = pl.col(pl.String).str.replace(r"^(\s*[=+@-])", "'${1}")
+    return labelled.with_columns(harmless).write_csv()

@@ -56,7 +56,7 @@ def _details(row: RowFacts, facts: Facts) -> dict[str, str | None]:
         "best epoch": ", ".join(f"{best} of {last}" for best, last in row.epochs),
         "validation after its last epochs": _curve(row),
         "sweep, with validation scores": "; ".join(sweep),
-        "chosen": "; ".join(row.chosen),
+        "chosen": "; ".join(dict.fromkeys(row.chosen)),
         "trained afresh, with the protocol's seeds, for": "; ".join(retrained_for),
         "trained with": "; ".join(row.hardware),
         "scored with": "; ".join(row.scored_on),

@@ -8,7 +8,7 @@ from seamline.errors import SeamlineError
 from seamline.runtime.atomic import atomic
 from seamline.runtime.hashing import file_sha256, value_hash
 from seamline.runtime.paths import ROOT
-from seamline.runtime.versioned import Format
+from seamline.runtime.versioned import Format, Row
 
 WEIGHTS = "model.safetensors"
 DESCRIPTION = "run.json"
@@ -18,8 +18,18 @@ CHECKPOINT = "checkpoint.pt"
 PARTNER = "partner"  # a copy of a run that this one uses
 FILES = (WEIGHTS, DESCRIPTION, HISTORY, LEARNT)
 
+
+class _Runs(Format):
+    def read_json(self, path: Path) -> Row:
+        description = super().read_json(path)
+        recipe = description["recipe"]
+        if recipe["model"] == "se_grn":  # whose runs from 0.1.0 may hold an option that did nothing
+            recipe["options"].pop("beam", None)
+        return description
+
+
 # Version 1 has one `partner` at most, and no record of what it learnt from.
-RUN = Format("run", 2)
+RUN = _Runs("run", 2)
 SHIPPED = ROOT / "resources" / "models"
 
 

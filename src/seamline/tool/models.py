@@ -17,8 +17,12 @@ Model = str | os.PathLike[str] | None
 # The shipped run that each name means. A task's first is its default.
 NAMES: dict[Task, dict[str, str]] = {
     "ordering": {"best": "best", "fast": "fast"},
-    "insertion": {"best": "fused_judge", "fast": "insert_fast", "judge": "insert_best"}
-    | {name: name for name in ("likelihood", "fused_fast", "fused_best")},
+    "insertion": {
+        "best": "fused_judge",
+        "fast": "insert_fast",
+        "judge": "insert_best",
+        "likelihood": "likelihood",
+    },
 }
 
 

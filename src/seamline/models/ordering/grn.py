@@ -6,7 +6,7 @@ from torch.nn.functional import linear
 from torch_geometric.data import Batch
 from torch_geometric.utils import scatter
 
-from seamline.config.options import GraphOrdererOptions
+from seamline.config.options import GraphOptions
 from seamline.linguistics.tokens import ROLES
 
 
@@ -20,7 +20,7 @@ class GraphRecurrentNetwork(nn.Module):
     g <- GRU([mean of the new s; sum of the new e / (entities + 1)], g)
     """
 
-    def __init__(self, input_size: int, options: GraphOrdererOptions) -> None:
+    def __init__(self, input_size: int, options: GraphOptions) -> None:
         super().__init__()
         hidden, entity, role = options.hidden_size, options.entity_size, options.role_size
         self.steps = options.steps

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch_geometric.data import Batch
 
-from seamline.config.options import PointerOptions
+from seamline.config.options import SentenceEncoderOptions
 from seamline.models.ordering.fine_tuning import TrainableEncoder
 from seamline.models.recurrent import LSTM
 from seamline.models.solver import Inputs
@@ -88,7 +88,7 @@ def _directions(input_size: int, output_size: int, count: int = 2) -> list[WordL
 class LSTMSentences(nn.Module):
     """The last state of one direction, or of both, over trainable word embeddings."""
 
-    def __init__(self, options: PointerOptions) -> None:
+    def __init__(self, options: SentenceEncoderOptions) -> None:
         super().__init__()
         self.size = options.hidden_size
         self.dropout = nn.Dropout(options.dropout)
@@ -106,7 +106,7 @@ class LSTMSentences(nn.Module):
 class AttentiveSentences(nn.Module):
     """A two-layer BiLSTM whose states are pooled by attention to a learnt query."""
 
-    def __init__(self, options: PointerOptions) -> None:
+    def __init__(self, options: SentenceEncoderOptions) -> None:
         super().__init__()
         self.size = options.hidden_size
         self.dropout = nn.Dropout(options.dropout)
@@ -125,7 +125,7 @@ class AttentiveSentences(nn.Module):
 
 
 def sentence_encoder(
-    options: PointerOptions, inputs: Inputs
+    options: SentenceEncoderOptions, inputs: Inputs
 ) -> FrozenSentences | TunedSentences | LSTMSentences | AttentiveSentences:
     if options.sentence_encoder == "frozen":
         return FrozenSentences(inputs.vector_size)
