@@ -21,6 +21,17 @@ ENTRY = "Lee, A. (2020). Tides. Hull: Quay Press."
             ["MARKUP"] * 4,
         ),
         (f'[Tides]({{{{ "/a" | url }}}}) [rise][b] {TEXT[11:]}\n\n[b]: {{% link b %}}', ["MARKUP"]),
+        (f"---\n\n# One\n\n{TEXT}\n\n---\n", ["MARKUP", "HEADING", "MARKUP"]),
+        (f"<summary>Go. Stop.</summary> {S[0]}\n{S[1]} {S[2]}", ["HEADING"]),
+        (f"<!-- Go.\n\nStop. --> {TEXT}", ["NOTE"]),
+        (f"```{{note}}\n:class: a\n{TEXT}\n```\n\n```\nGo.\n```", [*["MARKUP"] * 3, "CODE"]),
+        (f"\\begin{{center}}\n{TEXT}\n\\end{{center}}", ["MARKUP"] * 2),
+        (f"{S[0]} The\n<a href='b'>\nmoon\n</a>\npulls the sea. {S[2]} ^a1", []),
+        (
+            f"{S[0]} {{--Go. Stop.--}} {{~~A~>The~~}} moon "
+            f"{{++pulls++}} the sea.{{>>Go. Why?<<}} {S[2]}",
+            [],
+        ),
         (f"<Note>{TEXT}</Note>", []),
         (
             f"<details>\n<summary>Go. Stop.</summary>\n{TEXT}\n</details>",
@@ -90,6 +101,11 @@ def test_half_a_sentence_beside_a_list_is_no_sentence_to_move():
     ("source", "expected"),
     [
         ("==Al ran. Bo hid.== Cy won.", "Cy won. ==Al ran. Bo hid.=="),
+        ("**Note:** Al ran. Bo hid.", "**Note:** Bo hid. Al ran."),
+        ("Al: Go on. Bo: Stop.", "Bo: Stop. Al: Go on."),
+        ("Dear Tom,\nAl ran. Bo hid.", "Dear Tom,\nBo hid. Al ran."),
+        ("Al met\n{{ a }}\ntoday. So $x=1.$ Bo hid.", "Bo hid. So $x=1.$ Al met\n{{ a }}\ntoday."),
+        ("<p>Al ran. Bo hid.</p><p>Cy won.</p>", "<p>Bo hid. Al ran.</p><p>Cy won.</p>"),
         ("*Al ran. Bo hid.*", "*Bo hid. Al ran.*"),
         ("Al <b>ran. Bo</b> hid. Cy won.", "Cy won. Al <b>ran. Bo</b> hid."),
         ("Al ran. [@lee] Bo hid.[^1] Cy won.", "Cy won. Bo hid.[^1] Al ran. [@lee]"),

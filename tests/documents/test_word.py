@@ -70,6 +70,12 @@ SAME_PROSE = {
     "drop cap": paragraph(run("T"), properties=DROP_CAP) + paragraph(run(TEXT[1:])),
     "field": paragraph(field("REF tides", run("Tides")), run(TEXT[5:])),
     "citation": paragraph(run(f"{S[0]} "), field("CITATION Lee", run("(Lee)")), run(TEXT[23:])),
+    "typed citation": paragraph(
+        run(f"{S[0]}"), run("4", '<w:vertAlign w:val="superscript"/>'), run(TEXT[23:])
+    ),
+    "hidden join": paragraph(run(TEXT[:30]), properties="<w:rPr><w:vanish/></w:rPr>")
+    + paragraph(run(TEXT[30:])),
+    "typewriter": paragraph(run(TEXT), style="Terminal"),
     "text box": paragraph(text_box(WHOLE)),
     "one cell": table(WHOLE),
     **{
@@ -113,7 +119,7 @@ def test_prose_is_read_as_it_looks_whatever_holds_it(name):
         (paragraph(run(TEXT), style="Kapitel"), "HEADING"),
         (paragraph(run(TEXT), style="Steps"), "LIST"),
         (paragraph(run(TEXT), properties='<w:numPr><w:numId w:val="1"/></w:numPr>'), "LIST"),
-        (paragraph(run(TEXT), style="Terminal"), "CODE"),
+        (paragraph(run("a.b(); c.d()"), style="Terminal"), "CODE"),
         (paragraph(run(TEXT), style="IntenseQuote"), "QUOTATION"),
         (paragraph(run(TEXT), style="caption"), "FIGURE"),
         (paragraph(PICTURE), "FIGURE"),
@@ -137,6 +143,13 @@ def test_a_footnote_is_counted_and_an_equation_is_a_word():
     assert outline(reversed_file(document)) == "r† is the distance. Its pull is m/r. Up."
 
 
+def test_a_letter_of_the_symbol_font_is_read_as_greek():
+    body = paragraph(
+        run("It is 5 "), '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>', run("m.")
+    )
+    assert prose_of(opened(body)) == [["It is 5 μm."]]
+
+
 def test_strict_open_xml_and_a_dead_link_are_no_damage():
     dead = f'<Relationship Id="x" Type="{RELATIONS}/image" Target="media/gone.png"/>'
     strict = {
@@ -153,6 +166,10 @@ _ = run(" ")
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
+        ([run("1.\t"), A, _, B], "1.\tBo hid. Al ran."),
+        ([run("A race"), "<w:r><w:br/></w:r>", A, _, B], "A raceBo hid. Al ran."),
+        ([A, _, controlled(run("(Lee, 2020)")), _, B], "Bo hid. Al ran. (Lee, 2020)"),
+        ([run("So "), equation("x=1."), _, B], "Bo hid. So x=1."),
         ([A, NOTE_MARK, _, B, _, C], "Cy won. Bo hid. Al ran.†"),
         ([A, _, NOTE_MARK, B, _, C], "Cy won. Bo hid. Al ran. †"),
         ([A, _, PICTURE, B, _, C], "Cy won. ▣Bo hid. Al ran."),

@@ -251,6 +251,8 @@ def test_a_sentence_with_an_instructions_words_stays_in_the_passage(sentence):
         [f"({n})_____" for n in range(1, 5)],
         [f"____ [{letter}]" for letter in "ABCD"],
         [rf"\_\_\_{letter}\_\_\_" for letter in "ABCD"],
+        ["(I)", "(II)", "(III)", "(IV)"],
+        [f"(Option {n})" for n in range(1, 5)],
         ["______"] * 4,
         ["*"] * 4,
         ["(*)"] * 4,
@@ -275,6 +277,10 @@ def test_emphasis_footnotes_and_bullets_are_no_slots(text):
     ("options", "key"),
     [
         ("A. Option 4\nB. Option 1\nC. Option 2\nD. Option 3", "D"),
+        ("a) 4, b) 1, c) 2, d) 3, e) None of these", "d"),
+        ("A - Location 4\nB - Location 1\nC - Location 2\nD - Location 3", "D"),
+        ("Options: 1. Option 4 2. Option 1 3. Option 2 4. Option 3", "4"),
+        ("F. Point 4\nG. Point 1\nH. Point 2\nJ. Point 3", "J"),
         ("(a) 4 (b) 1 (c) 2 (d) 3", "(d)"),
         ("1. Position 4\n2. Position 1\n3. Position 2\n4. Position 3", "4"),
         ("A) the fourth square\nB) first\nC) second\nD) third", "D) third"),
@@ -284,7 +290,12 @@ def test_emphasis_footnotes_and_bullets_are_no_slots(text):
 def test_options_may_name_the_slots_in_another_order(options, key, marks):
     [request] = to_insert(f"{WHERE}\n{NEW}\n{passage(marks)}\n{options}\nAnswer: {key}")
     assert (request.question, request.answer) == (([*S, ""], NEW), 2)
-    assert "".join(request.option_names).upper() in ("BCDA", "2341")
+    assert "".join(request.option_names).upper() in ("BCDA", "2341", "GHJF")
+
+
+def test_options_that_cannot_be_read_are_not_passed_over():
+    with pytest.raises(SeamlineError, match="cannot be read"):
+        to_insert(f"{WHERE}\n{NEW}\n{LETTERS}\nD C B A\nAnswer: B")
 
 
 def test_a_key_that_could_be_an_option_or_its_text_is_refused():
@@ -311,6 +322,9 @@ def test_options_beside_numbered_sentences_are_the_slots():
         ("To make this paragraph most logical, sentence 3 should be placed", "where to move"),
         ("Where should Sentence (2) go?", "where to move"),
         ("What is the best placement for sentence 4?", "where to move"),
+        ("Which sentence should be moved to improve the paragraph?", "where to move"),
+        ("Cross out the sentence that is off topic.", "odd one out"),
+        ("Find the sentence that disrupts the unity of the paragraph.", "odd one out"),
         ("Pick the odd one out.", "odd one out"),
         ("Which sentence doesn't belong in the story?", "odd one out"),
         ("Find the irrelevant sentence in the text below.", "odd one out"),
@@ -324,6 +338,20 @@ def test_a_kind_that_is_not_answered_is_refused_by_name(read, instruction, kind)
             read(text)
 
 
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "Pick the sentence that is not part of the paragraph.",
+        "One of the sentences below is extra. Put the others in order.",
+        f"{TELL} There is one sentence you do not need.",
+        "Four sentences form a coherent paragraph. Which one does not?",
+    ],
+)
+def test_no_order_is_given_of_sentences_of_which_one_is_spare(instruction):
+    with pytest.raises(SeamlineError, match="odd one out"):
+        to_order(f"{instruction}\n{listed(['1.', '2.', '3.', '4.'])}")
+
+
 def test_an_option_is_never_taken_for_the_sentence_to_insert():
     with pytest.raises(SeamlineError, match="names no slot"):
         to_insert(f"{NUMBERED}\n\nWhat should the writer do?\nA) Leave it.\nB) Swap the two.")
@@ -334,7 +362,7 @@ def test_a_story_about_an_odd_one_out_is_no_such_question():
     assert len(to_order(f"{TELL}\n{items}")[0].sentences) == 3
 
 
-@pytest.mark.parametrize("opening", ["● ", "•", "- ", "①", "1. ", "2) "])
+@pytest.mark.parametrize("opening", ["● ", "* ", "•", "- ", "①", "1. ", "2) "])
 @pytest.mark.parametrize("space", [" ", "   ", "\u3000\u3000"])
 def test_numbered_gaps_are_found_after_bullets_and_beside_lists(opening, space):
     body = f"Pack early.{space}41{space}It took 12 days.\n{opening}{space}42{space}\n"

@@ -88,6 +88,16 @@ def test_a_format_that_is_only_read_is_answered_but_never_written(command, tmp_p
     assert (status, "is only read" in errors, (tmp_path / "b.md").exists()) == (2, True, False)
 
 
+@pytest.mark.parametrize("opening", ["Instructions: read this before Monday.", "Здравствуйте"])
+def test_a_draft_with_a_line_like_an_instruction_is_no_exam(command, tmp_path, opening):
+    text = f"{opening}\n\n{STORY[0]} [1] {STORY[1]} [2] {STORY[3]} [3]"
+    for name in ("b.txt", "b.docx"):
+        command("insert", text, "--sentence", WAX, "--output", tmp_path / name, *FAST, name="a.txt")
+    in_word = " ".join(each.text for each in docx.Document(tmp_path / "b.docx").paragraphs)
+    for written in ((tmp_path / "b.txt").read_text(), in_word):
+        assert written.replace(WAX, "").split() == text.split()
+
+
 def test_python_reads_a_file_as_the_commands_do(command, tmp_path):
     path = tmp_path / "a.md"
     ordered = records_of(command("order", DRAFT, "--json", *FAST, name="a.md"))

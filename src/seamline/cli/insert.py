@@ -81,14 +81,19 @@ def insert(
         keeps_the_draft = bool(target and target.keeps_the_draft(source))
         is_a_draft = missing is not None and source.is_formatted
         questions_in = partial(insertion_questions, sentence=missing)
-        records = [] if is_a_draft else source.exam(questions_in)
+        may_be_an_exam = not is_a_draft or (source.format == "docx" and not keeps_the_draft)
+        records = source.exam(questions_in) if may_be_an_exam else []
+        is_a_draft = is_a_draft and not records
         rewrites = keeps_the_draft and missing is not None and not records
         if target and not rewrites:
             target.spare([file, *source.files()])
+        is_copied = bool(target and not target.is_json and source.format == "text" and missing)
+        if is_copied and not (rewrites or records) and marks == "auto":  # into Word, marks and all
+            source.reading = source.reading.model_copy(update={"marks": "none"})
         drafts = []
         if missing is not None and (rewrites or is_a_draft):
             drafts = [draft_to_insert(source.document, missing, marks, rewrites)]
-        elif missing and not records and is_one_passage(source.pasted_text, marks):
+        elif missing and not records and is_one_passage(source.pasted_text, source.reading.marks):
             records = [Record(source.path, 1, {"text": source.pasted_text})]
         edits: list[Edit] = []
 

@@ -39,7 +39,7 @@ class Role(Enum):
     TEXT = auto()  # the source's own characters, which can be cut anywhere
     CHARACTER = auto()  # one that is typed in another way, such as &amp;
     WORD = auto()  # code or an equation, whose stops end no sentence
-    LAST_WORD = auto()  # a displayed equation that ends its sentence
+    LAST_WORD = auto()  # an equation that ends its sentence
     OPEN = auto()  # markup that belongs to what follows it
     CLOSE = auto()  # markup that belongs to what precedes it
     NOTE = auto()  # a mark that belongs to the sentence before it, even after a space
@@ -62,6 +62,12 @@ class Piece(NamedTuple):
     @classmethod
     def character(cls, start: int, end: int, character: str) -> "Piece":
         return cls(start, end, Role.CHARACTER, character, character)
+
+    @classmethod
+    def formula(cls, start: int, end: int, shown: str, holds_a_stop: bool) -> "Piece":
+        if holds_a_stop:
+            return cls(start, end, Role.LAST_WORD, shown, f"{STAND_IN}.")
+        return cls(start, end, Role.WORD, shown, STAND_IN)
 
     def within(self, span: Span) -> "Piece":
         """Return the part of it that lies in `span`. Only text can be cut."""

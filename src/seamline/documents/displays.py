@@ -9,6 +9,12 @@ STOPS = (".", "?", "!")
 LONGEST_READ_CODE = 60  # characters; a model reads longer code in a sentence as one word
 
 
+def holds_a_stop(formula: str) -> bool:
+    """Return whether an equation in a line of text ends with its sentence's full stop."""
+    ending = formula.rstrip("$\\) ")
+    return ending.endswith(".") and not ending.endswith(("..", "\\right."))
+
+
 def settle_displays(pieces: list[Piece], displays: Collection[int]) -> list[Piece]:
     """Return the pieces, with each display given its part in the sentences around it.
 

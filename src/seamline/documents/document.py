@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from seamline.documents.blocks import Block, Kind, Role
+from seamline.documents.labels import without_label
 from seamline.documents.outline import outlined
 from seamline.documents.sentences import sentence_spans
 from seamline.errors import SeamlineError
@@ -70,8 +71,8 @@ class Document:
         return self._sentences[block]
 
     def whole_sentences(self, block: Block) -> list[Span]:
-        """Return its sentences without the half of one that runs into another block."""
-        spans = self.sentences(block)
+        """Return its sentences without a label, or the half of one that runs into another block."""
+        spans = without_label(block, self.sentences(block))
         if block.ends_midway and len(spans) > 1:
             spans = spans[:-1]
         if block.opens_midway and len(spans) > 1:

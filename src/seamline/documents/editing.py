@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from seamline.documents.blocks import Block, Kind
 from seamline.documents.document import Document
+from seamline.documents.labels import without_label
 from seamline.text.edits import Edit, edited_parts
 from seamline.text.splitting import Span
 
@@ -63,7 +64,7 @@ def addition(document: Document, offset: int, sentence: str) -> Edit:
     spans = document.sentences(block)
     gap = usual_gap(document.source, spans)
     text = sentence
-    for span in spans:
+    for span in without_label(block, spans):
         if span[1] == offset and not _spaces_inside(block, span)[1]:
             text = gap + text
         if span[0] == offset and not _spaces_inside(block, span)[0]:

@@ -9,8 +9,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role, running_text
-from seamline.documents.displays import join_through_displays
+from seamline.documents.displays import holds_a_stop, join_through_displays
 from seamline.documents.document import Document
+from seamline.documents.labels import set_off_title
+from seamline.text.layout import has_stop
 
 # All that lies in one of these is one block of that kind.
 _KINDS = {
@@ -22,14 +24,16 @@ _KINDS = {
     "table": Kind.TABLE,
     "pre": Kind.CODE,
 }
-_UNSEEN = {"script", "style", "template", "title", "svg", "iframe", "rt"}
+_UNSEEN = {"script", "style", "template", "title", "svg", "iframe", "rt", "del"}
 _WORDS = {"code", "kbd", "samp", "tt", "math"}
 _BREAKING = frozenset(
     """address article aside body center dd details dialog div dt fieldset form header hgroup hr
     html li main p section td th tr""".split()  # noqa: SIM905
 )
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
-_ENTITY = re.compile(r"&#?\w{1,32};?")
+_ENTITY_OR_FORMULA = re.compile(
+    r"&#?\w{1,32};?|\\[(\[].{1,2000}?\\[)\]]|\$\$[^$]{1,2000}\$\$", re.S
+)
 _NOTE_CLASS = re.compile(r"\b(?:reference|footnote-?ref(?:erence)?|noteref|headerlink)\b", re.I)
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
@@ -102,7 +106,7 @@ class _Builder:
         event, last = self._events[index], self._closing.get(index, index)
         if event.what == "text":
             self._pieces += self._text(index)
-        elif event.what == "open" and _is_unseen(event):
+        elif event.what == "open" and (_is_unseen(event) or self._is_a_note_mark(event)):
             self._pieces.append(Piece(event.start, self._ends[last], Role.LAYOUT))
             return last
         elif event.what == "open" and event.tag in _KINDS and not self._is_a_frame(index):
@@ -117,8 +121,11 @@ class _Builder:
         elif event.tag in _BREAKING or event.tag in _KINDS or self._is_a_second_break(index):
             self._end_paragraph()
         elif event.tag == "br" and event.what == "open":
-            self._pieces.append(Piece.character(event.start, self._ends[index], " "))
+            self._pieces.append(Piece.character(event.start, self._ends[index], "\n"))
         return index
+
+    def _is_a_note_mark(self, event: _Event) -> bool:
+        return event.tag == "sup" and any(has_stop(piece.read) for piece in self._pieces[-1:])
 
     def _is_a_frame(self, index: int) -> bool:
         """Return whether it is a table of one cell, which only frames its text."""
@@ -146,10 +153,14 @@ class _Builder:
         position, end = self._events[index].start, self._ends[index]
         if self._source.startswith("\ufeff", position):
             position += 1
-        for entity in _ENTITY.finditer(self._source, position, end):
-            yield from running_text(self._source, position, entity.start())
-            yield Piece.character(*entity.span(), unescape(entity[0]))
-            position = entity.end()
+        for special in _ENTITY_OR_FORMULA.finditer(self._source, position, end):
+            yield from running_text(self._source, position, special.start())
+            if special[0].startswith("&"):
+                yield Piece.character(*special.span(), unescape(special[0]))
+            else:  # as MathJax takes it
+                is_last = holds_a_stop(special[0][:-2])
+                yield Piece.formula(*special.span(), STAND_IN + ("." if is_last else ""), is_last)
+            position = special.end()
         yield from running_text(self._source, position, end)
 
     def _whole(self, index: int, last: int) -> Block:
@@ -173,7 +184,9 @@ class _Builder:
             self._blocks.append(block)
 
     def _end_paragraph(self) -> None:
-        self._blocks += Block.of_visible(self._pieces)
+        for block in Block.of_visible(self._pieces):
+            set_off_title(block)
+            self._blocks.append(block)
         self._pieces = []
 
 

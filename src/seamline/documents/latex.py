@@ -10,8 +10,9 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from seamline.documents import latex_names as names
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role, running_text
-from seamline.documents.displays import join_through_displays, settle_displays
+from seamline.documents.displays import holds_a_stop, join_through_displays, settle_displays
 from seamline.documents.document import Document
+from seamline.documents.latex_source import for_the_parser, own_verbatim
 from seamline.errors import note_once, shortened
 from seamline.text.splitting import BLANK_LINE, Span
 
@@ -19,14 +20,8 @@ Node = Any  # pylatexenc's
 
 _BEGINNING = re.compile(r"^[^%\n]*?\\begin\s*\{document\}", re.MULTILINE)
 _ENDING = re.compile(r"^([^%\n]*?)\\end\s*\{document\}", re.MULTILINE)
-_VERBATIM = "|".join(map(re.escape, names.VERBATIM))
-# The parser would take a % or a $ in these for LaTeX's own.
-_LITERAL = re.compile(
-    rf"""(?<!\\)%[^\n]*
-    | \\begin\{{(?P<name>{_VERBATIM})\}}(?P<body>.*?)\\end\{{(?P=name)\}}
-    | \\(?:url|href|path|lstinline)\{{(?P<address>[^{{}}\n]*)\}}""",
-    re.DOTALL | re.VERBOSE,
-)
+LONGEST_ARGUMENT = 80  # characters; a longer group after \begin{...} is text
+_AFTER_AN_ARGUMENT = re.compile(r"[ \t]*[\r\n%{\[]")
 _STOPPED = re.compile(r"\.(?:\s|\\[,;! ]|\\\\|\\(?:label|tag|end)\*?\{[^{}]*\}|\\\]|\$)*$")
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it names each fault that it reads past
@@ -38,31 +33,37 @@ class LatexDocument(Document):
         start = beginning.end() if beginning else int(self.source.startswith("\ufeff"))
         ending = _ENDING.search(self.source, start)
         end = ending.end(1) if ending else len(self.source)
-        masked = _LITERAL.sub(_masked, self.source[:end])
-        builder = _Builder(self.source)
+        prepared = for_the_parser(self.source)[:end]
+        builder = _Builder(prepared, own_verbatim(self.source))
         try:
-            walker = latexwalker.LatexWalker(masked, names.context(), tolerant_parsing=True)
-            builder.take(walker.get_latex_nodes(pos=start)[0])
-        except (latexwalker.LatexWalkerError, RecursionError) as error:
-            offset = getattr(error, "pos", None) or start
-            raise self.error(offset, "the LaTeX from here on cannot be parsed") from None
+            walker = latexwalker.LatexWalker(prepared, names.context(), tolerant_parsing=True)
+            nodes = walker.get_latex_nodes(pos=start)[0]
+            reached = _span(nodes[-1])[1] if nodes else start
+            if prepared[reached:].strip():
+                raise _UnclosedError(reached)
+            builder.take(nodes)
+        except (latexwalker.LatexWalkerError, RecursionError, _UnclosedError) as error:
+            raise self.error(
+                getattr(error, "pos", None) or start,
+                "the LaTeX cannot be read from here on; a $, a brace or an environment may not "
+                "be closed",
+            ) from None
         builder.end_paragraph()
         preamble = [Block.verbatim(Kind.MARKUP, self.source, (0, start))] if beginning else []
         return preamble + join_through_displays(builder.blocks) + builder.notes
 
 
-def _masked(literal: re.Match[str]) -> str:
-    """Return it with the same length, and with nothing in it that LaTeX would obey."""
-    if literal[0].startswith("%"):
-        return literal[0]
-    start, end = literal.span("body" if literal["name"] else "address")
-    before, after = literal.string[literal.start() : start], literal.string[end : literal.end()]
-    return before + "x" * (end - start) + after
+class _UnclosedError(Exception):
+    """The parser ran on past where something should have ended, which would hide text."""
+
+    def __init__(self, pos: int) -> None:
+        self.pos = pos  # as the parser's own errors name it
 
 
 class _Builder:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, own_verbatim: list[str]) -> None:
         self._source = source
+        self._kinds = names.ENVIRONMENTS | dict.fromkeys(own_verbatim, Kind.CODE)
         self._converter = LatexNodes2Text()
         self._pieces: list[Piece] = []
         self._displays: set[int] = set()
@@ -108,12 +109,21 @@ class _Builder:
     def _take_maths(self, node: Node, is_displayed: bool) -> None:
         start, end = _span(node)
         is_stopped = is_displayed and _STOPPED.search(self._source[max(start, end - 200) : end])
+        formula = self._source[start:end]
+        if isinstance(node, latexwalker.LatexMathNode):
+            is_closed = formula.endswith(node.delimiters[1]) and len(formula) > 1
+            if not is_closed or BLANK_LINE.search(formula):
+                raise _UnclosedError(start)
         if not is_displayed:
-            self._pieces.append(Piece(start, end, Role.WORD, STAND_IN, STAND_IN))
+            is_last = holds_a_stop(formula)
+            self._pieces.append(
+                Piece.formula(start, end, STAND_IN + ("." if is_last else ""), is_last)
+            )
         elif not any(piece.read.strip() for piece in self._pieces):
             self.end_paragraph()
-            formula = Piece(start, end, Role.WORD, STAND_IN, STAND_IN)
-            self.blocks.append(Block(Kind.MATHS, (start, end), [formula]))
+            self.blocks.append(
+                Block(Kind.MATHS, (start, end), [Piece.formula(start, end, STAND_IN, False)])
+            )
         else:
             shown = f"{STAND_IN}." if is_stopped else STAND_IN
             self._pieces.append(Piece.character(start, start + 1, " "))
@@ -122,16 +132,16 @@ class _Builder:
             self._displays.add(start + 1)
 
     def _take_environment(self, node: Node) -> None:
-        kind = names.ENVIRONMENTS.get(node.environmentname.rstrip("*"))
+        kind = self._kinds.get(node.environmentname.rstrip("*"))
+        typed = self._source[node.pos : node.pos + node.len]
+        if kind and not typed.endswith(f"{{{node.environmentname}}}"):
+            raise _UnclosedError(node.pos)
         if kind is Kind.MATHS:
             self._take_maths(node, is_displayed=True)
         elif kind is Kind.CODE:
             self.end_paragraph()
-            code = (
-                self._source[node.pos : node.pos + node.len].partition("}")[2].rpartition("\\")[0]
-            )
             self.blocks.append(
-                Block(kind, _span(node), [Piece(*_span(node), Role.WORD, code, code)])
+                Block(kind, _span(node), [Piece.formula(*_span(node), STAND_IN, False)])
             )
         elif kind:
             self._add_whole(kind, node)
@@ -143,6 +153,8 @@ class _Builder:
     def _take_macro(self, node: Node, following: Node | None) -> None:
         name, (start, end) = node.macroname, _span(node)
         arguments = [part for part in getattr(node.nodeargd, "argnlist", None) or [] if part]
+        if arguments and end >= len(self._source) and not self._source.endswith(("}", "]")):
+            raise _UnclosedError(start)
         if name in names.HEADINGS:
             self.end_paragraph()
             self.blocks.append(Block.apart(Kind.HEADING, start, self._plain(*arguments[-1:])))
@@ -211,7 +223,11 @@ def _without_arguments(source: str, nodes: list[Node]) -> Iterator[Node]:
         if is_in_brackets and is_text and "]" in text:
             taken = text.index("]") + 1
             node.pos, node.len, is_in_brackets = node.pos + taken, node.len - taken, False
-        if is_in_brackets or not node.len or isinstance(node, latexwalker.LatexGroupNode):
+        is_an_argument = (
+            isinstance(node, latexwalker.LatexGroupNode) and node.len < LONGEST_ARGUMENT
+        )
+        is_an_argument &= bool(_AFTER_AN_ARGUMENT.match(source, node.pos + node.len))
+        if is_in_brackets or not node.len or is_an_argument:
             continue
         yield from nodes[index:]
         return

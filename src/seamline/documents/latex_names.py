@@ -22,7 +22,7 @@ VERBATIM = ["verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "alltt"
 ENVIRONMENTS = {
     **_of_kind(Kind.CODE, "verbatim Verbatim lstlisting minted alltt algorithm algorithmic"),
     **_of_kind(Kind.MATHS, "equation align alignat flalign gather multline eqnarray displaymath"),
-    **_of_kind(Kind.MATHS, "subequations math dmath"),
+    **_of_kind(Kind.MATHS, "subequations math dmath IEEEeqnarray mathpar empheq"),
     **_of_kind(Kind.LIST, "itemize enumerate description list compactitem compactenum"),
     **_of_kind(Kind.QUOTATION, "quote quotation verse displayquote"),
     **_of_kind(Kind.TABLE, "table tabular tabularx longtable tabbing sidewaystable wraptable"),
@@ -37,6 +37,7 @@ HEADINGS = _taking(
 )
 NOTES = _taking("[{", "footnote footnotetext endnote marginpar thanks todo")
 CITATIONS = _taking("*[[{", "citep parencite autocite footcite supercite cite citeyearpar")
+CITATIONS |= _taking("[[{[[{", "cites parencites autocites")
 INCLUDES = _taking("{", "input include subfile")
 _APART = {
     Kind.MARKUP: INCLUDES
@@ -49,7 +50,7 @@ BLOCKS = {name: kind for kind, macros in _APART.items() for name in macros}
 # What a model reads in place of each.
 _STANDING_IN = {
     "Smith": _taking("*[[{", "citet Citet textcite Textcite citeauthor newcite"),
-    "1": _taking("*{", "ref pageref eqref citeyear"),
+    "1": _taking("*{", "ref pageref eqref vref citeyear"),
     "Section 1": _taking("*{", "autoref cref Cref"),
     STAND_IN: _taking("{", "url path lstinline ensuremath") | _taking("[{{", "SI qty"),
 }
@@ -72,7 +73,6 @@ SILENT = {
     **_taking("*[{", "includegraphics usepackage documentclass"),
     **_taking("{{", "setlength addtolength setcounter addtocounter markboth"),
     **_taking("{{{", "addcontentsline"),
-    **_taking("*{[[{", "newcommand renewcommand providecommand"),
     **_taking("", "noindent indent centering raggedright maketitle tableofcontents appendix"),
     **_taking("", "newpage clearpage pagebreak smallskip medskip bigskip hfill vfill protect"),
     **_taking("", "em it bf rm sc sf sl tt itshape bfseries scshape ttfamily normalfont"),

@@ -12,9 +12,14 @@ _REFERENCES = re.compile(
     re.IGNORECASE,
 )
 _ENTRY_OPENING = re.compile(r"\[\w{1,12}\]|\d{1,3}[.)]\s|[^\s,]{1,30}(?: [^\s,]{1,30})?, [A-Z]\.")
-_YEAR_IN_BRACKETS = re.compile(r"\((?:1[5-9]|20)\d\d[a-z]?[,)]|\(n\.d\.\)")
-# Of a block's words, the share of names, numbers and addresses. In prose it is about a tenth.
-ENTRY_SHARE, DATED_ENTRY_SHARE = 0.35, 0.2
+# A title follows the year, where prose that cites a source goes on with a verb.
+_DATED = re.compile(
+    r"(?:(?:[A-Z]\S*|and|&|of|for|et al\.) )+\((?:\d{4}[^()]{0,20}|n\.d\.)\)[.,:]? \W?[A-Z]"
+)
+_OF_PROSE = re.compile(
+    r"\b(?:was|were|is|are|ha[sd]|He|She|They|We|It|[a-z]+ed (?:the|an?|to|that))\b"
+)
+ENTRY_SHARE = 0.35  # of an entry's words, the names, numbers and addresses; prose has about a tenth
 _SET_OFF = (Kind.CODE, Kind.MATHS, Kind.LIST, Kind.QUOTATION, Kind.TABLE)
 
 
@@ -41,21 +46,24 @@ def _mark_references(blocks: list[Block]) -> None:
                 block.kind = Kind.HEADING
             elif _is_an_entry(rest.strip()):
                 block.kind = Kind.REFERENCE
-        elif block.kind is Kind.HEADING:
+        elif block.kind is Kind.HEADING or _is_a_title(block, text):
             is_announced = False
         elif is_announced and (block.kind is Kind.LIST or _is_an_entry(text)):
             block.kind = Kind.REFERENCE
 
 
+def _is_a_title(block: Block, text: str) -> bool:
+    return block.kind is not Kind.LIST and not _STOP.search(text) and not _is_an_entry(text)
+
+
 def _is_an_entry(text: str) -> bool:
-    if _ENTRY_OPENING.match(text):
+    if _ENTRY_OPENING.match(text) or _DATED.match(text[:200]):
         return True
     words = text.split()
     unusual = [word for word in words if not word.islower() or "/" in word]
-    is_dated = bool(_YEAR_IN_BRACKETS.search(text[:120]))
-    least = DATED_ENTRY_SHARE if is_dated else ENTRY_SHARE
-    has_a_number_or_address = any(character.isdigit() or character == "/" for character in text)
-    return has_a_number_or_address and len(unusual) >= least * len(words)
+    has_a_number_or_address = bool(re.search(r"\d{4}|/", text))
+    is_mostly_names = len(unusual) >= ENTRY_SHARE * len(words)
+    return has_a_number_or_address and is_mostly_names and not _OF_PROSE.search(text)
 
 
 def _mark_fragments(blocks: list[Block]) -> None:
@@ -78,4 +86,4 @@ def _mark_half_sentences(blocks: list[Block]) -> None:
         if before is not None and before.kind in _SET_OFF:
             first = next(piece for piece in block.pieces if piece.read.strip())
             is_plain_text = first.role is Role.TEXT
-            block.opens_midway = is_plain_text and text[0].islower() and not text.islower()
+            block.opens_midway |= is_plain_text and text[0].islower() and not text.islower()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -15,11 +15,13 @@ from seamline.text.splitting import sentence_spans
 from seamline.text.stops import dangles
 
 LONGEST_WRAPPED = 130  # characters in a line that a program wrapped
-SHORTEST_WRAPPED = 40  # and in the longest line of a wrapped text
+SHORTEST_WRAPPED = 20
 LONGEST_HEADING = 100
 _LINE = re.compile(r"([^\r\n\u2029]*)(?:\r\n?|\n|\u2029|\Z)")
 _FENCE = re.compile(r"(?:```|~~~)\w*")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} \S")
+_ITEM = re.compile(r"(?:[-*+•◦▪‣·●]|\d{1,2}(?:\.\d{1,2})*[.)])\s")
+_NUMBERING = re.compile(r"(?:[A-Z][a-z]+ )?(?:[\d.]+|[IVX]+)[.:] ")
 _UNDERLINE = re.compile(r"([-=*_~])\1{2,}")
 
 
@@ -102,7 +104,8 @@ def _fenced_apart(lines: list[Line]) -> Iterator[tuple[Kind, list[Line]]]:
 
 def _is_double_spaced(lines: list[Line]) -> bool:
     """Return whether blank lines stand between all lines, even in the middle of sentences."""
-    joins = list(pairwise(lines))
+    # A name and a date above the text may be single-spaced.
+    joins = list(dropwhile(lambda join: not join[1].blanks_before, pairwise(lines)))
     spaced = [(line, following) for line, following in joins if following.blanks_before]
     if len(spaced) < 0.9 * len(joins) or not any(line.is_ended for line in lines):
         return False
@@ -139,12 +142,15 @@ def _had_room(line: Line, following: Line, width: int) -> bool:
 
 def _parts(group: list[Line]) -> list[tuple[Kind, list[Line]]]:
     """Return the paragraphs and headings of lines that no blank line separates."""
-    if len(group) == 1 or item_starts([line.text for line in group]):
+    if len(group) == 1:
+        return [(Kind.PROSE, group)]
+    if parts := _apart_from_items(group):
+        return parts
+    if item_starts([line.text for line in group]):
         return [(Kind.PROSE, group)]
     is_a_heading = _headings(group)
     body = [line for line, heads in zip(group, is_a_heading, strict=True) if not heads]
     has_a_paragraph_a_line = _has_a_paragraph_a_line(body, any(is_a_heading))
-    parts: list[tuple[Kind, list[Line]]] = []
     for heads, pairs in groupby(zip(is_a_heading, group, strict=True), key=lambda pair: pair[0]):
         run = [line for _, line in pairs]
         if heads:
@@ -154,6 +160,35 @@ def _parts(group: list[Line]) -> list[tuple[Kind, list[Line]]]:
             parts += [(Kind.PROSE, part) for part in _cut_before(run, opens)]
         else:
             parts += [(Kind.PROSE, part) for part in _cut_before(run, _indented_openings(run))]
+    return parts
+
+
+def _apart_from_items(group: list[Line]) -> list[tuple[Kind, list[Line]]]:
+    """Return its parts if it has whole paragraphs beside a list or numbered headings; else none."""
+    is_an_item: list[bool] = []
+    for before, line in zip([None, *group], group, strict=False):
+        if before is None:
+            is_an_item.append(bool(_ITEM.match(line.text)))
+        elif _ITEM.match(line.text):
+            is_an_item.append(is_an_item[-1] or before.is_ended or before.text.endswith(":"))
+        else:
+            has_ended = before.is_ended or len(before.text) < 0.7 * len(line.text)
+            opens_anew = has_ended and line.opens_a_sentence and line.indent <= before.indent
+            is_an_item.append(is_an_item[-1] and not opens_anew)
+    if not any(is_an_item):
+        return []
+    pairs = groupby(zip(is_an_item, group, strict=True), key=lambda pair: pair[0])
+    runs = [(are_items, [line for _, line in run]) for are_items, run in pairs]
+    texts = (" ".join(line.text for line in run) for are_items, run in runs if not are_items)
+    if not any(len(sentence_spans(text[:DOCUMENT_CHARACTERS])) > 2 for text in texts):
+        return []
+    parts: list[tuple[Kind, list[Line]]] = []
+    for are_items, run in runs:
+        is_a_heading = len(run) == 1 and run[0].text[0].isdigit() and not run[0].is_ended
+        if are_items:
+            parts.append((Kind.HEADING if is_a_heading else Kind.PROSE, run))
+        else:
+            parts += _parts(run)
     return parts
 
 
@@ -177,6 +212,9 @@ def _headings(group: list[Line]) -> list[bool]:
         if has_a_sentence_a_line and width <= LONGEST_WRAPPED:
             # It could be a sentence whose stop was forgotten.
             is_apart = 2 * len(line.text) < median(len(other.text) for other in ended[:99])
+        long_words = [word for word in line.text.split() if len(word) > 3]
+        is_capitalised = len(long_words) > 2 and not any(word.islower() for word in long_words)
+        is_apart |= is_capitalised and not following.text.isupper()
         is_a_title = _could_be_a_title(line) and following.opens_a_sentence and is_apart
         is_marked = bool(is_underlined or _MARKDOWN_HEADING.match(line.text))
         verdicts.append(follows_an_end and (is_marked or is_a_title))
@@ -189,7 +227,9 @@ def _could_be_a_title(line: Line) -> bool:
     is_unfinished = bool(UNFINISHED.search(line.text[-9:])) or dangles(line.text)
     is_a_byline = line.text.startswith("by ") and line.text[3:4].isupper()
     opens_well = line.opens_a_sentence or is_a_byline
-    return opens_well and not is_unfinished and not line.holds_several_sentences
+    numbering = _NUMBERING.match(line.text)
+    words = line._replace(text=line.text[numbering.end() :]) if numbering else line
+    return opens_well and not is_unfinished and not words.holds_several_sentences
 
 
 def _has_a_paragraph_a_line(body: list[Line], has_headings: bool) -> bool:
@@ -216,7 +256,7 @@ def _is_a_clean_break(line: Line, following: Line) -> bool:
 def _indented_openings(run: list[Line]) -> list[bool]:
     """Return for each line whether its indent opens a paragraph."""
     margin = min(line.indent for line in run)
-    is_indented = [line.indent >= margin + 2 for line in run]
+    is_indented = [line.indent > margin for line in run]
     has_a_continuation = any(a and not b for a, b in pairwise(is_indented))
     opens = [False]
     for (before, line), indented in zip(pairwise(run), is_indented[1:], strict=True):

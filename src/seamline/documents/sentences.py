@@ -1,5 +1,6 @@
 """Finding a block's sentences in its visible text, with all that is anchored in each."""
 
+import re
 from bisect import bisect_right
 from itertools import accumulate, pairwise
 
@@ -10,6 +11,7 @@ from seamline.text.splitting import Span
 
 # The splitter meets these in place of code and equations. One letter would look like an initial.
 _MASKS = {Role.WORD: "MMM", Role.LAST_WORD: "MMM."}
+_CITATION = re.compile(r"(\([A-Z][^()]{0,120}\d{4}[a-z]?(?:[,:][^()]{0,20})?\))\s+(?=\W?[A-Z])")
 
 
 def sentence_spans(block: Block, layout: Layout) -> list[Span]:
@@ -69,7 +71,12 @@ def movable_groups(block: Block, sentences: list[Span]) -> list[list[Span]]:
 def _visible_spans(block: Block, layout: Layout) -> list[Span]:
     """Return the spans from each sentence's first visible character to its last."""
     pieces = [piece for piece in block.pieces if piece.read]
-    texts = [_MASKS.get(piece.role, piece.read) for piece in pieces]
+    texts = [_masked(piece) for piece in pieces]
+    for index, (before, piece) in enumerate(pairwise(pieces), 1):
+        # A line that holds only markup must not leave a blank one, which would end a sentence.
+        if before.role is piece.role is Role.TEXT and before.read.rstrip(" \t").endswith("\n"):
+            words = piece.read.lstrip()
+            texts[index] = words.rjust(len(piece.read))
     offsets = [0, *accumulate(map(len, texts))]
 
     def in_source(offset: int) -> Span:
@@ -80,13 +87,30 @@ def _visible_spans(block: Block, layout: Layout) -> list[Span]:
         position = piece.start + offset - offsets[index]
         return position, position + 1
 
+    text = "".join(texts)
     spans: list[Span] = []
-    for start, end in spans_of("".join(texts), layout):
+    for start, end in _with_citations(text, spans_of(text, layout)):
         source_start, source_end = in_source(start)[0], in_source(end - 1)[1]
         if spans and source_start < spans[-1][1]:  # the cut fell inside one piece
             source_start = spans.pop()[0]
         spans.append((source_start, source_end))
     return spans
+
+
+def _masked(piece: Piece) -> str:
+    is_a_number = piece.role is Role.WORD and piece.read.isdecimal()  # as in "Fig. 1"
+    return piece.read if is_a_number else _MASKS.get(piece.role, piece.read)
+
+
+def _with_citations(text: str, spans: list[Span]) -> list[Span]:
+    """Return the spans with a "(Lee, 2020)" that follows a stop given to the sentence before."""
+    moved = spans[:1]
+    for start, end in spans[1:]:
+        if citation := _CITATION.match(text, start, end):
+            moved[-1] = moved[-1][0], citation.end(1)
+            start = citation.end()
+        moved.append((start, end))
+    return moved
 
 
 def _inside_of_frames(block: Block, visible: list[Span]) -> Span:

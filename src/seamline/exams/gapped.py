@@ -20,7 +20,7 @@ _CANDIDATE = re.compile(
 _INSIDE = re.compile(
     r"""(?<=[.!?"”])\s+(?=[(\[]?[A-Z][.)\]]\s*[A-Z"“])|(?<=[.!?])\s*(?=[A-Z]\uff0e)"""
 )
-_LISTED_GAP = re.compile(rf"(?:[{CIRCLED}]|\d\d?[.)])\s++\d\d?")  # a list's item that is all gap
+_LISTED_GAP = re.compile(rf"(?:[*{CIRCLED}]|\d\d?[.)])\s++\d\d?")  # a list's item that is all gap
 _ANSWER_SHEET = re.compile(r"(?:\d\d?[.\uff0e]?\s*+_++\s*+){3,}")
 
 
@@ -46,7 +46,7 @@ class _Gathered:
 
 def gapped_questions(text: str) -> list[Pasted]:
     lines, keys = read_exam_lines(text)
-    refuse_other_kinds(lines)
+    refuse_other_kinds(lines, may_have_a_spare=True)
     groups: list[_Gathered] = []
     lines = [part for each in lines for part in _parted(each)]
     for line, found in zip(lines, _candidates(lines), strict=True):

@@ -17,10 +17,10 @@ from seamline.exams.lines import (
     with_keys,
 )
 from seamline.exams.other_kinds import refuse_other_kinds
-from seamline.exams.slot_options import gap_options, slot_options
+from seamline.exams.slot_options import count_up, gap_options, is_a_row_of_labels, slot_options
 from seamline.text.layout import has_stop
-from seamline.text.lists import ITEM, form_a_run
-from seamline.text.marks import MARK, find_marks, label_of, star_spans
+from seamline.text.lists import ITEM
+from seamline.text.marks import MARK, ROMAN_MARKS, find_marks, label_of, star_spans
 from seamline.text.splitting import sentence_spans, unwrapped
 
 _CLOSING = re.compile(r"\W*(?:where|click|select|choose)\b", re.I)
@@ -34,7 +34,8 @@ _WRAPPED = re.compile(
     r"""(\*{1,2}|_{1,2}|")([^*_"]+)\1|“([^“”]+)”|\[([^\[\]]+)\]|[>|│]\s*(.+?)\s*[|│]?""", re.S
 )
 _PASSAGE_LABEL = re.compile(r"\**(?:paragraph|passage|text)(?: \d+)?\**\s*:\**\s*", re.I)
-_OPENING_MARK = ("A", "a", "1", "①", "❶", "➀", "Ⓐ")
+_OF_INSERTING = re.compile(r"sentence|square|insert|best fit|문장|句", re.I)
+_OPENING_MARK = ("A", "a", "I", "1", "①", "❶", "➀", "Ⓐ")
 
 
 @dataclass
@@ -81,11 +82,12 @@ class _Gathered:
 
 
 def insertion_questions(text: str, sentence: str | None = None) -> list[Pasted]:
-    """None if it is no exam. If the sentence is given apart, only instructions make it one."""
+    """None if it is no exam. If the sentence is given apart, only its instruction makes it one."""
     lines, keys = read_exam_lines(text)
     parts = [part for line in lines for part in _parted(line)]
-    refuse_other_kinds(parts)
-    if sentence is not None and not any(line.kind == "instruction" for line in parts):
+    refuse_other_kinds(parts, is_in_a_draft=sentence is not None)
+    instructions = (line.text for line in parts if line.kind == "instruction")
+    if sentence is not None and not any(map(_OF_INSERTING.search, instructions)):
         return []
     groups = _gather(parts)
     if not all(group.marked for group in groups):
@@ -162,7 +164,11 @@ def _begins_anew(group: _Gathered, line: Line, marks: list[str]) -> bool:
 
 
 def _marks(text: str) -> list[str]:
-    labels = [label for label in map(label_of, MARK.finditer(text)) if len(label) == 1]
+    labels = [
+        label
+        for label in map(label_of, MARK.finditer(text))
+        if len(label) == 1 or label in ROMAN_MARKS
+    ]
     return labels or ["*"] * len(star_spans(text))
 
 
@@ -200,7 +206,7 @@ def _question(group: _Gathered, sentence: str | None) -> Pasted:
 def _refuse_unread_options(outside: list[Line]) -> None:
     """Lettered lines beside the passage are answers to some other question, and no sentences."""
     items = [(line, item) for line in outside if (item := ITEM.match(line.text)) and item["name"]]
-    if form_a_run([item["name"] for _, item in items]) and items[0][1]["name"].isalpha():
+    if count_up([item["name"] for _, item in items]) and items[0][1]["name"].isalpha():
         first = items[0][0]
         raise ExamError(
             first.number,
@@ -218,8 +224,14 @@ def _read_options(question: Pasted, lines: list[Line]) -> None:
         if all(plain_label(option.label) == plain_label(option.slot) for option in options):
             return  # they only repeat the slots' labels
         question.fields["slot_options"] = options
-    else:
+    elif is_a_row_of_labels(text):
         return
+    else:
+        raise ExamError(
+            lines[0].number,
+            f'the options "{shortened(text, 30)}" cannot be read; write each as "A. Option 4", '
+            "or delete them and give the key as a slot",
+        )
     question.aside = [line for line in question.aside if line.kind != "options"]
 
 

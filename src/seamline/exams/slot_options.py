@@ -8,17 +8,23 @@ from seamline.errors import SeamlineError
 from seamline.exams.keys import Labels, plain_label, slot_key
 from seamline.text.marks import CIRCLED
 
-_LABEL = rf"(?:[(\[]?(?P<label>[A-Ea-e1-5])[.):\]]|(?P<circled>[{CIRCLED}]))"
+_LABEL = rf"(?:[(\[]?(?P<label>[A-HJa-e1-5])(?:[.):\]]|\s*[-–]|(?=\s))|(?P<circled>[{CIRCLED}]))"
+_PLACE = "at|in|point|blank|place|star|location"
 _SLOT = rf"""(?P<slot>
-    (?:(?i:at|in|the|option|choice|square|slot|position|point|blank|gap|place|star)\s+){{0,3}}
-    (?: [(\[]?(?:[A-Ea-e]|\d)[)\]]?(?!\w) | [{CIRCLED}]
+    (?:(?i:{_PLACE}|the|option|choice|square|slot|position|gap)\s+){{0,3}}
+    (?: [(\[]?(?:[A-Ea-e]|\d|I{{1,3}}|IV|V)[)\]]?(?!\w) | [{CIRCLED}]
       | (?i:first|second|third|fourth|fifth|\d(?:st|nd|rd|th))
         (?:\s+(?i:square|star|blank|gap))? ) )"""
-_NAMES_A_SLOT = re.compile(rf"\s*{_LABEL}\s*{_SLOT}\.?", re.VERBOSE)
+_NAMES_A_SLOT = re.compile(rf"\s*+{_LABEL}\s*+{_SLOT}[.,;]?", re.VERBOSE)
 _BESIDE_A_SENTENCE = re.compile(
-    rf"\s*{_LABEL}\s*(?i:(?P<side>before|after)\s+(?:sentence\s+)?)[(\[]?(?P<number>\d\d?)[)\]]?\.?"
+    rf"\s*+{_LABEL}\s*+(?i:(?P<side>before|after)\s+(?:sentence\s+)?)"
+    r"[(\[]?(?P<number>\d\d?)[)\]]?[.,;]?"
 )
-_FILLER = re.compile(r"\b(?:at|in|point|blank|place|star)\b", re.IGNORECASE)
+_FILLER = re.compile(rf"\b(?:{_PLACE})\b", re.IGNORECASE)
+_NO_OPTION = re.compile(
+    r"^(?:options|choices)\s*+:|\(?\w[.)]\s*+none of (?:these|the above)\.?", re.IGNORECASE
+)
+LABEL_RUNS = ("ABCDE", "12345", "FGHJK")  # the ACT letters every second question from F
 
 
 class Option(NamedTuple):
@@ -30,7 +36,7 @@ def slot_options(text: str) -> list[Option]:
     """Return the options that make up `text`; none if it is only a row of labels."""
     matches = _all_of(_NAMES_A_SLOT, text)
     options = [Option(match["label"] or match["circled"], match["slot"]) for match in matches]
-    return options if _count_up([option.label for option in options]) else []
+    return options if count_up([option.label for option in options]) else []
 
 
 def gap_options(text: str) -> dict[str, int]:
@@ -42,12 +48,20 @@ def gap_options(text: str) -> dict[str, int]:
     return gaps
 
 
+def is_a_row_of_labels(text: str) -> bool:
+    """Return whether options only list the slots, as "(A) (B) (C) (D)" does."""
+    words = re.findall(rf"[{CIRCLED}]|[^\W_{CIRCLED}]+", _NO_OPTION.sub("", text))
+    labels = list(filter(None, map(plain_label, words)))
+    return not labels or count_up(list(dict.fromkeys(labels)))
+
+
 def is_an_option(line: str) -> bool:
     return bool(_all_of(_NAMES_A_SLOT, line) or _all_of(_BESIDE_A_SENTENCE, line))
 
 
 def _all_of(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     """Return the matches if they make up the whole text, and else none."""
+    text = _NO_OPTION.sub("", text)
     matches, position, end = [], 0, len(text.rstrip())
     while position < end:
         match = pattern.match(text, position)
@@ -58,9 +72,9 @@ def _all_of(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     return matches
 
 
-def _count_up(labels: Sequence[str]) -> bool:
+def count_up(labels: Sequence[str]) -> bool:
     plain = "".join(map(plain_label, labels))
-    return len(labels) > 1 and ("ABCDE".startswith(plain) or "12345".startswith(plain))
+    return len(labels) > 1 and any(run.startswith(plain) for run in LABEL_RUNS)
 
 
 def option_names(options: Sequence[Option], slots: Labels) -> list[str | None]:

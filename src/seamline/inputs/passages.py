@@ -45,7 +45,7 @@ class Passage:
         ]
 
     def index_of(self, span: Span) -> int:
-        return bisect_left(self.spans, span)
+        return bisect_left(self.spans, span[1], key=lambda sentence: sentence[1])
 
     def place_of(self, offset: int) -> tuple[int | None, int | None]:
         """Return the line and the column, as far as a user can find them."""

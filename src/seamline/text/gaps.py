@@ -17,7 +17,7 @@ GAP = re.compile(
     re.MULTILINE,
 )
 _EXAMPLE = re.compile(r"\(?\b0\b\)?[ ]?_+[A-Z]_+")  # a gap that is filled in, to show how
-_BULLETS = f"●○•◦▪■◆‣·{CIRCLED}"
+_BULLETS = f"*●○•◦▪■◆‣·{CIRCLED}"
 _ALONE = re.compile(
     rf"(?<![^\s{_BULLETS}])(?:{OPEN}(?P<bracketed>\d\d?){CLOSE}|(?P<bare>\d\d?)(?!\S))"
 )

@@ -26,11 +26,13 @@ MARK = re.compile(
     rf"|{OPEN}(?:[A-H]|\d\d?){CLOSE}[ ]?{_LINE}|(?<=[^\w\s][ ])_{{3,}}+)(?!\w)(?:\.(?!\S))?"
     rf"|{OPEN}(?P<enclosed>[{CIRCLED}]){CLOSE}|(?P<circled>[{CIRCLED}])"
     rf"|{OPEN}(?P<boxed>[{_SYMBOLS}])\ufe0f?{CLOSE}|(?P<symbol>[{_SYMBOLS}]|\[[ ]?\])\ufe0f?"
-    rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{OPEN})(?:\d\d?(?=[A-E]))?(?P<name>[^\W_]{{1,3}}){CLOSE}"
+    rf"|(?:[{_SYMBOLS}][ ]?)?(?P<open>{OPEN})(?:\d\d?(?=[A-E])|(?i:option|position|slot)[ ])?"
+    rf"(?P<name>[^\W_]{{1,3}}){CLOSE}"
     r"(?!\(\S*[/.]\S*\)|\[\w+\])"  # the text of a Markdown link
 )
 _AFTER_A_STOP = r"""(?:(?<=[.!?])|(?<=[.!?]["'”’)])|(?<=[.!?]\s)|\A)"""
 _STAR = re.compile(rf"{_AFTER_A_STOP}(?:\*|\(\*\)|\[\*\])(?!\S)")
+ROMAN_MARKS = ["I", "II", "III", "IV", "V", "VI", "VII"]
 FEWEST_STARS = 3  # that are taken for marks unasked, since one or two are more likely footnotes
 _LINE_OPENING = re.compile(r"\n\s*+(?:[●○•◦▪■◆‣·*–-]\s*+)?$")  # with any bullet
 
@@ -69,8 +71,10 @@ def find_marks(text: str, kind: str = "auto", are_promised: bool = False) -> Mar
     if kind not in (valid := ("auto", *KINDS, "none")):
         raise SeamlineError(unknown("kind of marks", kind, valid))
     styles = defaultdict(list)
-    for match in MARK.finditer(text):
-        if found := _style(match):
+    matches = list(MARK.finditer(text))
+    is_roman = {"I", "II", "III"} <= {match["name"] for match in matches}
+    for match in matches:
+        if found := _style(match, is_roman):
             styles[found[0]].append(_Mark(match.span(), found[1]))
     stars = star_spans(text)
     if len(stars) >= (2 if kind == "symbols" else FEWEST_STARS):
@@ -108,7 +112,7 @@ def label_of(mark: re.Match[str]) -> str:
     return next(filter(None, mark.group("name", "circled", "enclosed", "boxed", "symbol")))
 
 
-def _style(match: re.Match[str]) -> tuple[Style, str | None] | None:
+def _style(match: re.Match[str], is_roman: bool) -> tuple[Style, str | None] | None:
     """A key that sorts the styles by rank, and the mark's label."""
     if symbol := match["boxed"] or match["symbol"]:
         return (1, False, 0, symbol.replace(" ", "")), None
@@ -123,6 +127,8 @@ def _style(match: re.Match[str]) -> tuple[Style, str | None] | None:
         name = str(int(unicodedata.numeric(name)))
     bracket = unicodedata.normalize("NFKC", match["open"] or "").strip()
     rank = {"": 0, "(": 2}.get(bracket, 1)
+    if is_roman and name in ROMAN_MARKS:
+        return (2, False, rank + 3, bracket), name
     if name.isascii() and name.isdigit():
         return (2, False, rank, bracket), name
     if name.isascii() and len(name) == 1:
@@ -164,14 +170,18 @@ def is_between(text: str, span: Span) -> bool:
     return ends and not (goes_on and before.strip())
 
 
+def _value(label: str, is_roman: bool) -> int:
+    if is_roman:
+        return ROMAN_MARKS.index(label) + 1
+    return int(label) if label.isdigit() else ord(label.upper()) - ord("A") + 1
+
+
 def _run(marks: list[_Mark], is_sure: bool, is_likely: bool) -> list[_Mark]:
     """The marks that count. A stray "(I)" is passed over, but not a gap or a repeat in the run."""
     if marks[0].label is None:
         return marks if len(marks) > 1 else []
     labels = [str(mark.label) for mark in marks]
-    values = [
-        int(label) if label.isdigit() else ord(label.upper()) - ord("A") + 1 for label in labels
-    ]
+    values = [_value(label, is_roman="II" in labels) for label in labels]
     run: list[_Mark] = []
     for mark, value in zip(marks, values, strict=True):
         run += [mark] * (value == len(run) + 1)

@@ -36,8 +36,8 @@ def _findings(
     scorers = models.load_scorers(model, device)
     document = passage.document
     sentences = sentences_at(block, document.sentences(block))
-    whole = set(document.whole_sentences(block))
-    halves = [index for index, sentence in enumerate(sentences) if sentence.span not in whole]
+    ends = {end for _, end in document.whole_sentences(block)}
+    halves = [index for index, sentence in enumerate(sentences) if sentence.span[1] not in ends]
     for fault in checker.faults(scorers, [sentence.words for sentence in sentences], least, halves):
         sentence = sentences[fault.sentence]
         index = passage.index_of(sentence.span)

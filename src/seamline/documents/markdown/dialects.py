@@ -17,10 +17,19 @@ TEMPLATE = r"\{\{.{0,500}?\}\}\}?|\{%.{0,2000}?%\}"
 COMMENT = r"<!--.{0,20000}?-->|\{/\*.{0,20000}?\*/\}|%%.{0,2000}?%%"
 ATTRIBUTE_LIST = r"""\{(?::|[ ]?[#.][\w-]|[\w-]+=)(?:[^{}"]|"[^"]*+"){0,500}+\}"""
 
-_ONE_MARKUP = re.compile(
-    rf"(?:{TAG}|{TEMPLATE}|{ATTRIBUTE_LIST}|<![A-Za-z][^>]*>|<\?[^>]*>)[ \t]*", re.DOTALL
+_TEX = r"\\(?:begin|end)\{\w+\*?\}|\\(?:newpage|pagebreak)\b"
+# Alone on a line, these are still part of the paragraph around them.
+_INLINE = re.compile(r"\{\{(?![<%])|</?(?:a|b|i|u|br|em|img|sup|sub|span|code|strong)[\s/>]")
+_ADMONITION_FENCE = re.compile(
+    r"(`{3,})(?:ad-\w+|\{(?:admonition|attention|caution|danger|error|hint|important|note"
+    r"|seealso|tip|warning)\})"
 )
-_DIRECTIVE = re.compile(r""":{3,}|(?:!!!|\?\?\?\+?)[ ]+["\w]|===[!+]?[ ]+"|///(?:[ ]|\s*$)""")
+_ONE_MARKUP = re.compile(
+    rf"(?:{TAG}|{TEMPLATE}|{ATTRIBUTE_LIST}|<![A-Za-z][^>]*>|<\?[^>]*>|{_TEX})[ \t]*", re.DOTALL
+)
+_DIRECTIVE = re.compile(
+    r""":{3,}|:[\w-]+:[ ]\S*\s*$|(?:!!!|\?\?\?\+?)[ ]+["\w]|===[!+]?[ ]+"|///(?:[ ]|\s*$)"""
+)
 _MODULE = re.compile(
     r"""import\s+(?:["'{*]|\w+(?:,|\s+from\s+["']))|export\s+(?:const|default|function|let|\{)"""
 )
@@ -35,6 +44,7 @@ _ELEMENTS = {
     Kind.MATHS: "math",
     Kind.MARKUP: "script|style|textarea|head",
 }
+_EQUATION = r"\{(?:equation|align|alignat|eqnarray|gather|multline|tabular)\*?\}"
 # What opens a block that holds no prose, what closes it, and its kind.
 _ENCLOSURES = [
     (re.compile(opening), re.compile(closing), kind)
@@ -47,7 +57,7 @@ _ENCLOSURES = [
         (r"\{\{[<%]\s*highlight\b", r"/\s*highlight\s*[>%]\}\}", Kind.CODE),
         (r"\$\$", r"\$\$(?:[ ]*(?:\{#[^{}]*\}|\(\w+\)))?", Kind.MATHS),
         (r"\\\[(?=\s)", r"\\\]", Kind.MATHS),
-        (r"\\begin\{", r"\\end\{[^{}]*\}(?=\s*?\n\s*?(?:\n|\Z)|\s*\Z)", Kind.MATHS),
+        (rf"\\begin{_EQUATION}", rf"\\end{_EQUATION}", Kind.MATHS),
         *((rf"<(?:{tags})[\s>]", rf"</(?:{tags})>", kind) for kind, tags in _ELEMENTS.items()),
     ]
 ]
@@ -70,6 +80,7 @@ def dialects_plugin(parser: MarkdownIt) -> None:
     parser.disable("html_block")
     parser.block.ruler.before("html_block", "enclosure", _enclosure, interrupts)  # type: ignore[arg-type]
     parser.block.ruler.before("html_block", "markup", _markup_lines, interrupts)  # type: ignore[arg-type]
+    parser.block.ruler.before("fence", "admonition_fence", _admonition_fence)
     parser.block.ruler.before("html_block", "module", _module)
 
 
@@ -108,8 +119,23 @@ def _enclosure(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
             return False  # it opens a line of prose
         if not silent:
             _push(state, kind, line, last + 1)
+            state.tokens[-1].meta["end"] = closed.end()  # prose may follow on that line
         return True
     return False
+
+
+def _admonition_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """Take the fences round an admonition of MyST or Obsidian, whose body is no code."""
+    text = state.src[_line_start(state, line) : state.eMarks[line]].strip()
+    opened = state.env.setdefault("fences", [])
+    if opening := _ADMONITION_FENCE.match(text):
+        opened.append(opening[1])
+    elif opened and text == opened[-1]:
+        opened.pop()
+    else:
+        return False
+    _push(state, Kind.MARKUP, line, line + 1)
+    return True
 
 
 def _markup_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
@@ -125,6 +151,9 @@ def _markup_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> 
         if position == start or position < state.eMarks[last]:
             # A <p> with its text ends the paragraph before it, and is then read as one itself.
             return silent and bool(_PARAGRAPH_TAG.match(state.src, start))
+        goes_on = last + 1 < end_line and not state.isEmpty(last + 1)
+        if _INLINE.match(state.src, start) and (silent or goes_on):
+            return False
     if silent:
         return True
     _push(state, Kind.MARKUP, line, last + 1)

@@ -14,7 +14,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role
-from seamline.documents.displays import settle_displays
+from seamline.documents.displays import holds_a_stop, settle_displays
 from seamline.documents.markdown.dialects import (
     ATTRIBUTE_LIST,
     COMMENT,
@@ -28,6 +28,9 @@ Rule = Callable[[StateInline, bool], bool]
 
 _DIALECT = re.compile(
     rf"""(?P<comment>{COMMENT})
+    | (?P<deletion>\{{--.{{0,2000}}?--\}} | \{{>>.{{0,2000}}?<<\}})
+    | (?P<edit_open>\{{(?:\+\+|==|~~.{{0,2000}}?~>))
+    | (?P<edit_close>(?:\+\+|==|~~)\}})
     | (?P<html>{TAG})
     | (?P<template>{TEMPLATE})
     | (?P<attributes>{ATTRIBUTE_LIST})
@@ -43,7 +46,7 @@ _DIALECT = re.compile(
     | (?P<span_open>\[(?=[^\[\]]{{1,2000}}+\]{ATTRIBUTE_LIST}))
     | (?P<span_close>\]{ATTRIBUTE_LIST})
     | (?P<highlight>(?<!=)==(?!=))
-    | (?P<line_break>\\[ ]?(?=\n))""",
+    | (?P<layout>\\[ ]?(?=\n) | (?<=\s)\^[\w-]+\Z)""",
     re.DOTALL | re.VERBOSE,
 )
 _TEMPLATE_TAG = re.compile(r"\{(?:%-?\s*(end)?|\{[<%]\s*(/)?\s*)([\w-]+)")
@@ -190,15 +193,18 @@ def _dialect_mark(match: re.Match[str]) -> Mark:
         return Mark(stand_in)
     if name in ("maths", "display"):
         formula = typed[2:-2] if typed.startswith("\\") else typed.strip("$")
-        return Mark(stand_in._replace(shown=" ".join(formula.split())))
+        is_last = name == "maths" and holds_a_stop(formula)
+        return Mark(Piece.formula(start, end, " ".join(formula.split()), is_last))
     if name == "wiki":
         return Mark(Piece(start, end, Role.WORD, match["target"], match["target"]))
     if name == "note":
         return Mark(Piece(start, end, Role.NOTE))
     if name in ("span_open", "span_close"):
         return Mark(Piece(start, end, Role.OPEN if name == "span_open" else Role.CLOSE), "span")
-    if name == "line_break":
+    if name == "layout":
         return Mark(Piece(start, end, Role.LAYOUT))
+    if name in ("edit_open", "edit_close"):
+        return Mark(Piece(start, end, Role.OPEN if name == "edit_open" else Role.CLOSE), "edit")
     if name == "highlight":
         return _highlight_mark(match)
     return Mark(anchor)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -36,13 +36,15 @@ _KINDS = {
     "hr": Kind.MARKUP,
 }
 _FRONT_MATTER = re.compile(
-    r"""\s*(?: ---[ ]*\n (?=\s*(?:\#|["'\w][^\n:]*:(?:\s|$)|---)) (?:.*?\n)?? (?:---|\.\.\.)
+    r"""\s*(?: ---[ ]*\n (?=(?:\#[^\n]*\n|[ ]*\n)*+(?:["'\w][\w"' .-]{0,40}:(?:\s|$)|---))
+               (?:.*?\n)?? (?:---|\.\.\.)
              | \+\+\+[ ]*\n (?:.*?\n)?? \+\+\+ ) [ ]*(?=\n|\Z)""",
     re.DOTALL | re.VERBOSE,
 )
 _CALLOUT = re.compile(r">[ ]?\[![\w-]+\]")
 _QUOTATION_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _HEADING_TEXT = re.compile(r"(?:#{1,6}[ \t]+)?([^\n]*)")
+_BETWEEN_PARAGRAPHS = re.compile(r"</p>(?=\s*<p[\s>])")
 _DEFINITION = re.compile(r"\n[ ]{0,3}:[ \t]")
 _FENCES = re.compile(r"\A(?:`{3,}|~{3,}).*|^[ \t]*(?:`{3,}|~{3,})\Z", re.MULTILINE)
 _DOLLARS = re.compile(r"\A\\\[|\\\]\Z|\$\$")
@@ -106,8 +108,9 @@ def _blocks_of(
     if token.type != "paragraph_open":
         kind = token.meta["kind"] if token.type == "dialect" else _KINDS[token.type]
         build = _set_off if kind in (Kind.CODE, Kind.MATHS) else Block.verbatim
-        yield build(kind, source, (start, end))
-        return
+        closed = token.meta.get("end", end)
+        yield build(kind, source, (start, closed))
+        start = closed
     if is_quoted and _CALLOUT.search(text[start:end].partition("\n")[0]):
         title_end = start + len(text[start:end].partition("\n")[0])
         yield Block.verbatim(Kind.MARKUP, source, stripped(text, start, title_end))
@@ -118,9 +121,11 @@ def _blocks_of(
     paragraph = text[start:end]
     if is_quoted:
         paragraph = _QUOTATION_MARKS.sub(lambda marks: " " * len(marks[0]), paragraph)
-    if paragraph.strip():
-        span = stripped(paragraph, 0, len(paragraph))
-        yield _classified(inline_block(paragraph, span, definitions, offset=start), source)
+    edges = [0, *(tag.end() for tag in _BETWEEN_PARAGRAPHS.finditer(paragraph)), len(paragraph)]
+    for part in pairwise(edges):
+        span = stripped(paragraph, *part)
+        if span[0] < span[1]:
+            yield _classified(inline_block(paragraph, span, definitions, offset=start), source)
 
 
 def _classified(paragraph: Block, source: str) -> Block:
@@ -152,7 +157,9 @@ def _joined(text: str, blocks: list[Block]) -> list[Block]:
         if goes_on and block.kind in (Kind.MATHS, Kind.NOTE) and not is_a_footnote:
             between.append(block)
             continue
-        if goes_on and between and block.kind is Kind.PROSE:
+        # Prose that follows a closing tag on its line goes on in the next.
+        is_cut = between or not text.startswith("<", block.span[0])
+        if goes_on and is_cut and block.kind is Kind.PROSE:
             extend(joined[-1], between, block)
         else:
             joined += [*between, block]

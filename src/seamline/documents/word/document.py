@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from seamline.documents.blocks import Block, Kind, Piece, Role
 from seamline.documents.displays import settle_displays
 from seamline.documents.document import Document
 from seamline.documents.editing import first_change
-from seamline.documents.word.elements import Element, attribute, name_of, storable
+from seamline.documents.labels import set_off_title
+from seamline.documents.word.elements import Element, attribute, child, name_of, storable
 from seamline.documents.word.package import Package
 from seamline.documents.word.paragraphs import JOIN, Paragraph, paragraphs_in
 from seamline.documents.word.parts import Part
@@ -19,6 +20,7 @@ from seamline.documents.word.rewriting import RefusedError, Rewriter
 from seamline.documents.word.styles import Styles
 from seamline.runtime.choices import Layout
 from seamline.text.edits import Edit
+from seamline.text.layout import has_stop
 from seamline.text.splitting import Span
 
 _PICTURES = ("drawing", "pict", "object", "AlternateContent")
@@ -65,7 +67,7 @@ class WordDocument(Document):
         if not edits:
             return self._content
         copy = WordDocument(self._content)  # whose XML is changed in place
-        rewriter = Rewriter(copy._package.root)
+        rewriter = Rewriter(copy._package.root, copy._styles)
         ends = [paragraph.end for paragraph in copy._paragraphs]
         for index, own in groupby(edits, key=lambda edit: bisect_left(ends, edit.span[1])):
             paragraph = copy._paragraphs[index]
@@ -83,6 +85,7 @@ class WordDocument(Document):
     def _block(self, paragraph: Paragraph) -> Block | None:
         """Return None for a paragraph that shows nothing."""
         span, parts = (paragraph.start, paragraph.end), paragraph.parts
+        _mark_raised_numbers(parts)
         displays = {part.start for part in parts if part.is_displayed}
         pieces = settle_displays(list(map(_piece, parts)), displays)
         block = Block(paragraph.kind, span, pieces, is_aside=paragraph.is_in_a_text_box)
@@ -100,6 +103,7 @@ class WordDocument(Document):
         if paragraph.has_a_drop_cap:  # its letter cannot leave the head of the paragraph
             joins = [part.end for part in parts if part.look == JOIN]
             block.ties += [(span[0] - 1, end) for end in joins[:1]]
+        set_off_title(block)
         return block
 
     def _notes(self) -> Iterator[Block]:
@@ -127,16 +131,10 @@ def _laid_out(paragraphs: list[Paragraph]) -> str:
     position = 0
     lines = []
     for paragraph in paragraphs:
-        paragraph.start = position
-        for mark in paragraph.marks_before:  # on the line break, and so outside both paragraphs
-            mark.start = position - 1
-        for part in paragraph.parts:
-            part.start = position
-            position = part.end
-        paragraph.end = position
+        paragraph.place_at(position)
         if paragraph.elements:
-            lines.append("".join(part.source for part in paragraph.parts))
-            position += 1
+            lines.append(paragraph.source)
+            position = paragraph.end + 1
     return "\n".join(lines)
 
 
@@ -146,6 +144,15 @@ def _all_parts(paragraphs: list[Paragraph]) -> Iterator[Part]:
         yield from paragraph.parts
         # It stands for the paragraph's end, across which no tracked change reaches.
         yield Part("", Role.LAYOUT, (), read="\n", start=paragraph.end)
+
+
+def _mark_raised_numbers(parts: list[Part]) -> None:
+    """A raised number after a stop is a note's mark that was typed by hand."""
+    for before, part in pairwise(part for part in parts if part.read):
+        position = attribute(child(part.path[-1], "rPr", "vertAlign")) if part.is_text else None
+        is_a_number = position == "superscript" and re.fullmatch(r"[\d,–-]+", part.read)
+        if is_a_number and has_stop(before.read):
+            part.role, part.read = Role.NOTE, ""
 
 
 def _piece(part: Part) -> Piece:

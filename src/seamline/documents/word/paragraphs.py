@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from seamline.documents.blocks import Kind, Role
-from seamline.documents.word.elements import Element, attribute, child, name_of
+from seamline.documents.word.elements import Element, attribute, child, is_on, name_of
 from seamline.documents.word.parts import DELETIONS, PLACEHOLDER, Part, parts_of
 from seamline.documents.word.styles import Styles
 
@@ -13,7 +13,7 @@ JOIN = "join"  # the look of the mark between two elements that read as one para
 
 @dataclass
 class Paragraph:
-    """What a reader sees as one. A deleted paragraph mark or a drop cap makes it of several."""
+    """What a reader sees as one. A drop cap, or a deleted or hidden mark, makes it of several."""
 
     elements: list[Element] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
@@ -25,6 +25,19 @@ class Paragraph:
     end: int = 0
     # Marks that stand between paragraphs, such as a bookmark's end, and come before this one.
     marks_before: list[Part] = field(default_factory=list)
+
+    @property
+    def source(self) -> str:
+        return "".join(part.source for part in self.parts)
+
+    def place_at(self, start: int) -> None:
+        """Give it and its parts their places in the document's source."""
+        self.start = self.end = start
+        for mark in self.marks_before:  # on the line break, and so outside both paragraphs
+            mark.start = start - 1
+        for part in self.parts:
+            part.start = self.end
+            self.end = part.end
 
 
 def paragraphs_in(
@@ -86,7 +99,10 @@ def _is_a_drop_cap(element: Element) -> bool:
 
 def _goes_on(element: Element) -> bool:
     is_deleted = any(child(element, "pPr", "rPr", name) is not None for name in DELETIONS)
-    return is_deleted or _is_a_drop_cap(element)
+    mark = child(element, "pPr", "rPr")
+    # A style separator is hidden too, but ends a heading that runs into its paragraph.
+    is_hidden = is_on(child(mark, "vanish")) and child(mark, "specVanish") is None
+    return is_deleted or is_hidden or _is_a_drop_cap(element)
 
 
 def _with_its_text_boxes(paragraph: Paragraph, styles: Styles) -> Iterator[Paragraph]:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from seamline.documents.blocks import STAND_IN, Role
+from seamline.documents.blocks import STAND_IN, Piece, Role
+from seamline.documents.displays import holds_a_stop
 from seamline.documents.word.elements import Element, attribute, child, name_of, signature
 from seamline.documents.word.styles import Styles
 
@@ -19,6 +20,7 @@ _CONTAINERS = {"hyperlink", "sdt", "smartTag", "fldSimple", "customXml", "dir", 
 PROPERTIES = {"pPr", "rPr", "sdtPr", "sdtEndPr", "smartTagPr", "customXmlPr", "fldData"}
 DELETIONS = {"del", "moveFrom"}
 NOTE_MARKS = {"footnoteReference", "endnoteReference", "commentReference"}
+_GREEK = "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -99,10 +101,13 @@ def _leaf(
     elif name in NOTE_MARKS:
         part.role = Role.NOTE
     elif is_an_equation(element):
-        part.role, part.read, part.is_displayed = Role.WORD, STAND_IN, name == "oMathPara"
-        part.shown = _text_in(element) or STAND_IN
-    elif name == "sym" and re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char") or ""):
-        part.shown = chr(int(code, 16)).encode(errors="replace").decode()
+        part.shown, part.is_displayed = _text_in(element) or STAND_IN, name == "oMathPara"
+        piece = Piece.formula(0, 0, part.shown, holds_a_stop(part.shown) and not part.is_displayed)
+        part.role, part.read = piece.role, piece.read
+    elif name == "sym":
+        part.shown = _symbol(element)
+        if part.shown.isalpha():
+            part.role, part.read = Role.CHARACTER, part.shown
     elif name not in DELETIONS and not holds_text:
         # Such as an emoji with its fallback, or a word with a gloss above it.
         alternative = child(element, "rubyBase")
@@ -111,6 +116,19 @@ def _leaf(
         if text := _text_in(element if alternative is None else alternative):
             part.role, part.shown, part.read = Role.CHARACTER, text, text
     return part
+
+
+def _symbol(element: Element) -> str:
+    """Return its character. The Symbol font has Greek letters at the codes of Latin ones."""
+    code = attribute(element, "char") or ""
+    if not re.fullmatch("[0-9A-Fa-f]{4}", code):
+        return ""
+    if attribute(element, "font") == "Symbol":
+        letter = chr(int(code[2:], 16))
+        if letter.isascii() and letter.isalpha():
+            greek = _GREEK[ord(letter.lower()) - ord("a")]
+            return greek.upper() if letter.isupper() else greek
+    return chr(int(code, 16)).encode(errors="replace").decode()
 
 
 def is_an_equation(element: Element) -> bool:

@@ -8,9 +8,10 @@ from itertools import count, takewhile
 
 from seamline.documents.blocks import Role
 from seamline.documents.word.elements import Element, child, name_of, qualified, signature
-from seamline.documents.word.paragraphs import JOIN, Paragraph, text_boxes
+from seamline.documents.word.paragraphs import JOIN, Paragraph, paragraphs_in, text_boxes
 from seamline.documents.word.parts import DIVISIBLE, PROPERTIES, Part
 from seamline.documents.word.ranges import FIELD
+from seamline.documents.word.styles import Styles
 from seamline.text.edits import Edit, edited_parts
 from seamline.text.splitting import Span
 
@@ -23,7 +24,8 @@ class RefusedError(Exception):
 
 
 class Rewriter:
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, styles: Styles) -> None:
+        self._styles = styles
         ids = (element.get(qualified(root, "id"), "") for element in root.iter("{*}*"))
         self._fresh_ids = count(1 + max((int(n) for n in ids if n.isdecimal()), default=0))
 
@@ -32,6 +34,29 @@ class Rewriter:
             raise RefusedError("the change would join two paragraphs")
         parts = _edited(paragraph, edits)
         _check(paragraph, parts)
+        older_copies = list(self._older_copies(paragraph))
+        self._rebuild(paragraph, parts)
+        for copy in older_copies:
+            self._rebuild(copy, _edited(copy, edits))
+
+    def _older_copies(self, paragraph: Paragraph) -> Iterator[Paragraph]:
+        """Word stores a text box twice, once for older programs. Both must say the same."""
+        for alternatives in paragraph.elements[0].iterancestors("{*}AlternateContent"):
+            for fallback in alternatives.iterfind("{*}Fallback"):
+                pairs = zip(self._in_boxes(alternatives), self._in_boxes(fallback), strict=False)
+                copy = next((old for new, old in pairs if new.elements == paragraph.elements), None)
+                if copy is None:
+                    continue
+                if copy.source != paragraph.source:
+                    raise RefusedError("the file holds two copies of this text box, which differ")
+                copy.place_at(paragraph.start)
+                yield copy
+
+    def _in_boxes(self, holder: Element) -> Iterator[Paragraph]:
+        for box in text_boxes(holder):
+            yield from (inner for inner in paragraphs_in(box, self._styles) if inner.elements)
+
+    def _rebuild(self, paragraph: Paragraph, parts: list[Part]) -> None:
         chunks: list[list[Part]] = [[]]
         for part in parts:
             if part.look == JOIN:
@@ -42,7 +67,6 @@ class Rewriter:
         for element, chunk in zip(paragraph.elements, chunks, strict=True):
             element[:] = [inner for inner in element if name_of(inner) in PROPERTIES]
             self._fill(element, chunk, copied)
-        _update_older_copies(paragraph.elements[0])
 
     def _fill(self, paragraph: Element, parts: list[Part], copied: set[Element]) -> None:
         """Put the parts in it, each inside copies of the elements that it lay in."""
@@ -150,13 +174,3 @@ def _check(paragraph: Paragraph, parts: list[Part]) -> None:
 
 def _opening(parts: list[Part]) -> str:
     return "".join(part.source for part in takewhile(lambda part: part.look != JOIN, parts))
-
-
-def _update_older_copies(paragraph: Element) -> None:
-    """Word stores a text box twice, once for older programs. Both must say the same."""
-    for alternatives in paragraph.iterancestors("{*}AlternateContent"):
-        fallback = child(alternatives, "Fallback")
-        older_boxes = [] if fallback is None else list(text_boxes(fallback))
-        for box, older in zip(text_boxes(alternatives), older_boxes, strict=False):
-            if box in paragraph.iterancestors():
-                older[:] = [deepcopy(element) for element in box]

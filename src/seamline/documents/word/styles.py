@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from seamline.documents.blocks import Kind
 from seamline.documents.word.elements import Element, attribute, child, is_on
 from seamline.documents.word.package import Package
+from seamline.text.layout import has_stop
 from seamline.text.lists import ROMAN
 from seamline.text.question import slot_label
 
@@ -50,8 +51,8 @@ class Styles:
                 return kind
         if self._list_of(paragraph):
             return Kind.LIST
-        # A whole manuscript may be set in Courier, so only a contrast shows code.
-        if _is_monospaced(styles) and not _is_monospaced(list(self._lineage(self._default))):
+        # A whole manuscript may be set in Courier, but code seldom ends as a sentence does.
+        if _is_monospaced(styles) and not has_stop("".join(paragraph.itertext("{*}t"))):
             return Kind.CODE
         return Kind.PROSE
 
