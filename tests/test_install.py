@@ -52,8 +52,7 @@ def offline_too(run, serve, arguments, given):
     answer = run(*command, given=given)
     dead_hub = serve(lambda path: asked.append(path) or (503, b""))
     assert run(*command, given=given, env=os.environ | {"HF_ENDPOINT": dead_hub}) == answer
-    # The hub's client looks this up for its headers, and goes on without it.
-    assert set(asked) <= {"/api/agent-harnesses"}
+    assert asked == []
     return json.loads(answer)
 
 

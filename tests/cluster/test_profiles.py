@@ -11,7 +11,7 @@ from dag import TABLES, profiles, snakemake, with_startup
 from seamline.runtime.paths import ROOT
 
 LOCAL = {"download", "harvest", "fetch_encoder", "fetch_parser", "ask", "choose"}
-LOCAL |= {"join_shards", "manifest", "publish", "publish_report"}
+LOCAL |= {"download_repository", "join_shards", "manifest", "publish", "publish_report"}
 PUZZLES = "results/test/corpora/sample_stories/puzzles.parquet"
 
 

@@ -1,26 +1,32 @@
 """The shipped models on ONNX Runtime, against PyTorch; and the files that they are converted to."""
 
 import os
+import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 from dag import with_startup
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail
 from support import CPU, paragraphs, stories
 
 import seamline
 from seamline.inference import loading
 from seamline.inference.answers import Shuffled
+from seamline.inference.onnx_backend import export, sessions
 from seamline.inference.onnx_backend.outliers import SmoothedLinear, SplitLinear
 from seamline.inference.onnx_backend.sessions import OnnxBackend
 from seamline.inference.onnx_backend.store import Converted
 from seamline.inference.torch_backend.networks import TorchBackend, TorchNetwork
+from seamline.runtime import cores
 from seamline.runtime.run_folder import SHIPPED
 from seamline.text.question import Question
+from seamline.tool import models
 
 QUESTIONS = [Question(["", own[0], *own[2:4]], own[1]) for own in (*stories(3), *paragraphs(1))]
 WATCH = """
@@ -75,8 +81,9 @@ def test_the_two_back_ends_give_the_same_orders_but_for_close_calls():
 
 def test_an_answer_depends_neither_on_other_documents_nor_on_the_cores(monkeypatch):
     documents, found = list(map(Shuffled, [*stories(5), *paragraphs(2)])), []
-    for cores in ("1", "3"):
-        monkeypatch.setenv("OMP_NUM_THREADS", cores)
+    for threads in ("1", "3"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        monkeypatch.setattr(sessions, "_IN_USE", {})  # an open session keeps its threads
         model = loading.load_on(SHIPPED / "fast", "cpu")
         found += [model.rank(documents), [model.rank([each])[0] for each in documents]]
     assert found[1:] == found[:-1]
@@ -134,6 +141,51 @@ def test_a_conversion_that_fails_leaves_nothing(tmp_path):
     with pytest.raises(ZeroDivisionError):
         Converted(tmp_path, "one", lambda target: target.write_text("half") / 0).path()
     assert [path.suffix for path in tmp_path.iterdir()] in ([], [".lock"])
+
+
+@pytest.mark.parametrize("error", [Fail("the graph is\nodd"), MemoryError()])
+def test_if_the_conversion_fails_pytorch_answers(tmp_path, monkeypatch, caplog, error):
+    monkeypatch.setenv("SEAMLINE_MODEL_DIR", str(tmp_path))
+    monkeypatch.setattr(export, "export", Mock(side_effect=error))
+    assert isinstance(loading.load_on(SHIPPED / "fast", "cpu").reader.network, TorchNetwork)
+    assert re.search("cannot convert fast: (the graph is odd|MemoryError);", caplog.text)
+
+
+def test_a_conversion_removes_the_files_that_no_shipped_model_uses(tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "export", lambda source, target: target.write_text(source.name))
+    (tmp_path / "0123456789abcdef-0123456789abcdef.onnx").write_text("of an earlier release")
+    for name in ("fast", "best"):
+        OnnxBackend(tmp_path).network(SHIPPED / name)
+    assert sorted(path.read_text() for path in tmp_path.glob("*.onnx")) == ["best", "fast"]
+
+
+def test_threads_load_a_model_once_and_it_stays_and_shares_its_networks(monkeypatch):
+    counted = Mock(wraps=loading.load_on)
+    monkeypatch.setattr(loading, "load_on", counted)
+    monkeypatch.setattr(models, "_KEPT", {})
+    asked = [("best", "ordering"), ("judge", "insertion"), ("fast", "ordering")] * 3
+    with ThreadPoolExecutor(9) as pool:
+        orderer, inserter, *_ = pool.map(lambda pair: models.load(*pair, "cpu"), asked)
+    assert counted.call_count == 3
+    assert orderer.reader.network is inserter.orderer.reader.network
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"cpu.max": "150000 100000"}, 2),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+    ],
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files, expected):
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(f"{content}\n")
+    monkeypatch.setattr(cores, "CGROUP", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(8), raising=False)
+    assert cores.present_cores() == expected
 
 
 def test_with_nowhere_to_write_pytorch_answers(tmp_path, monkeypatch, caplog):

@@ -1,5 +1,7 @@
 """The shipped weights themselves, on model-written prose."""
 
+import json
+
 import pytest
 from support import CPU
 
@@ -27,8 +29,16 @@ def test_the_shipped_files_are_small_and_match_their_rows():
     assert sum(path.stat().st_size for path in SHIPPED.glob("*/*")) < 45e6
     rows = Plan(load_config({"preset": "paper"})).needed
     assert {name for name, row in rows.items() if row.shipped} == {
-        p.name for p in SHIPPED.iterdir()
+        p.name for p in SHIPPED.iterdir() if p.is_dir()
     }
+
+
+def test_the_notice_names_each_model_with_what_it_derives_from():
+    rows = (SHIPPED / "NOTICE.md").read_text().splitlines()
+    for description in SHIPPED.glob("*/run.json"):
+        [row] = [row for row in rows if f"`{description.parent.name}`" in row]
+        run = json.loads(description.read_text())
+        assert run["recipe"]["model"] == "fusion" or run["inputs"]["encoder"]["source"] in row
 
 
 @pytest.mark.parametrize("name", ["best", "fast", "judge"])

@@ -22,8 +22,9 @@ FILES = (WEIGHTS, DESCRIPTION, HISTORY, LEARNT)
 class _Runs(Format):
     def read_json(self, path: Path) -> Row:
         description = super().read_json(path)
-        recipe = description["recipe"]
-        if recipe["model"] == "se_grn":  # whose runs from 0.1.0 may hold an option that did nothing
+        recipe = description.get("recipe", {})
+        # Its earlier runs may hold an option that did nothing.
+        if recipe.get("model") == "se_grn":
             recipe["options"].pop("beam", None)
         return description
 

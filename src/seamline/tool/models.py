@@ -1,8 +1,8 @@
 """From what `--model` says to a model that is loaded, and stays so."""
 
 import os
-from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from seamline.errors import SeamlineError, unknown
@@ -24,6 +24,8 @@ NAMES: dict[Task, dict[str, str]] = {
         "likelihood": "likelihood",
     },
 }
+_KEPT: dict[tuple[Path, Task, str], tuple[object, Any]] = {}  # with its files' times
+_LOADING = Lock()
 
 
 def find_run(model: Model, task: Task) -> Path:
@@ -43,7 +45,11 @@ def load(model: Model, task: Task, device: str) -> Any:
     """One that `Orders`, or one that `Inserts`. It is kept until its run is trained again."""
     folder = find_run(model, task)
     stamp = tuple((folder / name).stat().st_mtime_ns for name in (DESCRIPTION, WEIGHTS))
-    return _kept(folder.resolve(), task, device, stamp)
+    key = folder.resolve(), task, device
+    with _LOADING:  # so that threads which ask together load it once
+        if key not in _KEPT or _KEPT[key][0] != stamp:
+            _KEPT[key] = stamp, _loaded(*key)
+        return _KEPT[key][1]
 
 
 def load_scorers(model: Model, device: str) -> "Inserter":
@@ -62,8 +68,7 @@ def load_filler(model: Model, device: str) -> "Inserter":
     return found
 
 
-@lru_cache(maxsize=2)
-def _kept(folder: Path, task: Task, device: str, stamp: object) -> Any:
+def _loaded(folder: Path, task: Task, device: str) -> Any:
     from seamline.inference.loading import load_on
 
     if folder.is_relative_to(SHIPPED) and folder.name in NAMES[task].values():

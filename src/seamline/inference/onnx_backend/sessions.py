@@ -5,25 +5,26 @@ Each passage is read alone, since 8-bit activations are scaled by all that one p
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import onnxruntime
 import tokenizers
 
-from seamline.errors import SeamlineError
+from seamline.errors import SeamlineError, shortened
 from seamline.inference.backend import Conventions, Item, Passage, Result, Tokens
-from seamline.inference.onnx_backend.store import Converted
+from seamline.inference.onnx_backend.store import Converted, remove_all_but
 from seamline.runtime.cores import usable_cores
 from seamline.runtime.hashing import value_hash
 from seamline.runtime.pretrained import Checkpoint
-from seamline.runtime.run_folder import revision_of
+from seamline.runtime.run_folder import DESCRIPTION, RUN, SHIPPED, revision_of
 from seamline.runtime.versioned import Row
 
 log = logging.getLogger(__name__)
@@ -104,26 +105,48 @@ class OnnxLanguageModel(_Session):
         return chances.astype(float), memory
 
 
+Session = TypeVar("Session", bound=_Session)
+# Models that have a network in common, as the default orderer and inserter do, hold it once.
+_IN_USE: WeakValueDictionary[tuple[Path, str], Any] = WeakValueDictionary()
+
+
 @dataclass(frozen=True)
 class OnnxBackend:
     folder: Path
 
     def network(self, run: Path) -> OnnxNetwork:
-        return OnnxNetwork(self._converted(run, revision_of(run)))
+        return self._session(OnnxNetwork, run, revision_of(run))
 
     def language_model(self, checkpoint: Checkpoint) -> OnnxLanguageModel:
-        return OnnxLanguageModel(self._converted(checkpoint, checkpoint.revision))
+        return self._session(OnnxLanguageModel, checkpoint, checkpoint.revision)
 
-    def _converted(self, source: Path | Checkpoint, revision: str) -> Converted:
-        key = value_hash([revision, METHOD, onnxruntime.__version__])[:16]
-        return Converted(self.folder, key, partial(_convert, source))
+    def _session(self, kind: type[Session], source: Path | Checkpoint, revision: str) -> Session:
+        name = _file_name(revision)
+        session = _IN_USE.get((self.folder, name))
+        if session is None:
+            session = kind(Converted(self.folder, name, partial(self._convert, source, name)))
+            _IN_USE[self.folder, name] = session
+        return session
+
+    def _convert(self, source: Path | Checkpoint, name: str, target: Path) -> None:
+        log.warning("preparing %s for this machine; this takes under a minute, once", source.name)
+        try:
+            from seamline.inference.onnx_backend.export import export
+
+            export(source, target)
+        except (SeamlineError, OSError):
+            raise
+        except Exception as error:  # ONNX's own errors have no narrower base
+            cause = shortened(str(error), 200) or type(error).__name__
+            raise ConversionError(f"cannot convert {source.name}: {cause}") from error
+        remove_all_but(self.folder, {name, *_shipped_file_names()})
 
 
-def _convert(source: Path | Checkpoint, target: Path) -> None:
-    log.warning("preparing %s for this machine; this takes under a minute, once", source.name)
-    from seamline.inference.onnx_backend.export import export
+def _file_name(revision: str) -> str:
+    return value_hash([revision, METHOD, onnxruntime.__version__])[:16]
 
-    try:
-        export(source, target)
-    except (RuntimeError, TypeError, ValueError) as error:  # as a later PyTorch might raise
-        raise ConversionError(f"cannot convert {source.name}: {error}") from error
+
+def _shipped_file_names() -> Iterator[str]:
+    for description in SHIPPED.glob(f"*/{DESCRIPTION}"):
+        yield _file_name(revision_of(description.parent))
+        yield _file_name(RUN.read_json(description)["inputs"]["encoder"]["revision"])

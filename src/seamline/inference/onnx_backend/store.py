@@ -1,7 +1,8 @@
 """The converted networks in the user's cache. A file's name ends with its checksum."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,14 @@ class Converted:
             return next((p for p in self._files() if p.stem.endswith(_checksum(p))), None)
         except FileNotFoundError:  # another process is replacing a damaged one
             return None
+
+
+def remove_all_but(folder: Path, names: Collection[str]) -> None:
+    """Delete the converted networks of other names, as an upgrade leaves them behind."""
+    for file in folder.glob("*-*.onnx"):
+        if file.name.partition("-")[0] not in names:
+            with suppress(OSError):  # on Windows, another process may hold it open
+                file.unlink()
 
 
 def _checksum(path: Path) -> str:
