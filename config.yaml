@@ -58,7 +58,7 @@ training:
   min_steps: 0  # before so many steps, no epoch is kept for its validation score, and none stops training
   like_sized: false  # whether a batch holds puzzles of like length, which spares padding
   mixed_precision: false  # bfloat16 arithmetic when training on CUDA, and on a CPU if `precision` is bfloat16
-  eight_bits: false  # 8-bit products with the fixed weights under low-rank adapters, on a CPU in float32; two to three times as fast with AVX2 or VNNI
+  eight_bits: false  # 8-bit products with the fixed weights under low-rank adapters, on a CPU, also with bfloat16; two to three times as fast with AVX2 or VNNI
   limit: null  # training puzzles to use of each corpus; null is all
   validation_limit: null  # validation puzzles to use of each corpus, for epochs and calibration; an inserter is scored on no others
 

@@ -15,9 +15,10 @@ def output_and_gradients(layer, inputs):
     ]
 
 
+@pytest.mark.parametrize("is_mixed", [False, True])
 @pytest.mark.parametrize("is_frozen", [False, True])
 @pytest.mark.parametrize("bias", [False, True])
-def test_rounded_products_are_near_the_exact_ones_despite_outliers(is_frozen, bias):
+def test_rounded_products_are_near_the_exact_ones_despite_outliers(is_mixed, is_frozen, bias):
     torch.manual_seed(0)
     layer, inputs = nn.Linear(96, 40, bias), torch.randn(2, 7, 96)
     inputs[:, :, 5] *= 100
@@ -31,7 +32,8 @@ def test_rounded_products_are_near_the_exact_ones_despite_outliers(is_frozen, bi
     adapter.requires_grad_(not is_frozen)
     exact = output_and_gradients(layer, inputs.requires_grad_())
     with RoundedProducts(layer):
-        rounded = output_and_gradients(layer, inputs)
+        with torch.autocast("cpu", torch.bfloat16, enabled=is_mixed):
+            rounded = output_and_gradients(layer, inputs)
         with torch.no_grad():
             torch.testing.assert_close(layer(inputs), exact[0], atol=1e-3, rtol=1e-4)
     for ours, theirs in zip(rounded, exact, strict=True):

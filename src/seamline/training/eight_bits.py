@@ -1,8 +1,8 @@
 """Multiplying by a pretrained network's fixed weights in 8-bit integers, while adapters learn.
 
 Those products are most of a step. A CPU with VNNI makes them over three times as fast, and one with
-AVX2 alone twice. Each token has its own scale, and outlying features stay in float32 (Dettmers et
-al. 2022).
+AVX2 alone twice. Each token has its own scale, and outlying features are not rounded (Dettmers et
+al. 2022). Under mixed precision, all but the integers are bfloat16.
 """
 
 from typing import Any
@@ -15,8 +15,6 @@ from seamline.inference.torch_backend.adapters import has_low_rank
 
 OUTLIERS = 16  # features of a layer's input
 ZERO = 128  # oneDNN takes its inputs without a sign
-# The rest of its arguments: no bias, float32 outputs and no activation.
-_AS_FLOATS: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
 
 
 class RoundedProducts:
@@ -56,6 +54,8 @@ class _Rounded:
     def __call__(self, inputs: Tensor) -> Tensor:
         if not torch.is_grad_enabled():  # the weights then hold the adapter as it is now
             return linear(inputs, self.layer.weight, self.layer.bias)
+        if torch.is_autocast_enabled("cpu"):
+            inputs = inputs.bfloat16()
         outputs = _Product.apply(inputs.flatten(0, -2), self.layer.bias, self)
         return outputs.unflatten(0, inputs.shape[:-1])
 
@@ -80,11 +80,11 @@ class _IntegerMatrix:
 
     def times(self, rows: Tensor) -> Tensor:
         """Return the product with `rows`, which are rounded in place, each to its own scale."""
-        row_scales = (rows.abs().amax(1, keepdim=True) / 127).clamp_(min=1e-30)
-        # The cast truncates, so adding a half rounds.
-        integers = rows.div_(row_scales).add_(ZERO + 0.5).to(torch.uint8)
+        row_scales = (rows.abs().amax(1, keepdim=True) / 126).clamp_(min=1e-30)  # room to round up
+        integers = rows.div_(row_scales).round_().add_(ZERO).to(torch.uint8)
         weights = (self._packed, self._scales, self._zeros)
-        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *_AS_FLOATS)
+        plain = (None, 1.0, 0, rows.dtype, "none", [], "")  # no bias, and no activation
+        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *plain)
         return products.mul_(row_scales)
 
 
@@ -94,14 +94,14 @@ class _Product(torch.autograd.Function):
         ctx.layer = layer
         outlying = inputs.abs().amax(0).topk(min(OUTLIERS, inputs.size(1))).indices
         outputs = layer.forward.times(inputs.index_fill(1, outlying, 0))
-        outputs.addmm_(inputs.index_select(1, outlying), layer.by_input[outlying])
-        return outputs if bias is None else outputs.add_(bias)
+        outputs.addmm_(inputs.index_select(1, outlying), layer.by_input[outlying].to(inputs))
+        return outputs if bias is None else outputs.add_(bias.to(outputs))
 
     @staticmethod
     def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
         of_inputs = of_bias = None
         if ctx.needs_input_grad[0]:
-            of_inputs = ctx.layer.backward.times(slopes * ctx.layer.scales)
+            of_inputs = ctx.layer.backward.times(slopes * ctx.layer.scales.to(slopes))
         if ctx.needs_input_grad[1]:
             of_bias = slopes.sum(0)
         return of_inputs, of_bias, None

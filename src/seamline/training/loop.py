@@ -54,7 +54,7 @@ def fit(
     is_mixed = (any if device.type == "cuda" else all)(asked) and precision.suits(device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     pace, least_steps = None, settings.min_steps
-    is_rounded = settings.eight_bits and device.type == "cpu" and not is_mixed
+    is_rounded = settings.eight_bits and device.type == "cpu"
     rounding = RoundedProducts(_pretrained(model)) if is_rounded else nullcontext()
 
     while not _is_finished(progress, settings):
