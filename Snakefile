@@ -21,6 +21,12 @@ include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/report.smk"
 
 
+# Each of these measures a command of the tool.
+for rules in sorted(Path(workflow.basedir).glob("workflow/measures/*.smk")):
+
+    include: rules
+
+
 rule all:
     default_target: True
     input:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class Inserter:
     rivals_within: float | None = None
     screening: np.ndarray = field(default_factory=lambda: np.zeros(0))
     judged_within: float | None = None
+    folder: Path | None = None  # of its run, which may hold weights that were fitted later
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
         evidence, placements = self.evidence(questions), []

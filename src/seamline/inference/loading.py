@@ -69,7 +69,9 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
         checkpoint = Checkpoint(**description["inputs"]["encoder"])
         likelihood = Likelihood(backend.language_model(checkpoint), checkpoint, **options)
     orderer = next((each for each in partners if isinstance(each, Orderer)), None)
-    return Inserter(likelihood=likelihood, orderer=orderer, judge=judge, **limits, **fitted)
+    return Inserter(
+        likelihood=likelihood, orderer=orderer, judge=judge, folder=folder, **limits, **fitted
+    )
 
 
 def _is_a_gpu(device: str) -> bool:

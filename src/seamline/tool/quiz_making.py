@@ -16,8 +16,8 @@ from seamline.inference.inserter import Inserter
 from seamline.inputs.passages import Passage, Sentence, kind_of_paragraph, whole_sentences
 from seamline.text.layout import has_stop
 from seamline.tool import models
+from seamline.tool.quiz_questions import InsertionQuestion, OrderingQuestion, QuizQuestion
 from seamline.tool.quiz_text import reads_back
-from seamline.tool.results import InsertionQuestion, OrderingQuestion, QuizQuestion
 
 SLOTS, MOST_SENTENCES = 4, 8  # a piece of a paragraph has at least as many sentences as slots
 MOST_WORDS = 50  # in a sentence to place, which a pupil must keep in mind

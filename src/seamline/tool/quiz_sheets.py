@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from seamline.documents.word.elements import storable
 from seamline.text.question import slot_label
 from seamline.tool.pages import render
+from seamline.tool.quiz_questions import QuizQuestion
 from seamline.tool.quiz_text import DIRECTIONS, printed
-from seamline.tool.results import QuizQuestion
 
 TITLE = "Where do the sentences belong?"
 

@@ -9,7 +9,7 @@ from seamline.exams.ordering import ordering_questions
 from seamline.inputs.requests import insertion_of, ordering_of
 from seamline.records.settings import Reading
 from seamline.text.question import Question, slot_label
-from seamline.tool.results import InsertionQuestion, QuizQuestion
+from seamline.tool.quiz_questions import InsertionQuestion, QuizQuestion
 
 DIRECTIONS = "Directions: each question has one answer; easier and harder are a model's estimate."
 INSERT = "Where does the following sentence fit best in the passage?"

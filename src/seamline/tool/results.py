@@ -76,25 +76,3 @@ class Checked:
     sentences: list[str]
     findings: list[Finding]
     file: str | None = None
-
-
-@dataclass(frozen=True)
-class InsertionQuestion:
-    id: str
-    kind: Literal["insert"]
-    sentence: str
-    segments: list[str]
-    answer: int  # the slot
-    difficulty: Literal["easier", "harder"]  # a model's estimate
-
-
-@dataclass(frozen=True)
-class OrderingQuestion:
-    id: str
-    kind: Literal["order"]
-    sentences: list[str]
-    answer: list[int]  # answer[k] is the index of the sentence that comes k-th
-    difficulty: Literal["easier", "harder"]
-
-
-QuizQuestion = InsertionQuestion | OrderingQuestion

@@ -1,7 +1,7 @@
 """Any trained run, as a model of the tool. Only this module reaches into the workflow's code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,8 @@ def load(folder: Path, task: Task, device: str) -> Orders | Inserts:
     pipeline = Pipeline(folder, task, device, model_dir(None))
     if not isinstance(model := pipeline.run.model.eval(), CoreSolver):
         return _ThroughGraphs(pipeline)
-    return core if isinstance(core := model.core, Orderer) else as_inserter(core)
+    core = model.core
+    return core if isinstance(core, Orderer) else replace(as_inserter(core), folder=folder)
 
 
 @dataclass(frozen=True)

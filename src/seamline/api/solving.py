@@ -1,39 +1,29 @@
-"""The Python interface. Importing it loads no model and no heavy library."""
+"""Splitting, ordering, inserting and filling."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
+from seamline.api.arguments import File, Model, Text, body_of, document_of, reading_of, source_of
 from seamline.errors import SeamlineError
-from seamline.evaluation.figures import Figure
-from seamline.runtime.choices import Device, Layout, Marks, TextFormat
+from seamline.runtime.choices import Device, Layout, Marks
 from seamline.tool.results import (
-    Checked,
     Filling,
     Insertion,
-    InsertionQuestion,
     Ordering,
-    OrderingQuestion,
 )
 
 if TYPE_CHECKING:
-    from seamline.documents.document import Document
     from seamline.exams.lines import Pasted
-    from seamline.inputs.source import Source
-    from seamline.records.settings import Reading
-
-Model = str | PathLike[str] | None
-Text = Sequence[str] | str
-File = PathLike[str]  # a string is always a text, and never a file's name
 
 
 def split(text: str | File, *, layout: Layout = "auto") -> list[str]:
     """The sentences of a text, of which nothing is lost but white space, or those of a file."""
     from seamline.inputs.requests import split_of
 
-    reading = _reading(layout=layout)
+    reading = reading_of(layout=layout)
     if isinstance(text, PathLike):
-        records = _source(text, reading).requests(split_of)
+        records = source_of(text, reading).requests(split_of)
         return [sentence for _, sentences in records for sentence in sentences]
     return split_of(0, {"text": text}, reading)[1]
 
@@ -71,7 +61,7 @@ def order_many(
         from seamline.inputs.draft_requests import paragraphs_to_order
         from seamline.tool import ordering
 
-        requests = paragraphs_to_order(_document(documents, _reading()))
+        requests = paragraphs_to_order(document_of(documents, reading_of()))
         return list(ordering.order(requests, model, device, top))
     return _order(documents, {}, model, device, top)
 
@@ -96,7 +86,7 @@ def insert(
         from seamline.records.values import text_of
         from seamline.tool import insertion
 
-        document = _document(paragraph, _reading(marks=marks))
+        document = document_of(paragraph, reading_of(marks=marks))
         request = draft_to_insert(document, text_of(sentence, "the sentence to insert"), marks)
         return next(insertion.insert([request], model, device)).result
     return insert_many([(paragraph, sentence)], model=model, marks=marks, device=device)[0]
@@ -118,8 +108,8 @@ def insert_many(
     requests = []
     for index, (text, sentence) in enumerate(map(pair, several(questions))):
         fields = sentence is None and _pasted(text, insertion_questions)
-        fields = fields or _body(text, "segments") | {"sentence": sentence}
-        requests.append(insertion_of(index, fields, _reading(marks=marks)))
+        fields = fields or body_of(text, "segments") | {"sentence": sentence}
+        requests.append(insertion_of(index, fields, reading_of(marks=marks)))
         doubts.doubt_language(requests[-1].question.segments)
     return [each.result for each in insertion.insert(requests, model, device)]
 
@@ -141,83 +131,8 @@ def fill(
     from seamline.tool import filling
 
     fields = candidates is None and _pasted(text, gapped_questions)
-    fields = fields or _body(text, "segments") | {"candidates": candidates}
-    return next(filling.fill([filling_of(0, fields, _reading(marks=marks))], model, device))
-
-
-def check(
-    text: Text | File,
-    *,
-    threshold: float | None = None,
-    model: Model = None,
-    device: Device = "auto",
-    format: TextFormat = "auto",
-) -> Checked:
-    """Find the sentences that are out of place, in a text, a list of sentences or a file.
-
-    A finding needs a probability above `threshold`. `format` says how a text is marked up.
-    """
-    from seamline.inputs.passages import Passage, passage_of, within_limits
-    from seamline.tool import checking, doubts
-
-    reading = _reading(format=format)
-    if isinstance(text, PathLike):
-        document = _document(text, reading)
-        passage = within_limits(Passage(0, document, document.prose, str(text)))
-    else:
-        passage = passage_of(0, _body(text, "sentences"), reading)
-    doubts.doubt_language(passage.sentences)
-    return next(checking.check([passage], model, device, threshold))
-
-
-def quiz(
-    passages: Iterable[Text] | str | File,
-    *,
-    kind: Literal["insert", "order"] = "insert",
-    count: int | None = None,
-    seed: int = 0,
-    model: Model = None,
-    device: Device = "auto",
-    format: TextFormat = "auto",
-) -> list[InsertionQuestion | OrderingQuestion]:
-    """Make the fair questions that a text, several passages or a file allow: `count` at most."""
-    from seamline.inputs.passages import passage_of, read_file
-    from seamline.records.values import several
-    from seamline.tool import quiz_making
-
-    reading = _reading(format=format)
-    if isinstance(passages, PathLike):
-        read = read_file(_source(passages, reading)).passages
-    else:
-        texts = [passages] if isinstance(passages, str) else several(passages)
-        read = [passage_of(n, _body(text, "sentences"), reading) for n, text in enumerate(texts)]
-    return quiz_making.quiz(read, kind, count, seed, model, device)
-
-
-def score(
-    gold: str | PathLike[str] | Iterable[Any],
-    *predictions: str | PathLike[str] | Iterable[Any],
-    reference: str | None = None,
-    split: str = "test",
-    read_as: str | Mapping[str, str] | None = None,
-    invalid: Literal["refuse", "wrong"] = "refuse",
-) -> list[Figure]:
-    """Score systems' `predictions` against `gold`, matched by id. Each is a file, or its records.
-
-    With several systems, each is also compared with `reference`, by default the first. `split` is
-    for a `gold` that the workflow prepared. `read_as` and `invalid` are the command's --read-as and
-    --invalid; `read_as` is one reading for all systems, or one for each that it names.
-    """
-    from seamline.evaluation.systems import score_systems
-
-    systems: list[Any] = []
-    for given in predictions:
-        own = given if isinstance(given, str | PathLike) else list(given)
-        are_files = (
-            isinstance(own, list) and own and all(isinstance(e, str | PathLike) for e in own)
-        )
-        systems += own if are_files else [own]  # type: ignore[arg-type]
-    return score_systems(gold, systems, reference, split, read_as=read_as, invalid=invalid)
+    fields = fields or body_of(text, "segments") | {"candidates": candidates}
+    return next(filling.fill([filling_of(0, fields, reading_of(marks=marks))], model, device))
 
 
 def _order(
@@ -230,29 +145,10 @@ def _order(
 
     requests = []
     for index, text in enumerate(several(documents)):
-        fields = _pasted(text, ordering_questions) or _body(text, "sentences")
-        requests.append(ordering_of(index, fields, _reading(), fixed))
+        fields = _pasted(text, ordering_questions) or body_of(text, "sentences")
+        requests.append(ordering_of(index, fields, reading_of(), fixed))
         doubts.doubt_ordering(requests[-1])
     return list(ordering.order(requests, model, device, top))
-
-
-def _source(file: File, reading: "Reading") -> "Source":
-    from pathlib import Path
-
-    from seamline.inputs.source import Source
-
-    return Source(Path(file), str(file), reading)
-
-
-def _document(file: File, reading: "Reading") -> "Document":
-    source = _source(file, reading)
-    if not source.is_a_document:
-        raise SeamlineError(f"{file} is no single document, but is read as `{source.format}`")
-    return source.document
-
-
-def _body(text: object, parts: str) -> dict[str, Any]:
-    return {"text" if isinstance(text, str) else parts: text}
 
 
 def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
@@ -265,10 +161,3 @@ def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict
     for question in questions:
         question.say_what_was_set_aside()
     return questions[0].fields if questions else {}
-
-
-def _reading(**settings: object) -> "Reading":
-    from seamline.records.settings import Reading
-    from seamline.runtime.settings import validate
-
-    return validate(Reading, settings)

@@ -1,0 +1,1 @@
+"""The Python interface. Importing it loads no model and no heavy library."""

@@ -1,0 +1,42 @@
+"""What the functions take, as the readers want it."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from seamline.errors import SeamlineError
+
+if TYPE_CHECKING:
+    from seamline.documents.document import Document
+    from seamline.inputs.source import Source
+    from seamline.records.settings import Reading
+
+Model = str | PathLike[str] | None
+Text = Sequence[str] | str
+File = PathLike[str]  # a string is always a text, and never a file's name
+
+
+def source_of(file: File, reading: "Reading") -> "Source":
+    from pathlib import Path
+
+    from seamline.inputs.source import Source
+
+    return Source(Path(file), str(file), reading)
+
+
+def document_of(file: File, reading: "Reading") -> "Document":
+    source = source_of(file, reading)
+    if not source.is_a_document:
+        raise SeamlineError(f"{file} is no single document, but is read as `{source.format}`")
+    return source.document
+
+
+def body_of(text: object, parts: str) -> dict[str, Any]:
+    return {"text" if isinstance(text, str) else parts: text}
+
+
+def reading_of(**settings: object) -> "Reading":
+    from seamline.records.settings import Reading
+    from seamline.runtime.settings import validate
+
+    return validate(Reading, settings)

@@ -1,0 +1,38 @@
+"""Checking a draft."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from seamline.api.arguments import File, Model, Text, body_of, document_of, reading_of
+from seamline.runtime.choices import Device, TextFormat
+from seamline.tool.results import (
+    Checked,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+def check(
+    text: Text | File,
+    *,
+    threshold: float | None = None,
+    model: Model = None,
+    device: Device = "auto",
+    format: TextFormat = "auto",
+) -> Checked:
+    """Find the sentences that are out of place, in a text, a list of sentences or a file.
+
+    A finding needs a probability above `threshold`. `format` says how a text is marked up.
+    """
+    from seamline.inputs.passages import Passage, passage_of, within_limits
+    from seamline.tool import checking, doubts
+
+    reading = reading_of(format=format)
+    if isinstance(text, PathLike):
+        document = document_of(text, reading)
+        passage = within_limits(Passage(0, document, document.prose, str(text)))
+    else:
+        passage = passage_of(0, body_of(text, "sentences"), reading)
+    doubts.doubt_language(passage.sentences)
+    return next(checking.check([passage], model, device, threshold))
