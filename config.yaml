@@ -95,6 +95,7 @@ decodings: {}
 protocols: {}
 
 # A column is a corpus or a protocol. An inserter runs under the protocols of the tables that it names.
+# A table also shows the rows under `also`, in the columns that they are scored on anyway.
 insertion_tables: {}
 
 # Paired differences, `row` minus `against`. A line is shown when both of its rows run.

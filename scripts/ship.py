@@ -1,6 +1,6 @@
 """Copy trained runs to resources/models. The run of the row NAME or NAME_next becomes NAME.
 
-Usage: python scripts/ship.py results/full/runs/best results/full/runs/insert_best
+Usage: python scripts/ship.py results/full/runs/best results/full/runs/fast
 """
 
 import shutil

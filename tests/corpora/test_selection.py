@@ -119,3 +119,9 @@ def test_a_documents_paragraphs_stay_together_and_each_genre_has_its_share(tmp_p
     assert min(len(d.sentences) for d in held_out) == 4
     assert "new" not in {d.genre for d in kept if d.split != "test"}
     assert sorted(Counter((d.split, d.genre) for d in held_out).values()) == [5, 5, 7, 7, 7]
+    scored["passed_over"] = {"test": 7}
+    corpus = Corpus(label="x", task="ordering", path="x", unseen="new", scored=scored)
+    again = list(Selection(corpus, [("all", tmp_path / "all.jsonl")]).documents())
+    fresh = {d.group for d in again if d.split == "test"}
+    assert fresh.isdisjoint(d.group for d in kept)
+    assert [d for d in again if d.split != "test"] == [d for d in kept if d.split != "test"]

@@ -6,6 +6,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from unittest.mock import Mock
 
 import numpy as np
@@ -18,6 +21,7 @@ from support import CPU, paragraphs, stories
 import seamline
 from seamline.inference import loading
 from seamline.inference.answers import Shuffled
+from seamline.inference.inserter import as_inserter
 from seamline.inference.onnx_backend import export, sessions
 from seamline.inference.onnx_backend.outliers import SmoothedLinear, SplitLinear
 from seamline.inference.onnx_backend.sessions import OnnxBackend
@@ -29,6 +33,7 @@ from seamline.text.question import Question
 from seamline.tool import models
 
 QUESTIONS = [Question(["", own[0], *own[2:4]], own[1]) for own in (*stories(3), *paragraphs(1))]
+LIKELIHOOD = SHIPPED / "likelihood"
 WATCH = """
 import os, sys
 
@@ -44,8 +49,15 @@ sys.addaudithook(watch)
 
 @pytest.fixture(scope="module")
 def both():
-    folder = SHIPPED / "fused_judge"
-    return loading.load_on(folder, "cpu"), loading.load(folder, TorchBackend(CPU))
+    """The default inserter with the language model beside it, on each back end."""
+
+    def with_language_model(load):
+        return replace(as_inserter(load(SHIPPED / "best")), likelihood=load(LIKELIHOOD).likelihood)
+
+    return (
+        with_language_model(lambda folder: loading.load_on(folder, "cpu")),
+        with_language_model(lambda folder: loading.load(folder, TorchBackend(CPU))),
+    )
 
 
 def test_the_two_back_ends_read_the_same_tokens(both):
@@ -107,15 +119,15 @@ def test_a_warm_answer_needs_no_training_stack_and_no_network(both, arguments, t
 
 
 @pytest.mark.parametrize("outputs", [5, 50])
-def test_smoothing_evens_the_channels_out_and_changes_no_product(outputs):
+def test_smoothing_evens_the_channels_out_and_only_rounds_the_product(outputs):
     torch.manual_seed(0)
     layer, x = torch.nn.Linear(40, outputs), torch.randn(2, 3, 40) * torch.logspace(-1, 2, 40)
     smoothed = SmoothedLinear(layer, x.flatten(0, 1))
-    torch.testing.assert_close(smoothed(x), layer(x), atol=1e-4, rtol=0)
+    assert (smoothed(x) - layer(x)).norm() < 0.02 * layer(x).norm()
     assert smoothed.shrink[-1] < smoothed.shrink[0] / 2
     split = SplitLinear(layer, x.flatten(0, 1))
-    torch.testing.assert_close(split(x), layer(x), atol=1e-4, rtol=0)
-    assert not split.rounded[-10:].any()
+    assert (split(x) - layer(x)).norm() < 0.002 * layer(x).norm()
+    assert not split.rounded.integers[-10:].any()
 
 
 def test_a_file_is_converted_once_and_again_if_it_is_damaged_or_outdated(tmp_path):
@@ -163,7 +175,7 @@ def test_threads_load_a_model_once_and_it_stays_and_shares_its_networks(monkeypa
     counted = Mock(wraps=loading.load_on)
     monkeypatch.setattr(loading, "load_on", counted)
     monkeypatch.setattr(models, "_KEPT", {})
-    asked = [("best", "ordering"), ("judge", "insertion"), ("fast", "ordering")] * 3
+    asked = [("best", "ordering"), ("best", "insertion"), ("fast", "ordering")] * 3
     with ThreadPoolExecutor(9) as pool:
         orderer, inserter, *_ = pool.map(lambda pair: models.load(*pair, "cpu"), asked)
     assert counted.call_count == 3
@@ -205,3 +217,60 @@ def test_two_processes_that_start_together_convert_once(tmp_path):
     assert one.stdout == other.stdout != ""
     assert (one.stderr + other.stderr).count("preparing fast") == 1
     assert OnnxBackend(tmp_path / "converted").network(SHIPPED / "fast").tokenizer
+
+
+@pytest.mark.slow
+def test_the_first_use_of_the_default_fits_a_laptop(tmp_path):
+    measured = "import resource, seamline; seamline.insert('Bees hum. They fly.', 'Yes.');"
+    measured += "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    environment = os.environ | {"SEAMLINE_MODEL_DIR": str(tmp_path), "CUDA_VISIBLE_DEVICES": ""}
+    kilobytes = [
+        int(subprocess.check_output([sys.executable, "-c", measured], env=environment))
+        for _ in ("converting", "warm")
+    ]
+    assert kilobytes[0] < 3e6
+    assert kilobytes[1] < 1.5e6
+
+
+def first_use(tmp_path, **settings):
+    """What `order` says with empty caches."""
+    empty = {name: str(tmp_path) for name in ("HF_HOME", "HF_HUB_CACHE", "SEAMLINE_MODEL_DIR")}
+    ended = subprocess.run(
+        [sys.executable, "-m", "seamline", "order", "-", "--device", "cpu"],
+        input=" ".join(stories(1)[0]),
+        env=os.environ | empty | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert ended.returncode == 2
+    assert "Traceback" not in ended.stderr
+    return ended.stderr.splitlines()
+
+
+@pytest.mark.slow
+def test_offline_with_an_empty_cache_the_error_says_so(tmp_path):
+    error = first_use(tmp_path, HF_HUB_OFFLINE="1")[-1]
+    assert re.fullmatch(r"error: cannot download \S+: it is not on this machine, .*", error)
+
+
+@pytest.mark.slow
+def test_a_download_is_announced_with_its_whole_size_and_its_failure_is_brief(tmp_path):
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("Content-Length", "700000000")
+            self.send_header("ETag", "abc")
+            self.send_header("X-Repo-Commit", self.path.split("/")[4])
+            self.end_headers()
+
+        def do_GET(self):
+            self.send_error(403)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        Thread(target=hub.serve_forever, daemon=True).start()
+        said = first_use(tmp_path, HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}")
+        hub.shutdown()
+    assert re.fullmatch(r"downloading \S+ and \S+ \(1,400 MB\); later runs .*", said[0])
+    assert said[-1].startswith("error: cannot download FacebookAI/")
+    assert "403" in said[-1]
+    assert len(said[-1]) < 300

@@ -1,6 +1,6 @@
 import random
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, permutations
 
 import numpy as np
 import pytest
@@ -10,16 +10,21 @@ from hypothesis import strategies as st
 from support import CPU, experiment, graphs_of, paragraphs, puzzles_of, stories
 from torch.nn.utils import parameters_to_vector
 
+import seamline
 from seamline.errors import SeamlineError
+from seamline.inference import filler, rival_orders
+from seamline.inference.backend import Conventions
 from seamline.inference.inserter import Inserter
-from seamline.inference.judge import Kind
+from seamline.inference.judge import JOIN_WEIGHT, Judge, Kind, marked_units
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.loading import load
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend.layers import layer_stack
 from seamline.inference.torch_backend.networks import TorchBackend, TorchLanguageModel
+from seamline.models import joining
 from seamline.models.insertion import near_misses
 from seamline.text.question import Question
+from seamline.tool import models
 from seamline.training import loop
 from seamline.training.runs import join, load_run, predict, save_run
 from seamline.training.setup import start_run
@@ -204,3 +209,81 @@ def test_frozen_layers_stay_as_they_are(started):
         (True, False),
         (False, True),
     }
+
+
+def test_an_orderer_learns_to_insert_and_fill_from_its_validation_text(started, judge, tmp_path):
+    run, data = started("one_pass", [first + second[:2] for first, second in pairwise(STORIES)])
+    join(run.model, judge, CPU)
+    save_run(tmp_path / "unfitted", run, {}, [judge])
+    with pytest.raises(seamline.SeamlineError, match="has no weights for inserting"):
+        seamline.insert(STORIES[0][1:], STORIES[0][0], model=tmp_path / "unfitted")
+
+    loop.calibrate(run.model, data)
+    save_run(tmp_path / "fitted", run, {}, [judge])
+    inserter = models.load(tmp_path / "fitted", "insertion", "cpu")
+    assert inserter.weights[1] > joining.WEIGHT
+    assert inserter.filling[:3].tolist() != pytest.approx(filler.UNFITTED[:3], abs=0.01)
+    for story in STORIES:
+        assert inserter.place([Question(["", story[0], *story[2:], ""], story[1])])[0].slot == 1
+
+
+def test_made_questions_and_gapped_texts_restore_their_paragraph():
+    for sentences in [*paragraphs(20), STORIES[0][:2], STORIES[0] + STORIES[1]]:
+        question, slot = joining.question_from(sentences)
+        assert question.filled(slot) == " ".join(sentences)
+        if len(sentences) >= 2 * joining.GAPS:
+            segments, candidates = joining.gapped_text_from(sentences)
+            parts = [part for pair in zip(segments, candidates, strict=True) for part in pair]
+            assert " ".join(filter(None, parts)) == " ".join(sentences)
+            assert all(segments[1:-1])
+
+
+class JoinsAlone:
+    """A judge whose verdict on a join depends on its two sentences alone."""
+
+    def __init__(self, logits):
+        self.logits, self.readings = logits, 0
+
+    def joins(self, texts):
+        self.readings += len(texts)
+        paths = [[5, *map(int, text), 5] for text in texts]
+        return [self.logits[path[:-1], path[1:]] for path in paths]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_few_readings_find_the_order_that_reading_all_would(seed):
+    rng = np.random.default_rng(seed)
+    logits = rng.uniform(-6, rival_orders.HOPED_JOIN, (6, 6))
+    orders, priors = list(map(list, permutations(range(5)))), rng.normal(size=120)
+    exact = priors + [JOIN_WEIGHT * own.sum() for own in JoinsAlone(logits).joins(orders)]
+    judge, document = JoinsAlone(logits), rival_orders.RivalOrders("01234", orders, priors)
+    rival_orders.judged(judge, [document], 120)
+    assert exact.argmax() in document.scores
+    assert judge.readings <= 25
+
+
+@pytest.mark.parametrize(
+    ("segments", "missing", "expected"),
+    [
+        (["One.\n\nTwo.", ""], "New.", ["One.|Two.New."]),
+        (["One.\n\n", "Two.", ""], "New.", ["One.|New.Two.", "One.|Two.New."]),
+        (["", "One.", "\n\nTwo."], "New.", ["New.One.|Two.", "One.New.|Two."]),
+        (["", "One.", ""], "\n\nNew.", ["New.One.", "One.|New."]),
+    ],
+)
+@pytest.mark.parametrize("reads_breaks", [True, False])
+def test_a_break_stays_on_its_side_of_a_slot(segments, missing, expected, reads_breaks):
+    class Characters:
+        conventions = Conventions(ord("<"), ord(">"), "", 512)
+
+        def encode(self, texts):
+            return [[ord(letter) for letter in text.replace("\n", "|").strip()] for text in texts]
+
+    def read(passages):
+        texts.extend("".join(map(chr, passage.ids[1:-1])) for passage in passages)
+        return [[np.zeros((9, 5))] for _ in passages]
+
+    texts, read.tokenizer = [], Characters()
+    core = Judge(Reader(read, 512, is_running=True, reads_breaks=reads_breaks))
+    core.slots([marked_units(Question(segments, missing))])
+    assert texts == [text if reads_breaks else text.replace("|", "") for text in expected]

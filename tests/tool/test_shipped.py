@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from support import CPU
 
 import seamline
 from seamline.config.loading import load_config
@@ -13,8 +12,6 @@ from seamline.planning.plan import Plan
 from seamline.records.settings import Reading
 from seamline.runtime.run_folder import SHIPPED
 from seamline.tool.display import insertion_lines
-from seamline.tool.models import find_run
-from seamline.training.runs import load_run
 
 PARAGRAPH = [
     "A glacier begins where more snow falls in winter than melts in summer.",
@@ -38,7 +35,7 @@ def test_the_notice_names_each_model_with_what_it_derives_from():
     for description in SHIPPED.glob("*/run.json"):
         [row] = [row for row in rows if f"`{description.parent.name}`" in row]
         run = json.loads(description.read_text())
-        assert run["recipe"]["model"] == "fusion" or run["inputs"]["encoder"]["source"] in row
+        assert run["inputs"]["encoder"]["source"] in row
 
 
 @pytest.mark.parametrize("name", ["best", "fast", "judge"])
@@ -59,6 +56,11 @@ def test_the_default_inserter_places_a_sentence_and_doubts_a_stray():
     assert ["may not belong" in line for line in said] == [False, True]
 
 
-def test_the_fast_inserter_has_no_language_model():
-    assert load_run(find_run("fast", "insertion"), CPU).model.core.likelihood is None
+def test_the_fast_inserter_has_no_judge_to_doubt_a_sentence():
     assert seamline.insert(" ".join(PARAGRAPH[1:]), PARAGRAPH[0], model="fast").fits is None
+
+
+@pytest.mark.parametrize("name", ["judge", "fused_judge", "insert_best", "insert_fast"])
+def test_a_name_that_no_command_answers_to_is_refused(name):
+    with pytest.raises(seamline.SeamlineError, match=r"valid: best, fast, likelihood\)"):
+        seamline.insert(" ".join(PARAGRAPH[1:]), PARAGRAPH[0], model=name)

@@ -173,21 +173,22 @@ def test_the_audits_leaks_are_run_and_labelled(tmp_path):
 
 
 @pytest.mark.slow
-def test_one_setting_retrains_the_shipped_orderers_and_their_fusion(tmp_path, tiny_lm, tiny_bert):
+def test_one_setting_retrains_the_shipped_orderers_which_also_insert(tmp_path, tiny_bert):
     small = {"features": {"encoder": tiny_bert.source}, "training": {"epochs": 1}}
     small["training"]["frozen_layers"] = 0
+    whole = {"layers": None, "adapted_layers": None}
     config = {
         "preset": "test",
         "retrain": True,
-        "rows": ["ensemble", "fused_judge"],
-        "models": {"likelihood": {"features": {"encoder": tiny_lm.source}}},
-        "experiments": {"fast": small, "best": small, "judge": small},
+        "rows": ["ensemble"],
+        "experiments": {"fast": small, "best": small, "judge": small | {"options": whole}},
     }
     (tmp_path / "config.yaml").write_text(yaml.dump(config))
     snakemake(tmp_path)
     tables = (tmp_path / TABLES).read_text()
-    for row in ("Ensemble of best and fast", "Likelihood, best and judge", "Calibration error"):
+    for row in ("Ensemble of best and fast", "Calibration error"):
         assert f"| {row}" in tables
-    moved = shutil.move(tmp_path / "results/test/runs/fused_judge", tmp_path / "moved")
+    assert "| best (" in tables.partition("### Table 3: not trained on TOEFL")[2]
+    moved = shutil.move(tmp_path / "results/test/runs/best", tmp_path / "moved")
     shutil.rmtree(tmp_path / "results")
     assert len(seamline.insert("Bees hum. They fly.", "Yes.", model=moved).probabilities) == 3

@@ -104,7 +104,7 @@ protocols:
 insertion_tables:
   Table 1: {label: unsupervised coherence, columns: toefl}
   Table 2: {label: trained and scored on TOEFL, columns: [toefl_share_5, toefl_share_50]}
-  Table 3: {label: not trained on TOEFL, columns: [arxiv, toefl]}
+  Table 3: {label: not trained on TOEFL, columns: [arxiv, toefl], also: [best, fast]}
   Table 6: {label: the three losses, columns: toefl_share_50}
   Sound protocol: {label: every system on the distinct TOEFL questions, columns: toefl_folds}
 

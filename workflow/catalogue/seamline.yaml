@@ -19,6 +19,7 @@ corpora:
       min_sentences: 4  # that a validation or test document has
       max_sentences: 8  # null is no limit
       per_genre: {validation: 50, test: 100}  # split: documents to keep of each genre
+      passed_over: {test: 100}  # split: an earlier sample of so many a genre, whose source documents are left out
   prose_questions:  # of the same paragraphs
     label: Prose questions
     task: insertion
@@ -75,6 +76,8 @@ models:
       passes: 1  # readings of a document, in different orders, whose scores are averaged
       consensus: 0  # where it is unsure, the weight of an order's expected number of right pairs, against its score
       judged_orders: 8  # at most, of its leading orders, that a judge which it `uses` reads
+      considered_orders: null  # of its leading orders, that the judge scores by the joins of those that it reads; null is only those
+      judged_within: null  # of up to five slots, the judge reads only those whose score by the orderer trails the first by less than this; null reads all
       sure_above: 0.7  # its own probability of its first order, above which the judge is not asked
   judge:
     features: &roberta {encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b}
@@ -87,6 +90,7 @@ models:
       rank: 64  # of the adapters on the encoder's layers; null trains the layers in full
       layers: null  # of the encoder that are kept, from the lowest up; null keeps all
       adapted_layers: null  # of those, the highest that can learn; null is all of them
+      paragraph_breaks: false  # whether it reads a line break after each paragraph
       strays: 0.35  # share of the training paragraphs that are also read with a stray
       rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`
   likelihood:  # the `encoder` is any causal language model
@@ -105,7 +109,7 @@ experiments:
     label: fast
     model: one_pass
     train: &orderable [prose, rocstories, nips, arxiv_abstracts]
-    test: &ordered [prose, rocstories, nips]
+    test: &both [prose, rocstories, nips, prose_questions, arxiv, toefl]
     tables: Seamline's own
     features: &minilm {encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
     training:
@@ -118,7 +122,7 @@ experiments:
   judge:
     label: Judge
     model: judge
-    train: &questions [prose_questions, arxiv, story_questions]
+    train: [prose_questions, arxiv, story_questions]
     test: &asked [prose_questions, arxiv, toefl]
     tables: Table 3
     uses: fast
@@ -128,23 +132,20 @@ experiments:
     label: best
     model: one_pass
     train: *orderable
-    test: *ordered
+    test: *both
     tables: Seamline's own
     uses: judge
     features: *roberta
     training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006, weights: *mix}
-    options: {rank: 64, hidden_size: 384, lower_case: 0.03}
+    options: {rank: 64, hidden_size: 384, lower_case: 0.03, judged_within: 2.5}
     shipped: true
-  likelihood: &likelihood
+  likelihood:
     label: Likelihood of the filled paragraph
     model: likelihood
-    train: *questions  # only their validation questions are read, to fit its weights
+    train: [prose_questions, arxiv, story_questions]  # only their validation questions are read, to fit its weights
     test: *asked
     tables: [Table 2, Table 3, Sound protocol]
     shipped: true
-  fused_judge: {<<: *likelihood, label: "Likelihood, best and judge", uses: [best, judge], options: {rivals_within: 1.0, judged_within: 2.5}}
-  insert_fast: {<<: *likelihood, label: fast as an inserter, model: fusion, uses: fast, features: *minilm}
-  insert_best: {<<: *likelihood, label: Judge and best, model: fusion, uses: [best, judge], features: *roberta}
 
 votes:
   ensemble: {label: Ensemble of best and fast, members: [best, fast], by: probabilities, weights: {best: 2}, tables: Seamline's own}

@@ -1,5 +1,5 @@
 # The bundled, model-written corpus: every stage and the headline models, with no corpus download.
-rows: [vote, insertgnn, one_pass, ensemble, insert_best]
+rows: [vote, insertgnn, one_pass, ensemble]
 stand_ins:
   {rocstories: sample_stories, nips: sample_stories, arxiv_abstracts: sample_stories, prose: sample_stories,
    arxiv: sample_paragraphs, story_questions: sample_paragraphs, prose_questions: sample_paragraphs,
@@ -10,4 +10,5 @@ protocols:
   toefl_share_50: null
   toefl_folds: {label: "Sample questions, cross-validated", seeds: 1234}
 experiments:
-  insert_best: {test: toefl}  # the judge takes over a second for a question
+  best: &briefly {test: [prose, toefl]}  # the judge takes about a second for a question
+  fast: *briefly

@@ -78,7 +78,7 @@ def insert(
 
     `paragraph` is a text, which may mark its slots with [A], (A), [1], ■ or ①, or the segments that
     the slots lie between. In a text without marks, every gap between sentences and both ends are
-    slots. It may also be the path of a draft. `model` is "best", the default, "judge", "fast",
+    slots. It may also be the path of a draft. `model` is "best", the default, "fast",
     "likelihood" or a trained run's folder.
     """
     if isinstance(paragraph, PathLike):

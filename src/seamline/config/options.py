@@ -176,6 +176,8 @@ class OnePassOptions(FineTuningOptions):
     lower_case: Share
     passes: PositiveInt
     judged_orders: Annotated[int, Field(ge=2)] = 8
+    considered_orders: Annotated[int, Field(ge=2)] | None = None
+    judged_within: PositiveFloat | None = None
     sure_above: Share = 0.7
     consensus: NonNegativeFloat = 0
 
@@ -185,6 +187,7 @@ class JudgeOptions(FineTuningOptions):
     rank: PositiveInt | None
     layers: PositiveInt | None = None
     adapted_layers: PositiveInt | None = None
+    paragraph_breaks: bool = False
     strays: Share
     rival_orders: Share
 

@@ -74,6 +74,9 @@ class Scored(Section):
     min_sentences: PositiveInt = 1
     max_sentences: PositiveInt | None = None
     per_genre: dict[Literal["validation", "test"], PositiveInt | None] = Field(default_factory=dict)
+    passed_over: dict[Literal["validation", "test"], PositiveInt | None] = Field(
+        default_factory=dict
+    )
 
 
 class Corpus(Reading):
@@ -210,6 +213,7 @@ class Protocol(Section):
 class InsertionTable(Section):
     label: str
     columns: Names
+    also: list[str] = Field(default_factory=list)
 
 
 class Comparison(Section):

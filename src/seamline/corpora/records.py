@@ -9,10 +9,6 @@ import pyarrow as pa
 
 from seamline.runtime.versioned_parquet import ParquetFormat
 
-# In a passage, a sentence that opens a paragraph starts with this. It is white space, so a model
-# that knows nothing of paragraphs reads past it.
-PARAGRAPH_BREAK = "\n\n"
-
 _TEXTS = pa.list_(pa.string())
 _IDENTITY = [("id", pa.string()), ("group", pa.string()), ("split", pa.string())]
 

@@ -4,12 +4,12 @@ import pickle
 import tempfile
 import weakref
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seamline.config.schema import Corpus
 from seamline.corpora.language import LanguageCheck
@@ -139,14 +139,14 @@ class Selection:
         return candidates
 
     def _scored(self, candidates: list[_Candidate]) -> list[_Candidate]:
-        """Each genre's share is drawn text by text, so that it comes from many sources."""
-        most = {str(split): count for split, count in self.corpus.scored.per_genre.items()}
-        taken: Counter[tuple[str, str | None]] = Counter()
-        kept = []
-        for each in sorted(candidates, key=lambda candidate: candidate.wording):
-            taken[each.split, each.genre] += each.is_scorable
-            if each.is_scorable and taken[each.split, each.genre] <= (most.get(each.split) or inf):
-                kept.append(each)
+        """Return the candidates without the held-out ones that `scored` leaves out."""
+        scored = self.corpus.scored
+        scorable = [candidate for candidate in candidates if candidate.is_scorable]
+        earlier_sizes = {split: size for split, size in scored.passed_over.items() if size}
+        of_those_splits = [candidate for candidate in scorable if candidate.split in earlier_sizes]
+        used = {candidate.group for candidate in _drawn_by_genre(of_those_splits, earlier_sizes)}
+        fresh = [candidate for candidate in scorable if candidate.group not in used]
+        kept = _drawn_by_genre(fresh, scored.per_genre)
         self.dropped += Counter({"held out, but not scored": len(candidates) - len(kept)})
         return kept
 
@@ -172,6 +172,19 @@ class Selection:
         ]
         self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
         return kept
+
+
+def _drawn_by_genre(
+    candidates: list[_Candidate], sizes: Mapping[Any, int | None]
+) -> list[_Candidate]:
+    """Return a split's size of each genre, drawn text by text so that it has many sources."""
+    taken: Counter[tuple[str, str | None]] = Counter()
+    drawn = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.wording):
+        taken[candidate.split, candidate.genre] += 1
+        if taken[candidate.split, candidate.genre] <= (sizes.get(candidate.split) or inf):
+            drawn.append(candidate)
+    return drawn
 
 
 def _names_in(path: Path) -> set[str]:

@@ -35,7 +35,7 @@ def insertion_tables(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
         yield side_tables.paired_guide(facts.references["insertion"], "accuracy", facts)
     shown = set()
     for name, layout in facts.insertion_tables.items():
-        rows = [key for key, row in facts.rows.items() if name in row.tables]
+        rows = [key for key, row in facts.rows.items() if name in row.tables or key in layout.also]
         blocks: list[Block] = []
         for target in layout.columns:
             blocks += _column(figures, facts, target, "test", rows)

@@ -8,14 +8,13 @@ import numpy as np
 from seamline.decoding.assignment import assign
 from seamline.decoding.structured import log_softmax
 from seamline.inference.inserter import Inserter
-from seamline.inference.judge import Kind
+from seamline.inference.judge import Kind, marked_sentences
 from seamline.runtime.hashing import content_order
-from seamline.text.splitting import split_sentences
 
 CONTEXT = 2  # sentences on either side of a gap; none is read past the next gap
 # Of the judge's score, its log-probability that the candidate is in place, the orderer's score and
-# the language model's two links. They were fitted on validation prose.
-WEIGHTS = np.array([1.0, 0.2, 0.4, 0.06, 0.11])
+# the language model's two links. A fit starts from these, and a run without its own takes them.
+UNFITTED = [1.0, 0.2, 0.4, 0.06, 0.11]
 
 
 def fill(
@@ -23,19 +22,20 @@ def fill(
 ) -> tuple[list[int], list[list[float]]]:
     """Each gap's candidate, and each candidate's probability there."""
     source = content_order(candidates)
-    chosen, chances = assign(evidence(model, segments, [candidates[i] for i in source]) @ WEIGHTS)
+    weights = np.array(UNFITTED) if model.filling is None else model.filling
+    chosen, chances = assign(evidence(model, segments, [candidates[i] for i in source]) @ weights)
     return [source[node] for node in chosen], chances[:, np.argsort(source)].tolist()
 
 
 def evidence(model: Inserter, segments: Sequence[str], candidates: Sequence[str]) -> np.ndarray:
-    """[gaps, candidates, WEIGHTS], with zeros for a scorer that the model lacks."""
-    sides = list(pairwise(map(split_sentences, segments)))
+    """[gaps, candidates, signs], with zeros for a scorer that the model lacks."""
+    sides = list(pairwise(map(marked_sentences, segments)))
     asked = [
         ([*before[-CONTEXT:], *after[:CONTEXT], candidate], [len(before[-CONTEXT:])])
         for before, after in sides
         for candidate in candidates
     ]
-    rows = np.zeros((len(asked), len(WEIGHTS)))
+    rows = np.zeros((len(asked), len(UNFITTED)))
     if model.judge:
         verdicts = model.judge.slots(asked)
         rows[:, :2] = [[v.scores[0], log_softmax(v.kinds)[0, Kind.IN_PLACE]] for v in verdicts]

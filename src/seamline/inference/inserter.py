@@ -1,7 +1,7 @@
 """The inserters on plain text. models/insertion/fusion.py has their formulas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from seamline.decoding.slots import best_slot
 from seamline.decoding.structured import log_softmax, sigmoid, softmax
+from seamline.errors import SeamlineError
 from seamline.inference.answers import Placement
 from seamline.inference.belonging import signs_of_belonging
-from seamline.inference.judge import Judge, SlotVerdicts
+from seamline.inference.judge import Judge, SlotVerdicts, marked_units
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
 from seamline.text.question import Question
@@ -41,6 +42,7 @@ class Inserter:
     rivals_within: float | None = None
     screening: np.ndarray = field(default_factory=lambda: np.zeros(0))
     judged_within: float | None = None
+    filling: np.ndarray | None = None  # the weights of `fill`
     folder: Path | None = None  # of its run, which may hold weights that were fitted later
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
@@ -60,10 +62,11 @@ class Inserter:
         return placements
 
     def evidence(self, questions: Sequence[Question]) -> list[Evidence]:
-        asked = [question.units() for question in questions]
+        asked = [marked_units(question) for question in questions]
         scores = [np.zeros((question.slots, 0)) for question in questions]
         if self.orderer:
-            scores = [each[:, None] for each in self.orderer.slots(asked)]
+            plain = [question.units() for question in questions]
+            scores = [each[:, None] for each in self.orderer.slots(plain)]
         if not self.judge:
             return [Evidence(own, None) for own in scores]
         read, found = list(map(self._worth_judging, scores)), []
@@ -108,3 +111,24 @@ class Inserter:
     def _screened(self, own: Evidence) -> np.ndarray:
         is_screened = self.rivals_within is not None
         return own.scores @ self.screening if is_screened else np.zeros(len(own.scores))
+
+
+def as_inserter(core: Orderer | Judge | Inserter) -> Inserter:
+    """Return it as an inserter. An orderer joins its own scores with its judge's."""
+    if isinstance(core, Inserter):
+        return core
+    if isinstance(core, Judge):
+        return Inserter(np.ones(1), judge=core)
+    if not core.inserting:
+        raise SeamlineError(
+            "this orderer has no weights for inserting; a row that has `start_from` it, with "
+            "validation documents and `epochs: 0`, fits them"
+        )
+    return Inserter(
+        core.inserting["weights"],
+        orderer=replace(core, judge=None),
+        judge=core.judge,
+        belonging=core.inserting.get("belonging"),
+        judged_within=core.judged_within,
+        filling=core.inserting["filling"],
+    )

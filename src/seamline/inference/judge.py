@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from seamline.inference.backend import Tokens
 from seamline.inference.reader import Reader, Window
 from seamline.inference.windows import around_gaps
+from seamline.text.question import PARAGRAPH_BREAK, Question
+from seamline.text.splitting import split_sentences
 
 JOIN_WEIGHT = 0.5  # the joins that one move breaks are not independent evidence
 
-# The sentences, with the missing one last; and how many of them precede each slot.
+# The sentences, with the missing one last; and how many of them precede each slot. A sentence may
+# start or end with a PARAGRAPH_BREAK.
 Slots = tuple[Sequence[str], Sequence[int]]
 Rivals = tuple[Sequence[str], list[list[int]]]  # sentences, and orders of them
 
@@ -57,34 +61,58 @@ class Judge:
         """In a long text, a slot scores half a window around it, filled less unfilled."""
         plans, documents = [], []
         for units, gaps in questions:
-            *tokens, missing = self.reader.tokenize(units)
-            sizes, room = list(map(len, tokens)), self.reader.room
-            runs = [range(len(tokens))] * len(gaps)
-            if sum(sizes) + len(missing) > room:
-                runs = around_gaps(sizes, gaps, room // 2 - len(missing))
+            tokens, missing = self.reader.tokenize(units), len(units) - 1
+            runs = self._runs_around(gaps, self._sizes(units, tokens))
             places = list(zip(runs, gaps, strict=True))
             unfilled = list(dict.fromkeys(runs)) if len(set(runs)) > 1 else []
-            documents.append(
-                [
-                    [*tokens[run.start : gap], missing, *tokens[gap : run.stop]]
-                    for run, gap in places
-                ]
-                + [tokens[run.start : run.stop] for run in unfilled]
-            )
+            orders = [
+                [*range(run.start, gap), missing, *range(gap, run.stop)] for run, gap in places
+            ]
+            orders += [list(run) for run in unfilled]
+            documents.append([self._window(units, tokens, order) for order in orders])
             plans.append((places, unfilled))
-        found = []
+        results = []
         for (places, unfilled), verdicts in zip(plans, self.read(documents), strict=True):
             base = {run: v.score for run, v in zip(unfilled, verdicts[len(places) :], strict=True)}
             filled = list(zip(verdicts, places, strict=False))
             scores = [verdict.score - base.get(run, 0) for verdict, (run, _) in filled]
             kinds = [verdict.kinds[gap - run.start] for verdict, (run, gap) in filled]
-            found.append(SlotVerdicts(np.array(scores), np.array(kinds, float)))
-        return found
+            results.append(SlotVerdicts(np.array(scores), np.array(kinds, float)))
+        return results
+
+    def joins(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """Return the logits of each text's joins. A text must fit the window."""
+        documents = [[self.reader.tokenize(sentences)] for sentences in texts]
+        return [verdict.joins.astype(float) for [verdict] in self.read(documents)]
+
+    def has_room_for(self, sentences: Sequence[str]) -> bool:
+        return sum(map(len, self.reader.tokenize(sentences))) <= self.reader.room
 
     def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
         """Each order's score; none if the stretch in which they differ is beyond the window."""
         documents = [self._differing(self.reader.tokenize(texts), own) for texts, own in contests]
         return [np.array([each.score for each in verdicts]) for verdicts in self.read(documents)]
+
+    def _sizes(self, units: Sequence[str], tokens: list[Tokens]) -> list[int]:
+        sizes = [len(ids) for ids in tokens]
+        if not self.reader.reads_breaks:
+            return sizes
+        return [size + unit.count(PARAGRAPH_BREAK) for size, unit in zip(sizes, units, strict=True)]
+
+    def _runs_around(self, gaps: Sequence[int], sizes: list[int]) -> list[range]:
+        """Return the sentences that are read for each gap. The last size is the missing one's."""
+        *others, missing = sizes
+        if sum(sizes) <= self.reader.room:
+            return [range(len(others))] * len(gaps)
+        return around_gaps(others, gaps, self.reader.room // 2 - missing)
+
+    def _window(self, units: Sequence[str], tokens: list[Tokens], order: list[int]) -> Window:
+        ends_paragraph = [
+            units[first].endswith(PARAGRAPH_BREAK) or units[second].startswith(PARAGRAPH_BREAK)
+            for first, second in pairwise(order)
+        ]
+        window = [tokens[index] for index in order]
+        return self.reader.with_breaks(window, [*ends_paragraph, False])
 
     def _differing(self, tokens: list[Tokens], orders: list[list[int]]) -> list[Window]:
         sizes = [len(tokens[index]) for index in orders[0]]
@@ -96,3 +124,24 @@ class Judge:
                 return []
             start, end = (start + 1, end) if before > after else (start, end - 1)
         return [[tokens[index] for index in order[start:end]] for order in orders]
+
+
+def marked_sentences(segment: str) -> list[str]:
+    """Split a segment, and leave each break on the sentence after it, or else on the last one."""
+    sentences: list[str] = []
+    pending = ""
+    for paragraph in segment.split(PARAGRAPH_BREAK):
+        for sentence in split_sentences(paragraph):
+            sentences.append(pending + sentence)
+            pending = ""
+        pending = PARAGRAPH_BREAK
+    if sentences and segment.rstrip(" ").endswith(PARAGRAPH_BREAK):
+        sentences[-1] += PARAGRAPH_BREAK
+    return sentences
+
+
+def marked_units(question: Question) -> Slots:
+    """Return `question.units()`, with the breaks between paragraphs left on the sentences."""
+    parts = [marked_sentences(segment) for segment in question.segments]
+    gaps = list(accumulate(map(len, parts[:-1])))
+    return [*(sentence for part in parts for sentence in part), question.missing], gaps

@@ -11,7 +11,7 @@ from seamline.inference.backend import Backend
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
 from seamline.inference.likelihood import Likelihood
-from seamline.inference.orderer import Orderer
+from seamline.inference.orderer import ORDERER_OPTIONS, Orderer
 from seamline.inference.reader import Reader
 from seamline.runtime import precision
 from seamline.runtime.gpu_claims import visible_cards
@@ -20,7 +20,8 @@ from seamline.runtime.pretrained import Checkpoint
 from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, partners_of, revision_of
 
 Core = Orderer | Judge | Inserter
-FITTED = ("calibration", "reranking", "weights", "belonging", "screening")
+INSERTING = ("weights", "belonging", "filling")
+FITTED = ("calibration", "reranking", "screening", *INSERTING)
 
 
 def load_on(folder: Path, device: str, alone: bool = False) -> Core:
@@ -30,8 +31,10 @@ def load_on(folder: Path, device: str, alone: bool = False) -> Core:
     if not (precision.is_mixed() or _is_a_gpu(device)):
         from seamline.inference.onnx_backend.sessions import ConversionError, OnnxBackend
 
+        backend = OnnxBackend(model_dir(None) / "converted")
         try:
-            return load(folder, OnnxBackend(model_dir(None) / "converted"), alone)
+            backend.announce_downloads([folder] if alone else [folder, *partners_of(folder)])
+            return load(folder, backend, alone)
         except ConversionError as error:
             warn_once(f"{error}; it runs more slowly, in PyTorch")
         except OSError as error:
@@ -52,7 +55,9 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
     description = RUN.read_json(folder / DESCRIPTION)
     model, options = description["recipe"]["model"], description["recipe"]["options"]
     if model == "judge":
-        reader = Reader(backend.network(folder), options["max_tokens"], is_running=True)
+        breaks = options.get("paragraph_breaks", False)
+        network = backend.network(folder)
+        reader = Reader(network, options["max_tokens"], is_running=True, reads_breaks=breaks)
         return Judge(reader, revision_of(folder))
     with safe_open(folder / WEIGHTS, "numpy") as file:
         fitted = {name: file.get_tensor(name).astype(float) for name in {*FITTED} & {*file.keys()}}
@@ -60,9 +65,12 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
     judge = next((each for each in partners if isinstance(each, Judge)), None)
     if model == "one_pass":
         reader = Reader(backend.network(folder), options["max_tokens"])
-        settings = {name: options[name] for name in ("passes", "sure_above", "judged_orders")}
-        settings["consensus"] = options.get("consensus", 0)
-        return Orderer(reader, **settings, **fitted, judge=judge, revision=revision_of(folder))
+        settings = {name: options[name] for name in ORDERER_OPTIONS if name in options}
+        inserting = {name: fitted.pop(name) for name in INSERTING if name in fitted}
+        revision = revision_of(folder)
+        return Orderer(
+            reader, **settings, **fitted, judge=judge, revision=revision, inserting=inserting
+        )
     likelihood = None
     limits = {name: options.pop(name, None) for name in ("rivals_within", "judged_within")}
     if model == "likelihood":

@@ -22,6 +22,7 @@ class Reader:
     network: Network
     max_tokens: int
     is_running: bool = False
+    reads_breaks: bool = False  # whether it was trained with the breaks between paragraphs
 
     @property
     def room(self) -> int:
@@ -37,8 +38,8 @@ class Reader:
         return [ids if self.is_running and ids else [*ids, separator] for ids in cut]
 
     def with_breaks(self, window: Window, ends_paragraph: Sequence[bool]) -> Window:
-        """Return it with a line break after each paragraph, if the tokenizer has one."""
-        if not any(ends_paragraph):
+        """Return it with a line break after each paragraph, if the network reads those."""
+        if not (self.reads_breaks and any(ends_paragraph)):
             return window
         [line_break] = self.network.tokenizer.encode(["\n"])
         pairs = zip(window, ends_paragraph, strict=True)

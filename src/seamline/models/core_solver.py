@@ -11,7 +11,7 @@ from torch_geometric.data import Batch
 
 from seamline.inference.answers import Shuffled
 from seamline.inference.backend import Pretrained
-from seamline.inference.inserter import Inserter
+from seamline.inference.inserter import Inserter, as_inserter
 from seamline.inference.judge import Judge
 from seamline.inference.loading import Core, load_on
 from seamline.inference.orderer import Orderer
@@ -32,7 +32,8 @@ class CoreSolver(Solver):
         return Shipped(load_on(folder, device.type, alone))
 
     def predict(self, batch: Batch) -> list[Guess]:
-        if isinstance(core := self.core, Orderer):
+        core = self.core
+        if isinstance(core, Orderer) and not holds_questions(batch):
             rankings = remembering(core, self.cache_dir).rank(shuffled_in(batch))
             return [Guess(r.orders[0], r.chances[0], precedence=r.precedence) for r in rankings]
         placements = remembering(as_inserter(core), self.cache_dir).place(questions_of(batch))
@@ -60,15 +61,16 @@ class Shipped(CoreSolver):
         return self._core
 
 
-def as_inserter(core: Inserter | Judge) -> Inserter:
-    return Inserter(np.ones(1), judge=core) if isinstance(core, Judge) else core
-
-
 def core_of(partner: Solver, revision: str) -> Orderer | Judge:
     assert isinstance(partner, CoreSolver)
     core = partner.eval().core
     assert not isinstance(core, Inserter)
     return replace(core, revision=revision)
+
+
+def holds_questions(batch: Batch) -> bool:
+    """Say whether its puzzles are for insertion. Only those for ordering number their sentences."""
+    return "source" not in batch
 
 
 def shuffled_in(batch: Batch) -> list[Shuffled]:

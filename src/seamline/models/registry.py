@@ -23,6 +23,14 @@ class Entry:
     scores_pairs: bool = False  # whether its guesses may hold `precedence`
     is_calibrated: bool = False  # whether its confidence is fitted on validation data
     uses: tuple[str, ...] = ()  # the models that it can join, one of each at most
+    also_inserts: bool = False  # whether an orderer answers insertion questions too
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """Those that it can be scored on. It trains on the first."""
+        if self.also_inserts:
+            return "ordering", "insertion"
+        return (self.task,) if self.task else ()
 
     @property
     def module(self) -> str:
@@ -64,6 +72,7 @@ MODELS = {
         scores_pairs=True,
         is_calibrated=True,
         uses=("judge",),
+        also_inserts=True,
     ),
     "insertgnn": _inserter("insertgnn:InsertGNN", options.InsertGNNOptions),
     "coherence": _inserter("coherence:Coherence", options.CoherenceOptions),

@@ -32,6 +32,7 @@ def _format(kind: str, **columns: pa.DataType) -> ParquetFormat:
 GAINS = _format("likelihoods", gains=_NUMBERS)
 ORDER_SCORES = _format("order_scores", scores=_NUMBERS)
 JUDGED_ORDERS = _format("judged_orders", scores=_NUMBERS)
+JUDGED_JOINS = _format("judged_joins", logits=_NUMBERS)
 JUDGED_SLOTS = _format("judged_slots", scores=_NUMBERS, kinds=pa.list_(_NUMBERS))
 
 
@@ -82,6 +83,12 @@ class _Judge(_Remembered):
 
     def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
         return self._ask(JUDGED_ORDERS, contests, self.part.orders)[0]
+
+    def joins(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        return self._ask(JUDGED_JOINS, texts, self.part.joins)[0] if texts else []
+
+    def has_room_for(self, sentences: Sequence[str]) -> bool:
+        return self.part.has_room_for(sentences)
 
 
 class _Orderer(_Remembered):

@@ -1,7 +1,7 @@
 """Every row of a config, with every override applied and every name checked."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -66,12 +66,12 @@ class Catalogue:
         for name, vote in config.votes.items():
             self._add("votes", name, self._vote(name, vote))
         for name, comparison in config.audit.items():
-            tasks = set()
+            tasks = {"ordering", "insertion"}
             for side in (comparison.row, comparison.against):
                 if side not in self.every and side in built_in("experiments", "decodings", "votes"):
                     continue  # the user removed it, and the line goes with it
-                tasks.add(find("row", side, self.every, f"audit.{name}").task)
-            if len(tasks) > 1:
+                tasks &= set(find("row", side, self.every, f"audit.{name}").tasks)
+            if not tasks:
                 raise ConfigError(f"audit.{name}", "an orderer cannot be compared with an inserter")
 
     def really_read(self, corpus: str) -> str:
@@ -79,6 +79,12 @@ class Catalogue:
 
     def corpus_of(self, target: str) -> str:
         return self.protocols[target].corpus if target in self.protocols else target
+
+    def task_of(self, target: str) -> Task:
+        return self.config.corpora[self.corpus_of(target)].task
+
+    def preparation_for(self, name: str, target: str) -> Preparation:
+        return self.experiments[name].preparations[self.task_of(target)]
 
     def _add(self, section: str, name: str, row: System) -> None:
         if self.every.setdefault(name, row) is not row:
@@ -91,7 +97,7 @@ class Catalogue:
         validate(
             Training, self.config.training.model_dump() | protocol.training, f"{where}.training"
         )
-        corpus = self._corpus(protocol.corpus, "insertion", f"{where}.corpus")
+        corpus = self._corpus(protocol.corpus, ["insertion"], f"{where}.corpus")
         return protocol.model_copy(update={"corpus": corpus})
 
     def _columns(self, table: str) -> list[str]:
@@ -100,7 +106,7 @@ class Catalogue:
         return [
             name
             if name in self.protocols
-            else self._corpus(name, "insertion", f"insertion_tables.{table}")
+            else self._corpus(name, ["insertion"], f"insertion_tables.{table}")
             for name in self.config.insertion_tables[table].columns
             if name not in removed
         ]
@@ -142,11 +148,12 @@ class Catalogue:
         task = lookup(recipe.model).task
         if task is None:
             task = find("corpus", (row.train or ["null"])[0], config.corpora, f"{where}.train").task
-        train = [self._corpus(corpus, task, f"{where}.train") for corpus in row.train or []]
+        train = [self._corpus(corpus, [task], f"{where}.train") for corpus in row.train or []]
         for corpus in train:
             if not {"train", "validation"} <= set(config.corpora[corpus].splits):
                 raise ConfigError(f"{where}.train", f"{corpus} lacks a train or a validation split")
-        tests = [self._corpus(test, task, f"{where}.test") for test in row.test or row.train or []]
+        tasks = lookup(recipe.model).tasks or (task,)
+        tests = [self._corpus(test, tasks, f"{where}.test") for test in row.test or row.train or []]
         protocols, trains = self._protocols_of(row, task), options_of(recipe).trains
         in_a_table = task == "insertion" and self.columns.keys() & set(row.tables or [])
         if not train and (row.sweep or (trains and (tests or not in_a_table))):
@@ -173,7 +180,7 @@ class Catalogue:
         return Experiment(
             row.label or name,
             row.tables or [],
-            task,
+            tasks,
             list(dict.fromkeys(tests)),
             (row.seeds or config.seeds)[: 1 if is_fixed else None],
             members=[],
@@ -182,7 +189,7 @@ class Catalogue:
             is_fixed=is_fixed,
             without=without,
             recipe=recipe,
-            preparation=preparation,
+            preparations={task: preparation_of(recipe, task) for task in tasks},
             train=tuple(dict.fromkeys(train)),
             uses=uses,
             start_from=start,
@@ -205,12 +212,14 @@ class Catalogue:
             self.experiments[key], found[key] = candidate, words
         return found
 
-    def _corpus(self, name: str, task: Task, where: str) -> str:
+    def _corpus(self, name: str, tasks: Sequence[Task], where: str) -> str:
         find("corpus", name, self.config.corpora, where)
         name = self.really_read(name)
         corpus = self.config.corpora[name]
-        if corpus.task != task:
-            raise ConfigError(where, f"the model is for {task}, but {name} is for {corpus.task}")
+        if corpus.task not in tasks:
+            raise ConfigError(
+                where, f"the model is for {tasks[0]}, but {name} is for {corpus.task}"
+            )
         if corpus.splits == ["train"]:
             raise ConfigError(where, f"{name} has no validation or test split to score")
         return name
@@ -229,11 +238,11 @@ class Catalogue:
             if not Path(path).expanduser().is_file():
                 raise ConfigError(where, f"there is no file {path}")
         task = find("corpus", next(iter(row.files)), self.config.corpora, where).task
-        tests = [self._corpus(corpus, task, where) for corpus in row.files]
+        tests = [self._corpus(corpus, [task], where) for corpus in row.files]
         label, tables = row.label or name, row.tables or []
         without = [corpus for corpus in tests if corpus in self.absent]
         tests, seeds = [corpus for corpus in tests if corpus not in without], self.config.seeds
-        return System(label, tables, task, tests, seeds, [], False, [], False, without)
+        return System(label, tables, (task,), tests, seeds, [], False, [], False, without)
 
     def _vote(self, name: str, row: VoteRow) -> System:
         for member in row.weights:
@@ -243,10 +252,16 @@ class Catalogue:
     def _made_of(self, name: str, row: TableRow, names: list[str], where: str) -> System:
         """A row over the targets and seeds that these rows have in common."""
         members = [find("row", member, self.every, where) for member in names]
-        task, seeded = members[0].task, [member for member in members if not member.is_fixed]
-        if any(member.task != task for member in members):
+        shared = [task for task in members[0].tasks if all(task in m.tasks for m in members)]
+        if not shared:
             raise ConfigError(where, "the members must be only orderers or only inserters")
-        tests = [test for test in members[0].tests if all(test in m.tests for m in members)]
+        task = shared[0]
+        seeded = [member for member in members if not member.is_fixed]
+        tests = [
+            test
+            for test in members[0].tests
+            if self.task_of(test) == task and all(test in member.tests for member in members)
+        ]
         seeds = [
             seed for seed in (seeded or members)[0].seeds if all(seed in m.seeds for m in seeded)
         ]
@@ -258,7 +273,11 @@ class Catalogue:
                 for m in members
             )
         ]
-        without = [c for c in self.absent if all(c in member.without for member in members)]
+        without = [
+            corpus
+            for corpus in self.absent
+            if self.task_of(corpus) == task and all(corpus in member.without for member in members)
+        ]
         # One of ours that nobody asked for may lose its members' corpora to the user's own.
         is_idle = name in built_in("votes") and name not in (self.config.rows or [])
         if not (tests or protocols or without or is_idle) or not seeds:
@@ -271,7 +290,7 @@ class Catalogue:
         return System(
             row.label or name,
             row.tables or [],
-            task,
+            (task,),
             tests,
             seeds,
             names,

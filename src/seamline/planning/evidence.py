@@ -23,7 +23,7 @@ def manifest_of(places: Places) -> Manifest:
             "audit": {n: a for n, a in config.audit.items() if {a.row, a.against} <= {*plan.rows}},
             "protocols": {name: each for name, each in plan.protocols.items() if name in used},
             "insertion_tables": {
-                name: {"label": config.insertion_tables[name].label, "columns": columns}
+                name: config.insertion_tables[name].model_copy(update={"columns": columns})
                 for name, columns in plan.columns.items()
                 if columns
             },
@@ -43,7 +43,7 @@ def _remedy(folder: str) -> str:
 def _corpus(places: Places, name: str) -> Row:
     plan, corpus = places.plan, places.plan.config.corpora[name]
     rows = [row for row in plan.rows if row in plan.experiments and name in plan.read_by(row)]
-    embeddings = filter(None, (plan.experiments[row].preparation.embedding for row in rows))
+    embeddings = filter(None, (plan.preparation_for(row, name).embedding for row in rows))
     replaced = (old for old, new in plan.config.stand_ins.items() if new == name)
     return corpus.model_dump(include={"label", "task", "bundled"}) | {
         "stands_in_for": next(replaced, None) if corpus.bundled else None,
@@ -83,7 +83,10 @@ def _row(places: Places, name: str, row: System) -> Row:
         "train": row.train,
         "is_shipped": bool(row.shipped),
         "runs": [f"{places.run(name, seed)}/{DESCRIPTION}" for seed in row.seeds if row.tests],
-        "graphs": {corpus: places.graphs(corpus, row.preparation.graphs) for corpus in row.tests},
+        "graphs": {
+            corpus: places.graphs(corpus, plan.preparation_for(name, corpus).graphs)
+            for corpus in row.tests
+        },
         "parser": places.pipeline(parser) if parser else None,
         "resolver": places.pipeline("stanza_coref") if coreference == "stanza" else None,
     }

@@ -131,12 +131,14 @@ class ModelJobs:
 
     def _inputs(self, name: str, *corpora: str) -> dict[str, Any]:
         row = self.rows[name]
-        graphs, embedding = row.preparation.graphs, row.preparation.embedding
         readers = [row, *(self.rows[partner] for partner in row.uses)]
+        prepared = [(corpus, self.plan.preparation_for(name, corpus)) for corpus in corpora]
         return {
-            "graphs": [self.places.graphs(corpus, graphs) for corpus in corpora],
+            "graphs": [self.places.graphs(corpus, stages.graphs) for corpus, stages in prepared],
             "embedding": [
-                self.places.embedding(corpus, embedding) for corpus in corpora if embedding
+                self.places.embedding(corpus, stages.embedding)
+                for corpus, stages in prepared
+                if stages.embedding
             ],
             "encoders": [self.places.encoder(each.recipe.features) for each in readers],
         }

@@ -83,10 +83,15 @@ class Plan(Catalogue):
         return rows, skipped
 
     def _references(self) -> dict[Task, str]:
-        found: dict[Task, str] = {}
+        """An orderer that also inserts is the reference for both, unless an inserter is named."""
+        references: dict[Task, str] = {}
         for name in self.config.reference or []:
             if name in self.every or name not in built_in("experiments"):
                 task = find("row", name, self.every, "reference").task
-                if found.setdefault(task, name) != name:
-                    raise ConfigError("reference", f"{found[task]} and {name} are both for {task}")
-        return found
+                if references.setdefault(task, name) != name:
+                    both = f"{references[task]} and {name}"
+                    raise ConfigError("reference", f"{both} are both for {task}")
+        for name in list(references.values()):
+            for task in self.every[name].tasks:
+                references.setdefault(task, name)
+        return references

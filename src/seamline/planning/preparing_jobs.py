@@ -17,8 +17,9 @@ class PreparingJobs:
         rows = places.plan.experiments.values()
         encoders = (row.recipe.features.encoder for row in rows)
         self.encoders = {encoder_key(name): name for name in encoders}
-        self.embeddings = {e.key: e for row in rows if (e := row.preparation.embedding)}
-        self.graphs = {row.preparation.graphs.key: row.preparation.graphs for row in rows}
+        preparations = [stages for row in rows for stages in row.preparations.values()]
+        self.embeddings = {p.embedding.key: p.embedding for p in preparations if p.embedding}
+        self.graphs = {p.graphs.key: p.graphs for p in preparations}
         # Now, so that a missing file stops the run before any job.
         self._raw = {name: corpus_files(self.config, sources, name) for name in places.plan.corpora}
 

@@ -16,7 +16,7 @@ class System:
 
     label: str
     tables: list[str]
-    task: Task
+    tasks: tuple[Task, ...]  # that it can be scored on; an experiment trains on the first
     tests: list[str]
     seeds: list[int]
     members: list[str]  # the rows whose predictions it is made of
@@ -25,16 +25,25 @@ class System:
     is_fixed: bool  # whether it is the same for every seed, and under every protocol
     without: list[str]  # its optional corpora whose files are missing
 
+    @property
+    def task(self) -> Task:
+        return self.tasks[0]
+
 
 @dataclass(frozen=True)
 class Experiment(System):
     recipe: Recipe
-    preparation: Preparation
+    preparations: dict[Task, Preparation]
     train: tuple[str, ...]  # the corpora that are read to make its run
     uses: list[str]
     start_from: str | Path | None  # a row, or the folder of a run
     shipped: Path | None
     candidates: dict[str, str]  # of its sweep: each one's name, and its settings in words
+
+    @property
+    def preparation(self) -> Preparation:
+        """For the task that it trains on."""
+        return self.preparations[self.task]
 
     @property
     def builds_on(self) -> list[str]:

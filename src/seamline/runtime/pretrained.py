@@ -1,16 +1,14 @@
 """Naming an encoder exactly, and loading it."""
 
-import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from seamline.errors import SeamlineError
+from seamline.runtime import hub_downloads
 from seamline.runtime.hashing import file_sha256, value_hash
 from seamline.runtime.versioned import Format
-
-log = logging.getLogger(__name__)
 
 ENCODER = Format("encoder", 1)
 _PLAIN = {
@@ -50,13 +48,24 @@ class Checkpoint:
             except (OSError, ValueError):
                 if self.is_folder:
                     raise
-                log.warning("downloading %s; later runs need no network", self.source)
-                transformers.logging.enable_progress_bar()
-                return self._transformer(kind, offline=False)
+                return self._downloaded(kind)
         except (OSError, ValueError) as error:
             raise SeamlineError(f"cannot load {self.source}: {error}") from error
         finally:
             transformers.logging.set_verbosity(verbosity)
+
+    def _downloaded(self, kind: str) -> tuple[Any, Any]:
+        import transformers
+
+        hub_downloads.announce([(self.source, self.revision)])
+        transformers.logging.enable_progress_bar()
+        try:
+            return self._transformer(kind, offline=False)
+        except (SeamlineError, MemoryError):
+            raise
+        except Exception as error:  # the hub's client passes on those of its HTTP library
+            cause = hub_downloads.cause_of(error)
+            raise SeamlineError(f"cannot download {self.source}: {cause}") from error
 
     def _transformer(self, kind: str, offline: bool) -> tuple[Any, Any]:
         import transformers

@@ -29,8 +29,9 @@ class _Runs(Format):
         return description
 
 
-# Version 1 has one `partner` at most, and no record of what it learnt from.
-RUN = _Runs("run", 2)
+# Version 1 has one `partner` at most, and no record of what it learnt from. In version 2, an
+# orderer has no weights for inserting.
+RUN = _Runs("run", 3)
 SHIPPED = ROOT / "resources" / "models"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from seamline.corpora.records import Puzzle, read_puzzles
 from seamline.evaluation.manifest import Manifest
 from seamline.evaluation.stage_summaries import SPEEDS
+from seamline.runtime.choices import Task
 from seamline.runtime.device import choose_device, describe_device
 from seamline.steps.command import log, run
 from seamline.training.pipeline import Pipeline
@@ -25,9 +26,12 @@ def main(manifest: Path, model_dir: Path, device: str, output: Path) -> None:
         # A leak needs the answers, and a chat model may charge for its replies.
         if not (row.runs and row.recipe) or row.leaks or row.recipe.model.startswith("chat_"):
             continue
-        pipeline = Pipeline(row.runs[0].parent, row.task, device, model_dir)
+        pipelines: dict[Task, Pipeline] = {}
         for corpus in filter(tests.get, row.predictions):
-            rate = _puzzles_a_second(pipeline, tests[corpus])
+            task = listed.corpora[corpus].task
+            if task not in pipelines:
+                pipelines[task] = Pipeline(row.runs[0].parent, task, device, model_dir)
+            rate = _puzzles_a_second(pipelines[task], tests[corpus])
             log.info("%s on %s: %.3g puzzles a second", name, corpus, rate)
             speeds.append({"row": name, "corpus": corpus, "rate": rate})
     hardware = describe_device(choose_device(device))

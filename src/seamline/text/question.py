@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 from seamline.text.splitting import split_sentences
 
+# In a passage, a sentence that opens a paragraph starts with this. It is white space, so a model
+# that knows nothing of paragraphs reads past it.
+PARAGRAPH_BREAK = "\n\n"
+
 
 class Question(NamedTuple):
     segments: list[str]  # slot k lies between segments k and k + 1

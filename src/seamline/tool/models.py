@@ -1,6 +1,7 @@
 """From what `--model` says to a model that is loaded, and stays so."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -14,24 +15,19 @@ if TYPE_CHECKING:
 
 Model = str | os.PathLike[str] | None
 
-# The shipped run that each name means. A task's first is its default.
-NAMES: dict[Task, dict[str, str]] = {
-    "ordering": {"best": "best", "fast": "fast"},
-    "insertion": {
-        "best": "fused_judge",
-        "fast": "insert_fast",
-        "judge": "insert_best",
-        "likelihood": "likelihood",
-    },
+# The shipped runs that serve each task. The first is the default.
+NAMES: dict[Task, tuple[str, ...]] = {
+    "ordering": ("best", "fast"),
+    "insertion": ("best", "fast", "likelihood"),
 }
 _KEPT: dict[tuple[Path, Task, str], tuple[object, Any]] = {}  # with its files' times
 _LOADING = Lock()
 
 
 def find_run(model: Model, task: Task) -> Path:
-    model = next(iter(NAMES[task])) if model is None else model
+    model = NAMES[task][0] if model is None else model
     if isinstance(model, str) and model in NAMES[task]:
-        return SHIPPED / NAMES[task][model]
+        return SHIPPED / model
     folder = Path(model).expanduser()
     if not folder.is_dir():
         named = unknown("model", str(model), NAMES[task])
@@ -54,7 +50,7 @@ def load(model: Model, task: Task, device: str) -> Any:
 
 def load_scorers(model: Model, device: str) -> "Inserter":
     """For the commands that ask an orderer and a judge, and no language model."""
-    found = load_filler("judge" if model in (None, "best") else model, device)
+    found = load_filler(model, device)
     if not (found.orderer and found.judge):
         raise SeamlineError("this command needs an orderer and a judge, as `best` has")
     return found
@@ -69,10 +65,16 @@ def load_filler(model: Model, device: str) -> "Inserter":
 
 
 def _loaded(folder: Path, task: Task, device: str) -> Any:
-    from seamline.inference.loading import load_on
+    from seamline.inference.inserter import as_inserter
+    from seamline.inference.loading import Core, load_on
 
-    if folder.is_relative_to(SHIPPED) and folder.name in NAMES[task].values():
-        return load_on(folder, device)
-    from seamline.tool import trained_runs
+    core: object
+    if folder.is_relative_to(SHIPPED) and folder.name in NAMES[task]:
+        core = load_on(folder, device)
+    else:
+        from seamline.tool import trained_runs
 
-    return trained_runs.load(folder, task, device)
+        core = trained_runs.load(folder, task, device)
+    if task == "insertion" and isinstance(core, Core):
+        return replace(as_inserter(core), folder=folder)
+    return core

@@ -1,14 +1,14 @@
 """Any trained run, as a model of the tool. Only this module reaches into the workflow's code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seamline.config.loading import read_recipe
 from seamline.corpora.records import Puzzle
 from seamline.errors import SeamlineError
-from seamline.inference.answers import Inserts, Orders, Placement, Ranking, Shuffled
+from seamline.inference.answers import Placement, Ranking, Shuffled
 from seamline.models.registry import lookup
 from seamline.runtime.choices import Task
 from seamline.runtime.paths import model_dir
@@ -16,12 +16,13 @@ from seamline.runtime.run_folder import DESCRIPTION
 from seamline.text.question import Question
 
 if TYPE_CHECKING:
+    from seamline.inference.loading import Core
     from seamline.training.pipeline import Pipeline
 
 
 def checked(folder: Path, task: Task) -> Path:
     name = read_recipe(folder / DESCRIPTION).model
-    if lookup(name).task not in (task, None):
+    if lookup(name).task and task not in lookup(name).tasks:
         raise SeamlineError(f"{folder} holds a model for {lookup(name).task}, not for {task}")
     # It may give no answer, and a stranger's run could send a key to any address.
     if name.startswith("chat_"):
@@ -29,16 +30,15 @@ def checked(folder: Path, task: Task) -> Path:
     return folder
 
 
-def load(folder: Path, task: Task, device: str) -> Orders | Inserts:
-    from seamline.inference.orderer import Orderer
-    from seamline.models.core_solver import CoreSolver, as_inserter
+def load(folder: Path, task: Task, device: str) -> "Core | _ThroughGraphs":
+    """Return its core if it is one of Seamline's own models."""
+    from seamline.models.core_solver import CoreSolver
     from seamline.training.pipeline import Pipeline
 
     pipeline = Pipeline(folder, task, device, model_dir(None))
     if not isinstance(model := pipeline.run.model.eval(), CoreSolver):
         return _ThroughGraphs(pipeline)
-    core = model.core
-    return core if isinstance(core, Orderer) else replace(as_inserter(core), folder=folder)
+    return model.core
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,8 @@ class _IntegerMatrix:
         row_scales = (rows.abs().amax(1, keepdim=True) / 126).clamp_(min=1e-30)  # room to round up
         integers = rows.div_(row_scales).round_().add_(ZERO).to(torch.uint8)
         weights = (self._packed, self._scales, self._zeros)
-        plain = (None, 1.0, 0, rows.dtype, "none", [], "")  # no bias, and no activation
+        # No bias, and no activation.
+        plain: tuple[Any, ...] = (None, 1.0, 0, rows.dtype, "none", [], "")
         products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *plain)
         return products.mul_(row_scales)
 

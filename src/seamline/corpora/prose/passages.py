@@ -8,8 +8,9 @@ from pathlib import Path
 
 from seamline.corpora.prose.blocks import Kind, WholeDocument, read_whole_documents
 from seamline.corpora.prose.paragraphs import MOST_PER_DOCUMENT
-from seamline.corpora.records import PARAGRAPH_BREAK, Document
+from seamline.corpora.records import Document
 from seamline.text.layout import plain_text
+from seamline.text.question import PARAGRAPH_BREAK
 from seamline.text.splitting import split_sentences
 
 FEWEST_SENTENCES, MOST_SENTENCES = 4, 8

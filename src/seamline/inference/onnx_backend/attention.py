@@ -23,26 +23,33 @@ class JoinedAttention(nn.Module):
     def forward(self, x: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
         layer: nn.Module = self.project
         if isinstance(layer, SmoothedLinear):
-            return _Operation.apply(x * layer.shrink, layer.rounded, layer.bias, self.heads), None
+            weights = layer.rounded.integers, layer.rounded.scales, layer.bias
+            return _Operation.apply(x * layer.shrink, *weights, self.heads), None
         return _attended(layer(x), self.heads), None
 
 
 class _Operation(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, x: Tensor, weights: Tensor, bias: Tensor, heads: int) -> Tensor:
-        return _attended(x @ weights + bias, heads)
+    def forward(
+        context: Any, x: Tensor, integers: Tensor, scales: Tensor, bias: Tensor, heads: int
+    ) -> Tensor:
+        return _attended(x @ integers.float() * scales + bias, heads)
 
     @staticmethod
-    def symbolic(graph: Any, x: Any, weights: Any, bias: Any, heads: int) -> Any:
-        node = graph.op("com.microsoft::Attention", x, weights, bias, num_heads_i=heads)
+    def symbolic(graph: Any, x: Any, integers: Any, scales: Any, bias: Any, heads: int) -> Any:
+        rounded, scale, zero = graph.op("DynamicQuantizeLinear", x, outputs=3)
+        no_mask = graph.op("prim::Constant")
+        no_mask.setType(torch._C.OptionalType.ofTensor())
+        inputs = rounded, integers, bias, scale, scales, no_mask, zero
+        node = graph.op("com.microsoft::QAttention", *inputs, num_heads_i=heads)
         return node.setType(x.type())
 
 
 def join_attention(network: nn.Module) -> None:
     """In place. A language model has no such layers, and stays as it is."""
-    for name, layer in list(network.named_modules()):
-        if hasattr(layer, "query"):
-            network.set_submodule(name, JoinedAttention(layer))
+    names = [name for name, layer in network.named_modules() if hasattr(layer, "query")]
+    for name in names:
+        network.set_submodule(name, JoinedAttention(network.get_submodule(name)))
 
 
 def _attended(projected: Tensor, heads: int) -> Tensor:

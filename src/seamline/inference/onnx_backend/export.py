@@ -1,22 +1,18 @@
 """From PyTorch to one ONNX file, which holds its tokenizer too."""
 
-import io
+import gc
 import json
-import logging
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import onnx
 import onnxruntime
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from seamline.inference.onnx_backend.attention import join_attention
-from seamline.inference.onnx_backend.outliers import ROUNDED, SmoothedLinear, SplitLinear, even_out
+from seamline.inference.onnx_backend.outliers import SmoothedLinear, SplitLinear, even_out
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend.networks import TorchBackend, cache_argument, chances_of
 from seamline.inference.torch_backend.tokenizer import HubTokenizer
@@ -61,9 +57,20 @@ class _CausalPass(nn.Module):
         return chances_of(ids, logits[0]), torch.cat(parts)
 
 
-@torch.no_grad()
 def export(source: Path | Checkpoint, target: Path) -> None:
-    """Of a run's folder, or of a language model."""
+    """Convert a run's folder, or a language model. Each step lets go of the last one's copy."""
+    metadata = _trace(source, target)
+    gc.collect()
+    model = onnx.load(target, format="protobuf")
+    onnx.helper.set_model_props(model, metadata)
+    onnx.save(model, target, format="protobuf")
+    del model
+    _optimise(target)
+
+
+@torch.no_grad()
+def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
+    """Write the network in 8 bits, and return what a session needs to know of its tokenizer."""
     lines = resource("text/specimen.txt").read_text(encoding="utf-8").splitlines()
     if isinstance(source, Path):
         module, tokenizer, example, pretrained = _heads(source, lines)
@@ -73,41 +80,29 @@ def export(source: Path | Checkpoint, target: Path) -> None:
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
     join_attention(pretrained)
     even_out(pretrained, given[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
-    words = pretrained.get_input_embeddings()  # most of the file
+    words = pretrained.get_input_embeddings()  # a large part of the file
     words.weight = nn.Parameter(words.weight.half())
     words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
-    with _quietly():
+    # The rest still lies in the downloaded file's memory map, and would keep all of that in memory.
+    for weights in pretrained.parameters():
+        weights.data = weights.data.clone()
+    gc.collect()
+    # The exporter gives advice that no user can act on.
+    with warnings.catch_warnings(action="ignore"):
         # Tracing takes a tenth of the time of the newer exporter, and the user is waiting.
         torch.onnx.export(
             module.eval(),
             given,
-            traced := io.BytesIO(),  # type: ignore[arg-type]
+            target,
             dynamo=False,
             opset_version=20,
             input_names=list(example),
             dynamic_axes={name: {varying: name} for name, (_, varying) in example.items()},
         )
-        model = onnx.load_from_string(traced.getvalue())
-        traced.close()
-        onnx.helper.set_model_props(
-            model,
-            {
-                "tokenizer": tokenizer.own.backend_tokenizer.to_str(),
-                "conventions": json.dumps(tokenizer.conventions),
-            },
-        )
-        rounded = [n.name for n in model.graph.node if any(i.endswith(ROUNDED) for i in n.input)]
-        # Without VNNI, products of full 8-bit weights overflow; so every processor gets the same.
-        quantize_dynamic(
-            model,
-            target,
-            ["MatMul", "Attention"],
-            per_channel=True,
-            reduce_range=True,
-            nodes_to_quantize=rounded,
-            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},  # of the attention
-        )
-    _optimise(target)
+    return {
+        "tokenizer": tokenizer.own.backend_tokenizer.to_str(),
+        "conventions": json.dumps(tokenizer.conventions),
+    }
 
 
 def _optimise(file: Path) -> None:
@@ -142,16 +137,3 @@ def _causal(
     memory = torch.cat([part for layer in layers for part in (layer.keys, layer.values)])
     example = {"ids": (torch.tensor(tokens), 0), "memory": (memory, 2)}
     return _CausalPass(model), tokenizer, example, model
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """The exporter and the quantiser give advice that no user can act on."""
-    before, handlers = logging.root.manager.disable, logging.root.handlers[:]
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.disable(before)
-        logging.root.handlers = handlers  # the quantiser adds one

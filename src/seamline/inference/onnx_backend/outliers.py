@@ -10,9 +10,10 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from seamline.inference.onnx_backend.rounding import RoundedMatrix
+
 EXACT_CHANNELS = 32
 SENSITIVE = "down_proj"  # the language model's layers that would give most of its error
-ROUNDED = ".rounded"  # ends the name of each matrix that is to have 8 bits
 
 
 class JoinedLinear(nn.Linear):
@@ -20,10 +21,9 @@ class JoinedLinear(nn.Linear):
 
 
 class SmoothedLinear(nn.Module):
-    """The same map. Tokens differ most inside a feed-forward block, and are evened out there."""
+    """The same map in 8 bits. Tokens differ most in a feed-forward block, so it evens them out."""
 
     shrink: Tensor
-    rounded: Tensor
 
     def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
         """`inputs` are [tokens, channels], of a specimen."""
@@ -36,16 +36,16 @@ class SmoothedLinear(nn.Module):
             sizes = sizes / sizes.amax(1, keepdim=True)
         shift = ((peaks + 1e-6) / (sizes.amax(0) + 1e-6)) ** 0.5
         self.register_buffer("shrink", 1 / shift)
-        self.register_buffer("rounded", (layer.weight * shift).T.contiguous())
+        self.rounded = RoundedMatrix(layer.weight * shift)
         self.bias, self.evens_tokens = layer.bias, layer.in_features > layer.out_features
 
     def forward(self, x: Tensor) -> Tensor:
         x = x * self.shrink
         if self.evens_tokens:
             scale = x.amax(-1, keepdim=True).clamp(min=1e-3)  # GELU leaves no large negatives
-            y = (x / scale) @ self.rounded * scale
+            y = self.rounded(x / scale) * scale
         else:
-            y = x @ self.rounded
+            y = self.rounded(x)
         return y if self.bias is None else y + self.bias
 
 
@@ -58,7 +58,6 @@ class SplitLinear(nn.Module):
     outliers: Tensor
     others: Tensor
     exact: Tensor
-    rounded: Tensor
 
     def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
         """`inputs` are [tokens, channels], of a specimen."""
@@ -72,7 +71,7 @@ class SplitLinear(nn.Module):
         self.register_buffer("outliers", outliers)
         self.register_buffer("others", others / shift)
         self.register_buffer("exact", layer.weight[:, outliers].T.contiguous())
-        self.register_buffer("rounded", (layer.weight * others * shift).T.contiguous())
+        self.rounded = RoundedMatrix(layer.weight * others * shift)
         self.bias = layer.bias
 
     def forward(self, x: Tensor) -> Tensor:
@@ -80,19 +79,17 @@ class SplitLinear(nn.Module):
         scale = rest.abs().amax(-1, keepdim=True) + 1e-6
         exact = x.index_select(-1, self.outliers) @ self.exact
         exact = exact if self.bias is None else exact + self.bias
-        return (rest / scale) @ self.rounded * scale + exact
+        return self.rounded(rest / scale) * scale + exact
 
 
 def even_out(network: nn.Module, specimen: Tensor, kind: type[nn.Module]) -> None:
     """Make its linear layers of that kind, in place, by what they meet in these tokens."""
-    evened: dict[str, nn.Module] = {}
 
-    def record(name: str, layer: nn.Linear, given: tuple[Tensor]) -> None:
-        evened[name] = kind(layer, given[0].flatten(0, -2))
+    def replace_layer(name: str, layer: nn.Linear, given: tuple[Tensor]) -> None:
+        # This pass still ends in the old layer, whose weights are then freed.
+        network.set_submodule(name, kind(layer, given[0].flatten(0, -2)))
 
     for name, layer in network.named_modules():
         if isinstance(layer, nn.Linear) and not name.endswith(SENSITIVE):
-            layer.register_forward_pre_hook(partial(record, name))
+            layer.register_forward_pre_hook(partial(replace_layer, name))
     network(input_ids=specimen.view(1, -1))
-    for name, layer in evened.items():
-        network.set_submodule(name, layer)

@@ -21,6 +21,7 @@ import tokenizers
 from seamline.errors import SeamlineError, shortened
 from seamline.inference.backend import Conventions, Item, Passage, Result, Tokens
 from seamline.inference.onnx_backend.store import Converted, remove_all_but
+from seamline.runtime import hub_downloads
 from seamline.runtime.cores import usable_cores
 from seamline.runtime.hashing import value_hash
 from seamline.runtime.pretrained import Checkpoint
@@ -30,7 +31,7 @@ from seamline.runtime.versioned import Row
 log = logging.getLogger(__name__)
 
 # Raise it when a change gives the same weights another file; old ones then go unread.
-METHOD = 3
+METHOD = 4
 
 
 class ConversionError(SeamlineError):
@@ -80,7 +81,11 @@ class _Session:
                 levels = onnxruntime.GraphOptimizationLevel
                 settings.graph_optimization_level = levels.ORT_DISABLE_ALL  # the file is optimised
                 providers = ["CPUExecutionProvider"]
-                session = onnxruntime.InferenceSession(self._file.path(), settings, providers)
+                path = self._file.path()
+                try:
+                    session = onnxruntime.InferenceSession(path, settings, providers)
+                except Exception as error:  # ONNX Runtime's own errors have no narrower base
+                    raise SeamlineError(f"cannot open {path}: {_cause_of(error)}") from error
                 self._opened = session, StoredTokenizer(session.get_modelmeta().custom_metadata_map)
             return self._opened
 
@@ -120,6 +125,19 @@ class OnnxBackend:
     def language_model(self, checkpoint: Checkpoint) -> OnnxLanguageModel:
         return self._session(OnnxLanguageModel, checkpoint, checkpoint.revision)
 
+    def announce_downloads(self, runs: Iterable[Path]) -> None:
+        """Say what all these runs need together, before the first download starts."""
+        needed = []
+        for run in runs:
+            description = RUN.read_json(run / DESCRIPTION)
+            encoder = Checkpoint(**description["inputs"]["encoder"])
+            is_adapted = description["recipe"]["model"] != "likelihood"
+            name = _file_name(revision_of(run) if is_adapted else encoder.revision)
+            if not any(self.folder.glob(f"{name}-*.onnx")):
+                needed.append((encoder.source, encoder.revision))
+        if needed:
+            hub_downloads.announce(needed)
+
     def _session(self, kind: type[Session], source: Path | Checkpoint, revision: str) -> Session:
         name = _file_name(revision)
         session = _IN_USE.get((self.folder, name))
@@ -129,7 +147,7 @@ class OnnxBackend:
         return session
 
     def _convert(self, source: Path | Checkpoint, name: str, target: Path) -> None:
-        log.warning("preparing %s for this machine; this takes under a minute, once", source.name)
+        log.warning("preparing %s for this machine; this takes about a minute, once", source.name)
         try:
             from seamline.inference.onnx_backend.export import export
 
@@ -137,9 +155,12 @@ class OnnxBackend:
         except (SeamlineError, OSError):
             raise
         except Exception as error:  # ONNX's own errors have no narrower base
-            cause = shortened(str(error), 200) or type(error).__name__
-            raise ConversionError(f"cannot convert {source.name}: {cause}") from error
+            raise ConversionError(f"cannot convert {source.name}: {_cause_of(error)}") from error
         remove_all_but(self.folder, {name, *_shipped_file_names()})
+
+
+def _cause_of(error: Exception) -> str:
+    return shortened(str(error), 200) or type(error).__name__
 
 
 def _file_name(revision: str) -> str:

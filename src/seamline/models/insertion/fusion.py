@@ -1,29 +1,24 @@
 """Seamline's own inserters, as they are fitted. inference/inserter.py applies them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
 from seamline.config.options import FusionOptions, LikelihoodOptions
-from seamline.inference.belonging import signs_of_belonging
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
 from seamline.inference.torch_backend.networks import TorchLanguageModel
-from seamline.models.calibration import fitted_to_choices, fitted_to_outcomes
+from seamline.models.calibration import fitted_to_choices
 from seamline.models.core_solver import CoreSolver, as_array, core_of
 from seamline.models.insertion.slots import questions_of
+from seamline.models.joining import BELONGING, WEIGHT, fitted_belonging
 from seamline.models.remembered import remembering
 from seamline.models.solver import Inputs, Solver, Validation, device_of
-from seamline.text.question import Question
-
-WEIGHT, BELONGING = 0.25, [-1.0, 0.0, 0.0, 0.0, 0.0]  # before they are fitted
-STRAY_OFFSET = 17  # questions; in a corpus's order, that far away is another document
 
 
 class Fusion(CoreSolver):
@@ -101,15 +96,8 @@ class Fusion(CoreSolver):
             if len(contest.slots) > 1 and truth in contest.slots
         ]
         self.weights = fitted_to_choices(torch.full_like(self.weights, WEIGHT), contests)
-        if core.judge and (strays := with_strays(questions)):
-            asked = [*questions, *strays]
-            judged = core.judge.slots([question.units() for question in asked])
-            slots = [int(each.scores.argmax()) for each in judged]
-            self.belonging = fitted_to_outcomes(
-                self.belonging.new_tensor(BELONGING),
-                np.array(list(map(signs_of_belonging, asked, slots, judged))),
-                [True] * len(questions) + [False] * len(strays),
-            )
+        if core.judge:
+            self.belonging = fitted_belonging(core.judge, questions).to(self.weights)
 
     def stored_weights(self) -> dict[str, Tensor]:
         used = {"weights": True, "belonging": self.judge, "screening": self._screens}
@@ -128,17 +116,3 @@ class Fusion(CoreSolver):
     @property
     def _screens(self) -> bool:
         return self.rivals_within is not None and bool(self.orderer or self.judge)
-
-
-def with_strays(questions: Sequence[Question]) -> list[Question]:
-    """The questions, each with the sentence of a later one."""
-    count = len(questions)
-    pairs = (
-        (questions[k], questions[(k + min(STRAY_OFFSET, count // 2)) % count].missing)
-        for k in range(count)
-    )
-    return [
-        Question(asked.segments, sentence)
-        for asked, sentence in pairs
-        if sentence not in asked.filled(0)
-    ]

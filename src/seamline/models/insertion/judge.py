@@ -39,7 +39,7 @@ class Judge(CoreSolver):
     moved; and with a stray (added, or in another sentence's place), in a favourite wrong order of
     the orderer that the row `uses`, or with another move. A slot's logit is the score of the text
     that it gives. In a text longer than the window, that is the score of half a window around the
-    slot, filled less unfilled. Where a training passage crosses paragraphs, it reads their breaks.
+    slot, filled less unfilled. With `paragraph_breaks`, it reads a line break after each paragraph.
     """
 
     pretrained: JointEncoder
@@ -53,7 +53,9 @@ class Judge(CoreSolver):
         )
         self.head = JudgeHead(self.pretrained.size)
         self.network = TorchNetwork(self.pretrained, self.head)
-        self.reader = Reader(self.network, options.max_tokens, is_running=True)
+        self.reader = Reader(
+            self.network, options.max_tokens, is_running=True, reads_breaks=options.paragraph_breaks
+        )
         self._strays = near_misses.Strays([])
         self._rival: Orderer | None = None
 

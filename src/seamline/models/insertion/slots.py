@@ -9,11 +9,10 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch
 
-from seamline.corpora.records import PARAGRAPH_BREAK
 from seamline.decoding.slots import best_slot
+from seamline.inference.judge import marked_sentences
 from seamline.models.solver import Guess, Solver
-from seamline.text.question import Question
-from seamline.text.splitting import split_sentences
+from seamline.text.question import PARAGRAPH_BREAK, Question
 
 
 class SlotScorer(Solver):
@@ -65,23 +64,13 @@ def passage_of(question: Question, slot: int) -> Passage:
     """
     sentences = []
     for number, segment in enumerate(question.segments):
-        sentences += _marked_sentences(segment)
+        sentences += marked_sentences(segment)
         if number == slot:
             sentences.append(question.missing)
     return Passage(
         [sentence.removeprefix(PARAGRAPH_BREAK) for sentence in sentences],
         [sentence.startswith(PARAGRAPH_BREAK) for sentence in sentences],
     )
-
-
-def _marked_sentences(segment: str) -> list[str]:
-    """Split a segment and keep its breaks, which the splitter drops as white space."""
-    continued, *paragraphs = segment.split(PARAGRAPH_BREAK)
-    sentences = split_sentences(continued)
-    for paragraph in paragraphs:
-        for place, sentence in enumerate(split_sentences(paragraph)):
-            sentences.append(PARAGRAPH_BREAK + sentence if place == 0 else sentence)
-    return sentences
 
 
 def gaps_of(batch: Batch) -> list[list[int]]:

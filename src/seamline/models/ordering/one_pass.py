@@ -1,6 +1,7 @@
 """Seamline's own orderer, as it is trained. inference/orderer.py applies it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -10,9 +11,12 @@ from torch_geometric.data import Batch
 
 from seamline.config.options import OnePassOptions
 from seamline.decoding.structured import EXACT_UP_TO
+from seamline.inference.answers import Shuffled
 from seamline.inference.backend import Tokens
+from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
-from seamline.inference.orderer import Orderer
+from seamline.inference.loading import INSERTING
+from seamline.inference.orderer import ORDERER_OPTIONS, Orderer
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend import adapters
 from seamline.inference.torch_backend.layers import JointEncoder, OrderHeads
@@ -20,13 +24,16 @@ from seamline.inference.torch_backend.networks import TorchNetwork
 from seamline.inference.windows import drawn_run
 from seamline.models.calibration import fitted_to_choices, fitted_to_outcomes
 from seamline.models.core_solver import CoreSolver, as_array, core_of, shuffled_in
+from seamline.models.joining import fitted_weights
 from seamline.models.ordering.nearest_attention import NearestAttention
 from seamline.models.ordering.order_field import batch_scores, log_partition
 from seamline.models.remembered import remembering
 from seamline.models.solver import Inputs, Solver, Validation
+from seamline.runtime.batching import batched
 from seamline.runtime.hashing import content_order
 
 CALIBRATION, RERANKING = [1.0, 0.0, 0.0], [1.0, 1.0]  # before they are fitted
+DOCUMENTS_AT_ONCE = 32
 
 
 class OnePass(CoreSolver):
@@ -46,7 +53,11 @@ class OnePass(CoreSolver):
     pairs that the field expects to be right. p stays the first field's, of the order so found.
 
     With a judge, where p is low, the leading orders share their probability anew, by the softmax of
-    u score(o) + v the judge's score. u, v, a, b and c are fitted on validation data.
+    u score(o) + v the judge's score. u, v, a, b and c are fitted on validation data. With
+    `considered_orders`, the judge reads few of those, and the others are scored by their joins.
+
+    It also inserts and fills, as a Fusion of itself and its judge would. Those weights are fitted
+    on questions that are made of the same validation documents.
     """
 
     pretrained: JointEncoder
@@ -63,17 +74,17 @@ class OnePass(CoreSolver):
         self.register_buffer("calibration", torch.tensor(CALIBRATION))
         self.register_buffer("reranking", torch.tensor(RERANKING))
         self._judge: Judge | None = None
+        self._inserting: dict[str, Tensor] = {}
 
     @property
     def core(self) -> Orderer:
         return Orderer(
             self.reader,
-            **self.options.model_dump(
-                include={"passes", "sure_above", "judged_orders", "consensus"}
-            ),
+            **self.options.model_dump(include=ORDERER_OPTIONS),
             calibration=as_array(self.calibration),
             reranking=as_array(self.reranking),
             judge=self._judge,
+            inserting={name: as_array(weights) for name, weights in self._inserting.items()},
         )
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
@@ -102,35 +113,50 @@ class OnePass(CoreSolver):
         self._judge = cast(Judge, core_of(partner, revision))
 
     def calibrate(self, validation: Validation) -> None:
-        core, found = remembering(self.core, self.cache_dir), []
-        for batch, answers in validation:
-            documents = shuffled_in(batch)
-            for asked, own, answer in zip(
-                documents, core.shortlists(documents), answers, strict=True
-            ):
-                found.append((own, list(map(content_order(asked.sentences).index, answer))))
-        contests = [
-            (own.contest, own.orders.index(truth))
-            for own, truth in found
-            if truth in own.orders[: len(own.judged)]
+        documents, answers = [], []
+        for batch, orders in validation:
+            documents += shuffled_in(batch)
+            answers += orders
+        self._fit_confidence(documents, answers)
+        texts = [
+            [document.sentences[index] for index in answer]
+            for document, answer in zip(documents, answers, strict=True)
         ]
-        self.reranking = fitted_to_choices(self.reranking.new_tensor(RERANKING), contests)
-        decided = [(own.reranked(as_array(self.reranking)), truth) for own, truth in found]
-        self.calibration = fitted_to_outcomes(
-            self.calibration.new_tensor(CALIBRATION),
-            np.array([own.evidence for own, _ in decided]),
-            [own.orders[0] == truth for own, truth in decided],
-        )
+        unfitted = Inserter(np.zeros(0), orderer=replace(self.core, judge=None), judge=self._judge)
+        self._inserting = fitted_weights(remembering(unfitted, self.cache_dir), texts)
 
     def stored_weights(self) -> dict[str, Tensor]:
-        return adapters.compress(self._own_weights())
+        return adapters.compress(self._own_weights()) | self._inserting
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
-        """Version 1 of a run has no `reranking`."""
-        adapters.load(self._own_weights(), {"reranking": torch.tensor(RERANKING), **stored})
+        """Version 1 of a run has no `reranking`, and version 2 no weights for inserting."""
+        ordering = {name: values for name, values in stored.items() if name not in INSERTING}
+        adapters.load(self._own_weights(), {"reranking": torch.tensor(RERANKING), **ordering})
+        self._inserting = {name: stored[name] for name in INSERTING if name in stored}
 
     def settle(self) -> None:
         adapters.merge(self.pretrained.transformer)
+
+    def _fit_confidence(self, documents: list[Shuffled], answers: list[list[int]]) -> None:
+        core, shortlists = remembering(self.core, self.cache_dir), []
+        for part in batched(documents, DOCUMENTS_AT_ONCE):
+            shortlists += core.shortlists(part)
+        truths = [  # as a shortlist numbers the sentences
+            [content_order(document.sentences).index(index) for index in answer]
+            for document, answer in zip(documents, answers, strict=True)
+        ]
+        contests = [
+            (leading.contest, leading.orders.index(truth))
+            for leading, truth in zip(shortlists, truths, strict=True)
+            if truth in leading.orders[: len(leading.judged)]
+        ]
+        self.reranking = fitted_to_choices(self.reranking.new_tensor(RERANKING), contests)
+        reranked = [leading.reranked(as_array(self.reranking)) for leading in shortlists]
+        self.calibration = fitted_to_outcomes(
+            self.calibration.new_tensor(CALIBRATION),
+            np.array([leading.evidence for leading in reranked]),
+            [leading.orders[0] == truth for leading, truth in zip(reranked, truths, strict=True)],
+        )
 
     def _own_weights(self) -> dict[str, Tensor]:
         fitted = {"calibration": self.calibration, "reranking": self.reranking}
