@@ -23,8 +23,8 @@ from seamline.text.marks import find_marks
     ],
 )
 def test_each_style_of_mark_gives_the_same_segments(marks, labels):
-    found = find_marks("{}One (I) [7]. {} Two.\n{}".format(*marks.split()))
-    assert (found.segments, found.labels) == (["", "One (I) [7].", "Two.", ""], list(labels))
+    marked = find_marks("{}One (I) [7]. {} Two.\n{}".format(*marks.split()))
+    assert (marked.segments, marked.labels) == (["", "One (I) [7].", "Two.", ""], list(labels))
 
 
 def test_letters_and_symbols_outrank_numbers_unless_numbers_are_asked_for():

@@ -1,10 +1,11 @@
 """Changes to a text, as replacements that leave every other character where it is."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seamline.text.splitting import Span
+
+_CLOSING_PUNCTUATION = ",;:.!?)"
 
 
 class Edit(NamedTuple):
@@ -13,6 +14,7 @@ class Edit(NamedTuple):
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Return the text with the edits applied."""
     parts = edited_parts((0, len(text)), edits)
     return "".join(part if isinstance(part, str) else text[part[0] : part[1]] for part in parts)
 
@@ -31,29 +33,48 @@ def edited_parts(within: Span, edits: Iterable[Edit]) -> Iterator[str | Span]:
 def filling(
     text: str, slots: Sequence[Span], chosen: Mapping[int, str], gap: str = " "
 ) -> list[Edit]:
-    """Each slot's mark goes, with one of the spaces around it, and the chosen ones get a sentence.
+    """Return the edits that put a sentence in each chosen slot and remove the other slots' marks.
 
     A slot with no mark is an empty span. `gap` sets a new sentence off from its neighbours.
     """
     edits = []
     for number, (start, end) in enumerate(slots):
-        if start == end and number not in chosen:
-            continue
-        left, right = len(text[:start].rstrip()), len(text) - len(text[end:].lstrip())
-        before, after = text[left:start], text[end:right]
-        touches = left > 0 and not before, right < len(text) and not after
         if number in chosen:
-            goes_on = bool(re.match(r"[,;:.!?)]", text[end : end + 1]))
-            new = gap * touches[0] + chosen[number] + gap * (touches[1] and not goes_on)
-            edits.append(Edit((start, end), new))
-        elif all(touches):
-            edits.append(Edit((start, end), " " * (text[end] not in ",;:.!?)")))
-        elif left and (right == len(text) or _weight(after) >= _weight(before)):
-            edits.append(Edit((left, end), ""))
-        else:
-            edits.append(Edit((start, right), ""))
+            edits.append(_insertion(text, start, end, chosen[number], gap))
+        elif start != end:
+            edits.append(_removal(text, start, end))
     return edits
 
 
-def _weight(space: str) -> tuple[int, bool]:
+def _insertion(text: str, start: int, end: int, sentence: str, gap: str) -> Edit:
+    """Return the edit that replaces a mark by a sentence, with `gap` where it would touch text."""
+    previous, following = text[:start][-1:], text[end : end + 1]
+    if previous.strip():
+        sentence = gap + sentence
+    if following.strip() and following not in _CLOSING_PUNCTUATION:
+        sentence += gap
+    return Edit((start, end), sentence)
+
+
+def _removal(text: str, start: int, end: int) -> Edit:
+    """Return the edit that removes a mark, with the lesser of the white spaces around it."""
+    space_start = len(text[:start].rstrip())
+    space_end = len(text) - len(text[end:].lstrip())
+    space_before, space_after = text[space_start:start], text[end:space_end]
+    opens_the_text = space_start == 0
+    closes_the_text = space_end == len(text)
+
+    if opens_the_text:
+        return Edit((start, space_end), "")
+    if closes_the_text:
+        return Edit((space_start, end), "")
+    if not space_before and not space_after:  # the mark alone kept its neighbours apart
+        return Edit((start, end), "" if text[end] in _CLOSING_PUNCTUATION else " ")
+    if _separation(space_after) >= _separation(space_before):
+        return Edit((space_start, end), "")
+    return Edit((start, space_end), "")
+
+
+def _separation(space: str) -> tuple[int, bool]:
+    """Return a key that ranks white space: more line breaks over fewer, and a space over none."""
     return space.count("\n") + space.count("\r"), bool(space)

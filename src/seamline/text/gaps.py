@@ -36,12 +36,13 @@ def find_gaps(text: str, kind: str = "auto") -> Marked | None:
     """Return the blanks, perhaps numbered; or else numbers or other marks between sentences."""
     if kind != "auto":
         return find_marks(text, kind)
-    spans = _blanks(text) or _numbered(text)
+    spans = _blanks(text) or _numbered_gaps(text)
     if not spans:
         return find_marks(text, kind)
-    typed = (unicodedata.normalize("NFKC", text[start:end]) for start, end in spans)
-    numbers = (re.search(r"\d+", gap) for gap in typed)
-    labels = [number[0] if number else None for number in numbers]
+    labels = []
+    for start, end in spans:
+        number = re.search(r"\d+", unicodedata.normalize("NFKC", text[start:end]))
+        labels.append(number[0] if number else None)
     return Marked(text, [_with_its_stop(text, *span) for span in spans], labels)
 
 
@@ -53,19 +54,23 @@ def has_a_gap(line: str) -> bool:
 
 
 def _blanks(text: str) -> list[Span]:
-    unworked = _EXAMPLE.sub(lambda example: "x" * len(example[0]), text)
-    return [gap.span() for gap in GAP.finditer(unworked)]
+    """Return the spans of the text's blanks, apart from a worked example's."""
+    without_example = _EXAMPLE.sub(lambda example: "x" * len(example[0]), text)
+    return [gap.span() for gap in GAP.finditer(without_example)]
 
 
 def _with_its_stop(text: str, start: int, end: int) -> Span:
-    """A candidate brings its own."""
+    """Extend a gap over the full stop after it, since a candidate brings its own."""
     stop = re.match(r"[^\S\n]*\.(?!\S)", text[end : end + 9])
     return start, end + (stop.end() if stop else 0)
 
 
-def _numbered(text: str) -> list[Span]:
-    """An exam's gaps count on from the question before, so a run may start anywhere."""
-    numbers = [_number(text, match) for match in _ALONE.finditer(text)]
+def _numbered_gaps(text: str) -> list[Span]:
+    """Return the spans of the numbers that stand for gaps, or none if fewer than two do.
+
+    An exam's gaps count on from the question before, so a run may start anywhere.
+    """
+    numbers = [_read_number(text, match) for match in _ALONE.finditer(text)]
     likely = [number for number in numbers if number.is_likely]
     run = _likeliest_run(numbers)
     if not run:
@@ -81,30 +86,34 @@ def _numbered(text: str) -> list[Span]:
     return [number.span for number in run] if len(run) > 1 else []
 
 
-def _number(text: str, match: re.Match[str]) -> _Number:
+def _read_number(text: str, match: re.Match[str]) -> _Number:
+    """Return a number that stands alone, and whether its surroundings suggest a gap."""
     start, end = match.span()
     before, after = text[max(0, start - 12) : start], text[end : end + 12]
     is_set_off = len(after) > 1 and after[:2].isspace()
-    is_last = not after.partition("\n")[0].strip()
-    ends_a_line = is_last and (before[-2:].isspace() or has_stop(before))
-    opens = is_between(text, match.span()) or bool(_AFTER_A_LIST_MARK.search(before))
-    is_whole = bool(match["bracketed"] or _BEFORE_A_SENTENCE.match(after))
-    is_likely = is_set_off or ends_a_line or (opens and is_whole)
+    is_last_on_its_line = not after.partition("\n")[0].strip()
+    ends_a_line = is_last_on_its_line and (before[-2:].isspace() or has_stop(before))
+    follows_a_sentence = is_between(text, match.span()) or bool(_AFTER_A_LIST_MARK.search(before))
+    may_be_a_mark = bool(match["bracketed"] or _BEFORE_A_SENTENCE.match(after))
+    is_likely = is_set_off or ends_a_line or (follows_a_sentence and may_be_a_mark)
     return _Number(match.span(), int(match["bracketed"] or match["bare"]), is_likely)
 
 
 def _likeliest_run(numbers: list[_Number]) -> list[_Number]:
-    """Return the numbers that count up with the most likely ones, from one such to another."""
+    """Return the run of consecutive numbers that holds the most likely gaps.
 
-    def worth(run: list[_Number]) -> int:
+    It begins and ends with a likely one.
+    """
+
+    def likely_count(run: list[_Number]) -> int:
         return sum(number.is_likely for number in run)
 
-    ending_in: dict[int, list[_Number]] = {}
+    best_ending_in: dict[int, list[_Number]] = {}
     best: list[_Number] = []
     for number in numbers:
-        run = [*ending_in.get(number.value - 1, []), number]
-        if worth(run) > worth(ending_in.get(number.value, [])):
-            ending_in[number.value] = run
-        if number.is_likely and worth(run) > worth(best):
+        run = [*best_ending_in.get(number.value - 1, []), number]
+        if likely_count(run) > likely_count(best_ending_in.get(number.value, [])):
+            best_ending_in[number.value] = run
+        if number.is_likely and likely_count(run) > likely_count(best):
             best = run
     return best

@@ -25,30 +25,41 @@ _UNSPACED = re.compile(
 
 
 def sentences_of(text: str, layout: Layout = "auto") -> list[str]:
+    """Return the text's sentences, each on one line."""
     return [unwrapped(text[start:end]) for start, end in spans_of(text, layout)]
 
 
 def spans_of(text: str, layout: Layout = "auto") -> list[Span]:
+    """Return the span of each sentence. `auto` tells lists, lines and running text apart."""
     check_length(len(text))
-    spans = [line.span() for line in LINE.finditer(text)]
-    lines = [text[start:end] for start, end in spans]
+    line_spans = [line.span() for line in LINE.finditer(text)]
     if layout == "lines":
-        return spans
-    if layout == "auto" and (starts := item_starts(lines)):
-        return [(spans[first][0], spans[end - 1][1]) for first, end in pairwise(starts)]
-    is_prose = bool(lines and has_stop(lines[-1]) and not lines[0][0].islower())
-    is_wrapped = any(
-        dangles(line)
-        if has_stop(line)
-        else is_prose and (after[0].islower() or bool(UNFINISHED.search(line[-9:])))
-        for line, after in pairwise(lines)  # a line ends in "Dr.", or the next one goes on with it
-    )
-    if layout == "running" or is_wrapped or any(len(sentence_spans(line)) > 1 for line in lines):
+        return line_spans
+    lines = [text[start:end] for start, end in line_spans]
+    starts = item_starts(lines) if layout == "auto" else []
+    if starts:
+        return [(line_spans[first][0], line_spans[end - 1][1]) for first, end in pairwise(starts)]
+    if layout == "running" or _are_wrapped(lines):
         return list(sentence_spans(text))
-    return spans
+    if any(len(sentence_spans(line)) > 1 for line in lines):
+        return list(sentence_spans(text))
+    return line_spans
+
+
+def _are_wrapped(lines: list[str]) -> bool:
+    """Say whether any sentence goes on from one line to the next."""
+    is_prose = bool(lines) and has_stop(lines[-1]) and not lines[0][0].islower()
+    for line, next_line in pairwise(lines):
+        if has_stop(line):
+            if dangles(line):  # as "Dr." does
+                return True
+        elif is_prose and (next_line[0].islower() or UNFINISHED.search(line[-9:])):
+            return True
+    return False
 
 
 def has_stop(text: str) -> bool:
+    """Say whether the text ends in a stop, perhaps inside closing quotes or brackets."""
     return bool(_ENDED.search(text.rstrip()[-12:]))
 
 
@@ -58,6 +69,6 @@ def has_stop_or_note(text: str) -> bool:
 
 
 def plain_text(text: str) -> str:
-    """Straight quotes, ordinary spaces, ordinary widths and whole words."""
+    """Return the text with straight quotes, ordinary spaces and widths, and whole words."""
     plain = unicodedata.normalize("NFC", _UNSPACED.sub(" ", mended(text)).translate(_PLAIN))
     return " ".join(plain.split() or text.split())

@@ -20,25 +20,35 @@ class Lexicon:
 
 @cache
 def lexicon() -> Lexicon:
+    """Return the shipped lexicon."""
     learnt = json.loads(resource("text/splitter.json").read_text(encoding="utf-8"))
     return lexicon_of(learnt)
 
 
 def lexicon_of(learnt: dict[str, dict[str, str]]) -> Lexicon:
-    words = {name: own.split() for name, own in learnt["words"].items()}
+    """Build a lexicon from its stored form, in which each list is one string with spaces."""
+    words = {name: listed.split() for name, listed in learnt["words"].items()}
     classes = {word: name for name in ("verb", "Verb", "Name") for word in words[name]}
     classes |= {word: word for word in words["frequent"]}
-    weights = {
-        key: float(value) for value, keys in learnt["weights"].items() for key in keys.split()
-    }
+    weights = {}
+    for weight, features in learnt["weights"].items():
+        for feature in features.split():
+            weights[feature] = float(weight)
     return Lexicon(frozenset(words["common"]), classes, weights)
 
 
 def seems_english(text: str) -> bool:
-    """Names count for nothing. A script without spaces counts by the letter."""
+    """Say whether enough of the text's words are common English ones, or too few to judge.
+
+    In a script without spaces, each letter counts as a word.
+    """
     words = re.findall(r"[^\W\d_\u0e00-\ud7ff]+|[\u0e00-\u0eff\u3040-\ud7a3]", text[:3000])
+    words = [word for word in words if not _fits_any_language(word)]
     common = lexicon().common
-    known = [
-        w.lower() in common for w in words if not (w.isascii() and (len(w) < 3 or w.istitle()))
-    ]
-    return len(known) < FEWEST_WORDS or sum(known) >= LEAST_KNOWN * len(known)
+    known_count = sum(word.lower() in common for word in words)
+    return len(words) < FEWEST_WORDS or known_count >= LEAST_KNOWN * len(words)
+
+
+def _fits_any_language(word: str) -> bool:
+    """Say whether a word is too short to tell a language by, or may be a name."""
+    return word.isascii() and (len(word) < 3 or word.istitle())

@@ -19,6 +19,7 @@ JSON_DEPTH = 50
 
 
 def check_length(characters: int) -> None:
+    """Refuse a document of this many characters if it is over the limit."""
     if characters > DOCUMENT_CHARACTERS:
         raise SeamlineError(
             f"the document has over {DOCUMENT_CHARACTERS:,} characters; divide it into shorter ones"
@@ -26,12 +27,14 @@ def check_length(characters: int) -> None:
 
 
 def check_sentences(sentences: Sequence[str], most: int = SENTENCES) -> None:
+    """Refuse a document with too many sentences, too long a one, or too much text."""
     if len(sentences) > most:
         raise SeamlineError(
             f"the document has {len(sentences):,} sentences, and the limit is {most:,}; "
             "divide it into shorter ones"
         )
-    if (longest := max(map(len, sentences), default=0)) > SENTENCE_CHARACTERS:
+    longest = max(map(len, sentences), default=0)
+    if longest > SENTENCE_CHARACTERS:
         raise SeamlineError(
             f"a sentence has {longest:,} characters, and the limit is {SENTENCE_CHARACTERS:,}"
         )

@@ -17,7 +17,10 @@ ROMAN = [ten + one for ten in ("", "x", "xx") for one in _ONES][1:]
 
 
 def without_list_marks(sentences: Sequence[str]) -> list[str]:
-    """If all but a title have a bullet or a number, which would tell a model their order."""
+    """Strip the bullets or numbers of a list, which would tell a model its order.
+
+    The sentences are a list if all of them but a title have such a mark.
+    """
     pairs = zip(sentences, _marks(sentences), strict=True)
     return [text[mark.end() :] if mark else text for text, mark in pairs]
 
@@ -27,19 +30,24 @@ def are_listed(sentences: Sequence[str]) -> bool:
 
 
 def labels_of(sentences: Sequence[str]) -> list[str | None]:
-    """Each one's letter or number, if they tell the sentences apart."""
-    labels = [mark and label_in(mark) for mark in _marks(sentences)]
-    given = list(filter(None, labels))
+    """Return each sentence's letter or number, or None for all if a label repeats."""
+    labels = [label_in(mark) if mark else None for mark in _marks(sentences)]
+    given = [label for label in labels if label]
     return labels if len(set(given)) == len(given) else [None] * len(labels)
 
 
 def label_in(mark: re.Match[str]) -> str | None:
+    """Return the letter or number in a match of ITEM, or None for a bullet."""
     return mark["name"] or mark["bare"] or mark["circled"]
 
 
 def item_starts(lines: list[str]) -> list[int]:
-    """The lines at which a list's title and items begin, and its end; none if this is no list."""
-    marks = {index: mark for index, line in enumerate(lines) if (mark := ITEM.match(line))}
+    """Return the lines at which a list's title and items begin, and then its end.
+
+    The result is empty if the lines are no list.
+    """
+    matches = [ITEM.match(line) for line in lines]
+    marks = {index: mark for index, mark in enumerate(matches) if mark}
     if len(marks) < len(lines) - 1:  # a wrapped line may begin with any number
         marks = {index: mark for index, mark in marks.items() if not mark["bare"]}
     if not _are_a_list(list(marks.values())) or min(marks) > 1:
@@ -48,7 +56,7 @@ def item_starts(lines: list[str]) -> list[int]:
 
 
 def form_a_run(labels: Sequence[str]) -> bool:
-    """In any order, from 1, A, P or i."""
+    """Say whether two or more labels, in any order, count up from 1, A, P or i."""
     names = sorted(unicodedata.normalize("NFKC", label).lower() for label in labels)
     numbers = list(map(str, range(1, len(names) + 1)))
     runs: list[Sequence[str]] = [numbers, ascii_lowercase, "pqrstuvw", ROMAN]
@@ -56,12 +64,17 @@ def form_a_run(labels: Sequence[str]) -> bool:
 
 
 def _marks(sentences: Sequence[str]) -> list[re.Match[str] | None]:
+    """Return each sentence's list mark, or None for all if the sentences are no list."""
     marks = [ITEM.match(sentence) for sentence in sentences]
     is_a_list = marks.count(None) <= 1 and _are_a_list([mark for mark in marks if mark])
     return marks if is_a_list else [None] * len(marks)
 
 
 def _are_a_list(marks: list[re.Match[str]]) -> bool:
-    """Letters may be initials, and bare numbers counts, so those must form a run."""
-    is_doubtful = any(mark["bare"] or (mark["name"] or "").isalpha() for mark in marks)
-    return len(marks) > 1 and (not is_doubtful or form_a_run([label_in(m) or "" for m in marks]))
+    """Say whether these marks make a list."""
+    if len(marks) < 2:
+        return False
+    # Letters may be initials, and bare numbers may be counts, so those must form a run.
+    if any(mark["bare"] or (mark["name"] or "").isalpha() for mark in marks):
+        return form_a_run([label_in(mark) or "" for mark in marks])
+    return True

@@ -38,109 +38,142 @@ _SPEAKER = re.compile(
 _JOINED_ON = re.compile(r"(?:[A-Z][a-z]+|[AI](?=[ ']))(?![\w(/@]|\.[a-z])")
 
 # Added to the model's logit. They were chosen on tests/data/splitting-everyday.jsonl.
-AFTER_A_NAME, AFTER_AN_INITIAL, BEFORE_A_COMMON_WORD, BEFORE_A_NUMBER = 6.0, -0.5, 3.0, -4.0
+AFTER_A_NAME = 6.0
+AFTER_AN_INITIAL = -0.5
+BEFORE_A_COMMON_WORD = 3.0
+BEFORE_A_NUMBER = -4.0
 
 
 def ends_a_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
-    """Of the sentence that begins at `start`."""
-    before, after = (
-        text[max(start, stop.start() - REACH) : stop.start()],
-        text[stop.end() :][:REACH],
-    )
-    last, following = _LAST_WORD.search(before[-30:]), _NEXT_WORD.match(after)
-    assert last
+    """Say whether a match of STOP ends the sentence that begins at `start`."""
+    sentence = text[max(start, stop.start() - REACH) : stop.start()]
+    after = text[stop.end() : stop.end() + REACH]
+    last = _LAST_WORD.search(sentence[-30:])
+    following = _NEXT_WORD.match(after)
+    assert last  # both patterns match the empty string too
     assert following
     word, next_word = last[0], following["word"]
-    before = before[: len(before) - len(word)]
+    before = sentence.removesuffix(word)
+    punctuation, closers = stop["stop"], stop["close"]
+
     if not next_word:
         return after[:1] not in ",;:.!?)]" and bool(stop["space"])
-    if stop["stop"] == "." and not stop["close"] and _LABEL.fullmatch(before + word):
+    if punctuation == "." and not closers and _LABEL.fullmatch(sentence):  # "1." or "Methods."
         return False
     if not stop["space"]:
-        return _lacks_its_space(before, word, stop, after)
-    if _SOURCE.match(after) and not _NEXT_LABEL.match(after):
+        return _ends_without_a_space(before, word, stop, after)
+    precedes_a_label = bool(_NEXT_LABEL.match(after))
+    if _SOURCE.match(after) and not precedes_a_label:  # "(Smith 2020)." belongs to this sentence
         return False
-    is_shortened = (
-        stop["stop"] == "."
-        and not (stop["notes"] or before.endswith("°"))
-        and _is_shortened(word, next_word)
+
+    is_abbreviation = (
+        punctuation == "."
+        and not stop["notes"]
+        and not before.endswith("°")
+        and _is_abbreviation(word, next_word)
     )
-    if next_word.islower() and not _NEXT_LABEL.match(after):
-        is_plain = not (stop["close"] or is_shortened) and len(stop["stop"]) == 1
-        is_uncased = (before + word).islower()
-        return is_plain and stop["stop"] in (".!?" if is_uncased else ".")
-    if is_shortened and not stop["close"]:
+    if next_word.islower() and not precedes_a_label:
+        if closers or is_abbreviation:
+            return False
+        # Text without capitals may also begin a sentence in lower case after "!" and "?".
+        return punctuation == "." or (punctuation in ("!", "?") and sentence.islower())
+    if is_abbreviation and not closers:
         return _ends_in_an_abbreviation(before, word, after)
-    if {"'", '"'} & set(stop["close"]) and (speaker := _SPEAKER.match(after)):
-        return stop["stop"] == "." or speaker[1] not in _words("speech")
-    trails_off = stop["stop"] in ("…", "...", ". . .")
-    is_an_aside = ")" in stop["close"] and "(" in before.lstrip("( ") and stop["stop"] != "."
-    if (trails_off or is_an_aside) and not _is_common(next_word):
-        return odds_of_an_end(before + word, after) > 0
-    is_a_name = word.istitle() and before and not (_is_common(word) or stop["close"])
-    if is_a_name and next_word.istitle() and not _is_common(next_word) and len(word) < 6:
+
+    closes_a_quotation = "'" in closers or '"' in closers
+    speaker = _SPEAKER.match(after) if closes_a_quotation else None
+    if speaker:  # '"Why?" Anna asked.' is one sentence
+        return punctuation == "." or speaker[1] not in _word_list("speech")
+
+    if _is_common(next_word):
+        return True
+    trails_off = punctuation in ("…", "...", ". . .")
+    is_an_aside = ")" in closers and "(" in before.lstrip("( ") and punctuation != "."
+    if trails_off or is_an_aside:
+        return odds_of_an_end(sentence, after) > 0
+    is_a_short_name = word.istitle() and len(word) < 6 and not _is_common(word)
+    if is_a_short_name and before and not closers and next_word.istitle():
         return odds_of_an_end(before, after) + AFTER_A_NAME > 0  # or a title that we do not know
     return True
 
 
 def dangles(text: str) -> bool:
-    """Whether it ends in an abbreviation that must be followed by something."""
-    before, word = re.split(r"([\w.]*)\.$", text[-60:])[:2] if text.endswith(".") else ("", "")
-    if word.lower() in _words("titles") and word.istitle():
+    """Say whether the text ends in an abbreviation that something must follow, such as "Dr."."""
+    if not text.endswith("."):
+        return False
+    before, word = re.split(r"([\w.]*)\.$", text[-60:])[:2]
+    if word.lower() in _word_list("titles") and word.istitle():
         # "Mill St." names a street, and "at St." is going to name a saint.
         follows_a_name = re.search(r"\s(?:[A-Z][\w']+|\d+\w\w)\s$", before)
-        return not (follows_a_name and word.lower() in _words("also_final"))
-    return word.lower() in _words("never_final") and word != "V"
+        return not (follows_a_name and word.lower() in _word_list("also_final"))
+    return word.lower() in _word_list("never_final") and word != "V"
 
 
-def _is_shortened(word: str, next_word: str) -> bool:
+def _is_abbreviation(word: str, next_word: str) -> bool:
+    """Say whether the word before a full stop is an abbreviation or an initial."""
     lowered = word.lower().rpartition("-")[2]
-    if lowered in _words("also_words"):
+    if lowered in _word_list("also_words"):
         return next_word[0].isdigit() or (next_word.islower() and lowered != "no")
-    if any(lowered in _words(name) for name in ("titles", "never_final", "abbreviations")):
-        return not word.isupper() or len(word) == 1 or "." in word
-    if re.fullmatch(r"(?:[a-z]{1,3}\.)*[a-z]|(?:[a-z]\.)+[a-z]{2}", lowered):
+    if any(lowered in _word_list(name) for name in ("titles", "never_final", "abbreviations")):
+        is_an_acronym = word.isupper() and len(word) > 1 and "." not in word
+        return not is_an_acronym
+    if re.fullmatch(r"(?:[a-z]{1,3}\.)*[a-z]|(?:[a-z]\.)+[a-z]{2}", lowered):  # "J", "U.S"
         return True
-    is_unknown = lowered.isalpha() and not word.isupper() and lowered not in lexicon().common
-    return is_unknown and len(lowered) < 6 and not next_word[0].isupper() and not word.istitle()
+    if word.isupper() or word.istitle() or next_word[0].isupper():
+        return False
+    return lowered.isalpha() and len(lowered) < 6 and lowered not in lexicon().common
 
 
 def _ends_in_an_abbreviation(before: str, word: str, after: str) -> bool:
+    """Say whether the stop of the abbreviation `word` ends the sentence too."""
     if dangles(f"{before}{word}."):
         return False
     if after[0].isdigit():
-        counted = "Many" + after.lstrip("0123456789,")
-        is_a_word = word in _words("also_words") and not re.search(r"\d\s$", before)
-        return is_a_word and odds_of_an_end(before, counted) + BEFORE_A_NUMBER > 0
-    if re.match(r"[A-Z]\.|[(\[]\d", after) and not _NEXT_LABEL.match(after[:6] * (len(word) > 1)):
+        is_a_word = word in _word_list("also_words") and not re.search(r"\d\s$", before)
+        number_as_word = "Many" + after.lstrip(
+            "0123456789,"
+        )  # the model knows openings by capitals
+        return is_a_word and odds_of_an_end(before, number_as_word) + BEFORE_A_NUMBER > 0
+    precedes_initial_or_citation = re.match(r"[A-Z]\.|[(\[]\d", after)
+    precedes_a_label = len(word) > 1 and _NEXT_LABEL.match(after[:6])
+    if precedes_initial_or_citation and not precedes_a_label:
         return False
     if len(word) == 1 and word.islower():  # a variable
         return True
+
     is_an_initial = re.fullmatch(r"(?:[A-Z]\.)*[A-Z]", word)
-    prior = AFTER_AN_INITIAL * bool(is_an_initial)
+    prior = AFTER_AN_INITIAL if is_an_initial else 0.0
     words = before.split()
-    follows_a_name = is_an_initial and words and words[-1].istitle() and not _is_common(words[-1])
-    if len(words) > 1 and not follows_a_name and (opening := re.match(r"(\w+)[^.!?]{8}", after)):
-        prior += BEFORE_A_COMMON_WORD * _is_common(opening[1])
+    opening = re.match(r"(\w+)[^.!?]{8}", after)
+    if len(words) > 1 and opening and _is_common(opening[1]):
+        is_a_middle_initial = is_an_initial and words[-1].istitle() and not _is_common(words[-1])
+        if not is_a_middle_initial:
+            prior += BEFORE_A_COMMON_WORD
     return odds_of_an_end(before, after) + prior > 0
 
 
-def _lacks_its_space(before: str, word: str, stop: re.Match[str], after: str) -> bool:
+def _ends_without_a_space(before: str, word: str, stop: re.Match[str], after: str) -> bool:
+    """Say whether a stop ends the sentence though no space follows, as in "It rained.We left."."""
     if stop.end() > stop.end("close") and after[0].isupper():  # after a footnote mark or an emoji
         return True
     opening = _JOINED_ON.match(after)
-    if not opening or len(stop["stop"]) > 2 or _is_shortened(word, after):
+    if not opening or len(stop["stop"]) > 2 or _is_abbreviation(word, after):
         return False
-    least = 2.0 if word[:1].isupper() else 0  # else it is a name in code, such as torch.Tensor
-    least -= BEFORE_A_COMMON_WORD * (_is_common(word) and _is_common(opening[0]))
-    return stop["stop"] != "." or odds_of_an_end(before, after) > least
+    if stop["stop"] != ".":
+        return True
+    threshold = 2.0 if word[:1].isupper() else 0.0  # it may be a dotted name in code
+    if _is_common(word) and _is_common(opening[0]):
+        threshold -= BEFORE_A_COMMON_WORD
+    return odds_of_an_end(before, after) > threshold
 
 
 def _is_common(word: str) -> bool:
+    """Say whether a word is usually written in lower case, and so is no name."""
     return word != "I" and word.lower() in lexicon().common
 
 
 @cache
-def _words(name: str) -> frozenset[str]:
+def _word_list(name: str) -> frozenset[str]:
+    """Return one of the lists of words in stops.json."""
     lists = json.loads(resource("text/stops.json").read_text(encoding="utf-8"))
     return frozenset(lists[name].split())
