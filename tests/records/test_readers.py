@@ -252,7 +252,7 @@ SENTENCES = st.lists(WORDS.map(lambda words: f"Yes {words} no."), min_size=2, ma
 def test_sentences_and_ids_come_back_exactly_as_they_were_written(
     tmp_path_factory, kind, documents
 ):
-    records = [{"id": f"0704.00{n}0", "sentences": own} for n, own in enumerate(documents)]
+    records = [{"id": f"0704.00{n}0", "sentences": texts} for n, texts in enumerate(documents)]
     path = tmp_path_factory.getbasetemp() / f"round trip.{kind if kind.isalpha() else 'csv'}"
     if kind == "parquet":
         pq.write_table(pa.Table.from_pylist(records), path)
@@ -264,8 +264,8 @@ def test_sentences_and_ids_come_back_exactly_as_they_were_written(
         path.write_text(
             table([["id", *HEADER], *([r["id"], *r["sentences"]] for r in records)], kind)
         )
-    found = Source(path, path.name, Reading()).requests(ordering_of)
-    assert [{"id": each.id, "sentences": each.sentences} for each in found] == records
+    requests = Source(path, path.name, Reading()).requests(ordering_of)
+    assert [{"id": request.id, "sentences": request.sentences} for request in requests] == records
 
 
 def test_a_folders_documents_are_named_and_grouped_by_their_files(tmp_path, caplog):
@@ -278,8 +278,14 @@ def test_a_folders_documents_are_named_and_grouped_by_their_files(tmp_path, capl
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    found = [(document.id, document.group) for document in read_documents_from(tmp_path, Reading())]
-    assert found == [("b/2.txt", "b/2.txt"), ("b/2.txt#2", "b/2.txt"), ("b/10.txt", "b/10.txt")]
+    identities = [
+        (document.id, document.group) for document in read_documents_from(tmp_path, Reading())
+    ]
+    assert identities == [
+        ("b/2.txt", "b/2.txt"),
+        ("b/2.txt#2", "b/2.txt"),
+        ("b/10.txt", "b/10.txt"),
+    ]
     assert "a.png is passed over" in caplog.text
 
 
@@ -294,9 +300,9 @@ def test_a_question_becomes_segments_and_a_slot_in_any_format(read):
 
 def test_arxiv_ids_keep_their_zeros_and_lose_their_version(read):
     ids = ['"0704.0010"', "2401.10000", '"2401.00001v2"', '"astro-ph/0601001v1"', '"rev2"']
-    content = "".join(f'{{"id": {each}, "abstract": "A."}}\n' for each in ids)
-    found = [document.id for document in read("snapshot.json", content)]
-    assert found == ["0704.0010", "2401.10000", "2401.00001", "astro-ph/0601001", "rev2"]
+    content = "".join(f'{{"id": {key}, "abstract": "A."}}\n' for key in ids)
+    read_ids = [document.id for document in read("snapshot.json", content)]
+    assert read_ids == ["0704.0010", "2401.10000", "2401.00001", "astro-ph/0601001", "rev2"]
 
 
 def test_the_sample_is_large_enough_and_repeats_nothing():

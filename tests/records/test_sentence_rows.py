@@ -11,7 +11,9 @@ from seamline.inputs.detection import read_records
 from seamline.records.settings import Reading
 
 DOCUMENTS = {f"d{n}": [f"Story {n} has a part {k}." for k in range(11)] for n in range(40)}
-ROWS = [(key, k + 1, text) for key, own in DOCUMENTS.items() for k, text in enumerate(own)]
+ROWS = [
+    (key, k + 1, text) for key, sentences in DOCUMENTS.items() for k, text in enumerate(sentences)
+]
 
 
 def saved(path, names, rows):

@@ -39,8 +39,8 @@ def test_short_first_rows_keep_their_ids(tmp_path):
 
 
 def test_a_first_text_without_its_last_stop_is_no_header(tmp_path):
-    found = sentences(tmp_path / "a.csv", "We flew home. We drove on\nI swam. It was fun.\n")
-    assert found == [["We flew home.", "We drove on"], ["I swam.", "It was fun."]]
+    documents = sentences(tmp_path / "a.csv", "We flew home. We drove on\nI swam. It was fun.\n")
+    assert documents == [["We flew home.", "We drove on"], ["I swam.", "It was fun."]]
 
 
 def test_a_title_that_ends_in_a_stop_still_goes_if_a_header_follows(tmp_path):

@@ -27,10 +27,14 @@ def from_rebart(record: dict[str, Any]) -> dict[str, Any]:
     renamed = dict(record)
     renamed["sentences"] = renamed.pop("shuf_sents")
     indices = renamed.pop("orig_sents", None)
-    if not isinstance(indices, list) or not all(re.fullmatch(r"\d{1,9}", str(i)) for i in indices):
+    if not isinstance(indices, list) or not all(map(_is_an_index, indices)):
         raise SeamlineError("`orig_sents` must list the indices of `shuf_sents` in the true order")
     renamed["answer"] = [int(index) for index in indices]
     return renamed
+
+
+def _is_an_index(value: object) -> bool:
+    return bool(re.fullmatch(r"\d{1,9}", str(value)))
 
 
 def read_sind(path: Path, encoding: str | None) -> Iterator[Record]:
@@ -48,7 +52,7 @@ def read_sind(path: Path, encoding: str | None) -> Iterator[Record]:
         if not stream.skip("["):
             stream.value()
         elif key == "annotations":
-            yield from _sentences(path, stream)
+            yield from _sind_sentences(path, stream)
             return
         else:
             for _ in stream.items():
@@ -56,7 +60,8 @@ def read_sind(path: Path, encoding: str | None) -> Iterator[Record]:
         stream.skip(",")
 
 
-def _sentences(path: Path, stream: JsonStream) -> Iterator[Record]:
+def _sind_sentences(path: Path, stream: JsonStream) -> Iterator[Record]:
+    """Yield a record for each annotation, or none if the first is not SIND's."""
     for number, (_, item) in enumerate(stream.items(), 1):
         match item:
             case [dict() as annotation] if "story_id" in annotation:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,11 @@ _TOO_DEEP = f"the JSON is nested over {JSON_DEPTH} deep"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
+    """Build a JSON object, and refuse one that repeats a key."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
         raise ValueError("an object has the same key twice")
-    return found
+    return members
 
 
 # Decimals stay text, or the id 2401.10000 would lose its zeros.
@@ -27,20 +28,31 @@ DECODER = json.JSONDecoder(parse_float=str, object_pairs_hook=_without_repeats)
 
 
 def check_depth(text: str) -> None:
-    if text.count("[") + text.count("{") > JSON_DEPTH:
-        steps = (1 if c in "[{" else -1 for c in _STRING.sub("", text) if c in "[]{}")
-        if any(depth > JSON_DEPTH for depth in accumulate(steps)):
-            raise ValueError(_TOO_DEEP)
+    """Raise ValueError if the JSON is nested deeper than the limit."""
+    if text.count("[") + text.count("{") <= JSON_DEPTH:
+        return
+    depth = 0
+    for character in _STRING.sub("", text):
+        if character in "[{":
+            depth += 1
+            if depth > JSON_DEPTH:
+                raise ValueError(_TOO_DEEP)
+        elif character in "]}":
+            depth -= 1
 
 
 class JsonStream:
-    """JSON values from a file of any size, of which about one record's limit is held."""
+    """Reads JSON values from a file of any size, holding a few records' limit at most."""
 
     def __init__(self, path: Path, encoding: str | None) -> None:
-        self.path, self.pieces = path, read_lines(path, encoding, whole=False)
-        self.text, self.at, self.line = "", 0, 1
+        self.path = path
+        self.pieces = read_lines(path, encoding, whole=False)
+        self.text = ""  # the part of the file that is held
+        self.at = 0  # the offset in `text` of what comes next
+        self.line = 1  # of the file, at that offset
 
     def has_more(self) -> bool:
+        """Pass over white space, and say whether anything follows it."""
         while True:
             if len(self.text) - self.at <= LINE_CHARACTERS:
                 self._read()
@@ -50,9 +62,11 @@ class JsonStream:
             self._advance(space.end())
 
     def is_at(self, symbol: str) -> bool:
+        """Say whether this symbol comes next."""
         return self.has_more() and self.text[self.at] == symbol
 
     def skip(self, symbol: str) -> bool:
+        """Pass over this symbol if it comes next, and say whether it did."""
         if not self.is_at(symbol):
             return False
         self.at += 1
@@ -65,6 +79,7 @@ class JsonStream:
             self.skip(",")
 
     def value(self) -> tuple[int, object]:
+        """Decode the next value, and return the line on which it begins and the value."""
         self.has_more()
         line = self.line
         try:
@@ -77,10 +92,10 @@ class JsonStream:
                 hint += "; save the records as a bare array, or one a line"
             line += self.text.count("\n", self.at, error.pos)
             raise InputError(self.path, line, f"broken JSON: {error.msg}{hint}") from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                self.path, line, str(error) if isinstance(error, ValueError) else _TOO_DEEP
-            ) from None
+        except ValueError as error:
+            raise InputError(self.path, line, str(error)) from None
+        except RecursionError:
+            raise InputError(self.path, line, _TOO_DEEP) from None
         self._advance(end)
         return line, value
 
@@ -89,9 +104,12 @@ class JsonStream:
         self.at = to
 
     def _read(self) -> None:
+        """Drop the text that has been decoded, and add two records' limit from the file."""
         pieces, size = [], 0
-        while size < 2 * LINE_CHARACTERS and (piece := next(self.pieces, None)) is not None:
+        for piece in self.pieces:
             pieces.append(piece)
             size += len(piece)
+            if size >= 2 * LINE_CHARACTERS:
+                break
         if pieces:
             self.text, self.at = self.text[self.at :] + "".join(pieces), 0

@@ -29,7 +29,10 @@ _ADVICE = "save the file as UTF-8, or name its encoding with --encoding or the `
 
 
 def read_lines(path: Path, encoding: str | None = None, whole: bool = True) -> Iterator[str]:
-    """Lines with their line feeds. Unless `whole`, a long one comes in pieces."""
+    """Yield a file's lines with their line feeds, and a Markdown fence as a blank line.
+
+    A line over the limit is refused if lines must be `whole`, and otherwise comes in pieces.
+    """
     number, is_fenced = 1, False
     for line in raw_lines(path, encoding, newline=None):
         if whole and len(line.rstrip("\n")) > LINE_CHARACTERS:
@@ -38,42 +41,53 @@ def read_lines(path: Path, encoding: str | None = None, whole: bool = True) -> I
         if (is_fenced or number == 1) and _FENCE.fullmatch(line):
             line, is_fenced = "\n", True
         yield line
-        number += line.endswith("\n")
+        if line.endswith("\n"):
+            number += 1
 
 
 def raw_lines(path: Path, encoding: str | None, newline: str | None = "") -> Iterator[str]:
-    """As they stand, unless `newline` is None."""
+    """Yield a file's decoded lines. They keep their own line ends, unless `newline` is None."""
     try:
-        encoding, number = encoding_of(path, encoding), 1
+        encoding = encoding_of(path, encoding)
+        number = 1
         with _open(
             path, "rt", encoding=encoding, errors="surrogateescape", newline=newline
         ) as file:
             while line := file.readline(LINE_CHARACTERS + 1):
-                if fault := _NO_CHARACTER.search(line):
-                    if fault[0] == "\x00" and 4 * line.count("\x00") < len(line):
-                        raise InputError(
-                            path, number, "the line holds a NUL character, which is no text"
-                        )
-                    name = encoding.replace("_", "-")
-                    raise InputError(path, number, f"this is not {name} text; {_ADVICE}")
+                _check_is_text(path, number, line, encoding)
                 yield line
-                number += line.endswith("\n")
+                if line.endswith("\n"):
+                    number += 1
     except (OSError, EOFError, LookupError, UnicodeError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise SeamlineError(f"cannot read {path}: {cause}") from None
 
 
+def _check_is_text(path: Path, number: int, line: str, encoding: str) -> None:
+    """Refuse a line that holds a NUL or a byte that could not be decoded."""
+    fault = _NO_CHARACTER.search(line)
+    if not fault:
+        return
+    has_few_nuls = 4 * line.count("\x00") < len(line)  # many are a sign of UTF-16 or UTF-32
+    if fault[0] == "\x00" and has_few_nuls:
+        raise InputError(path, number, "the line holds a NUL character, which is no text")
+    name = encoding.replace("_", "-")
+    raise InputError(path, number, f"this is not {name} text; {_ADVICE}")
+
+
 def joined_up_to(lines: Iterable[str], characters: int) -> str:
-    """All of them; or enough to show that they are more."""
+    """Join the lines, but stop after the first that takes them over `characters`."""
     taken, size = [], 0
     for line in lines:
         taken.append(line)
-        if (size := size + len(line)) > characters:
+        size += len(line)
+        if size > characters:
             break
     return "".join(taken)
 
 
 def encoding_of(path: Path, named: str | None) -> str:
+    """Return the `named` encoding, or else the one that the file's bytes suggest."""
     try:
         status = path.stat()
     except OSError as error:
@@ -83,6 +97,7 @@ def encoding_of(path: Path, named: str | None) -> str:
 
 @lru_cache(maxsize=8)  # a file is read several times
 def _encoding(path: Path, named: str | None, stamp: object) -> str:
+    """Detect a file's encoding. `stamp` only keeps a changed file out of the cache."""
     with _open(path, "rb") as file:
         sample = file.read(SAMPLE_BYTES)
         if sample.startswith(_NO_TEXT):
@@ -115,6 +130,7 @@ def _encoding(path: Path, named: str | None, stamp: object) -> str:
 
 
 def _open(path: Path, mode: str, **settings: Any) -> IO[Any]:
+    """Open a file, through gzip if its first bytes say that it is compressed."""
     with path.open("rb") as file:
         is_packed = file.read(2) == b"\x1f\x8b"
     return gzip.open(path, mode, **settings) if is_packed else path.open(mode, **settings)  # type: ignore[return-value]

@@ -20,20 +20,24 @@ _LABELS = ("context", "question", "answer")
 
 
 def read_text(path: Path, reading: Reading) -> Iterator[Record]:
-    """A blank line separates documents."""
+    """Yield a record for each document of a file in which blank lines separate them."""
     lines: list[str] = []
     start = size = 0
     for number, line in enumerate(read_lines(path, reading.encoding), 1):
         if not line.strip():
-            yield from [_paragraph(path, start, lines)] if lines else []
+            if lines:
+                yield _paragraph(path, start, lines)
             lines, size = [], 0
         elif size <= DOCUMENT_CHARACTERS:
-            start, size = start if lines else number, size + len(line)
+            if not lines:
+                start = number
+            size += len(line)
             lines.append(line)
             if size > DOCUMENT_CHARACTERS:  # it is refused at once, and the rest is passed over
                 yield _paragraph(path, start, lines)
                 lines = []
-    yield from [_paragraph(path, start, lines)] if lines else []
+    if lines:
+        yield _paragraph(path, start, lines)
 
 
 def _paragraph(path: Path, start: int, lines: list[str]) -> Record:
@@ -42,14 +46,19 @@ def _paragraph(path: Path, start: int, lines: list[str]) -> Record:
 
 
 def read_eos_lines(path: Path, reading: Reading) -> Iterator[Record]:
-    """One document a line, with <eos> between its sentences."""
+    """Yield a record for each line, which has <eos> between its sentences."""
     for number, line in enumerate(read_lines(path, reading.encoding), 1):
-        if sentences := [part.strip() for part in EOS.split(line) if part.strip()]:
+        sentences = [part.strip() for part in EOS.split(line) if part.strip()]
+        if sentences:
             yield Record(path, number, {"sentences": sentences}, line)
 
 
 def read_toefl(path: Path, reading: Reading) -> Iterator[Record]:
-    """`Context:` with its slots marked, then `Question:`, then `Answer:`, which may be left out."""
+    """Yield a record for each question of a file in the TOEFL layout.
+
+    That is `Context:` with its slots marked, then `Question:`, then `Answer:`, which may be left
+    out.
+    """
     block: list[tuple[int, str]] = []
     size, has_begun = 0, False
     for number, line in enumerate(read_lines(path, reading.encoding), 1):
@@ -57,21 +66,26 @@ def read_toefl(path: Path, reading: Reading) -> Iterator[Record]:
         if labelled and labelled[1].lower() == "context" and block:
             yield _question(path, block)
             block, size = [], 0
-        has_begun |= bool(labelled)  # a title above the first question is passed over
-        if has_begun and (labelled or not _NUMBER.fullmatch(line)) and size <= DOCUMENT_CHARACTERS:
+        if labelled:
+            has_begun = True  # a title above the first question is passed over
+        is_a_separator = not labelled and _NUMBER.fullmatch(line)
+        if has_begun and not is_a_separator and size <= DOCUMENT_CHARACTERS:
             block.append((number, line))
             size += len(line)
-    yield from [_question(path, block)] if block else []
+    if block:
+        yield _question(path, block)
 
 
 def _question(path: Path, block: list[tuple[int, str]]) -> Record:
+    """Return the record of one question, from its numbered lines."""
     values: list[str] = []
     raw = "".join(line for _, line in block)
     for number, line in block:
-        labelled, expected = FIELD.match(line), _LABELS[len(values) % len(_LABELS)]
+        labelled = FIELD.match(line)
+        expected = _LABELS[len(values) % len(_LABELS)]
         if labelled and labelled[1].lower() == expected:
             values.append(labelled[2].strip())
-        elif labelled or (expected == "context" and values[-1]):
+        elif labelled or (expected == "context" and values[-1]):  # or text after a given answer
             return Record(path, number, raw=raw, fault=f"expected `{expected.title()}:`")
         else:
             values[-1] = f"{values[-1]} {line.strip()}".strip()

@@ -9,7 +9,7 @@ from seamline.errors import InputError
 
 @dataclass(frozen=True)
 class Record:
-    """`fields` go by the names of Columns. One that could not be read has a `fault` instead."""
+    """One item of a file: its `fields`, named as in Columns, or else the `fault` in it."""
 
     path: Path
     line: int  # its first; in Parquet, its row

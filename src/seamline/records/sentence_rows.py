@@ -21,52 +21,65 @@ Cells = dict[str, Any]
 
 
 def gathered(records: Iterator[Record]) -> Iterator[Record]:
-    """Any other table passes as it is, and is not held in memory."""
-    start: list[Record] = []
+    """Yield a record for each document of a table that has one sentence a row.
+
+    The first rows decide. Any other table passes as it is, and is not held in memory.
+    """
+    sample: list[Record] = []
     for record in records:
-        if record.fault and not start:
+        if record.fault and not sample:
             yield record
             continue
-        start.append(record)
-        if len(start) == LOOKED_AT or record.fault or not _is_a_row(_cells(record)):
+        sample.append(record)
+        if len(sample) == LOOKED_AT or record.fault or not _is_a_sentence_row(_cells(record)):
             break
-    every = chain(start, records)
-    if not _may_be_sentences([_cells(record) for record in start if not record.fault]):
-        yield from map(_with_a_body, every)
-        return
+    all_records = chain(sample, records)
+    if _may_be_sentences([_cells(record) for record in sample if not record.fault]):
+        yield from _grouped(all_records)
+    else:
+        yield from map(_with_a_body, all_records)
+
+
+def _grouped(records: Iterator[Record]) -> Iterator[Record]:
+    """Yield the faulty rows, and then the others grouped by the key columns whose values repeat."""
     rows = []
-    for record in every:
+    for record in records:
         if record.fault:
             yield record
         else:
             rows.append((record, _cells(record)))
     table = [cells for _, cells in rows]
     keys = [key for key in _KEYS if _repeats(table, key)]
-    if not keys and (_repeats(table, "position") or "text" not in rows[0][0].fields):
-        raise rows[0][0].error(
-            "each row holds one sentence, but no column says which rows make a document; name "
-            "it, as in `columns: {document: NAME}` or --column document=NAME"
-        )
     if not keys:
+        first_record, _ = rows[0]
+        if _repeats(table, "position") or "text" not in first_record.fields:
+            raise first_record.error(
+                "each row holds one sentence, but no column says which rows make a document; name "
+                "it, as in `columns: {document: NAME}` or --column document=NAME"
+            )
         yield from (record for record, _ in rows)
         return
     documents: dict[tuple[str, ...], list[tuple[Record, Cells]]] = {}
     for record, cells in rows:
-        documents.setdefault(tuple(str(cells.get(key, "")) for key in keys), []).append(
-            (record, cells)
-        )
-    yield from (_document("/".join(key), own, keys) for key, own in documents.items())
+        key_values = tuple(str(cells.get(key, "")) for key in keys)
+        documents.setdefault(key_values, []).append((record, cells))
+    for key_values, document_rows in documents.items():
+        yield _document("/".join(key_values), document_rows, keys)
 
 
 def _cells(record: Record) -> Cells:
-    """A `text` is the row's `sentence` if it `is_whole`. Beside one, it may be its `name`."""
+    """Return a record's fields as those of a row with one sentence.
+
+    With no `sentence`, the `text` becomes that, and `is_from_text` is set. Beside a `sentence`, a
+    short `text` becomes the document's `name`.
+    """
     cells = dict(record.fields)
     text = cells.get("text")
     if str(cells.get("sentence")).isdecimal() and "text" in cells and "position" not in cells:
         cells["position"] = cells.pop("sentence")  # its number
     if "sentence" not in cells and "text" in cells:
         cells["sentence"] = cells.pop("text")
-        cells["is_whole"] = True
+        cells["is_from_text"] = True
     elif "text" in cells and _is_a_name(str(text), "position" in cells):
         cells["name"] = cells.pop("text")
     return cells
@@ -76,39 +89,44 @@ def _is_a_name(text: str, has_position: bool) -> bool:
     return len(text.split()) <= LABEL_WORDS and (has_position or not has_stop(text))
 
 
-def _is_a_row(cells: Cells) -> bool:
+def _is_a_sentence_row(cells: Cells) -> bool:
     is_short = len(str(cells.get("sentence"))) <= SENTENCE_CHARACTERS
     return is_short and not cells.keys() & {*_BODIES, "answer"}
 
 
 def _may_be_sentences(table: Sequence[Cells]) -> bool:
-    if not table or not all(map(_is_a_row, table)):
+    """Say whether these first rows look like single sentences of longer documents."""
+    if not table or not all(map(_is_a_sentence_row, table)):
         return False
     # With positions, the repeats may come only later.
     if "position" not in table[0] and not any(_repeats(table, key) for key in _KEYS):
         return False
-    texts = [str(cells["sentence"]) for cells in table if "is_whole" in cells]
-    return 5 * sum(len(split_sentences(text)) > 1 for text in texts) <= len(table)
+    texts = [str(cells["sentence"]) for cells in table if "is_from_text" in cells]
+    with_several_sentences = sum(len(split_sentences(text)) > 1 for text in texts)
+    return with_several_sentences <= len(table) / 5
 
 
 def _repeats(table: Sequence[Cells], key: str) -> bool:
+    """Say whether two rows have the same value in this column."""
     values = [str(cells[key]) for cells in table if key in cells]
     return len(set(values)) < len(values)
 
 
 def _with_a_body(record: Record) -> Record:
+    """Return the record, with a fault if it has a sentence and no text to put it in."""
     if "sentence" not in record.fields or record.fields.keys() & _BODIES:
         return record
     return replace(record, fault="the record has a sentence, but no text or sentences beside it")
 
 
 def _document(key: str, rows: list[tuple[Record, Cells]], keys: list[str]) -> Record:
+    """Return one record for a document's rows, with its sentences sorted by position."""
     first, raw = rows[0][0], [record.raw for record, _ in rows]
     is_numbered = any("position" in cells for _, cells in rows)
     placed: dict[int, Any] = {}
     for number, (record, cells) in enumerate(rows):
         try:
-            if not cells.get("sentence") or ("name" in keys and "is_whole" in cells):
+            if not cells.get("sentence") or ("name" in keys and "is_from_text" in cells):
                 raise SeamlineError("the row has no sentence")
             if any(cells.get(name, "") == "" for name in keys):
                 raise SeamlineError("the row has no document")
@@ -124,7 +142,8 @@ def _document(key: str, rows: list[tuple[Record, Cells]], keys: list[str]) -> Re
 
 
 def _position(cell: object) -> int:
-    """Spreadsheets write 3 as 3.0."""
-    if not (number := re.fullmatch(r"(\d{1,18})(?:[.,]0*)?", str(cell).strip())):
+    """Return a cell's whole number, which a spreadsheet may have written as 3.0."""
+    number = re.fullmatch(r"(\d{1,18})(?:[.,]0*)?", str(cell).strip())
+    if not number:
         raise SeamlineError(f"the position must be a whole number, and not {cell or ''!r}")
     return int(number[1])

@@ -21,6 +21,8 @@ def _known_encoding(name: str) -> str:
 
 
 class Columns(Section):
+    """The column that holds each field, where the user names one."""
+
     id: str | None = None
     text: str | None = None
     sentences: Names | None = None
@@ -33,10 +35,13 @@ class Columns(Section):
     position: str | None = None
 
     def named(self) -> dict[str, list[str]]:
+        """Return the list of columns for each field that is set."""
         return {key: [value] if isinstance(value, str) else value for key, value in self if value}
 
 
 class Reading(Section):
+    """How to read a file. What is left at its default is guessed from the file."""
+
     format: FileFormat = "auto"
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     delimiter: Annotated[str, BeforeValidator(_tab), Field(pattern=r'^[^"\r\n ]$')] | None = None

@@ -25,24 +25,26 @@ class Table(NamedTuple):
 
     @property
     def width(self) -> int:
-        return len(self.header.cells) if self.header else _widest(self.body)
+        return len(self.header.cells) if self.header else _greatest_width(self.body)
 
 
 def find_table(path: Path, reading: Reading) -> Table:
+    """Return the layout of a table, with the delimiter that explains its first rows best."""
     tables = []
     for delimiter in reading.delimiter or "\t,;|":
         sample = list(islice(read_rows(read_lines(path, reading.encoding), delimiter), SAMPLE_ROWS))
-        start, has_header = _start(sample, reading) if sample else (0, False)
+        start, has_header = _first_row(sample, reading) if sample else (0, False)
         header = sample[start] if has_header else None
-        tables.append(Table(delimiter, sample[:start], header, sample[start + has_header :]))
-    return max(tables, key=lambda table: _fit(table, reading))
+        body = sample[start + 1 :] if has_header else sample[start:]
+        tables.append(Table(delimiter, sample[:start], header, body))
+    return max(tables, key=lambda table: _delimiter_fit(table, reading))
 
 
 def is_plainly_a_table(table: Table, reading: Reading) -> bool:
-    """For a file whose name does not say so, and which would otherwise be read as prose."""
+    """Say whether a file is a table, though its name would have it read as prose."""
     if table.header and table.width > 1 and f"{table.delimiter} " not in table.header.raw:
         is_even = bool(table.body) and all(len(row.cells) == table.width for row in table.body)
-        return is_even or _known(table.header, reading) > 0
+        return is_even or _count_known_names(table.header, reading) > 0
     wide = [row for row in table.body if len(row.cells) > 2 and all(row.cells)]
     return table.delimiter == "\t" and 2 * len(wide) > len(table.body)
 
@@ -60,42 +62,44 @@ def is_one_phrase(row: Row) -> bool:
     return len(row.cells) == 1 or ", ".join(row.cells) in row.raw
 
 
-def _start(sample: list[Row], reading: Reading) -> tuple[int, bool]:
+def _first_row(sample: list[Row], reading: Reading) -> tuple[int, bool]:
     """Return the index of the first row that is no title, and whether that row is a header."""
     if reading.header is False:
         return 0, False
     for index, row in enumerate(sample):
         if any(is_named(cell, reading.columns) for cell in row.cells):
             return index, True
-    width = _widest(sample)
+    width = _greatest_width(sample)
     # A header holds no sentence, so it stands above the first wide row that has one.
     wide_rows = (index for index, row in enumerate(sample) if _is_wide_prose(row, width))
     first_prose = next(wide_rows, None)
     above = sample[:first_prose]
-    known = [index for index, row in enumerate(above) if _known(row, reading)]
-    if known:
-        if _widest(above) == 1 and first_prose is not None:
-            return known[-1], True
-        widest_known = max(known, key=lambda index: len(sample[index].cells))
-        return _widest_row(above[: widest_known + 1]), True
+    with_known_names = [
+        index for index, row in enumerate(above) if _count_known_names(row, reading)
+    ]
+    if with_known_names:
+        if _greatest_width(above) == 1 and first_prose is not None:
+            return with_known_names[-1], True
+        widest_known = max(with_known_names, key=lambda index: len(sample[index].cells))
+        return _index_of_widest(above[: widest_known + 1]), True
     if first_prose is None and not reading.header and _are_long(sample[0].cells):
         return 0, False  # sentences with no stops
-    are_narrow = 2 * _widest(above) <= width
-    if reading.header or reading.columns.named():
-        if are_narrow:
-            return first_prose or 0, True
-    elif (first_document := _first_document(above, are_narrow or width == 1)) is not None:
-        return first_document, False
-    elif are_narrow:
-        return first_prose or 0, False
+    are_narrow = 2 * _greatest_width(above) <= width  # then they are titles, and hold no header
+    expects_header = bool(reading.header or reading.columns.named())
+    if not expects_header:
+        first_document = _first_document(above, hold_no_header=are_narrow or width == 1)
+        if first_document is not None:
+            return first_document, False
+    if are_narrow:
+        return first_prose or 0, expects_header
     if width == 1 and first_prose is not None:
         return first_prose - 1, True
-    return _widest_row(above), True
+    return _index_of_widest(above), True
 
 
 def _first_document(rows: list[Row], hold_no_header: bool) -> int | None:
     """Return the index of the first of these rows that is a document, if no header precedes it."""
-    candidates = rows if hold_no_header else rows[: _widest_row(rows) + 1]
+    candidates = rows if hold_no_header else rows[: _index_of_widest(rows) + 1]
     for index, row in enumerate(candidates):
         if hold_no_header and _may_be_a_document(row):
             return index
@@ -106,6 +110,7 @@ def _first_document(rows: list[Row], hold_no_header: bool) -> int | None:
 
 
 def _is_wide_prose(row: Row, width: int) -> bool:
+    """Say whether a row fills over half the table's width, and holds a sentence."""
     return 2 * len(row.cells) > width and any(map(_is_sentence, row.cells))
 
 
@@ -114,13 +119,17 @@ def _is_running_text(cell: str) -> bool:
     return len(cell.split()) > TITLE_WORDS or bool(_AFTER_A_SENTENCE.search(cell))
 
 
-def _widest_row(rows: list[Row]) -> int:
-    return [len(row.cells) for row in rows].index(_widest(rows))
+def _index_of_widest(rows: list[Row]) -> int:
+    return [len(row.cells) for row in rows].index(_greatest_width(rows))
 
 
-def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
-    """How well the delimiter explains the sample; the earlier figures count most."""
-    rows = [*filter(None, [table.header]), *table.body]
+def _delimiter_fit(table: Table, reading: Reading) -> tuple[float, ...]:
+    """Return a key that is greatest for the delimiter that explains the sample best.
+
+    It compares the known names in the header, then whether there are real columns, then the share
+    of sound rows, and last how few quotes are left inside cells.
+    """
+    rows = [table.header, *table.body] if table.header else table.body
     sound = [row for row in table.body if not row.fault and len(row.cells) <= table.width]
     is_padded = bool(rows) and all(row.raw.rstrip("\r\n").endswith(table.delimiter) for row in rows)
     # Not sentences that were cut at their commas.
@@ -128,7 +137,7 @@ def _fit(table: Table, reading: Reading) -> tuple[float, ...]:
         _goes_on(row, table.delimiter) for row in rows if len(row.cells) > 1
     )
     return (
-        _known(table.header, reading) if table.header else 0,
+        _count_known_names(table.header, reading) if table.header else 0,
         is_padded or (table.width > 1 and not is_cut),
         len(sound) / max(1, len(table.body)),
         -sum(cell.count('"') for row in rows for cell in row.cells),
@@ -143,7 +152,7 @@ def _goes_on(row: Row, delimiter: str) -> bool:
 
 
 def _are_long(cells: list[str]) -> bool:
-    """But for an id."""
+    """Say whether every cell, apart from an id in the first, has over three words."""
     rest = cells[1:] if len(cells) > 1 and ID.fullmatch(cells[0]) else cells
     return all(len(cell.split()) > 3 for cell in rest)
 
@@ -152,7 +161,7 @@ def _is_sentence(cell: str) -> bool:
     return has_stop(cell) and len(cell) > len("No.")
 
 
-def _known(row: Row, reading: Reading) -> int:
+def _count_known_names(row: Row, reading: Reading) -> int:
     """Count the row's cells that name a column. A document may open with "Abstract." too."""
     names = [cell for cell in row.cells if is_known(cell, reading.columns)]
     is_document = any(_is_sentence(cell) and " " in cell for cell in row.cells)
@@ -161,5 +170,5 @@ def _known(row: Row, reading: Reading) -> int:
     return len(names)
 
 
-def _widest(rows: list[Row]) -> int:
+def _greatest_width(rows: list[Row]) -> int:
     return max((len(row.cells) for row in rows), default=0)

@@ -14,23 +14,28 @@ _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 def id_of(fields: Fields, otherwise: str | int) -> str | int:
+    """Return a record's id, which is a whole number or text, or `otherwise` if it has none."""
     key = fields.get("id", otherwise)
     return key if type(key) is int else text_of(key, "the id", may_be_empty=True)
 
 
 def several(values: object) -> list[Any]:
+    """Return the values as a list, and refuse a string, a mapping or a single value."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise SeamlineError(f"expected a list, but got {type(values).__name__}")
     return list(values)
 
 
 def pair(value: object) -> tuple[Any, Any]:
-    if len(parts := several(value)) != 2:
+    """Return the two parts of a (paragraph, sentence) pair, and refuse anything else."""
+    parts = several(value)
+    if len(parts) != 2:
         raise SeamlineError("expected pairs of a paragraph and a sentence")
     return parts[0], parts[1]
 
 
 def text_of(value: object, name: str, may_be_empty: bool = False) -> str:
+    """Return the value if it is valid text within the limit. Errors call it `name`."""
     if not isinstance(value, str):
         raise SeamlineError(
             f"{name} must be text, but is {'missing' if value is None else type(value).__name__}"
