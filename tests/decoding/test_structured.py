@@ -38,20 +38,20 @@ def test_exact_search_agrees_with_listing_every_order(size, seed):
     assert scores.of(orders) == pytest.approx(totals)
     inserted = [filled_order(size, gap) for gap in range(size)]
     assert scores.of_insertions() == pytest.approx(scores.of(inserted))
-    found, chances, places = decode(scores), softmax(totals), np.argsort(orders)
-    assert found.order == orders[chances.argmax()]
+    decoded, chances, places = decode(scores), softmax(totals), np.argsort(orders)
+    assert decoded.order == orders[chances.argmax()]
     assert leading_orders(scores, 8) == [orders[k] for k in np.argsort(-totals)[:8]]
-    assert np.exp(found.log_probability) == pytest.approx(chances.max())
+    assert np.exp(decoded.log_probability) == pytest.approx(chances.max())
     before = (places[:, :, None] < places[:, None, :]) * chances[:, None, None]
-    assert found.precedence == pytest.approx(before.sum(0))
+    assert decoded.precedence == pytest.approx(before.sum(0))
 
 
 def test_training_and_search_share_one_distribution_whatever_the_padding():
     torch.manual_seed(0)
     pairs, places, lengths = torch.randn(3, 6, 6, 2), torch.randn(3, 6, 7), [6, 1, 4]
     together = log_partition(*batch_scores(pairs, places, lengths))
-    for total, own, placed, n in zip(together, pairs, places, lengths, strict=True):
-        scores = averaged(n, [range(n)], [(own.numpy(), placed.numpy())])
+    for total, pair_head, place_head, n in zip(together, pairs, places, lengths, strict=True):
+        scores = averaged(n, [range(n)], [(pair_head.numpy(), place_head.numpy())])
         assert total == pytest.approx(np.logaddexp.reduce(scores.of(every_order(n))), abs=1e-4)
 
 
@@ -61,9 +61,9 @@ def test_the_search_by_stretches_mends_what_the_pairs_get_wrong():
     precedence = (places[:, None] < places) * 0.1
     precedence[[11, 12, 12], [10, 10, 11]] = 0.2
     adjacency = (places[:, None] + 1 == places) * 1.0
-    found = decode(OrderScores(precedence, adjacency, np.zeros((size, size))))
-    assert structured.best_order(precedence) != found.order == list(range(size))
-    assert -size < found.log_probability < 0
+    decoded = decode(OrderScores(precedence, adjacency, np.zeros((size, size))))
+    assert structured.best_order(precedence) != decoded.order == list(range(size))
+    assert -size < decoded.log_probability < 0
 
 
 @given(st.sampled_from([None, 1]), st.sampled_from([None, 3]), st.booleans(), st.integers(0, 99))
@@ -80,7 +80,7 @@ def test_a_constrained_search_shares_all_probability_among_the_allowed(first, la
 
 @given(st.integers(2, 5), st.integers(0, 999), st.booleans())
 def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_pinned):
-    scores = OrderScores(*(each / 2 for each in random_scores(size, seed)))
+    scores = OrderScores(*(table / 2 for table in random_scores(size, seed)))
     orders = [order for order in every_order(size) if not is_pinned or order[0] == 1]
     totals = np.array([plain_score(scores, order) for order in orders])
     shared = [[{*combinations(a, 2)} & {*combinations(b, 2)} for b in orders] for a in orders]

@@ -11,7 +11,7 @@ Step = Callable[[State, Tensor], tuple[Tensor, State]]
 
 
 def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[Tensor, Tensor]:
-    """Each document's best order, as [documents, longest], and its log-probability.
+    """Return each document's best order, as [documents, longest], and its log-probability.
 
     `step` gives logits, which are normalised over the sentences not yet placed. `state` starts with
     one beam. A short document's order goes on with its padding, at no cost.
@@ -29,11 +29,13 @@ def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[
             logits, state = step(state, picks)
         else:  # the last pick is forced
             logits = torch.zeros_like(allowed, dtype=scores.dtype)
-        gains = logits.masked_fill(~allowed, -torch.inf).log_softmax(-1)
-        candidates = (scores.unsqueeze(-1) + gains).flatten(1)
-        kept = min(width, scores.size(1) * (longest - position))
-        scores, best = candidates.sort(descending=True, stable=True)
-        scores, parent, pick = scores[:, :kept], best[:, :kept] // longest, best[:, :kept] % longest
+        log_probabilities = logits.masked_fill(~allowed, -torch.inf).log_softmax(-1)
+        candidates = (scores.unsqueeze(-1) + log_probabilities).flatten(1)
+        beams = min(width, scores.size(1) * (longest - position))
+        scores, ranked = candidates.sort(descending=True, stable=True)
+        scores = scores[:, :beams]
+        parent = ranked[:, :beams] // longest
+        pick = ranked[:, :beams] % longest
         picks = torch.cat([picks[rows, parent], pick.unsqueeze(-1)], dim=-1)
         unplaced = unplaced[rows, parent] & (columns != pick.unsqueeze(-1))
         if position < longest - 2:
@@ -42,7 +44,7 @@ def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[
 
 
 def _of_parents(values: Tensor, parent: Tensor) -> Tensor:
-    """values[document, parent], as whole rows, which copy much faster than indexed elements."""
-    firsts = values.size(1) * torch.arange(len(values), device=values.device).unsqueeze(1)
-    found = values.flatten(0, 1).index_select(0, (firsts + parent).flatten())
-    return found.unflatten(0, parent.shape)
+    """Return values[document, parent], copied as whole rows, which is much faster."""
+    offsets = values.size(1) * torch.arange(len(values), device=values.device).unsqueeze(1)
+    rows = values.flatten(0, 1).index_select(0, (offsets + parent).flatten())
+    return rows.unflatten(0, parent.shape)

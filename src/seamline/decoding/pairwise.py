@@ -7,7 +7,7 @@ _TOLERANCE = 1e-12
 
 
 def best_order(scores: np.ndarray) -> list[int]:
-    """Maximise the sum of scores[a, b] over all a that come before b.
+    """Return the order that maximises the sum of scores[a, b] over all a before b.
 
     Exact for short documents, a local optimum for longer ones. Ties go by index, so callers number
     the sentences in content order.
@@ -17,27 +17,33 @@ def best_order(scores: np.ndarray) -> list[int]:
 
 
 def likeliest_order(precedence: np.ndarray, numbering: list[int]) -> list[int]:
-    """Maximise the product of the pairs' probabilities. Ties go by `numbering`."""
+    """Return the order with the highest product of pair probabilities.
+
+    Ties go by `numbering`.
+    """
     scores = np.log(precedence[np.ix_(numbering, numbering)].clip(min=_TOLERANCE))
     return [numbering[node] for node in best_order(scores)]
 
 
 def _exact(scores: np.ndarray) -> list[int]:
-    """Dynamic programming over subsets: a set's best order is one member, then the rest's best."""
+    """Return the best order, by dynamic programming over subsets, which are bit masks.
+
+    A set's best order is one of its members, and then the best order of the rest.
+    """
     count = len(scores)
     subsets, bits = np.arange(1 << count), 1 << np.arange(count)
     members = (subsets[:, None] & bits) > 0
-    lead = np.where(members, members @ scores.T, -np.inf)  # for putting each member first
-    best, first = np.zeros(len(subsets)), np.zeros(len(subsets), dtype=int)
+    gain_if_first = np.where(members, members @ scores.T, -np.inf)
+    best_total, best_first = np.zeros(len(subsets)), np.zeros(len(subsets), dtype=int)
     sizes = members.sum(1)
     for size in range(1, count + 1):
         layer = subsets[sizes == size]
-        totals = lead[layer] + best[layer[:, None] ^ bits]
-        best[layer], first[layer] = totals.max(1), totals.argmax(1)
-    order, left = [], len(subsets) - 1
-    while left:
-        order.append(int(first[left]))
-        left ^= 1 << order[-1]
+        totals = gain_if_first[layer] + best_total[layer[:, None] ^ bits]
+        best_total[layer], best_first[layer] = totals.max(1), totals.argmax(1)
+    order, unplaced = [], len(subsets) - 1
+    while unplaced:
+        order.append(int(best_first[unplaced]))
+        unplaced ^= 1 << order[-1]
     return order
 
 

@@ -13,35 +13,43 @@ NEVER = -1e9  # finite, so that differences and gradients are too
 
 
 class OrderScores(NamedTuple):
-    """Each is [sentences, sentences]. An order scores the sum of its terms."""
+    """Three [sentences, sentences] tables. An order scores the sum of its terms in them."""
 
     precedence: np.ndarray  # [i, j]: i is anywhere before j
     adjacency: np.ndarray  # [i, j]: i is directly before j
     position: np.ndarray  # [i, k]: i comes k-th
 
     def of(self, orders: list[list[int]]) -> np.ndarray:
-        return np.array([self._of(np.array(order)) for order in orders])
+        """Return the score of each order."""
+        return np.array([self._score(np.array(order)) for order in orders])
 
     def of_insertions(self) -> np.ndarray:
-        """Of the order in which they stand, with the last sentence in each gap of the others."""
-        rest, (before, follows, position) = np.arange(len(self.position) - 1), self
-        links = follows[rest[:-1], rest[1:]]
+        """Return the order's score with its last sentence moved to each gap of the others."""
+        precedence, adjacency, position = self
+        others = np.arange(len(position) - 1)
+        links = adjacency[others[:-1], others[1:]]
+        in_place = position[others, others]
+        pushed_back = position[others, others + 1]
+
+        # First the total with the sentence in the first gap, apart from its own place and links.
+        pairs = np.triu(precedence[:-1, :-1], 1).sum() + precedence[-1, :-1].sum()
+        in_first_gap = pairs + links.sum() + pushed_back.sum()
         # Moving the sentence one gap on changes one pair, and one other sentence's place.
-        steps = before[:-1, -1] - before[-1, :-1] + position[rest, rest] - position[rest, rest + 1]
-        first = np.triu(before[:-1, :-1], 1).sum() + before[-1, :-1].sum() + links.sum()
-        totals = np.cumsum([first + position[rest, rest + 1].sum(), *steps]) + position[-1]
-        totals[1:] += follows[:-1, -1]
-        totals[:-1] += follows[-1, :-1]
-        totals[1:-1] -= links
+        changes = precedence[:-1, -1] - precedence[-1, :-1] + in_place - pushed_back
+        totals = np.cumsum([in_first_gap, *changes]) + position[-1]
+        totals[1:] += adjacency[:-1, -1]
+        totals[:-1] += adjacency[-1, :-1]
+        totals[1:-1] -= links  # the link that the sentence breaks
         return totals
 
     def pinned(self, sentence: int, place: int) -> "OrderScores":
+        """Return these scores with every order barred that does not have the sentence there."""
         position = self.position.copy()
         position[sentence] = position[:, place] = NEVER
         position[sentence, place] = 0
         return self._replace(position=position)
 
-    def _of(self, order: np.ndarray) -> float:
+    def _score(self, order: np.ndarray) -> float:
         pairs = np.triu(self.precedence[np.ix_(order, order)], 1).sum()
         links = self.adjacency[order[:-1], order[1:]].sum()
         return pairs + links + self.position[order, np.arange(len(order))].sum()
@@ -54,12 +62,19 @@ class Decoded(NamedTuple):
 
 
 def decode(scores: OrderScores) -> Decoded:
-    """Exact up to EXACT_UP_TO sentences. Ties go by index, so number sentences by content."""
-    return _exact(scores) if len(scores.position) <= EXACT_UP_TO else _by_stretches(scores)
+    """Return the best order, its log-probability, and the probability of each pair's order.
+
+    It is exact up to EXACT_UP_TO sentences. Ties go by index, so number the sentences by content.
+    """
+    return (
+        _decode_exactly(scores)
+        if len(scores.position) <= EXACT_UP_TO
+        else _decode_by_stretches(scores)
+    )
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
-    """Along the last axis."""
+    """Return the log-softmax along the last axis."""
     shifted = scores - scores.max(-1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
 
@@ -74,71 +89,96 @@ def sigmoid(scores: np.ndarray) -> np.ndarray:
 
 @cache
 def subsets(size: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For 1, 2, ... members: each set's members, and its number without each of them."""
-    sets, bits = np.arange(1 << size), 1 << np.arange(size)
-    members = (sets[:, None] & bits) > 0
-    number, layers = np.zeros_like(sets), []
+    """Return two [sets, size] tables for the subsets with 1 member, then for those with 2, ...
+
+    The first says which items are members. The second gives, for each member, the row that the set
+    without it has in the previous tables.
+    """
+    masks = np.arange(1 << size)
+    bits = 1 << np.arange(size)
+    members = (masks[:, None] & bits) > 0
+    row_of = np.zeros_like(masks)
+    layers = []
     for count in range(1, size + 1):
-        layer = sets[members.sum(1) == count]
-        number[layer] = np.arange(len(layer))
-        layers.append((members[layer], number[layer[:, None] ^ bits] * members[layer]))
+        layer = masks[members.sum(1) == count]
+        row_of[layer] = np.arange(len(layer))
+        row_without = np.where(members[layer], row_of[layer[:, None] ^ bits], 0)
+        layers.append((members[layer], row_without))
     return layers
 
 
-def _exact(scores: OrderScores) -> Decoded:
-    """Held and Karp's recursion over (the set of sentences placed, the last of them).
-
-    Going back, each state passes its probability on to the states that led to it.
-    """
+def _decode_exactly(scores: OrderScores) -> Decoded:
+    """Decode by Held and Karp's recursion, whose states are (the set placed, the last of them)."""
     size = len(scores.position)
-    apart, layers = 1 - np.eye(size), subsets(size)
-    best = total = np.where(layers[0][0], scores.position[:, 0], NEVER)
+    off_diagonal = 1 - np.eye(size)
+    layers = subsets(size)
+
+    # Forward: for each [set, last sentence], the best score, and the log-sum-exp of all scores.
+    single_members, _ = layers[0]
+    best = total = np.where(single_members, scores.position[:, 0], NEVER)
     steps = []
-    for place, (members, without) in enumerate(layers[1:], 1):
-        gains = members @ (scores.precedence * apart) + scores.position[:, place]
-        routes, sums = (each[without] + scores.adjacency.T for each in (best, total))
-        shares = log_softmax(sums)
-        steps.append((members, without, routes.argmax(-1), np.exp(shares)))
-        best = np.where(members, gains + routes.max(-1), NEVER)
-        total = np.where(members, gains + sums.max(-1) - shares.max(-1), NEVER)
+    for place, (members, row_without) in enumerate(layers[1:], 1):
+        gains = members @ (scores.precedence * off_diagonal) + scores.position[:, place]
+        # These three are [set, last sentence, the sentence before it].
+        best_via = best[row_without] + scores.adjacency.T
+        total_via = total[row_without] + scores.adjacency.T
+        log_shares = log_softmax(total_via)
+        steps.append((members, row_without, best_via.argmax(-1), np.exp(log_shares)))
+        best = np.where(members, gains + best_via.max(-1), NEVER)
+        # The difference of the two maxima is the log-sum-exp of `total_via`.
+        total = np.where(members, gains + total_via.max(-1) - log_shares.max(-1), NEVER)
 
-    order, state = [int(best.argmax())], 0
-    chances, before = softmax(total), np.zeros((size, size))
-    for members, without, previous, shares in reversed(steps):
-        before += members.T @ chances
-        earlier = np.zeros((without.max() + 1, size))
-        np.add.at(earlier, without, chances[..., None] * shares)
-        chances, last = earlier, order[-1]
-        order.append(int(previous[state, last]))
-        state = without[state, last]
-    log_probability = best.max() - np.logaddexp.reduce(total[0])
-    return Decoded(order[::-1], min(0.0, float(log_probability)), (before * apart).clip(0, 1))
+    # Backward: trace the best order, and pass each state's probability to those that led to it.
+    backwards = [int(best.argmax())]
+    row = 0
+    probabilities = softmax(total)
+    precedence = np.zeros((size, size))
+    for members, row_without, best_previous, shares in reversed(steps):
+        precedence += members.T @ probabilities
+        earlier = np.zeros((row_without.max() + 1, size))
+        np.add.at(earlier, row_without, probabilities[..., None] * shares)
+        probabilities = earlier
+        last = backwards[-1]
+        backwards.append(int(best_previous[row, last]))
+        row = row_without[row, last]
+    log_probability = min(0.0, float(best.max() - np.logaddexp.reduce(total[0])))
+    return Decoded(backwards[::-1], log_probability, (precedence * off_diagonal).clip(0, 1))
 
 
-def _by_stretches(scores: OrderScores) -> Decoded:
+def _decode_by_stretches(scores: OrderScores) -> Decoded:
     """Start from the pairs' best order, and search overlapping stretches of it while that gains.
 
     The probability is the product of the stretches' own, each given the rest: an estimate.
     """
-    order, size = best_order(scores.precedence), len(scores.position)
+    size = len(scores.position)
+    order = best_order(scores.precedence)
+    # A sentence that is pinned to one end is barred from the other; this sort takes it to its end.
     is_barred = scores.position[:, [0, -1]] <= NEVER
     order.sort(key=lambda sentence: int(is_barred[sentence, 0]) - int(is_barred[sentence, 1]))
-    total = -np.inf
-    while (latest := scores.of([order])[0]) > total + 1e-9:
-        total = latest
-        for start in [*range(0, size - STRETCH, STRETCH // 2), size - STRETCH]:
-            found = _exact(_stretch(scores, order, start))
-            order[start : start + STRETCH] = [order[start + index] for index in found.order]
-    stretches = (_stretch(scores, order, start) for start in range(0, size - 1, STRETCH - 1))
-    chance = sum(_exact(stretch).log_probability for stretch in stretches)
-    before = sigmoid((scores.precedence - scores.precedence.T) * size / 2) * (1 - np.eye(size))
-    return Decoded(order, chance, before)
+
+    overlapping_starts = [*range(0, size - STRETCH, STRETCH // 2), size - STRETCH]
+    previous_total = -np.inf
+    total = scores.of([order])[0]
+    while total > previous_total + 1e-9:
+        for start in overlapping_starts:
+            decoded = _decode_exactly(_stretch_scores(scores, order, start))
+            order[start : start + STRETCH] = [order[start + index] for index in decoded.order]
+        previous_total = total
+        total = scores.of([order])[0]
+
+    log_probability = 0.0
+    for start in range(0, size - 1, STRETCH - 1):
+        log_probability += _decode_exactly(_stretch_scores(scores, order, start)).log_probability
+    margins = scores.precedence - scores.precedence.T
+    precedence = sigmoid(margins * size / 2) * (1 - np.eye(size))
+    return Decoded(order, log_probability, precedence)
 
 
-def _stretch(scores: OrderScores, order: list[int], start: int) -> OrderScores:
-    """The scores of STRETCH places of `order`, with everything around them held still."""
+def _stretch_scores(scores: OrderScores, order: list[int], start: int) -> OrderScores:
+    """Return the scores of STRETCH places of `order`, with the rest held still."""
     inside = order[start : start + STRETCH]
-    end, among = start + len(inside), np.ix_(inside, inside)
+    end = start + len(inside)
+    among = np.ix_(inside, inside)
     position = scores.position[inside, start:end]
     if start:
         position[:, 0] += scores.adjacency[order[start - 1], inside]

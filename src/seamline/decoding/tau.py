@@ -5,7 +5,7 @@ from itertools import combinations
 
 
 def kendall_tau(predicted: Sequence[int], gold: Sequence[int]) -> float:
-    """1 - 2 inversions / pairs. One sentence counts as perfectly ordered."""
+    """Return 1 - 2 inversions / pairs. One sentence counts as perfectly ordered."""
     position = {sentence: index for index, sentence in enumerate(gold)}
     inverted = [position[a] > position[b] for a, b in combinations(predicted, 2)]
     return 1 - 2 * sum(inverted) / max(len(inverted), 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def topological_order(precedence: np.ndarray, numbering: Sequence[int]) -> list[int]:
-    """Depth-first search over the likelier direction of each pair, read in reverse post-order.
+    """Sort the sentences by depth-first search over each pair's likelier direction.
 
     The search passes over back edges, which is the same as deleting them. Which ones those are
     depends on `numbering`, the order in which it tries the sentences.

@@ -26,7 +26,10 @@ def vote(
     confidences: Sequence[float],
     weights: Sequence[float] | None = None,
 ) -> Outcome:
-    """Among orders with equally many votes the surer members decide, and then the content."""
+    """Return the order with most pairwise votes, and whether the majorities form a cycle.
+
+    Among orders with equally many votes the surer members decide, and then the content.
+    """
     numbering = content_order(sentences)
     positions = np.argsort(np.asarray(orders), axis=1)[:, numbering]
     before = (positions[:, :, None] < positions[:, None, :]).astype(float)
@@ -44,7 +47,7 @@ def vote_on_slots(
     confidences: Sequence[float],
     weights: Sequence[float],
 ) -> int:
-    """The slot with most votes, ties going as above. A member with no answer abstains."""
+    """Return the slot with most votes. Ties go as in `vote`, and None abstains."""
     votes = np.zeros(len(segments) - 1)
     for slot, confidence, weight in zip(slots, confidences, weights, strict=True):
         if slot is not None:
@@ -53,20 +56,25 @@ def vote_on_slots(
 
 
 def pooled_slot(segments: Sequence[str], chances: ArrayLike, weights: Sequence[float]) -> int:
+    """Return the slot with the highest weighted mean of the members' probabilities."""
     return best_slot(np.average(np.asarray(chances), 0, weights).tolist(), segments)
 
 
 def pooled_order(
     sentences: Sequence[str], chances: ArrayLike, weights: Sequence[float]
 ) -> list[int]:
-    """The order with the highest expected tau, under the members' mean pair probabilities."""
+    """Return the order with the highest expected tau under the mean pair probabilities."""
     numbering = content_order(sentences)
     mean = np.average(np.asarray(chances), 0, weights)[np.ix_(numbering, numbering)]
     return [numbering[node] for node in best_order(mean)]
 
 
 def _has_cycle(beats: np.ndarray) -> bool:
-    left = np.ones(len(beats), dtype=bool)
-    while (unbeaten := left & ~beats[left].any(0)).any():
-        left &= ~unbeaten
-    return bool(left.any())
+    """Say whether a graph has a cycle, by removing unbeaten nodes until none or a cycle is left."""
+    remaining = np.ones(len(beats), dtype=bool)
+    while remaining.any():
+        unbeaten = remaining & ~beats[remaining].any(0)
+        if not unbeaten.any():
+            return True
+        remaining &= ~unbeaten
+    return False
