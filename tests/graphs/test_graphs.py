@@ -48,12 +48,12 @@ def test_entities_roles_and_links(parser, minilm, cache_dir, features, second, l
     [graph], entities = graphs.graphs, list(graphs.entities)
     assert second in graphs.texts
     assert pairs(graph.source[graph.edge_index]) == both_ways(*links)
-    found = {
+    in_graph = {
         (int(graph.source[sentence]), entities[graph.entity[entity]], ROLES[role])
         for sentence, entity, role in zip(*graph.mention_index, graph.role, strict=True)
     }
     anna = {(sentence, "anna", "subject") for sentence in mentions}
-    assert found == {(0, "kite", "object"), (2, "kite", "object")} | anna
+    assert in_graph == {(0, "kite", "object"), (2, "kite", "object")} | anna
 
 
 def test_the_insertion_graph_has_nine_nodes():

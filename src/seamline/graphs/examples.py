@@ -12,8 +12,11 @@ from seamline.graphs.store import GraphSet
 
 
 class Examples:
-    """A batch gains its nodes' `texts`, `x` from the vectors, and from the vocabulary `words`
-    (padded), `word_counts` and `entity_words`. It holds nothing of the answers."""
+    """Makes batches of a set of graphs. They hold nothing of the answers.
+
+    A batch gains its nodes' `texts`. With vectors it gains `x`, and with a vocabulary `words`
+    (padded), `word_counts` and `entity_words`.
+    """
 
     def __init__(
         self, graphs: GraphSet, vectors: Tensor | None, vocabulary: Vocabulary | None
@@ -26,12 +29,15 @@ class Examples:
             self._entity_words = torch.tensor(vocabulary.numbers(graphs.entities), dtype=torch.long)
 
     def characters(self, index: int) -> int:
+        """Return the length of all the text in one graph."""
         return sum(map(len, self.texts(index)))
 
     def texts(self, index: int) -> list[str]:
+        """Return the text of each node of one graph."""
         return [self._texts[text] for text in self.graphs.graphs[index].text.tolist()]
 
     def batch(self, indices: Sequence[int], device: torch.device) -> Batch:
+        """Return these graphs as one batch on the device."""
         batch = Batch.from_data_list([self.graphs.graphs[index] for index in indices])
         texts = [self._texts[text] for text in batch.text.tolist()]
         if self.vectors is not None:
@@ -48,7 +54,7 @@ class Examples:
 
 
 def training_words(graphs: GraphSet) -> Iterator[str]:
-    """Every word and entity of the training split, as often as it occurs."""
+    """Yield every word and entity of the training split, as often as it occurs."""
     texts, entities = list(graphs.texts), list(graphs.entities)
     for index in graphs.indices("train"):
         graph = graphs.graphs[index]

@@ -23,7 +23,7 @@ def build_insertion_graphs(
     view: View = "slots",
     resolved: Sequence[Sequence[ResolvedSentence]] | None = None,
 ) -> GraphSet:
-    """The nodes of each view are:
+    """Return a graph for each puzzle, whose nodes depend on the view.
 
     slots                segment, slot, segment, ..., as in InsertGNN
     sentences, segments  those in reading order, then the missing sentence
@@ -40,30 +40,35 @@ def build_insertion_graphs(
         if view == "slots":
             graphs.add(puzzle, _slot_graph(question, graphs))
             continue
-        units, gaps = question.units(split=view in ("sentences", "entities"))
+        texts, gaps = question.units(split=view in ("sentences", "entities"))
         if view == "filled":
-            units = question.fillings()
+            texts = question.fillings()
         elif view == "paired":
-            units = [
-                PAIR.join(text.replace(PAIR, " ") for text in (question.missing, question.marked))
-            ]
-        if view != "entities":
-            graphs.add(puzzle, PuzzleGraph(text=graphs.texts.of(units)))
+            texts = [_as_a_pair(question.missing, question.marked)]
+        if view != "entities":  # whose graphs were made above
+            graphs.add(puzzle, PuzzleGraph(text=graphs.texts.of(texts)))
         graphs.graphs[number].gap = torch.tensor(gaps)
         graphs.graphs[number].slots = torch.tensor([question.slots])
     return graphs
 
 
+def _as_a_pair(first: str, second: str) -> str:
+    """Join two texts into one that the encoder reads as a pair."""
+    return first.replace(PAIR, " ") + PAIR + second.replace(PAIR, " ")
+
+
 def _slot_graph(question: Question, graphs: GraphSet) -> PuzzleGraph:
-    """Wu and Li's nine nodes, for four slots. Each slot holds the missing sentence.
+    """Return Wu and Li's graph: the segments, and the missing sentence in each slot.
 
     An edge means "may come directly before": a segment to its slot, the slot to the next segment,
     and the segment to the next segment.
     """
-    texts = [text for segment in question.segments for text in (segment, question.missing)][:-1]
+    texts = [question.segments[0]]
+    for segment in question.segments[1:]:
+        texts += [question.missing, segment]
     is_slot = torch.arange(len(texts)) % 2 == 1
     slot = is_slot.nonzero()[:, 0]
-    edges = torch.stack(
-        [torch.cat([slot - 1, slot, slot - 1]), torch.cat([slot, slot + 1, slot + 1])]
-    )
+    senders = torch.cat([slot - 1, slot, slot - 1])
+    receivers = torch.cat([slot, slot + 1, slot + 1])
+    edges = torch.stack([senders, receivers])
     return PuzzleGraph(text=graphs.texts.of(texts), edge_index=edges, is_slot=is_slot)

@@ -23,7 +23,10 @@ def build_ordering_graphs(
     shape: GraphShape,
     encode: Callable[[list[str]], Tensor] | None = None,
 ) -> GraphSet:
-    """`resolved` is needed where the graph has a use for nouns, `encode` for nearest edges."""
+    """Return a graph of sentences and entities for each puzzle.
+
+    `resolved` is needed where the graph has a use for nouns, and `encode` for nearest edges.
+    """
     graphs = GraphSet()
     for number, puzzle in enumerate(puzzles):
         source = content_order(puzzle.parts)
@@ -36,9 +39,9 @@ def build_ordering_graphs(
         entities, mentions = _entities(sentences)
         graph = PuzzleGraph(text=graphs.texts.of(texts), source=torch.tensor(source))
         if shape.edges == "shared_entity":
-            holds = torch.zeros(len(texts), len(entities))
-            holds[mentions[0], mentions[1]] = 1
-            graph.edge_index = _edges(holds @ holds.T > 0)
+            has_entity = torch.zeros(len(texts), len(entities))
+            has_entity[mentions[0], mentions[1]] = 1
+            graph.edge_index = _edges(has_entity @ has_entity.T > 0)
         elif shape.edges == "all":
             graph.edge_index = _edges(torch.ones(len(texts), len(texts), dtype=torch.bool))
         if not shape.entities:
@@ -65,11 +68,15 @@ def nearest_edges(vectors: Tensor, neighbours: int) -> Tensor:
 
 
 def _edges(linked: Tensor) -> Tensor:
+    """Return an adjacency matrix as an edge index, without self-loops."""
     return linked.fill_diagonal_(False).nonzero().T.contiguous()
 
 
 def _entities(sentences: Sequence[ResolvedSentence]) -> tuple[list[str], Tensor]:
-    """The nouns of two or more sentences, and their mentions as rows: sentence, entity, role."""
+    """Return the nouns that two or more sentences have, and their mentions.
+
+    The mentions are a tensor with three rows: sentence, entity and role.
+    """
     counts = Counter(noun for sentence in sentences for noun in sentence.nouns)
     entities = sorted(noun for noun, count in counts.items() if count > 1)
     mentions = [

@@ -35,11 +35,16 @@ class Numbering(dict[str, int]):
     """Numbers strings as they first appear."""
 
     def of(self, strings: list[str]) -> Tensor:
-        return torch.tensor([self.setdefault(s, len(self)) for s in strings], dtype=torch.long)
+        """Return the strings' numbers, giving the next number to each new one."""
+        return torch.tensor(
+            [self.setdefault(text, len(self)) for text in strings], dtype=torch.long
+        )
 
 
 @dataclass
 class GraphSet:
+    """The graphs of some puzzles, and the texts and entities that their nodes refer to."""
+
     ids: list[str] = field(default_factory=list)
     splits: list[str] = field(default_factory=list)
     graphs: list[PuzzleGraph] = field(default_factory=list)
@@ -53,7 +58,10 @@ class GraphSet:
         self.graphs.append(graph)
 
     def extend(self, other: "GraphSet", prefix: str) -> None:
-        """Take over another corpus's graphs, with `prefix` before their ids. It loses them."""
+        """Move another set's graphs into this one, with `prefix` before their ids.
+
+        The graphs are renumbered in place, so the other set is of no more use.
+        """
         texts, entities = self.texts.of(list(other.texts)), self.entities.of(list(other.entities))
         for graph in other.graphs:
             graph.text = texts[graph.text]
@@ -64,16 +72,17 @@ class GraphSet:
         self.splits += other.splits
 
     def indices(self, *splits: str) -> list[int]:
+        """Return the indices of the graphs in these splits."""
         return [index for index, split in enumerate(self.splits) if split in splits]
 
 
 def save_graphs(path: Path, parts: Iterable[GraphSet]) -> None:
-    """Each part is written as it comes, with its own numbers for texts and entities."""
+    """Write each part as it comes, with its own numbers for texts and entities."""
     save_parts(path, GRAPHS, map(_packed, parts))
 
 
 def load_graphs(path: Path) -> GraphSet:
-    """All parts as one set."""
+    """Read all the parts of a file as one set."""
     whole = GraphSet()
     for part in load_parts(path, GRAPHS):
         tensors = part["tensors"]
@@ -87,6 +96,7 @@ def load_graphs(path: Path) -> GraphSet:
 
 
 def _packed(part: GraphSet) -> Row:
+    """Return a part's stored form: each attribute as one tensor, with where to slice it."""
     keys = sorted(set(part.graphs[0].keys()) - {"num_nodes"})
     columns = {key: [graph[key] for graph in part.graphs] for key in keys}
     return {
@@ -103,11 +113,11 @@ def _packed(part: GraphSet) -> Row:
 
 
 def _unpacked(tensors: dict[str, Tensor], slices: dict[str, Tensor] | None) -> list[PuzzleGraph]:
-    """Version 1 may store a single graph without slices."""
+    """Return the graphs of a stored part. Version 1 may store one graph without slices."""
     columns: dict[str, Any] = {}
     for key, values in tensors.items():
-        along = PuzzleGraph().__cat_dim__(key, values)
-        columns[key] = values.split(slices[key].diff().tolist(), along) if slices else [values]
+        dimension = PuzzleGraph().__cat_dim__(key, values)
+        columns[key] = values.split(slices[key].diff().tolist(), dimension) if slices else [values]
     columns["num_nodes"] = [len(text) for text in columns["text"]]
     rows = zip(*columns.values(), strict=True)
-    return [PuzzleGraph(**dict(zip(columns, own, strict=True))) for own in rows]
+    return [PuzzleGraph(**dict(zip(columns, row, strict=True))) for row in rows]
