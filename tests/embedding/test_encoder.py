@@ -72,7 +72,9 @@ def test_a_folder_is_an_encoder_whose_revision_follows_its_files(minilm, model, 
     model.save(str(tmp_path / "my model"), create_model_card=False)
     local = checkpoint.fetch(str(tmp_path / "my model"))
     assert local.name == "my model"
-    ours, theirs = (Encoder(each, "mean", tmp_path, CPU).vectors(TEXTS) for each in (local, minilm))
+    ours, theirs = (
+        Encoder(saved, "mean", tmp_path, CPU).vectors(TEXTS) for saved in (local, minilm)
+    )
     torch.testing.assert_close(ours, theirs)
     with (tmp_path / "my model" / "config.json").open("a") as file:
         file.write("\n")
@@ -122,7 +124,8 @@ def test_many_vectors_are_mapped_from_a_file_that_leaves_no_trace(minilm, tmp_pa
     mapped = Encoder(minilm, "mean", tmp_path, CPU).vectors(texts)
     assert torch.equal(mapped, held)
     assert set(tmp_path.rglob("*")) == files
-    if (maps := Path("/proc/self/maps")).exists():
+    maps = Path("/proc/self/maps")
+    if maps.exists():
         assert str(tmp_path) in maps.read_text()
 
 

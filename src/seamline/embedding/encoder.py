@@ -56,21 +56,23 @@ class Encoder:
         return self._cache.fill(filter(None, texts), self._compute)
 
     def count_truncated(self, texts: Sequence[str]) -> int:
+        """Return how many of the texts are longer than the model reads."""
         rows = self._cache.get(list(filter(None, texts)), self._compute)
         return sum(rows["truncated"].to_pylist())
 
     def vectors(self, texts: Sequence[str]) -> Tensor:
-        """[texts, size], on the CPU. An empty text is zeros.
+        """Return the texts' vectors as [texts, size], on the CPU. An empty text is zeros.
 
         More than READ_TOGETHER lie in a nameless file beside the cache, which is mapped to memory.
         """
         vectors = None
-        for part in batched((index for index, text in enumerate(texts) if text), READ_TOGETHER):
-            column = self._cache.get([texts[index] for index in part], self._compute)["vector"]
-            found = column.combine_chunks().flatten().to_numpy().reshape(len(part), -1)
+        nonempty = (index for index, text in enumerate(texts) if text)
+        for indices in batched(nonempty, READ_TOGETHER):
+            column = self._cache.get([texts[index] for index in indices], self._compute)["vector"]
+            rows = column.combine_chunks().flatten().to_numpy().reshape(len(indices), -1)
             if vectors is None:
-                vectors = self._zeros((len(texts), found.shape[1]))
-            vectors[part] = found
+                vectors = self._zeros((len(texts), rows.shape[1]))
+            vectors[indices] = rows
         return torch.zeros(len(texts), 0) if vectors is None else torch.from_numpy(vectors)
 
     def _zeros(self, shape: tuple[int, int]) -> np.ndarray:
@@ -88,29 +90,30 @@ class Encoder:
 
     @torch.no_grad()
     def _compute(self, texts: list[str]) -> Row:
+        """Return the cache's columns for these texts: `vector` and `truncated`."""
         if not hasattr(self._model[0], "auto_model"):
             return self._compute_static(texts)
         tokenizer, limit = self._model.tokenizer, self._model.max_seq_length
-        # One token more than fits shows whether a text is cut.
-        read = [
+        inputs = [
             tuple(text.split(PAIR, 1)) if self.pooling == "cls" and PAIR in text else text
             for text in texts
         ]
-        pieces = tokenizer(read, truncation=True, max_length=limit + 1)
-        truncated = [len(ids) > limit for ids in pieces["input_ids"]]
-        fields = [name for name in ("input_ids", "token_type_ids") if name in pieces]
+        # One token more than fits shows whether a text is cut.
+        encoded = tokenizer(inputs, truncation=True, max_length=limit + 1)
+        truncated = [len(ids) > limit for ids in encoded["input_ids"]]
+        fields = [name for name in ("input_ids", "token_type_ids") if name in encoded]
 
         # Batches of one length need no padding, which is faster and keeps texts independent.
         by_length = defaultdict(list)
-        for index, text in enumerate(read):
-            rows = [pieces[name][index] for name in fields]
+        for index, text in enumerate(inputs):
+            rows = [encoded[name][index] for name in fields]
             if truncated[index]:
                 cut = tokenizer([text], truncation=True, max_length=limit)
                 rows = [cut[name][0] for name in fields]
             by_length[len(rows[0])].append((index, rows))
         vectors: list[Any] = [None] * len(texts)
-        for length, same in by_length.items():
-            for batch in batched(same, max(1, BATCH_TOKENS[self.device.type] // length)):
+        for length, of_one_length in by_length.items():
+            for batch in batched(of_one_length, max(1, BATCH_TOKENS[self.device.type] // length)):
                 tokens = torch.tensor([rows for _, rows in batch], device=self.device).unbind(1)
                 pooled = self._pool(dict(zip(fields, tokens, strict=True)))
                 for (index, _), vector in zip(batch, pooled.float().cpu().numpy(), strict=True):
@@ -118,27 +121,31 @@ class Encoder:
         return {"vector": vectors, "truncated": truncated}
 
     def _pool(self, tokens: dict[str, Tensor]) -> Tensor:
+        """Return one vector for each text of an unpadded batch."""
         states = self._states(tokens)
         if self.pooling == "cls":
             return states[-1][:, 0]
         return sbert_wk(states) if self.pooling == "sbert_wk" else states[-1].mean(1)
 
     def _states(self, tokens: dict[str, Tensor]) -> Sequence[Tensor]:
-        """The last layer's, and for SBERT-WK those before it."""
+        """Return the last layer's states, and for SBERT-WK those of the layers before it."""
         every_layer = self.pooling == "sbert_wk"
         with precision.arithmetic(self.device):
             output = self._model[0].auto_model(**tokens, output_hidden_states=every_layer)
         return output.hidden_states if every_layer else [output.last_hidden_state]
 
     def _compute_static(self, texts: list[str]) -> Row:
-        """Models that are a table of token vectors have no layers and no length limit."""
+        """Encode with a table of token vectors, which has no layers and no length limit."""
         if self.pooling != "mean":
             raise SeamlineError(f"{self.checkpoint.name} has no layers to pool; use mean pooling")
         return {"vector": list(self._model.encode(texts)), "truncated": [False] * len(texts)}
 
 
 def _finish_first_token_alone(transformer: Any) -> None:
-    """After the last attention no token bears on another, so the others can be dropped there."""
+    """Make a transformer drop all but the first token after its last attention.
+
+    From there on no token bears on another, and `cls` pooling reads only the first.
+    """
     if transformer.config.model_type in _POST_NORM:
-        norms = [each for each in transformer.modules() if isinstance(each, torch.nn.LayerNorm)]
-        norms[-2].register_forward_hook(lambda module, given, states: states[:, :1])
+        norms = [part for part in transformer.modules() if isinstance(part, torch.nn.LayerNorm)]
+        norms[-2].register_forward_hook(lambda module, inputs, states: states[:, :1])

@@ -38,13 +38,13 @@ def sbert_wk(hidden_states: Sequence[Tensor]) -> Tensor:
     cosines = gram / norms.unsqueeze(-1) / norms.unsqueeze(-2)
 
     variance = cosines.diagonal(1, -2, -1).var(-1, correction=0) + _TINY**2
-    of_layers = _layer_weights(cosines.flatten(0, 1)).unflatten(0, variance.shape)
-    weights = of_layers * (variance / variance.sum(1, keepdim=True)).unsqueeze(-1)
+    layer_weights = _layer_weights(cosines.flatten(0, 1)).unflatten(0, variance.shape)
+    weights = layer_weights * (variance / variance.sum(1, keepdim=True)).unsqueeze(-1)
     return (weights.float().flatten(1).unsqueeze(1) @ states.flatten(1, 2))[:, 0]
 
 
 def _layer_weights(cosines: Tensor) -> Tensor:
-    """[tokens, layers], from [tokens, layers, layers]."""
+    """Return [tokens, layers] weights, from [tokens, layers, layers] cosines."""
     count = cosines.size(-1)
     # Layers that are at right angles to all others fill up a short context, and change nothing.
     padded = pad(cosines.permute(1, 2, 0), (0, 0, 0, 2 * WINDOW, 0, 2 * WINDOW))
@@ -52,23 +52,25 @@ def _layer_weights(cosines: Tensor) -> Tensor:
     members = torch.tensor(_members(count), device=cosines.device).T
     cells = members.unsqueeze(1) * len(padded) + members
     gram = padded.flatten(0, 1).index_select(0, cells.flatten()).unflatten(0, cells.shape)
-    size = (members[:-1] < count).sum(0).unsqueeze(1)
-    mean_overlap = gram[-1, :-1].sum(0) / size
+    context_size = (members[:-1] < count).sum(0).unsqueeze(1)
+    mean_overlap = gram[-1, :-1].sum(0) / context_size
     # Gaussian elimination of the context leaves the squared length of what it does not span.
     while len(gram) > 1:
         factors = gram[1:, :1] / (gram[:1, :1] + _TINY)
         gram = torch.addcmul(gram[1:, 1:], factors, gram[:1, 1:], value=-1)
-    outside = gram[0, 0].clamp(_TINY, 1)
-    novelty, inverse = outside.sqrt(), (1 - outside).sqrt() / mean_overlap / (size + 1)
-    return (novelty / novelty.sum(0) + inverse / inverse.sum(0)).T / 2
+    squared_novelty = gram[0, 0].clamp(_TINY, 1)
+    novelty = squared_novelty.sqrt()
+    inverse_alignment = (1 - squared_novelty).sqrt() / mean_overlap / (context_size + 1)
+    return (novelty / novelty.sum(0) + inverse_alignment / inverse_alignment.sum(0)).T / 2
 
 
 def _members(count: int) -> list[list[int]]:
-    """For each layer: its context, fillers numbered from `count`, and last the layer itself."""
-    found = []
+    """Return for each layer its context, fillers numbered from `count`, and itself last."""
+    members = []
     for layer in range(count):
         # The reference's slice is empty unless a whole window lies to the left; kept for parity.
         context = list(range(layer - WINDOW, layer)) if layer >= WINDOW else []
         context += range(layer + 1, min(layer + WINDOW + 1, count))
-        found.append([*context, *range(count, count + 2 * WINDOW - len(context)), layer])
-    return found
+        fillers = range(count, count + 2 * WINDOW - len(context))
+        members.append([*context, *fillers, layer])
+    return members

@@ -21,16 +21,20 @@ _WORD = re.compile(r"\w+(?=n't)|n't|'\w{1,2}\b|\w+|\S")
 
 
 def words_of(text: str) -> list[str]:
+    """Return the text's words and punctuation in lower case, with "n't" and "'s" apart."""
     return _WORD.findall(text.lower().replace("’", "'"))
 
 
 class Vocabulary:
+    """Numbers the known words from 1. All others are UNKNOWN."""
+
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)
         self._numbers = {word: number for number, word in enumerate(words, UNKNOWN + 1)}
 
     @classmethod
     def learn(cls, words: Iterable[str]) -> "Vocabulary":
+        """Return a vocabulary of the commonest of these words."""
         counts = Counter(words)
         frequent = [word for word, count in counts.items() if count >= MIN_COUNT]
         return cls(sorted(frequent, key=lambda word: (-counts[word], word))[:MAX_WORDS])
@@ -43,11 +47,12 @@ class Vocabulary:
 
 
 def glove_vectors(vocabulary: Vocabulary, size: int, path: Path) -> Tensor:
-    """Words that the file lacks start at random."""
+    """Return each word's vector in a GloVe file, or a random one if the file lacks it."""
     vectors = torch.randn(len(vocabulary), size) * SCALE
     for number, line in enumerate(read_lines(path), 1):
         word, _, values = line.strip().partition(" ")
-        if (row := vocabulary.numbers([word])[0]) != UNKNOWN:
+        row = vocabulary.numbers([word])[0]
+        if row != UNKNOWN:
             try:
                 vectors[row] = torch.tensor([float(value) for value in values.split()]).view(size)
             except (ValueError, RuntimeError):
@@ -58,7 +63,7 @@ def glove_vectors(vocabulary: Vocabulary, size: int, path: Path) -> Tensor:
 
 @torch.no_grad()
 def encoder_vectors(vocabulary: Vocabulary, size: int, checkpoint: Checkpoint) -> Tensor:
-    """The mean input embedding of each word's pieces, cut to `size` principal components."""
+    """Return each word's mean input embedding, cut to `size` principal components."""
     model = checkpoint.load("cpu")
     if not hasattr(model[0], "auto_model"):
         raise SeamlineError(f"{checkpoint.name} is no transformer; set features.word_vectors")
