@@ -9,7 +9,10 @@ from seamline.linguistics.tokens import ROLES
 
 
 def resolved(parser, sentences):
-    return [each.text for each in resolve_document(parser.parse(sentences), sieve.resolve)]
+    return [
+        resolved_sentence.text
+        for resolved_sentence in resolve_document(parser.parse(sentences), sieve.resolve)
+    ]
 
 
 @pytest.mark.parametrize("case", cases("pronouns.jsonl"), ids=lambda case: case["sentences"][0])
@@ -52,8 +55,11 @@ def test_the_sieve_itself_is_blind_to_order(parser):
     """resolve_document sorts the sentences, which would hide a dependence on their order."""
 
     def links(sentences):
-        found = sieve.resolve(parser.parse(sentences))
-        return {(sentences[p.sentence], p.token): (m.phrase, m.entities) for p, m in found.items()}
+        links_by_place = sieve.resolve(parser.parse(sentences))
+        return {
+            (sentences[p.sentence], p.token): (m.phrase, m.entities)
+            for p, m in links_by_place.items()
+        }
 
     rng, total = random.Random(0), 0
     parser.fill(sentence for story in stories(150) for sentence in story)
@@ -66,8 +72,11 @@ def test_the_sieve_itself_is_blind_to_order(parser):
 def test_a_noun_takes_its_highest_role_and_a_pronoun_passes_its_own_on(parser):
     sentences = parser.parse(["Anna gave the dogs a bone in her garden.", "Rain soaked her."])
     first, second = (
-        {noun: ROLES[role] for noun, role in zip(each.nouns, each.roles, strict=True)}
-        for each in resolve_document(sentences, sieve.resolve)
+        {
+            noun: ROLES[role]
+            for noun, role in zip(resolved_sentence.nouns, resolved_sentence.roles, strict=True)
+        }
+        for resolved_sentence in resolve_document(sentences, sieve.resolve)
     )
     assert first == {"anna": "subject", "dog": "object", "bone": "object", "garden": "other"}
     assert second == {"rain": "subject", "anna": "object"}

@@ -143,9 +143,9 @@ def test_cached_chains_are_the_networks_and_shards_leave_it_nothing_to_do(
             shard = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
             shard.read(documents, Shard(number, 2))
     cached = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
-    cached.read(each[::-1] for each in documents)
-    for each in documents:
-        assert resolve_document(each, cached) == resolve_document(each, resolver)
+    cached.read(parses[::-1] for parses in documents)
+    for parses in documents:
+        assert resolve_document(parses, cached) == resolve_document(parses, resolver)
 
 
 def test_a_mention_across_sentences_leaves_the_pronouns(gold, tmp_path):

@@ -14,18 +14,23 @@ CERTAIN, POSSIBLE = 2, 1
 
 @cache
 def noun_classes() -> dict[str, str]:
+    """Return the class of each listed noun, such as "female", "animal" or "time"."""
     lists = yaml.safe_load(resource("text/nouns.yaml").read_text(encoding="utf-8"))
     return {noun: name for name, nouns in lists.items() for noun in nouns.split()}
 
 
 @cache
 def name_genders() -> dict[str, str]:
+    """Return "male", "female" or "either" for each known given name."""
     learnt = json.loads(resource("text/name_genders.json").read_text(encoding="utf-8"))
     return {name: kind for kind in ("male", "female", "either") for name in learnt[kind].split()}
 
 
 def agreement(mention: Mention, sentence: Sentence) -> dict[str, int]:
-    """How surely the mention can be each of male, female, thing and plural."""
+    """Return how surely the mention takes each kind of pronoun that it can take.
+
+    The kinds are male, female, thing and plural.
+    """
     kind = _kind(mention, sentence)
     if kind == "time":
         return {}
@@ -44,6 +49,7 @@ def agreement(mention: Mention, sentence: Sentence) -> dict[str, int]:
 
 
 def _kind(mention: Mention, sentence: Sentence) -> str:
+    """Return the class of what a mention names, from its words or else from its role."""
     classes, index = noun_classes(), mention.place.token
     token = sentence.tokens[index]
     if mention.is_name and sentence.children(index, "determiner"):

@@ -38,12 +38,13 @@ Resolver = Callable[[Sequence[Sentence]], Links]
 
 
 def pronoun_at(sentences: Sequence[Sentence], place: Place) -> str | None:
-    """What the token can stand for, if it is a pronoun that may be replaced."""
+    """Return what the token can stand for, or None if it is no pronoun to be replaced."""
     token = sentences[place.sentence].tokens[place.token]
     return None if token.text == "IT" else PRONOUNS.get(token.text.lower())
 
 
 def noun_mentions(sentences: Sequence[Sentence]) -> list[Mention]:
+    """Return each noun phrase, and each group of them that is joined by "and"."""
     mentions: list[Mention] = []
     for number, sentence in enumerate(sentences):
         simple = {
@@ -53,7 +54,7 @@ def noun_mentions(sentences: Sequence[Sentence]) -> list[Mention]:
         }
         mentions += simple.values()
         for first in simple:
-            joined = [m for index, m in simple.items() if sentence.first_conjunct(index) == first]
+            joined = [simple[index] for index in simple if sentence.first_conjunct(index) == first]
             between = sentence.tokens[first : joined[-1].last] if joined else []
             if len(joined) > 1 and any(token.lemma == "and" for token in between):
                 mentions.append(_coordination(joined))
@@ -61,6 +62,7 @@ def noun_mentions(sentences: Sequence[Sentence]) -> list[Mention]:
 
 
 def _noun_phrase(sentence: Sentence, place: Place) -> Mention:
+    """Return the mention that the noun at `place` heads, with its compounds."""
     tokens, head = sentence.tokens, sentence.tokens[place.token]
     first = last = place.token
     # Compounds precede their head; Universal Dependencies heads a name by its first word.
@@ -78,16 +80,17 @@ def _noun_phrase(sentence: Sentence, place: Place) -> Mention:
         if first == 0 and tokens[0].pos != "PROPN" and tokens[0].text[1:].islower():
             phrase = phrase[0].lower() + phrase[1:]
         owners = [tokens[i].text.lower() for i in sentence.children(place.token, "possessor")]
-        phrase = f"{owners[0] if owners and owners[0] in ('my', 'our', 'your') else 'the'} {phrase}"
+        determiner = owners[0] if owners and owners[0] in ("my", "our", "your") else "the"
+        phrase = f"{determiner} {phrase}"
     elif sentence.children(place.token, "determiner"):
         phrase = f"the {phrase}"
     words = tuple(token.text.lower() for token in tokens[first : last + 1])
-    return Mention(
-        place, place.token, phrase, (head.lemma,), words, is_name, head.tag in ("NNS", "NNPS")
-    )
+    is_plural = head.tag in ("NNS", "NNPS")
+    return Mention(place, place.token, phrase, (head.lemma,), words, is_name, is_plural)
 
 
 def _coordination(members: list[Mention]) -> Mention:
+    """Return one plural mention for noun phrases that are joined by "and"."""
     *others, final = (member.phrase for member in members)
     return Mention(
         members[0].place,

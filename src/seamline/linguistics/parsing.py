@@ -32,7 +32,7 @@ METHOD = 1
 
 
 def next_parses(rows: Iterator[Row], sentences: Iterable[str]) -> list[Sentence]:
-    """Takes a row of parses for each sentence, in turn."""
+    """Take the next row of `rows` for each sentence, and return the parsed sentences."""
     parsed = []
     for text in sentences:
         row = next(rows, None)
@@ -43,7 +43,10 @@ def next_parses(rows: Iterator[Row], sentences: Iterable[str]) -> list[Sentence]
 
 
 class CachedParser:
-    """`model` is the name that fetching returned. The model loads only when it is needed."""
+    """Parses each sentence once, and loads the model only when it is needed.
+
+    `model` is the name that fetching returned.
+    """
 
     def __init__(
         self, backend: str, model: str, model_dir: Path, cache_dir: Path | None, device: str = "cpu"
@@ -54,9 +57,11 @@ class CachedParser:
         self._cache = open_cache(cache_dir, PARSES, identity | rounding)
 
     def fill(self, sentences: Iterable[str]) -> int:
+        """Make sure that the cache holds every sentence, and return how many it lacked."""
         return self._cache.fill(sentences, self._compute)
 
     def table(self, sentences: list[str]) -> pa.Table:
+        """Return the stored row of each sentence's parse."""
         return self._cache.get(sentences, self._compute)
 
     def parse(self, sentences: list[str]) -> list[Sentence]:

@@ -3,7 +3,7 @@
 import re
 
 from seamline.linguistics.agreement import noun_classes
-from seamline.linguistics.tokens import Sentence
+from seamline.linguistics.tokens import Sentence, Token
 
 # Over "lemma/TAG " for each token that follows "it".
 _PATTERNS = re.compile(
@@ -24,14 +24,18 @@ _PATTERNS = re.compile(
 )
 
 
+def _lemma_and_tag(token: Token) -> str:
+    """Return a token as the patterns read it. All nouns of time have the lemma TIME."""
+    lemma = "TIME" if noun_classes().get(token.lemma) == "time" else token.lemma
+    return f"{lemma}/{token.tag} "
+
+
 def is_pleonastic(sentence: Sentence, index: int) -> bool:
+    """Say whether the token is an "it" that refers to nothing, as in "it rained"."""
     token = sentence.tokens[index]
     if token.text.lower() != "it":
         return False
-    following = "".join(
-        f"{'TIME' if noun_classes().get(t.lemma) == 'time' else t.lemma}/{t.tag} "
-        for t in sentence.tokens[index + 1 : index + 12]
-    )
+    following = "".join(map(_lemma_and_tag, sentence.tokens[index + 1 : index + 12]))
     if token.relation == "expletive" or (token.relation != "object" and _PATTERNS.match(following)):
         return True
     # "made it home", "found it hard to sleep"

@@ -33,7 +33,10 @@ class ResolvedSentence:
 def resolve_document(
     sentences: Sequence[Sentence], resolver: Resolver | None, order: Sequence[int] | None = None
 ) -> list[ResolvedSentence]:
-    """The resolver sees the sentences in content order, unless the audit gives another `order`."""
+    """Return each sentence with its pronouns replaced, and with its nouns listed.
+
+    The resolver sees the sentences in content order, unless the audit gives another `order`.
+    """
     order = order or content_order([sentence.text for sentence in sentences])
     links = resolver([sentences[index] for index in order]) if resolver else {}
     # A resolver that counts on position could tell two equal sentences apart.
@@ -42,18 +45,25 @@ def resolve_document(
 
 
 def read_resolved(path: Path) -> Iterator[list[ResolvedSentence]]:
+    """Yield the resolved sentences of each document in a file."""
     for row in RESOLVED.read_rows(path):
         yield [ResolvedSentence(**sentence) for sentence in row["sentences"]]
 
 
 def _rewrite(sentence: Sentence, number: int, links: Links) -> ResolvedSentence:
+    """Resolve one sentence, which has this `number` in the links' places."""
     roles: dict[str, int] = {}
     pieces, cursor = [], 0
     for index, token in enumerate(sentence.tokens):
         antecedent = links.get(Place(number, index))
-        nouns = antecedent.entities if antecedent else (token.lemma,) if token.is_noun else ()
+        nouns: tuple[str, ...] = ()
+        if antecedent:
+            nouns = antecedent.entities
+        elif token.is_noun:
+            nouns = (token.lemma,)
         for noun in nouns:
-            roles[noun] = min(sentence.role(index), roles.get(noun, sentence.role(index)))
+            role = sentence.role(index)
+            roles[noun] = min(role, roles.get(noun, role))
         if antecedent:
             replacement, end = _replacement(sentence, index, antecedent)
             pieces += [sentence.text[cursor : token.start], replacement]
@@ -63,15 +73,22 @@ def _rewrite(sentence: Sentence, number: int, links: Links) -> ResolvedSentence:
 
 
 def _replacement(sentence: Sentence, index: int, antecedent: Mention) -> tuple[str, int]:
-    """The new words, and the offset at which the old ones end."""
+    """Return the words that replace a pronoun, and the offset at which the old ones end."""
     token, phrase = sentence.tokens[index], antecedent.phrase
     if token.text[0].isupper():
         phrase = phrase[0].upper() + phrase[1:]
     if token.text.lower() in _POSSESSIVES or token.tag == "PRP$":
-        return phrase + ("'" if antecedent.is_plural and phrase.endswith("s") else "'s"), token.end
-    for clitic in sentence.tokens[index + 1 : index + 2]:
-        if clitic.start == token.end and (verb := _CONTRACTIONS.get(clitic.text.lstrip("'’"))):
-            following = (t.tag for t in sentence.tokens[index + 2 :] if t.tag.startswith("VB"))
-            is_perfect = verb == "would" and next(following, "") in ("VBN", "VBD")
-            return f"{phrase} {'had' if is_perfect else verb}", clitic.end
-    return phrase, token.end
+        ending = "'" if antecedent.is_plural and phrase.endswith("s") else "'s"
+        return phrase + ending, token.end
+
+    following = sentence.tokens[index + 1 :]
+    if not following or following[0].start != token.end:
+        return phrase, token.end
+    clitic, *rest = following
+    verb = _CONTRACTIONS.get(clitic.text.lstrip("'’"))
+    if not verb:
+        return phrase, token.end
+    next_verb_tag = next((later.tag for later in rest if later.tag.startswith("VB")), "")
+    if verb == "would" and next_verb_tag in ("VBN", "VBD"):  # "he'd left"
+        verb = "had"
+    return f"{phrase} {verb}", clitic.end

@@ -26,11 +26,23 @@ from seamline.linguistics.pleonastic import is_pleonastic
 from seamline.linguistics.tokens import ROLES, Sentence
 
 _OTHER = ROLES.index("other")
-_OF_PLACE = ("above", "around", "behind", "below", "beneath", "beside", "near", "of", "under")
+_PLACE_PREPOSITIONS = (
+    "above",
+    "around",
+    "behind",
+    "below",
+    "beneath",
+    "beside",
+    "near",
+    "of",
+    "under",
+)
 
 
 @dataclass(eq=False)
 class _Referent:
+    """A person or thing, with all the mentions of it."""
+
     representative: Mention
     places: list[Place]  # of its nouns, and of the pronouns resolved to it
     agrees: dict[str, int]
@@ -38,6 +50,7 @@ class _Referent:
     salience: int
 
     def within(self, sentence: int) -> list[int]:
+        """Return the tokens that mention it in one sentence."""
         return [place.token for place in self.places if place.sentence == sentence]
 
 
@@ -45,15 +58,17 @@ _Choice = Callable[[Sequence[Sentence], Place, str, list[_Referent]], _Referent 
 
 
 def resolve(sentences: Sequence[Sentence]) -> Links:
+    """Link each pronoun to its most salient antecedent, whatever the sentences' order."""
     return _link(sentences, _most_salient)
 
 
 def resolve_to_nearest(sentences: Sequence[Sentence]) -> Links:
-    """The usual preference, for the audit: the same constraints, but it depends on order."""
+    """Link each pronoun to its nearest antecedent, for the audit of leaks."""
     return _link(sentences, _nearest)
 
 
 def _link(sentences: Sequence[Sentence], choose: _Choice) -> Links:
+    """Link each pronoun to what `choose` picks of the referents that it could stand for."""
     referents = _referents(sentences)
     links: Links = {}
     for number, sentence in enumerate(sentences):
@@ -66,9 +81,12 @@ def _link(sentences: Sequence[Sentence], choose: _Choice) -> Links:
                 referent
                 for referent in referents
                 if kind in referent.agrees
-                and not any(_disjoint(sentence, index, other) for other in referent.within(number))
+                and not any(
+                    _cannot_corefer(sentence, index, other) for other in referent.within(number)
+                )
             ]
-            if referent := choose(sentences, place, kind, allowed):
+            referent = choose(sentences, place, kind, allowed)
+            if referent:
                 links[place] = referent.representative
                 # The order-blind choice reads only the places in a pronoun's own sentence.
                 referent.places.append(place)
@@ -78,7 +96,7 @@ def _link(sentences: Sequence[Sentence], choose: _Choice) -> Links:
 def _nearest(
     sentences: Sequence[Sentence], pronoun: Place, kind: str, referents: list[_Referent]
 ) -> _Referent | None:
-    """Back from the pronoun sentence by sentence, and in each by role, then from the left."""
+    """Return the referent in the nearest sentence so far: the highest role, then leftmost."""
     earlier = {
         (-place.sentence, sentences[place.sentence].role(place.token), place.token): referent
         for referent in referents
@@ -91,38 +109,46 @@ def _nearest(
 def _most_salient(
     sentences: Sequence[Sentence], pronoun: Place, kind: str, referents: list[_Referent]
 ) -> _Referent | None:
-    sentence, ranked = sentences[pronoun.sentence], defaultdict(list)
+    """Return the referent that the module's four passes leave, or None if they leave a tie."""
+    sentence = sentences[pronoun.sentence]
+    by_rank = defaultdict(list)
     for referent in referents:
-        nearby = any(
-            i < pronoun.token and (sentence.role(i) != _OTHER or not sentence.tokens[i].is_noun)
-            for i in referent.within(pronoun.sentence)
+        is_earlier_in_sentence = any(
+            sentence.role(index) != _OTHER or not sentence.tokens[index].is_noun
+            for index in referent.within(pronoun.sentence)
+            if index < pronoun.token
         )
-        ranked[nearby, kind not in referent.owners, referent.agrees[kind]].append(referent)
-    if not ranked:
+        rank = is_earlier_in_sentence, kind not in referent.owners, referent.agrees[kind]
+        by_rank[rank].append(referent)
+    if not by_rank:
         return None
-    best, *rivals = sorted(ranked[max(ranked)], key=lambda referent: -referent.salience)
-    lead = 2 if kind == "thing" else 1
-    return best if not rivals or best.salience - rivals[0].salience >= lead else None
+    best, *others = sorted(by_rank[max(by_rank)], key=lambda referent: -referent.salience)
+    needed_margin = 2 if kind == "thing" else 1
+    if others and best.salience - others[0].salience < needed_margin:
+        return None
+    return best
 
 
-def _disjoint(sentence: Sentence, pronoun: int, other: int) -> bool:
-    """Whether syntax forbids the two tokens of one sentence to corefer."""
+def _cannot_corefer(sentence: Sentence, pronoun: int, other: int) -> bool:
+    """Say whether syntax forbids the two tokens of one sentence to corefer."""
     tokens = sentence.tokens
-    own = tokens[pronoun]
-    if own.relation == "possessor":  # "her friend Sue" is not Sue's friend
-        return other == own.head or other in sentence.children(own.head, "apposition")
+    word = tokens[pronoun]
+    if word.relation == "possessor":  # "her friend Sue" is not Sue's friend
+        return other == word.head or other in sentence.children(word.head, "apposition")
     if other > pronoun:  # "he met Tom", but not "when he woke, Tom ate"
-        in_main_clause = tokens[own.head].head == own.head
-        return in_main_clause or own.relation != "subject" or tokens[other].head == own.head
+        in_main_clause = tokens[word.head].head == word.head
+        return in_main_clause or word.relation != "subject" or tokens[other].head == word.head
     if sentence.first_conjunct(pronoun) == other:  # "Tom and he"
         return True
     # "a neighbour helped her", also through a preposition or a second verb: "Tom ran and met him"
-    if own.relation == "subject":
+    if word.relation == "subject":
         return False
     # spaCy hangs the pronoun on its preposition, Universal Dependencies on the verb.
-    verb = tokens[own.head].head if tokens[own.head].pos == "ADP" else own.head
-    before = tokens[pronoun - 1].lemma
-    if before in _OF_PLACE or (before == "with" and sentence.children(verb, "object")):
+    verb = tokens[word.head].head if tokens[word.head].pos == "ADP" else word.head
+    previous_lemma = tokens[pronoun - 1].lemma
+    if previous_lemma in _PLACE_PREPOSITIONS or (
+        previous_lemma == "with" and sentence.children(verb, "object")
+    ):
         return False  # "Tom looked behind him", "Tom took a coat with him"
     if not sentence.children(verb, "subject"):
         is_infinitive = tokens[verb].tag == "VB" and tokens[verb].relation != "conjunct"
@@ -133,48 +159,55 @@ def _disjoint(sentence: Sentence, pronoun: int, other: int) -> bool:
 
 
 def _referents(sentences: Sequence[Sentence]) -> list[_Referent]:
+    """Return the people and things that the document's noun phrases name."""
+    mentions = [
+        mention
+        for mention in noun_mentions(sentences)
+        if _refers(sentences[mention.place.sentence], mention)
+    ]
     groups: dict[tuple[object, ...], list[Mention]] = defaultdict(list)
-    mentions = [m for m in noun_mentions(sentences) if _refers(sentences[m.place.sentence], m)]
     for mention in mentions:
         groups[_identity(mention, mentions)].append(mention)
+    return [_merged(sentences, group) for group in groups.values()]
 
-    referents = []
-    for group in groups.values():
-        agrees: dict[str, int] = {}
-        for mention in group:
-            for kind, sureness in agreement(mention, sentences[mention.place.sentence]).items():
-                agrees[kind] = max(sureness, agrees.get(kind, 0))
-        for gender, opposite in (("male", "female"), ("female", "male")):
-            if agrees.get(gender) == CERTAIN and agrees.get(opposite) != CERTAIN:
-                agrees = {gender: CERTAIN}
-        representative = min(
-            group, key=lambda m: (not m.is_name, len(m.phrase), m.phrase, m.entities)
-        )
-        places = [mention.place for mention in group]
-        salience = sum(3 - sentences[place.sentence].role(place.token) for place in places)
-        owners = {
-            pronoun_at(sentences, Place(place.sentence, owner))
-            for place in places
-            for owner in sentences[place.sentence].children(place.token, "possessor")
-        }
-        referents.append(_Referent(representative, places, agrees, owners, salience))
-    return referents
+
+def _merged(sentences: Sequence[Sentence], mentions: list[Mention]) -> _Referent:
+    """Return the referent of these mentions. The shortest name, or else phrase, represents it."""
+    agrees: dict[str, int] = {}
+    for mention in mentions:
+        for kind, sureness in agreement(mention, sentences[mention.place.sentence]).items():
+            agrees[kind] = max(sureness, agrees.get(kind, 0))
+    for gender, opposite in (("male", "female"), ("female", "male")):
+        if agrees.get(gender) == CERTAIN and agrees.get(opposite) != CERTAIN:
+            agrees = {gender: CERTAIN}
+    representative = min(
+        mentions,
+        key=lambda one: (not one.is_name, len(one.phrase), one.phrase, one.entities),
+    )
+    places = [mention.place for mention in mentions]
+    salience = sum(3 - sentences[place.sentence].role(place.token) for place in places)
+    owners = {
+        pronoun_at(sentences, Place(place.sentence, owner))
+        for place in places
+        for owner in sentences[place.sentence].children(place.token, "possessor")
+    }
+    return _Referent(representative, places, agrees, owners, salience)
 
 
 def _refers(sentence: Sentence, mention: Mention) -> bool:
-    """In "Tom was a doctor" the doctor is no second person."""
+    """Say whether a mention names something new, as the doctor in "Tom was a doctor" does not."""
     return sentence.tokens[mention.place.token].relation != "predicate"
 
 
 def _identity(mention: Mention, mentions: list[Mention]) -> tuple[object, ...]:
-    """Equal for mentions of one referent: the same head, or a part of one longer name."""
+    """Return a key that is equal for the same head, or for a part of one longer name."""
     if len(mention.entities) > 1:
         return tuple(sorted(mention.entities)), True
     if not mention.is_name:
         return mention.entities, mention.is_plural
-    fuller = {
+    longer_names = {
         other.words
         for other in mentions
         if other.is_name and len(other.entities) == 1 and set(mention.words) < set(other.words)
     }
-    return (fuller.pop() if len(fuller) == 1 else mention.words), False
+    return (longer_names.pop() if len(longer_names) == 1 else mention.words), False

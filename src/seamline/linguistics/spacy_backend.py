@@ -31,6 +31,7 @@ class SpacyParser:
         self._pipeline = spacy.load(model_dir / FOLDER, exclude=["ner", "senter"])
 
     def parse(self, sentences: list[str]) -> list[list[Token]]:
+        """Parse each sentence on its own, without letting spaCy split it again."""
         documents = [self._pipeline.make_doc(sentence) for sentence in sentences]
         for document in documents:
             for token in document[1:]:
@@ -63,8 +64,9 @@ def fetch(model_dir: Path) -> str:
         with tempfile.TemporaryDirectory(dir=model_dir, prefix=".fetch-") as scratch:
             try:
                 source(Path(scratch))
-                if found := next(Path(scratch).rglob(f"{FOLDER}/config.cfg"), None):
-                    found.parent.rename(target)
+                config = next(Path(scratch).rglob(f"{FOLDER}/config.cfg"), None)
+                if config:
+                    config.parent.rename(target)
             except (SeamlineError, OSError, zipfile.BadZipFile) as error:
                 faults.append(str(error))
     if not target.is_dir():
@@ -78,12 +80,14 @@ def _missing(model_dir: Path, remedy: str) -> str:
 
 
 def _from_installed_package(scratch: Path) -> None:
-    if (package := importlib.util.find_spec(MODEL)) and package.origin:
+    package = importlib.util.find_spec(MODEL)
+    if package and package.origin:
         shutil.copytree(Path(package.origin).parent, scratch / MODEL)
 
 
 def _from_conda_forge(scratch: Path) -> None:
-    if tool := shutil.which("micromamba") or shutil.which("conda"):
+    tool = shutil.which("micromamba") or shutil.which("conda")
+    if tool:
         log.info("fetching %s from conda-forge with %s", FOLDER, tool)
         command = [tool, "create", "--yes", "--quiet", "--no-deps", "--copy"]
         command += ["--prefix", str(scratch.resolve() / "environment")]

@@ -25,19 +25,21 @@ COREFERENCE = {
 def load_pipeline(
     settings: dict[str, Any], model_dir: Path, device: str, download: bool = False
 ) -> Any:
+    """Load a pipeline from `model_dir`, else from Stanza's folder, else by `download`."""
     import stanza
     from stanza.resources.common import DEFAULT_MODEL_DIR
 
     from seamline.runtime.device import choose_device
 
     device = str(choose_device(device))
-    ours = model_dir / "stanza"
-    theirs = Path(os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).expanduser()
+    our_folder = model_dir / "stanza"
+    stanza_folder = Path(os.environ.get("STANZA_RESOURCES_DIR") or DEFAULT_MODEL_DIR).expanduser()
     # The user's own folder is only read.
-    tries: list[tuple[Path, str | None]] = [(ours, None), (theirs, None)]
-    tries += [(ours, "reuse_resources")] * download
+    attempts: list[tuple[Path, str | None]] = [(our_folder, None), (stanza_folder, None)]
+    if download:
+        attempts.append((our_folder, "reuse_resources"))
     errors = []
-    for folder, method in tries:
+    for folder, method in attempts:
         try:
             return stanza.Pipeline(
                 "en", str(folder), download_method=method, device=device, **settings
@@ -46,13 +48,17 @@ def load_pipeline(
             errors.append(error)
     raise SeamlineError(
         f"cannot load Stanza's English {settings['processors']} models: {errors[-1]}. Copy a "
-        f"folder with resources.json and en/ to {ours}, or to Stanza's own folder {theirs} "
+        f"folder with resources.json and en/ to {our_folder}, "
+        f"or to Stanza's own folder {stanza_folder} "
         "(STANZA_RESOURCES_DIR), or set features.parser to spacy and features.coreference to sieve"
     ) from errors[-1]
 
 
 def fetch(settings: dict[str, Any], model_dir: Path) -> str:
-    """Build the pipeline once, which also caches the transformer under the coreference model."""
+    """Download a pipeline's models unless they are there, and return their name.
+
+    Building the pipeline also caches the transformer under the coreference model.
+    """
     import stanza
 
     pipeline = load_pipeline(settings, model_dir, "cpu", download=True)
@@ -72,7 +78,7 @@ class StanzaParser:
 
 
 def tokens_of(document: Any, text: str) -> list[Token]:
-    """The words of a Stanza document that holds the one sentence `text`."""
+    """Return the tokens of a Stanza document that holds the one sentence `text`."""
     tokens: list[Token] = []
     for sentence in document.sentences:  # a blank line splits even under no_ssplit
         first = len(tokens)
@@ -103,44 +109,52 @@ class StanzaResolver:
         return links_of(sentences, self.chains(words_of(sentences)))
 
     def chains(self, words: list[list[str]]) -> Chains:
+        """Return the coreference chains of one document, given its words."""
         import torch
 
         try:
             # One call a document: Stanza's bulk methods join documents, and their chains with them.
             with torch.no_grad():
-                found = self._pipeline(words).coref
+                chains = self._pipeline(words).coref
         except ValueError as error:
             if "crossed two sentences" not in str(error):
                 raise
             log.warning("Stanza gave a mention across sentences; pronouns stay: %s", words)
             return []
-        return [[[m.sentence, m.start_word, m.end_word] for m in each.mentions] for each in found]
+        return [
+            [[mention.sentence, mention.start_word, mention.end_word] for mention in chain.mentions]
+            for chain in chains
+        ]
 
 
 def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
-    return [[token.text.strip() or "_" for token in s.tokens] for s in sentences]
+    """Return each sentence's words for Stanza, with "_" in place of an empty one."""
+    return [[token.text.strip() or "_" for token in sentence.tokens] for sentence in sentences]
 
 
 def links_of(sentences: Sequence[Sentence], chains: Chains) -> Links:
-    """Each pronoun links to a noun of its chain: a name before a common noun, then the first."""
+    """Link each pronoun to a noun of its chain: a name before a common noun, then the first."""
     nouns = noun_mentions(sentences)
     links: Links = {}
     for chain in chains:
         spans = [(sentence, range(start, end)) for sentence, start, end in chain]
         heads = {_head(sentences, sentence, span) for sentence, span in spans}
-        named = [
+        covered = {Place(sentence, token) for sentence, span in spans for token in span}
+        candidates = [
             noun
             for noun in nouns
-            if noun.place in heads
-            and any(s == noun.place.sentence and noun.last in span for s, span in spans)
+            if noun.place in heads and Place(noun.place.sentence, noun.last) in covered
         ]
-        if named:
-            antecedent = min(named, key=lambda n: (not n.is_name, n.place, -len(n.entities)))
+        if candidates:
+            antecedent = min(
+                candidates, key=lambda noun: (not noun.is_name, noun.place, -len(noun.entities))
+            )
             links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
     return links
 
 
 def _head(sentences: Sequence[Sentence], sentence: int, span: range) -> Place:
+    """Return the first token of a span that depends on none within it, or else its last."""
     tokens = sentences[sentence].tokens
     outward = (i for i in span if tokens[i].head == i or tokens[i].head not in span)
     return Place(sentence, next(outward, span[-1]))

@@ -47,6 +47,7 @@ class Sentence:
     tokens: Sequence[Token]
 
     def children(self, head: int, relation: str) -> list[int]:
+        """Return the tokens that depend on `head` by this relation."""
         return [
             index
             for index, token in enumerate(self.tokens)
@@ -54,12 +55,13 @@ class Sentence:
         ]
 
     def first_conjunct(self, index: int) -> int:
-        while (token := self.tokens[index]).relation == "conjunct" and token.head < index:
-            index = token.head
+        """Return the first token of the coordination that this one is in, or else this one."""
+        while self.tokens[index].relation == "conjunct" and self.tokens[index].head < index:
+            index = self.tokens[index].head
         return index
 
     def role(self, index: int) -> int:
-        """An index into ROLES. In "Anna and Mary sang" both are subjects."""
+        """Return the token's index into ROLES. In "Anna and Mary sang" both are subjects."""
         relation = self.tokens[self.first_conjunct(index)].relation
         return ROLES.index(relation if relation in ROLES else "other")
 
@@ -70,4 +72,5 @@ class Parser(Protocol):
 
 
 def relation_of(label: str) -> str:
+    """Return our name for a parser's dependency label."""
     return _RELATION_OF.get(label, "other")
