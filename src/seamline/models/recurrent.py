@@ -21,4 +21,8 @@ class LSTM(nn.LSTM):
 
 
 def _like(weights: Tensor, state: State | None) -> State | None:
-    return state and (state[0].to(weights.dtype), state[1].to(weights.dtype))
+    """Return the state, if there is one, in the weights' type."""
+    if state is None:
+        return None
+    hidden, cell = state
+    return hidden.to(weights.dtype), cell.to(weights.dtype)

@@ -38,14 +38,16 @@ class Coherence(SlotScorer):
         for x, texts, gaps in zip(vectors_of(batch), texts_of(batch), gaps_of(batch), strict=True):
             unit = normalize(x.double(), dim=1).cpu().numpy()
             similarity = unit @ unit.T
-            if self.options.method == "pav" and (alpha := self.options.alpha):
+            alpha = self.options.alpha
+            if self.options.method == "pav" and alpha:
                 similarity = alpha * _overlap(texts) + (1 - alpha) * similarity
-            orders = (filled_order(len(texts), gap) for gap in gaps)
-            scores.append(torch.tensor([self.of(similarity[np.ix_(o, o)]) for o in orders]))
+            orders = [filled_order(len(texts), gap) for gap in gaps]
+            slot_scores = [self.of(similarity[np.ix_(order, order)]) for order in orders]
+            scores.append(torch.tensor(slot_scores))
         return scores
 
     def of(self, similarity: np.ndarray) -> float:
-        """The coherence of a text, from its sentences' similarities in reading order."""
+        """Return a text's coherence, from its sentences' similarities in reading order."""
         places = np.arange(len(similarity))
         total = 0.0
         for place, row in enumerate(similarity):
@@ -63,5 +65,6 @@ class Coherence(SlotScorer):
 
 
 def _overlap(texts: Sequence[str]) -> np.ndarray:
+    """Return the Jaccard similarity of each two texts' sets of words."""
     terms = [set(re.findall(r"\w+", text.casefold())) for text in texts]
     return np.array([[len(a & b) / max(1, len(a | b)) for b in terms] for a in terms])

@@ -46,7 +46,15 @@ class Positions(SlotScorer):
 
 
 def _features(gaps: list[int], slot: int, count: int) -> list[int]:
-    gap, edges = gaps[slot], [0, *gaps, count - 1]
-    spaces = [gap - edges[slot], edges[slot + 2] - gap]
-    distances = [slot, len(gaps) - 1 - slot, gap, count - 1 - gap, *spaces]
-    return [*distances, *(int(distance == 0) for distance in distances)]
+    """Return six distances that describe where a slot lies, and whether each of them is zero.
+
+    `gaps` says how many sentences precede each slot, and `count` includes the missing sentence.
+    """
+    gap, last_gap = gaps[slot], count - 1
+    previous_gap = gaps[slot - 1] if slot > 0 else 0
+    next_gap = gaps[slot + 1] if slot + 1 < len(gaps) else last_gap
+    in_slots = [slot, len(gaps) - 1 - slot]
+    in_sentences = [gap, last_gap - gap]
+    to_neighbours = [gap - previous_gap, next_gap - gap]
+    distances = in_slots + in_sentences + to_neighbours
+    return distances + [int(distance == 0) for distance in distances]

@@ -35,8 +35,9 @@ class FrozenClassifier(SlotScorer):
 
     def forward(self, batch: Batch) -> Sequence[Tensor]:
         counts = batch.slots.tolist()
-        if self.is_paired and (others := set(counts) - {CLASSES}):
+        other_counts = set(counts) - {CLASSES}
+        if self.is_paired and other_counts:
             raise SeamlineError(
-                f"a P-type model needs {CLASSES} slots, but a question has {min(others)}"
+                f"a P-type model needs {CLASSES} slots, but a question has {min(other_counts)}"
             )
         return self.classify(batch.x).flatten().split(counts)

@@ -29,12 +29,13 @@ class Typed(nn.Module):
         self.along, self.against = along, against
 
     def forward(self, x: Tensor, edges: Tensor) -> Tensor:
-        """`edges` are a list of pairs, or an adjacency matrix."""
+        """Apply both layers. `edges` are a list of pairs, or an adjacency matrix."""
         turned = edges.T if edges.is_floating_point() else edges.flip(0)
         return self.along(x, edges) + self.against(x, turned)
 
 
 def _layer(make: Callable[[], nn.Module], options: InsertGNNOptions) -> nn.Module:
+    """Return a new layer, or one for each direction if the edges are typed."""
     return Typed(make(), make()) if options.direction == "typed" else make()
 
 
@@ -79,7 +80,7 @@ class LocalConvolution(nn.Module):
         self.register_buffer("adjacency", adjacency, persistent=False)
 
     def forward(self, z: Tensor) -> tuple[Tensor, Tensor]:
-        """From [subgraphs, 3, width]: each one's logit, and the last layer's states."""
+        """Return a logit and the last states for [subgraphs, 3, width] inputs."""
         fingerprints = []
         for depth, layer in enumerate(self.layers):
             z = z + layer(self.dropout(z) if depth else z, self.adjacency).relu()
@@ -118,37 +119,47 @@ class InsertGNN(Solver):
         self.second = GlobalAttention(options.width, options)
         norm = nn.BatchNorm1d if options.standardise_states else nn.Identity
         self.state_norms = nn.ModuleList(norm(options.width, affine=False) for _ in range(2))
-        verdict = nn.Linear(options.width, 1)
-        self.score = nn.Sequential(nn.Linear(options.width, options.width), nn.Tanh(), verdict)
+        output = nn.Linear(options.width, 1)
+        self.score = nn.Sequential(nn.Linear(options.width, options.width), nn.Tanh(), output)
         # From a bias of zero, the few tanh units saturate to reach the base rate and stop learning.
-        for layer in (verdict, self.local.classify):
+        for layer in (output, self.local.classify):
             nn.init.constant_(layer.bias, -log(3))
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """The global, local and fused logit of every slot in the batch."""
+        """Return the global, local and fused logit of every slot in the batch."""
         slots = batch.is_slot.nonzero()
-        members = (slots + torch.arange(-1, 2, device=slots.device)).flatten()
+        triple_nodes = (slots + torch.arange(-1, 2, device=slots.device)).flatten()
         edges = self._directed(batch.edge_index)
 
-        x, is_text = torch.zeros_like(batch.x), batch.x.any(1)  # an empty segment stays zeros
+        x = torch.zeros_like(batch.x)
+        is_text = batch.x.any(1)  # an empty segment stays zeros
         x[is_text] = self.standardise(batch.x[is_text]).to(x.dtype)
         h = self.first(x, edges)
-        triples = h.index_select(0, members).view(len(slots), 3, -1)
-        local, z = self.local(triples)
-        shares = z.flatten(0, 1) / members.bincount().index_select(0, members)[:, None]
-        fused = self.second(h.index_add(0, members, shares.to(h.dtype)), edges)
-        states = triples[:, 1], fused.index_select(0, slots[:, 0])
-        at_slots = torch.stack([norm(s) for norm, s in zip(self.state_norms, states, strict=True)])
-        first, second = self.score(at_slots)[..., 0]
-        return first, local, second
+
+        triples = h.index_select(0, triple_nodes).view(len(slots), 3, -1)
+        local_logits, z = self.local(triples)
+        # A segment between two slots lies in two triples, and gains the mean of its two states.
+        occurrences = triple_nodes.bincount().index_select(0, triple_nodes)
+        shares = z.flatten(0, 1) / occurrences[:, None]
+        fused = self.second(h.index_add(0, triple_nodes, shares.to(h.dtype)), edges)
+
+        global_states, fused_states = triples[:, 1], fused.index_select(0, slots[:, 0])
+        global_norm, fused_norm = self.state_norms
+        at_slots = torch.stack([global_norm(global_states), fused_norm(fused_states)])
+        global_logits, fused_logits = self.score(at_slots)[..., 0]
+        return global_logits, local_logits, fused_logits
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         counts = _slot_counts(batch)
-        truth = [
-            slot == answer for n, answer in zip(counts, answers, strict=True) for slot in range(n)
+        is_answer = [
+            slot == answer
+            for count, answer in zip(counts, answers, strict=True)
+            for slot in range(count)
         ]
-        target = batch.x.new_tensor(truth)
-        weights = target.new_tensor([[each / len(counts)] for each in self.options.loss_weights])
+        target = batch.x.new_tensor(is_answer)
+        weights = target.new_tensor(
+            [[weight / len(counts)] for weight in self.options.loss_weights]
+        )
         heads = torch.stack(self(batch))
         return binary_cross_entropy_with_logits(
             heads, target.expand_as(heads), weights, reduction="sum"

@@ -27,6 +27,19 @@ FOLLOWS = ParquetFormat(
 BATCH = {"cpu": 16, "cuda": 256}
 
 
+def _pairs_by_slot(texts: Sequence[str], gaps: Sequence[int]) -> list[list[str]]:
+    """Return, for each slot, the pairs of neighbouring sentences once it is filled, as JSON.
+
+    Pairs that all slots have are left out, since they add the same to every score.
+    """
+    by_slot = [set(pairwise(filled_order(len(texts), gap))) for gap in gaps]
+    in_all = set.intersection(*by_slot)
+    return [
+        [json.dumps([texts[a], texts[b]]) for a, b in sorted(neighbours - in_all)]
+        for neighbours in by_slot
+    ]
+
+
 class NextSentence(SlotScorer):
     """Devlin et al. 2019, untrained: a slot scores its neighbours' summed log P(b follows a)."""
 
@@ -35,27 +48,17 @@ class NextSentence(SlotScorer):
         self.checkpoint = inputs.encoder
 
     def forward(self, batch: Batch) -> list[Tensor]:
-        links = []
-        for texts, gaps in zip(texts_of(batch), gaps_of(batch), strict=True):
-            by_slot = [set(pairwise(filled_order(len(texts), gap))) for gap in gaps]
-            in_all = set.intersection(*by_slot)  # these add the same to every slot
-            links.append(
-                [
-                    [json.dumps([texts[a], texts[b]]) for a, b in sorted(own - in_all)]
-                    for own in by_slot
-                ]
-            )
-        pairs = sorted({pair for question in links for slot in question for pair in slot})
+        questions = list(map(_pairs_by_slot, texts_of(batch), gaps_of(batch)))
+        pairs = sorted({pair for question in questions for slot in question for pair in slot})
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
         identity |= precision.identity()
-        found = remembered(self.cache_dir, FOLLOWS, identity, pairs, self._compute)["score"]
-        score = dict(zip(pairs, found, strict=True))
-        return [
-            torch.tensor(
-                [sum(score[pair] for pair in slot) for slot in question], dtype=torch.double
-            )
-            for question in links
-        ]
+        columns = remembered(self.cache_dir, FOLLOWS, identity, pairs, self._compute)
+        score_of = dict(zip(pairs, columns["score"], strict=True))
+        scores = []
+        for question in questions:
+            slot_scores = [sum(score_of[pair] for pair in slot) for slot in question]
+            scores.append(torch.tensor(slot_scores, dtype=torch.double))
+        return scores
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -64,9 +67,14 @@ class NextSentence(SlotScorer):
 
     @torch.no_grad()
     def _compute(self, pairs: Sequence[str]) -> Row:
-        (tokenizer, model), device, scores = self._loaded, device_of(self), []
+        """Return the cache's column `score`: log P(b follows a) for each pair [a, b] in JSON."""
+        tokenizer, model = self._loaded
+        device = device_of(self)
+        scores = []
         for part in batched(map(json.loads, pairs), BATCH[device.type]):
-            sides = map(list, zip(*part, strict=True))
-            tokens = tokenizer(*sides, truncation=True, padding=True, return_tensors="pt")
-            scores += model.to(device)(**tokens.to(device)).logits.log_softmax(1)[:, 0].tolist()
+            firsts = [first for first, _ in part]
+            seconds = [second for _, second in part]
+            tokens = tokenizer(firsts, seconds, truncation=True, padding=True, return_tensors="pt")
+            logits = model.to(device)(**tokens.to(device)).logits
+            scores += logits.log_softmax(1)[:, 0].tolist()
         return {"score": scores}

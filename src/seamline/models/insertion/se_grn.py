@@ -22,7 +22,7 @@ MARGIN = 0.3  # from UNKNOWN, beyond which a pair's direction is taken as settle
 
 
 class PairClassifier(nn.Module):
-    """For each link, the logit that its sender comes before its receiver."""
+    """Gives each link the logit that its sender comes before its receiver."""
 
     def __init__(self, input_size: int, options: SEGRNOptions) -> None:
         super().__init__()
@@ -68,59 +68,69 @@ class SEGRN(SlotScorer):
     def forward(self, batch: Batch) -> list[Tensor]:
         x, u = self._inputs(batch)
         encoded = self._encode(batch, x, u, self.initial(batch, x, u, None))
-        gaps = gaps_of(batch)
-        by_slot = [
-            self.decoder.log_likelihood(
-                encoded, _orders(batch, [g[min(slot, len(g) - 1)] for g in gaps])
-            )
-            for slot in range(max(map(len, gaps)))
-        ]
-        return [row[: len(g)] for row, g in zip(torch.stack(by_slot, 1), gaps, strict=True)]
+        gaps_by_question = gaps_of(batch)
+        by_slot = []
+        for slot in range(max(map(len, gaps_by_question))):
+            # A question with fewer slots repeats its last, which is cut off again below.
+            filled = [gaps[min(slot, len(gaps) - 1)] for gaps in gaps_by_question]
+            by_slot.append(self.decoder.log_likelihood(encoded, _orders(batch, filled)))
+        scores = torch.stack(by_slot, 1)
+        return [row[: len(gaps)] for row, gaps in zip(scores, gaps_by_question, strict=True)]
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        """Return the two pair classifiers' mean cross-entropies plus the decoder's loss."""
         x, u = self._inputs(batch)
-        orders = _orders(batch, [g[slot] for g, slot in zip(gaps_of(batch), answers, strict=True)])
-        node = torch.arange(len(x), device=x.device) - batch.ptr[batch.batch]
-        sender, receiver = orders.argsort(1)[batch.batch, node][batch.edge_index]
-        truth = (sender < receiver).to(x)
-        # The second network learns to fill in directions that were hidden, in both senses at once.
-        drawn = torch.rand(len(x), device=x.device)[batch.edge_index].sum(0).frac()
-        shown = (truth * SURE + (1 - truth) * (1 - SURE)).where(
-            drawn >= self.options.hidden_pairs, UNKNOWN
+        true_gaps = [gaps[slot] for gaps, slot in zip(gaps_of(batch), answers, strict=True)]
+        orders = _orders(batch, true_gaps)
+        node_in_question = torch.arange(len(x), device=x.device) - batch.ptr[batch.batch]
+        position = orders.argsort(1)[batch.batch, node_in_question]
+        sender_position, receiver_position = position[batch.edge_index]
+        truth = (sender_position < receiver_position).to(x)
+
+        # The second network learns to fill in directions that were hidden. A link's draw is made
+        # from those of its two ends, so that it is hidden in both senses at once.
+        draws = torch.rand(len(x), device=x.device)[batch.edge_index].sum(0).frac()
+        true_weights = truth * SURE + (1 - truth) * (1 - SURE)
+        shown = true_weights.where(draws >= self.options.hidden_pairs, UNKNOWN)
+        initial_logits = self.initial(batch, x, u, None)
+        iterative_logits = self.iterative(batch, x, u, shown)
+        pair_loss = binary_cross_entropy_with_logits(
+            torch.stack([initial_logits, iterative_logits]), truth.expand(2, -1), reduction="sum"
         )
-        first, again = self.initial(batch, x, u, None), self.iterative(batch, x, u, shown)
-        pairs = binary_cross_entropy_with_logits(
-            torch.stack([first, again]), truth.expand(2, -1), reduction="sum"
-        )
-        likelihood = self.decoder.log_likelihood(self._encode(batch, x, u, first), orders)
-        return 2 * pairs / max(1, 2 * len(truth)) - likelihood.mean()
+        likelihood = self.decoder.log_likelihood(self._encode(batch, x, u, initial_logits), orders)
+        return 2 * pair_loss / max(1, 2 * len(truth)) - likelihood.mean()
 
     @torch.no_grad()
-    def directions(self, batch: Batch, x: Tensor, u: Tensor, first: Tensor) -> Tensor:
-        weights = _settled(first)
+    def directions(self, batch: Batch, x: Tensor, u: Tensor, initial_logits: Tensor) -> Tensor:
+        """Return each link's weight, after guessing the unsettled ones again until none changes."""
+        weights = _settled(initial_logits)
         for _ in range(self.options.rounds):
-            before = weights
-            weights = before.where(before != UNKNOWN, _settled(self.iterative(batch, x, u, before)))
-            if weights.equal(before):
+            previous = weights
+            guessed = _settled(self.iterative(batch, x, u, previous))
+            weights = previous.where(previous != UNKNOWN, guessed)
+            if weights.equal(previous):
                 break
         return weights
 
     def _inputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        return self.dropout(self.sentences(batch, self.words)), self.dropout(
-            self.words(batch.entity_words)
-        )
+        """Return the sentence vectors x and the entity vectors u."""
+        x = self.dropout(self.sentences(batch, self.words))
+        u = self.dropout(self.words(batch.entity_words))
+        return x, u
 
-    def _encode(self, batch: Batch, x: Tensor, u: Tensor, first: Tensor) -> Encoded:
-        s, g = self.graph(batch, x, u, self.directions(batch, x, u, first))
+    def _encode(self, batch: Batch, x: Tensor, u: Tensor, initial_logits: Tensor) -> Encoded:
+        s, g = self.graph(batch, x, u, self.directions(batch, x, u, initial_logits))
         keys = self.key(torch.cat([x, self.dropout(s)], dim=1))
         inputs, keys = (to_dense_batch(values, batch.batch)[0] for values in (x, keys))
         return Encoded(inputs, keys, g, torch.zeros_like(g), batch.ptr.diff())
 
 
 def _settled(logits: Tensor) -> Tensor:
+    """Return SURE or 1 - SURE for each link whose direction is clear, and else UNKNOWN."""
     lean = logits.sigmoid() - UNKNOWN
     return UNKNOWN + (SURE - UNKNOWN) * lean.sign() * (lean.abs() >= MARGIN)
 
 
 def _orders(batch: Batch, gaps: list[int]) -> Tensor:
+    """Return each question's order of nodes, with its missing sentence in the given gap."""
     return node_orders(batch, list(map(filled_order, batch.ptr.diff().tolist(), gaps)))

@@ -33,26 +33,28 @@ class TopologicalInserter(SlotScorer):
         self.verdict = nn.Linear(options.hidden_size, 1, bias=False)
 
     def forward(self, batch: Batch) -> list[Tensor]:
+        counts = batch.ptr.diff().tolist()
         scores = []
-        for before, n, gaps in zip(
-            self._before(batch), batch.ptr.diff().tolist(), gaps_of(batch), strict=True
-        ):
-            earlier, later = before[: n - 1, n - 1], before[n - 1, : n - 1]
-            scores.append((later.sum() + pad((earlier - later).cumsum(0), (1, 0)))[gaps])
+        for before, count, gaps in zip(self._before(batch), counts, gaps_of(batch), strict=True):
+            missing = count - 1
+            if_earlier, if_later = before[:missing, missing], before[missing, :missing]
+            # In the first gap all others are later, and each gap on makes one more of them earlier.
+            gap_scores = if_later.sum() + pad((if_earlier - if_later).cumsum(0), (1, 0))
+            scores.append(gap_scores[gaps])
         return scores
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         before = self._before(batch)
         places = torch.full(before.shape[:2], torch.nan)
-        for row, (n, gaps) in enumerate(
-            zip(batch.ptr.diff().tolist(), gaps_of(batch), strict=True)
-        ):
-            places[row, filled_order(n, gaps[answers[row]])] = torch.arange(n).float()
+        counts = batch.ptr.diff().tolist()
+        for row, (count, gaps) in enumerate(zip(counts, gaps_of(batch), strict=True)):
+            true_order = filled_order(count, gaps[answers[row]])
+            places[row, true_order] = torch.arange(count).float()
         is_before = (places.unsqueeze(2) < places.unsqueeze(1)).to(before.device)
         return -(before * is_before).sum() / is_before.sum().clamp(min=1)
 
     def _before(self, batch: Batch) -> Tensor:
-        """[questions, i, j]: the log-probability that i comes before j."""
+        """Return the log-probability that i comes before j, as [questions, i, j]."""
         first, second = to_dense_batch(self.sides(batch.x), batch.batch)[0].chunk(2, dim=2)
         z = self.verdict(torch.tanh(first.unsqueeze(2) + second.unsqueeze(1)))[..., 0]
         return logsigmoid(z - z.transpose(1, 2))

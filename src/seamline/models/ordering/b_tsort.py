@@ -35,32 +35,34 @@ class BTSort(Solver):
         )
 
     def forward(self, batch: Batch, pairs: list[tuple[int, int]]) -> Tensor:
-        """For pairs of nodes, the logit that the first comes before the second."""
-        sides = ([batch.texts[node] for node in side] for side in zip(*pairs, strict=True))
-        return self.classify(self.pretrained(*sides))[:, 0]
+        """Return, for each pair of nodes, the logit that the first comes before the second."""
+        firsts = [batch.texts[first] for first, _ in pairs]
+        seconds = [batch.texts[second] for _, second in pairs]
+        return self.classify(self.pretrained(firsts, seconds))[:, 0]
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        """Return the cross-entropy on a draw of each document's pairs, half of them reversed."""
         orders = (node_orders(batch, answers) + batch.ptr[:-1].view(-1, 1)).tolist()
         pairs = []
         for order, answer in zip(orders, answers, strict=True):
-            every = list(combinations(order[: len(answer)], 2))
-            pairs += [every[index] for index in torch.randperm(len(every))[: self.pairs]]
+            all_pairs = list(combinations(order[: len(answer)], 2))
+            pairs += [all_pairs[index] for index in torch.randperm(len(all_pairs))[: self.pairs]]
         in_order = torch.rand(len(pairs)) < 0.5
         shown = [(a, b) if keep else (b, a) for (a, b), keep in zip(pairs, in_order, strict=True)]
         logits = self(batch, shown)
         return binary_cross_entropy_with_logits(logits, in_order.to(logits))
 
     def predict(self, batch: Batch) -> list[Guess]:
-        spans = map(range, batch.ptr[:-1].tolist(), batch.ptr[1:].tolist())
-        pairs = [pair for nodes in spans for pair in combinations(nodes, 2)]
-        chances = iter(self(batch, pairs).double().sigmoid().tolist() if pairs else [])
-        found = []
+        documents = map(range, batch.ptr[:-1].tolist(), batch.ptr[1:].tolist())
+        pairs = [pair for nodes in documents for pair in combinations(nodes, 2)]
+        probabilities = iter(self(batch, pairs).double().sigmoid().tolist() if pairs else [])
+        guesses = []
         for source in sources(batch):
             precedence = np.zeros((len(source), len(source)))
             for a, b in combinations(source, 2):
-                precedence[a, b] = next(chances)
+                precedence[a, b] = next(probabilities)
                 precedence[b, a] = 1 - precedence[a, b]
             order = topological_order(precedence, source)
             confidence = float(np.prod([precedence[a, b] for a, b in combinations(order, 2)]))
-            found.append(Guess(order, confidence, precedence=precedence.tolist()))
-        return found
+            guesses.append(Guess(order, confidence, precedence=precedence.tolist()))
+        return guesses

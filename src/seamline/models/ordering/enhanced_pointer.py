@@ -16,7 +16,7 @@ PAIR_DROPOUT = 0.1
 
 
 class PairNetwork(nn.Module):
-    """For every pair [x_i; x_j]: its hidden units with its two probabilities, and their logs."""
+    """Classifies every pair [x_i; x_j] of a document's sentences into two classes."""
 
     def __init__(self, size: int, pair_size: int) -> None:
         super().__init__()
@@ -31,9 +31,15 @@ class PairNetwork(nn.Module):
         self.classify = nn.Linear(pair_size, 2)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each pair's hidden units with its two probabilities, and their logs."""
         units = self.hidden(self.left(x).unsqueeze(2) + self.right(x).unsqueeze(1))
         log_probabilities = self.classify(units).log_softmax(-1)
         return torch.cat([units, log_probabilities.exp()], dim=-1), log_probabilities
+
+
+def _summed_over(selected: Tensor, features: Tensor) -> Tensor:
+    """Sum [documents, i, j, size] features over the j that [documents, states, j] selects."""
+    return torch.einsum("dsj,dijf->dsif", selected.to(features), features)
 
 
 class EnhancedPointer(ATTOrderNet):
@@ -63,43 +69,40 @@ class EnhancedPointer(ATTOrderNet):
         rekey, (future, *histories) = self._pairwise(encoded)
         position = orders.argsort(1)
         real = position < encoded.lengths.view(-1, 1)
+        is_pair = real.unsqueeze(2) & real.unsqueeze(1)
         # How far j lies before i; 0 where there is no such pair.
-        gap = (
-            (position.unsqueeze(2) - position.unsqueeze(1)) * real.unsqueeze(2) * real.unsqueeze(1)
-        )
-        pair_gain = future[..., 1] * (gap < 0) + future[..., 0] * (gap > 0)
+        gap = (position.unsqueeze(2) - position.unsqueeze(1)).masked_fill(~is_pair, 0)
+        # Masks pick out the log-probability of each pair's true class.
+        pair_terms = future[..., 1] * (gap < 0) + future[..., 0] * (gap > 0)
         for distance, history in enumerate(histories, 1):
             negative = (gap > 0) & (gap != distance)
             share = negative / negative.sum(2, keepdim=True).clamp(min=1)
-            pair_gain = pair_gain + history[..., 1] * (gap == distance) + history[..., 0] * share
-        pair_gain = pair_gain.sum((1, 2)) / encoded.lengths
-        gain = (
-            self.decoder.log_likelihood(encoded, orders, rekey) + self.pair_loss_weight * pair_gain
-        )
-        return -gain.mean()
+            pair_terms = pair_terms + history[..., 1] * (gap == distance) + history[..., 0] * share
+        pair_likelihood = pair_terms.sum((1, 2)) / encoded.lengths
+        order_likelihood = self.decoder.log_likelihood(encoded, orders, rekey)
+        return -(order_likelihood + self.pair_loss_weight * pair_likelihood).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
         encoded = self.encode(batch)
-        return guesses(batch, *self.decoder.search(encoded, self.beam, self._pairwise(encoded)[0]))
+        rekey, _ = self._pairwise(encoded)
+        return guesses(batch, *self.decoder.search(encoded, self.beam, rekey))
 
     def _pairwise(self, encoded: Encoded) -> tuple[Rekey, Sequence[Tensor]]:
-        (future, first, second), logs = zip(
-            *(net(encoded.inputs) for net in self.pairs), strict=True
-        )
-        others = 1 - torch.eye(future.size(1), device=future.device).unsqueeze(-1)
-        future = future * others / encoded.lengths.view(-1, 1, 1, 1)
+        """Return the function that remakes the keys, and the log-probabilities of F, H1 and H2."""
+        outputs = [network(encoded.inputs) for network in self.pairs]
+        (future, one_back, two_back), log_probabilities = zip(*outputs, strict=True)
+        off_diagonal = 1 - torch.eye(future.size(1), device=future.device).unsqueeze(-1)
+        future = future * off_diagonal / encoded.lengths.view(-1, 1, 1, 1)
 
         def rekey(last: Tensor, before_last: Tensor, unplaced: Tensor) -> Tensor:
             parts = [
-                (last, first),
-                (before_last, second),
-                (unplaced, future),
-                (unplaced, future.transpose(1, 2)),
+                _summed_over(last, one_back),
+                _summed_over(before_last, two_back),
+                _summed_over(unplaced, future),
+                _summed_over(unplaced, future.transpose(1, 2)),
             ]
-            m = torch.cat([torch.einsum("dsj,dijf->dsif", j.to(f), f) for j, f in parts], dim=-1)
-            summary = self.summarise(m)
-            return self.merge(
-                torch.cat([summary, encoded.keys.unsqueeze(1).expand_as(summary)], -1)
-            )
+            summary = self.summarise(torch.cat(parts, dim=-1))
+            keys = encoded.keys.unsqueeze(1).expand_as(summary)
+            return self.merge(torch.cat([summary, keys], -1))
 
-        return rekey, logs
+        return rekey, log_probabilities

@@ -23,7 +23,7 @@ class TrainableEncoder(nn.Module):
         self.max_tokens = min(max_tokens, model.max_seq_length)
 
     def forward(self, *sides: list[str]) -> Tensor:
-        """The first token's last state, or the mean of all, for each text or pair of texts."""
+        """Return the first token's last state, or the mean of all, for each text or pair."""
         tokens = self.tokenizer(
             *sides,
             truncation=True,
@@ -33,10 +33,11 @@ class TrainableEncoder(nn.Module):
             return_tensors="pt",
         ).to(self.transformer.device)
         lengths, order = tokens["attention_mask"].sum(1).sort(stable=True)
-        states = [
-            self._pooled({name: table[rows, : n[-1]] for name, table in tokens.items()})
-            for rows, n in zip(order.split(GROUP), lengths.split(GROUP), strict=True)
-        ]
+        states = []
+        for rows, group_lengths in zip(order.split(GROUP), lengths.split(GROUP), strict=True):
+            longest = group_lengths[-1]
+            group = {name: table[rows, :longest] for name, table in tokens.items()}
+            states.append(self._pooled(group))
         return torch.cat(states).index_select(0, order.argsort())
 
     def _pooled(self, tokens: dict[str, Tensor]) -> Tensor:

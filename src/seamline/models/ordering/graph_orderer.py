@@ -30,5 +30,7 @@ class GraphOrderer(PointerOrderer):
         self.key = nn.Linear(self.sentences.size + options.hidden_size, options.hidden_size)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        s, g = self.graph(batch, x, self.dropout(self.words(batch.entity_words)))
-        return self.key(torch.cat([x, self.dropout(s)], dim=1)), g, torch.zeros_like(g)
+        entity_vectors = self.dropout(self.words(batch.entity_words))
+        sentence_states, global_state = self.graph(batch, x, entity_vectors)
+        keys = self.key(torch.cat([x, self.dropout(sentence_states)], dim=1))
+        return keys, global_state, torch.zeros_like(global_state)

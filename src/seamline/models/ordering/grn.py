@@ -34,7 +34,7 @@ class GraphRecurrentNetwork(nn.Module):
     def forward(
         self, batch: Batch, x: Tensor, u: Tensor, weights: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        """The sentence states and the global states, from sentence and entity vectors.
+        """Return the sentence states s and global states g, from sentence and entity vectors.
 
         With `weights`, one for each link, A_i is a weighted sum.
         """
@@ -43,8 +43,10 @@ class GraphRecurrentNetwork(nn.Module):
         mentioning, mentioned = batch.mention_index
         role = self.roles(batch.role)
         # Every entity has a mention, which says whose it is.
-        owner = batch.batch.new_zeros(len(u)).scatter_(0, mentioned, batch.batch[mentioning])
-        entity_counts = torch.bincount(owner, minlength=documents).unsqueeze(1)
+        document_of_entity = batch.batch.new_zeros(len(u)).scatter_(
+            0, mentioned, batch.batch[mentioning]
+        )
+        entity_counts = torch.bincount(document_of_entity, minlength=documents).unsqueeze(1)
 
         s = x.new_zeros(len(x), self.sentence_cell.hidden_size)
         e = x.new_zeros(len(u), self.entity_cell.hidden_size)
@@ -65,25 +67,25 @@ class GraphRecurrentNetwork(nn.Module):
             c = scatter(to_entity, mentioned, dim_size=len(e))
             incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh.unsqueeze(0)
             if step:
-                sent = s.index_select(0, sender)
-                a = scatter(
-                    sent if weights is None else sent * weights[:, None], receiver, dim_size=len(s)
-                )
-                incoming = (
-                    incoming + linear(a, for_a) + linear(g, for_g).index_select(0, batch.batch)
-                )
+                messages = s.index_select(0, sender)
+                if weights is not None:
+                    messages = messages * weights[:, None]
+                a = scatter(messages, receiver, dim_size=len(s))
+                incoming = incoming + linear(a, for_a)
+                incoming = incoming + linear(g, for_g).index_select(0, batch.batch)
                 recurrent = linear(s, cell.weight_hh, cell.bias_hh)
             s = _gru(incoming, recurrent, s)
-            e = self.entity_cell(torch.cat([u, c, g.index_select(0, owner)], dim=1), e)
+            e = self.entity_cell(torch.cat([u, c, g.index_select(0, document_of_entity)], dim=1), e)
             sentences = scatter(s, batch.batch, dim_size=documents, reduce="mean")
-            entities = scatter(e, owner, dim_size=documents) / (entity_counts + 1)
+            entities = scatter(e, document_of_entity, dim_size=documents) / (entity_counts + 1)
             g = self.global_cell(torch.cat([sentences, entities], dim=1), g)
         return s, g
 
 
 def _gru(incoming: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:
-    """nn.GRUCell, from its input and its state already projected."""
-    (r_in, z_in, c_in), (r_own, z_own, c_own) = incoming.chunk(3, -1), recurrent.chunk(3, -1)
-    candidate = torch.tanh(c_in + (r_in + r_own).sigmoid() * c_own)
+    """Return nn.GRUCell's next state, given its input and its state already projected."""
+    input_reset, input_update, input_new = incoming.chunk(3, -1)
+    state_reset, state_update, state_new = recurrent.chunk(3, -1)
+    candidate = torch.tanh(input_new + (input_reset + state_reset).sigmoid() * state_new)
     # Autocast leaves it to us to give lerp one type.
-    return candidate.to(state).lerp(state, (z_in + z_own).sigmoid().to(state))
+    return candidate.to(state).lerp(state, (input_update + state_update).sigmoid().to(state))

@@ -33,12 +33,13 @@ class GatedBlock(nn.Module):
         self.mixed_norm, self.output_norm = nn.LayerNorm(size), nn.LayerNorm(size)
 
     def forward(self, y: Tensor, document: Tensor, padding: Tensor) -> Tensor:
-        """`y` is [documents, beams, steps, size]."""
+        """Return the next states of the picks `y`: [documents, beams, steps, size]."""
         prefixes, queries = y.flatten(0, 1), y.flatten(1, 2)
         future = torch.ones(y.size(2), y.size(2), dtype=torch.bool, device=y.device).triu(1)
         a = y + self.to_picks(prefixes, prefixes, prefixes, attn_mask=future)[0].view_as(y)
         b = y + self.to_document(queries, document, document, padding)[0].view_as(y)
-        mixed = self.mixed_norm(b.lerp(a, self.gate(torch.cat([a, b], dim=-1)).sigmoid().to(b)))
+        gate = self.gate(torch.cat([a, b], dim=-1)).sigmoid()
+        mixed = self.mixed_norm(b.lerp(a, gate.to(b)))
         return self.output_norm(mixed + self.feed_forward(mixed))
 
 
@@ -78,12 +79,13 @@ class HAN(Solver):
         return guesses(batch, *beam_search(step, (), batch.ptr.diff(), self.beam))
 
     def _encode(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the padded sentence vectors, the same after attention, and the padding mask."""
         x = self.project(self.sentences(batch, getattr(self, "words", None)))
         document, real = to_dense_batch(self.attention(x, batch), batch.batch)
         return to_dense_batch(x, batch.batch)[0], document, ~real
 
     def _logits(self, x: Tensor, document: Tensor, padding: Tensor, picks: Tensor) -> Tensor:
-        """[documents, beams, steps + 1, sentences]: of the pick after each prefix."""
+        """Return [documents, beams, steps + 1, sentences] logits of the pick after each prefix."""
         chosen = x[torch.arange(len(x), device=x.device).view(-1, 1, 1), picks]
         y = torch.cat([self.start.expand(*picks.shape[:2], 1, -1), chosen], dim=2)
         for block in self.blocks:

@@ -10,6 +10,8 @@ HEADS = 4
 
 
 class NearestAttention(DenseGATConv):
+    """Graph attention over links from each sentence to its nearest by cosine."""
+
     def __init__(self, size: int) -> None:
         super().__init__(size, size // HEADS, HEADS)
 

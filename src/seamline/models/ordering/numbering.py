@@ -11,12 +11,15 @@ from seamline.models.solver import Guess
 
 
 def sources(batch: Batch) -> list[list[int]]:
-    """For each document, each node's index in the puzzle."""
+    """Return, for each document, each node's index in the puzzle."""
     return [part.tolist() for part in batch.source.cpu().split(batch.ptr.diff().tolist())]
 
 
 def node_orders(batch: Batch, answers: Sequence[list[int]]) -> Tensor:
-    """The answers in nodes, as [documents, longest]. A short one goes on with its padding."""
+    """Return the answers as [documents, longest] orders of nodes.
+
+    A shorter document's order goes on with the numbers of its padding.
+    """
     longest = max(map(len, answers))
     orders = [
         [*map(source.index, answer), *range(len(answer), longest)]
@@ -26,7 +29,7 @@ def node_orders(batch: Batch, answers: Sequence[list[int]]) -> Tensor:
 
 
 def guesses(batch: Batch, orders: Tensor, log_probabilities: Tensor) -> list[Guess]:
-    """From orders in the form that `node_orders` gives."""
+    """Return a guess in the puzzle's numbering for each order of nodes."""
     probabilities = log_probabilities.exp().tolist()
     return [
         Guess([source[node] for node in order[: len(source)]], probability)
@@ -37,10 +40,14 @@ def guesses(batch: Batch, orders: Tensor, log_probabilities: Tensor) -> list[Gue
 
 
 def order_log_likelihood(logits: Tensor, orders: Tensor, lengths: Tensor) -> Tensor:
-    """Of picking each order step by step, given [documents, steps, sentences] logits."""
+    """Return the log-likelihood of picking each order one step at a time.
+
+    `logits` are [documents, steps, sentences], and are normalised over the sentences not yet
+    placed.
+    """
     longest = orders.size(1)
     picked = one_hot(orders, longest)
     real = torch.arange(longest, device=orders.device) < lengths.view(-1, 1, 1)
     allowed = (real & (picked.cumsum(1) == 0)) | picked.bool()
-    gains = logits.masked_fill(~allowed, -torch.inf).log_softmax(-1)
-    return gains.gather(2, orders.unsqueeze(-1)).sum((1, 2))
+    log_probabilities = logits.masked_fill(~allowed, -torch.inf).log_softmax(-1)
+    return log_probabilities.gather(2, orders.unsqueeze(-1)).sum((1, 2))

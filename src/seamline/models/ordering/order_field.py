@@ -14,24 +14,31 @@ from seamline.inference.order_scores import position_basis
 def batch_scores(
     pairs: Tensor, places: Tensor, lengths: list[int]
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """OrderScores, from a batch of the heads' outputs. Padding scores nothing, and stays put."""
-    (first, adjacency), size = pairs.unbind(-1), pairs.size(1)
-    count, index = pairs.new_tensor(lengths).view(-1, 1, 1), torch.arange(size, device=pairs.device)
-    both = (index < count) & (index < count).mT
+    """Return the three tables of OrderScores for a batch of the heads' outputs.
+
+    Padding scores nothing, and is barred from every place but its own.
+    """
+    precedes, adjacency = pairs.unbind(-1)
+    size = pairs.size(1)
+    count = pairs.new_tensor(lengths).view(-1, 1, 1)
+    index = torch.arange(size, device=pairs.device)
+    both_real = (index < count) & (index < count).mT
     basis = np.stack([np.pad(position_basis(n), [(0, 0), (0, size - n)]) for n in lengths])
-    position = (places @ places.new_tensor(basis)).where(both, (index[:, None] != index) * NEVER)
-    return logsigmoid(first - first.mT) * 2 / count * both, adjacency * both, position
+    padding_scores = (index[:, None] != index) * NEVER
+    position = (places @ places.new_tensor(basis)).where(both_real, padding_scores)
+    precedence = logsigmoid(precedes - precedes.mT) * 2 / count * both_real
+    return precedence, adjacency * both_real, position
 
 
 def log_partition(precedence: Tensor, adjacency: Tensor, position: Tensor) -> Tensor:
-    """For each document, log sum exp of the scores of all its orders."""
+    """Return, for each document, the log-sum-exp of the scores of all its orders."""
     size, device = position.size(1), position.device
     precedence = precedence * (1 - torch.eye(size, device=device))
     totals = None
-    for place, (members, without) in enumerate(_subsets(size, device)):
+    for place, (members, row_without) in enumerate(_subsets(size, device)):
         gains = members.to(precedence) @ precedence + position[:, None, :, place]
         if totals is not None:
-            earlier = totals.index_select(1, without.flatten()).unflatten(1, without.shape)
+            earlier = totals.index_select(1, row_without.flatten()).unflatten(1, row_without.shape)
             gains = gains + (earlier + adjacency.mT.unsqueeze(1)).logsumexp(-1)
         totals = gains.masked_fill(~members, NEVER)
     assert totals is not None

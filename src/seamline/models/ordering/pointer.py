@@ -48,7 +48,7 @@ class PointerDecoder(nn.Module):
     def log_likelihood(
         self, encoded: Encoded, orders: Tensor, rekey: Rekey | None = None
     ) -> Tensor:
-        """Of each document's order, which goes on with its padding as beam_search's does."""
+        """Return the log-likelihood of each document's order, padded as beam_search's are."""
         documents, longest = orders.shape
         chosen = encoded.inputs[torch.arange(documents, device=orders.device).view(-1, 1), orders]
         start = (encoded.hidden.unsqueeze(0).contiguous(), encoded.cell.unsqueeze(0).contiguous())
@@ -58,58 +58,68 @@ class PointerDecoder(nn.Module):
         if rekey:
             history = pad(one_hot(orders, longest), (0, 0, 2, 0))
             last = history[:, 1:-1]
-            keys = rekey(last, history[:, :-2], (_real(encoded) - last.cumsum(1)).clamp(min=0))
+            unplaced = (_real(encoded) - last.cumsum(1)).clamp(min=0)
+            keys = rekey(last, history[:, :-2], unplaced)
         return order_log_likelihood(self._logits(states, keys), orders, encoded.lengths)
 
     @torch.no_grad()
     def search(
         self, encoded: Encoded, width: int, rekey: Rekey | None = None
     ) -> tuple[Tensor, Tensor]:
-        """Takes the LSTM's step in two halves, as neither need be done for every beam: the input's
-        once for each sentence, and the state's once for each beam that is branched from."""
-        on_input, on_state, *biases = self.lstm.parameters()
+        """Return each document's best order in a beam search, and its log-probability.
+
+        The LSTM's step is taken in two halves, as neither need be done for every beam: the input's
+        once for each sentence, and the state's once for each beam that is branched from.
+        """
+        input_weights, state_weights, *biases = self.lstm.parameters()
         bias, longest = biases[0] + biases[1], encoded.keys.size(1)
-        of_inputs = linear(encoded.inputs, on_input, bias)
+        projected_inputs = linear(encoded.inputs, input_weights, bias)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:
             gates, cell = state
             # In place, as with many beams the time goes on moving memory.
             if picks.size(-1):
-                gates.baddbmm_(one_hot(picks[..., -1], longest).to(gates), of_inputs)
+                gates.baddbmm_(one_hot(picks[..., -1], longest).to(gates), projected_inputs)
             else:
                 gates += bias
-            keep_new, keep_old, new, show = gates.chunk(4, dim=-1)
-            cell = (keep_old.sigmoid_() * cell).addcmul_(keep_new.sigmoid_(), new.tanh_())
-            hidden = cell.tanh().mul_(show.sigmoid_())
+            input_gate, forget_gate, candidate, output_gate = gates.chunk(4, dim=-1)
+            cell = (forget_gate.sigmoid_() * cell).addcmul_(
+                input_gate.sigmoid_(), candidate.tanh_()
+            )
+            hidden = cell.tanh().mul_(output_gate.sigmoid_())
             goes_on = picks.size(-1) < longest - 2  # the last pick is forced
-            after = (linear(hidden, on_state), cell) if goes_on else ()
+            next_state = (linear(hidden, state_weights), cell) if goes_on else ()
             if not rekey:
-                return self._logits_of_unpicked(hidden, encoded.keys, picks), after
+                return self._logits_of_unpicked(hidden, encoded.keys, picks), next_state
             history = pad(one_hot(picks, longest), (0, 0, 2, 0))
             unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
-            return self._logits(
-                hidden, rekey(history[:, :, -1], history[:, :, -2], unplaced)
-            ), after
+            keys = rekey(history[:, :, -1], history[:, :, -2], unplaced)
+            return self._logits(hidden, keys), next_state
 
-        start = linear(encoded.hidden, on_state).unsqueeze(1), encoded.cell.unsqueeze(1)
+        start = linear(encoded.hidden, state_weights).unsqueeze(1), encoded.cell.unsqueeze(1)
         return beam_search(step, start, encoded.lengths, width)
 
     def _logits(self, states: Tensor, keys: Tensor) -> Tensor:
         return self.score((self.query(states).unsqueeze(2) + keys).tanh_())[..., 0]
 
     def _logits_of_unpicked(self, states: Tensor, keys: Tensor, picks: Tensor) -> Tensor:
-        """The others stay zero. Beams are most numerous when few sentences are left."""
+        """Return `_logits` for the sentences not yet picked, and zero for the others.
+
+        This saves most where beams are most numerous, which is when few sentences are left.
+        """
         documents, longest, _ = keys.shape
         picked = picks.new_zeros(*states.shape[:2], longest).scatter_(2, picks, 1)
-        left = picked.argsort(stable=True)[..., : longest - picks.size(-1)]
-        firsts = longest * torch.arange(documents, device=keys.device).view(-1, 1, 1)
-        sums = embedding(firsts + left, keys.flatten(0, 1)).add_(self.query(states).unsqueeze(2))
+        unpicked = picked.argsort(stable=True)[..., : longest - picks.size(-1)]
+        offsets = longest * torch.arange(documents, device=keys.device).view(-1, 1, 1)
+        sums = embedding(offsets + unpicked, keys.flatten(0, 1)).add_(
+            self.query(states).unsqueeze(2)
+        )
         logits = self.score(sums.tanh_())[..., 0]
-        return logits.new_zeros(picked.shape).scatter_(2, left, logits)
+        return logits.new_zeros(picked.shape).scatter_(2, unpicked, logits)
 
 
 def _real(encoded: Encoded) -> Tensor:
-    """[documents, 1, sentences]: 1 for a sentence, 0 for padding."""
+    """Return a [documents, 1, sentences] mask with 1 for a sentence and 0 for padding."""
     columns = torch.arange(encoded.keys.size(1), device=encoded.keys.device)
     return (columns < encoded.lengths.view(-1, 1, 1)).long()
 
@@ -128,7 +138,7 @@ class PointerOrderer(Solver):
 
     @abstractmethod
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """From the sentences' vectors: a key for each, and the decoder's first hidden and cell."""
+        """Return a key for each sentence vector, and the decoder's first hidden and cell."""
 
     def encode(self, batch: Batch) -> Encoded:
         x = self.dropout(self.sentences(batch, getattr(self, "words", None)))

@@ -31,9 +31,11 @@ class RankTxNet(Solver):
         self.attention = SetAttention(options.hidden_size, options)
         widths = [options.hidden_size, *[options.head_size] * (options.head_layers - 1), 1]
         # A last bias would shift all scores alike.
-        self.head = MLP(widths, norm=None, bias=[True] * (options.head_layers - 1) + [False])
+        has_bias = [True] * (options.head_layers - 1) + [False]
+        self.head = MLP(widths, norm=None, bias=has_bias)
 
     def forward(self, batch: Batch) -> Tensor:
+        """Return each sentence's score, as [documents, longest]. The highest comes first."""
         states = self.attention(self.project(self.pretrained(batch.texts)), batch)
         return to_dense_batch(self.head(states)[:, 0], batch.batch)[0]
 
@@ -48,4 +50,5 @@ class RankTxNet(Solver):
 
 
 def _list_likelihood(z: Tensor, orders: Tensor, batch: Batch) -> Tensor:
+    """Return each order's log-likelihood when every pick has the same logits `z`."""
     return order_log_likelihood(z.unsqueeze(1).expand(-1, z.size(1), -1), orders, batch.ptr.diff())

@@ -55,33 +55,40 @@ class WordLSTM(nn.Module):
         self.lstm = LSTM(input_size, hidden_size, batch_first=True)
 
     def forward(self, words: Tensor, counts: Tensor) -> Tensor:
-        """The state at every word."""
+        """Return the state at every word."""
         groups, unsort = self._read(words, counts)
         padded = [pad(states, (0, 0, 0, words.size(1) - states.size(1))) for states, _ in groups]
         states = torch.cat(padded).index_select(0, unsort)
         return _mirrored(states, counts) if self.leftward else states
 
     def last(self, words: Tensor, counts: Tensor) -> Tensor:
-        """The state after the whole sentence."""
+        """Return the state after each whole sentence."""
         groups, unsort = self._read(words, counts)
-        last = [states.take_along_dim(n.view(-1, 1, 1) - 1, dim=1) for states, n in groups]
+        last = [
+            states.take_along_dim(lengths.view(-1, 1, 1) - 1, dim=1) for states, lengths in groups
+        ]
         return torch.cat(last)[:, 0].index_select(0, unsort)
 
     def _read(self, words: Tensor, counts: Tensor) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
+        """Return each group's states and lengths, and the indices that undo the sort by length."""
         words = _mirrored(words, counts) if self.leftward else words
         counts, order = counts.sort(stable=True)
-        groups = zip(
-            words.index_select(0, order).split(self.GROUP), counts.split(self.GROUP), strict=True
-        )
-        return [(self.lstm(group[:, : n[-1]])[0], n) for group, n in groups], order.argsort()
+        word_groups = words.index_select(0, order).split(self.GROUP)
+        groups = []
+        for group, lengths in zip(word_groups, counts.split(self.GROUP), strict=True):
+            states, _ = self.lstm(group[:, : lengths[-1]])
+            groups.append((states, lengths))
+        return groups, order.argsort()
 
 
 def _mirrored(words: Tensor, counts: Tensor) -> Tensor:
+    """Reverse each sentence's words, leaving its padding at the end."""
     mirror = counts.view(-1, 1) - 1 - torch.arange(words.size(1), device=counts.device)
     return words.take_along_dim(mirror.clamp(min=0).unsqueeze(-1), dim=1)
 
 
 def _directions(input_size: int, output_size: int, count: int = 2) -> list[WordLSTM]:
+    """Return a rightward LSTM, and a leftward one if `count` is 2, to share the output."""
     return [WordLSTM(input_size, output_size // count, bool(side)) for side in range(count)]
 
 
@@ -97,10 +104,11 @@ class LSTMSentences(nn.Module):
 
     def forward(self, batch: Batch, words: nn.Embedding) -> Tensor:
         embedded = self.dropout(words(batch.words))
-        return torch.cat(
-            [cast(WordLSTM, each).last(embedded, batch.word_counts) for each in self.directions],
-            dim=1,
-        )
+        states = [
+            cast(WordLSTM, direction).last(embedded, batch.word_counts)
+            for direction in self.directions
+        ]
+        return torch.cat(states, dim=1)
 
 
 class AttentiveSentences(nn.Module):
@@ -127,12 +135,11 @@ class AttentiveSentences(nn.Module):
 def sentence_encoder(
     options: SentenceEncoderOptions, inputs: Inputs
 ) -> FrozenSentences | TunedSentences | LSTMSentences | AttentiveSentences:
+    """Return the sentence encoder that the options name."""
     if options.sentence_encoder == "frozen":
         return FrozenSentences(inputs.vector_size)
     if options.fine_tunes:
         return TunedSentences(inputs)
-    return (
-        AttentiveSentences(options)
-        if options.sentence_encoder == "attentive"
-        else LSTMSentences(options)
-    )
+    if options.sentence_encoder == "attentive":
+        return AttentiveSentences(options)
+    return LSTMSentences(options)

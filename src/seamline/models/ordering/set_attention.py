@@ -8,7 +8,10 @@ from seamline.config.options import AttentionOptions
 
 
 class SetAttention(nn.Module):
-    """With `tied`, one layer is applied repeatedly, as in a Universal Transformer."""
+    """Self-attention within each document of a batch.
+
+    With `tied`, one layer is applied repeatedly, as in a Universal Transformer.
+    """
 
     def __init__(self, size: int, options: AttentionOptions, tied: bool = False) -> None:
         super().__init__()
@@ -22,6 +25,7 @@ class SetAttention(nn.Module):
 
     def forward(self, x: Tensor, batch: Batch) -> Tensor:
         states, real = to_dense_batch(x, batch.batch)
-        for layer in list(self.layers) * self.repeats:
-            states = layer(states, src_key_padding_mask=~real)
+        for _ in range(self.repeats):
+            for layer in self.layers:
+                states = layer(states, src_key_padding_mask=~real)
         return states[real]

@@ -38,21 +38,18 @@ class SLM(Solver):
         self.widen = nn.Linear(options.hidden_size, inputs.vector_size)
 
     def forward(self, batch: Batch) -> Tensor:
-        """[documents, i, j]: cos(f(x_i), x_j)."""
+        """Return cos(f(x_i), x_j), as [documents, i, j]."""
         x = self.sentences(batch, None)
         predicted = self.widen(self.attention(self.narrow(x), batch))
-        successors, candidates = (
-            to_dense_batch(normalize(v), batch.batch)[0] for v in (predicted, x)
-        )
+        successors, _ = to_dense_batch(normalize(predicted), batch.batch)
+        candidates, _ = to_dense_batch(normalize(x), batch.batch)
         return successors @ candidates.mT
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
         orders, lengths = node_orders(batch, answers), batch.ptr.diff().view(-1, 1)
-        cosines = (
-            self(batch)
-            .take_along_dim(orders.unsqueeze(2), 1)
-            .take_along_dim(orders.unsqueeze(1), 2)
-        )
+        # With rows and columns in the true order, the true links lie just above the diagonal.
+        cosines = self(batch).take_along_dim(orders.unsqueeze(2), 1)
+        cosines = cosines.take_along_dim(orders.unsqueeze(1), 2)
         position = torch.arange(orders.size(1), device=orders.device)
         has_successor = position[1:] < lengths
         if self.options.loss == "cosine":
@@ -60,13 +57,14 @@ class SLM(Solver):
         # Every link competes with all the others of its story, as it does in decoding.
         real = position < lengths
         links = real.unsqueeze(1) & real.unsqueeze(2) & (position != position.view(-1, 1))
-        gains = (SHARPNESS * cosines).masked_fill(~links, -torch.inf).flatten(1).log_softmax(1)
-        return -gains.view_as(cosines).diagonal(1, 1, 2)[has_successor].sum() / len(orders)
+        logits = (SHARPNESS * cosines).masked_fill(~links, -torch.inf)
+        log_probabilities = logits.flatten(1).log_softmax(1).view_as(cosines)
+        return -log_probabilities.diagonal(1, 1, 2)[has_successor].sum() / len(orders)
 
     def predict(self, batch: Batch) -> list[Guess]:
-        return [
-            Guess([source[node] for node in best_path(cosines[: len(source), : len(source)])], None)
-            for source, cosines in zip(
-                sources(batch), self(batch).float().cpu().numpy(), strict=True
-            )
-        ]
+        padded_cosines = self(batch).float().cpu().numpy()
+        guesses = []
+        for source, cosines in zip(sources(batch), padded_cosines, strict=True):
+            nodes = best_path(cosines[: len(source), : len(source)])
+            guesses.append(Guess([source[node] for node in nodes], None))
+        return guesses
