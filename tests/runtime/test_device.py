@@ -59,7 +59,7 @@ def test_an_lstm_keeps_to_float32_under_autocast():
     state = words[:1], words[1:2]
     with torch.autocast("cpu"):
         mixed = lstm(words, state)[0]
-    plain = torch.nn.LSTM.forward(lstm, words.float(), tuple(each.float() for each in state))[0]
+    plain = torch.nn.LSTM.forward(lstm, words.float(), tuple(part.float() for part in state))[0]
     assert torch.equal(mixed, plain)
 
 

@@ -48,7 +48,9 @@ def test_a_few_texts_cost_only_their_row_groups(tmp_path, monkeypatch):
     lengths(tmp_path, ["x" * length for length in range(1, 19)], Measurer())
     read, groups = pq.ParquetFile.read_row_groups, []
     monkeypatch.setattr(
-        pq.ParquetFile, "read_row_groups", lambda file, own: groups.extend(own) or read(file, own)
+        pq.ParquetFile,
+        "read_row_groups",
+        lambda file, numbers: groups.extend(numbers) or read(file, numbers),
     )
     assert lengths(tmp_path, ["x" * length for length in (18, 5, 8)], None) == [18, 5, 8]
     assert groups == [1, 4]

@@ -42,7 +42,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_over(path: Path, content: bytes) -> None:
-    """For a user's file, which keeps its permissions, and stays where a link points."""
+    """Replace a user's file, which keeps its permissions and stays where a link points."""
     path = path.resolve()
     with atomic(path) as partial:
         if path.exists():  # first, so that a private file's text is never open to others

@@ -8,6 +8,7 @@ Item = TypeVar("Item")
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """Yield lists of `size` items. The last may be shorter."""
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch

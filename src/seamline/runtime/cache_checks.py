@@ -16,7 +16,8 @@ from seamline.runtime.paths import PACKAGE, ROOT, visible_files
 log = logging.getLogger(__name__)
 
 # Another processor or another batch moves a result by less than this share of its largest number.
-TOLERANCE, MIXED_TOLERANCE = 1e-3, 3e-2
+TOLERANCE = 1e-3
+MIXED_TOLERANCE = 3e-2  # under mixed precision
 _UNSIGNED = "unsigned"  # stands for the code of releases that did not sign their shards
 
 
@@ -49,9 +50,11 @@ class Verdicts:
         self._names |= {path.name for path in self._folder.glob("*")}
 
     def is_right(self, shard: Path) -> bool:
+        """Say whether today's code wrote this shard, or has checked it."""
         return signature_of(shard) == self.signature or f"right-{shard.stem}" in self._names
 
     def is_outdated(self, shard: Path) -> bool:
+        """Say whether the code that wrote this shard has been found to give other results."""
         return f"outdated-{signature_of(shard)}" in self._names
 
     def mark_right(self, shard: Path) -> None:

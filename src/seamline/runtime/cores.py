@@ -10,11 +10,16 @@ CGROUP = Path("/sys/fs/cgroup")
 def present_cores() -> int:
     """Return the cores that it may run on, or fewer if a container limits its time on them."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _quota() or cores or 1)
+    cores = cores or 1
+    quota = _quota()
+    return min(cores, quota) if quota else cores
 
 
 def _quota() -> int | None:
-    """Linux gives it as so many microseconds in each period, in one file or in two older ones."""
+    """Return how many cores' time a container allows, or None if there is no limit.
+
+    Linux gives it as so many microseconds in each period, in one file or in two older ones.
+    """
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         try:
             quota, period = " ".join((CGROUP / name).read_text() for name in names).split()
@@ -26,6 +31,11 @@ def _quota() -> int | None:
 
 
 def usable_cores() -> int:
-    """Snakemake and cluster schedulers give a job's share as OMP_NUM_THREADS."""
+    """Return the job's share of the cores if OMP_NUM_THREADS gives one, and else all of them.
+
+    Snakemake and cluster schedulers set that variable.
+    """
     share = os.environ.get("OMP_NUM_THREADS", "")
-    return (share.isdecimal() and int(share)) or present_cores()
+    if share.isdecimal() and int(share) > 0:
+        return int(share)
+    return present_cores()

@@ -13,8 +13,9 @@ _HELD: list[BaseFileLock] = []  # until the process ends, however it ends
 
 
 def visible_cards() -> list[str]:
-    """As CUDA_VISIBLE_DEVICES names them. This needs no torch."""
-    if (listed := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+    """Return the GPUs as CUDA_VISIBLE_DEVICES names them, without importing torch."""
+    listed = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if listed is not None:
         return [card.strip() for card in listed.split(",") if card.strip()]
     try:
         listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True).stdout
@@ -25,7 +26,7 @@ def visible_cards() -> list[str]:
 
 @cache
 def claim_card(count: int) -> int:
-    """The first of this process's `count` cards that no other job holds, or else a shared one."""
+    """Lock and return the first free one of `count` cards, or share one if all are held."""
     names = visible_cards() if "CUDA_VISIBLE_DEVICES" in os.environ else map(str, range(count))
     for number, name in zip(range(count), names, strict=False):
         # On the machine's own disk, where locks are safe.

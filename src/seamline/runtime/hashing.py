@@ -23,7 +23,7 @@ def file_sha256(path: Path) -> str:
 
 
 def content_sha256(path: Path) -> str:
-    """Of a file; of a folder, of its files' names and checksums."""
+    """Return the checksum of a file, or of a folder's file names and their checksums."""
     if not path.is_dir():
         return file_sha256(path)
     listing = [
@@ -33,12 +33,12 @@ def content_sha256(path: Path) -> str:
 
 
 def unit_hash(purpose: str, key: str) -> float:
-    """A number in [0, 1) that is fixed for a key and unrelated between purposes."""
+    """Return a number in [0, 1) that is fixed for a key and unrelated between purposes."""
     return int(text_hash(f"{purpose}:{key}")[:13], 16) / 16**13
 
 
 def content_order(sentences: Sequence[str]) -> list[int]:
-    """The indices of `sentences`, in an order that depends on their text alone.
+    """Return the indices of `sentences`, in an order that depends on their text alone.
 
     Whatever is sensitive to order receives sentences in this one, so that the order in which they
     arrived can neither change an answer nor leak it.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 def peak_megabytes() -> float:
     # On Linux, getrusage would count the process that started this one.
-    if (status := Path("/proc/self/status")).exists():
+    status = Path("/proc/self/status")
+    if status.exists():
         return int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0]) / 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2  # macOS counts bytes

@@ -42,7 +42,7 @@ class TransientError(DownloadError):
 
 
 def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response:
-    """A streamed response with status 200."""
+    """Return a streamed response with status 200, or raise DownloadError."""
     headers = {"User-Agent": "seamline"}
     response = requests.get(url, parameters, headers=headers, timeout=TIMEOUT_SECONDS, stream=True)
     if response.status_code == 200:
@@ -50,42 +50,46 @@ def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response
     with response:
         start = next(response.iter_content(4096), b"").decode(errors="replace")
     # arXiv explains a refusal in a feed.
-    said = re.search(r"<summary>([^<]{1,300})</summary>", start)
-    raise _failure(response, f": {said[1].strip()}" if said else "")
+    summary = re.search(r"<summary>([^<]{1,300})</summary>", start)
+    raise _failure(response, f": {summary[1].strip()}" if summary else "")
 
 
 def post(url: str, body: object, key: str) -> Any:
     """Send JSON, with `key` as a bearer token if there is one, and read JSON."""
 
     def authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """Given in place of a header, which an entry in .netrc would overwrite."""
-        request.headers.update({"Authorization": f"Bearer {key}"} if key else {})
+        """Set the key here, since an entry in .netrc would overwrite a plain header."""
+        if key:
+            request.headers["Authorization"] = f"Bearer {key}"
         return request
 
     response = requests.post(
         url, json=body, auth=authorise, timeout=TIMEOUT_SECONDS, allow_redirects=False
     )
     # Servers quote a wrong key back.
-    said = ": " + " ".join(without(key, response.text).split())[:300]
+    detail = ": " + " ".join(without(key, response.text).split())[:300]
     if response.status_code != 200:
-        failure = _failure(response, said)
+        failure = _failure(response, detail)
         raise DownloadError(str(failure)) if NO_CREDIT in response.text else failure
     try:
         return response.json()
     except ValueError:
-        raise DownloadError(f"the answer is no JSON{said}") from None
+        raise DownloadError(f"the answer is no JSON{detail}") from None
 
 
 def without(key: str, text: str) -> str:
+    """Return the text with the key hidden, unless the key is too short to be a secret."""
     return text.replace(key, "[the key]") if len(key) >= SHORTEST_SECRET else text
 
 
 def may_pass(status: int) -> bool:
+    """Say whether a request that got this HTTP status may succeed if it is tried again."""
     return status in (408, 409, 429) or 500 <= status < 600
 
 
-def _failure(response: requests.Response, said: str = "") -> DownloadError:
-    cause = f"HTTP {response.status_code} {response.reason}{said}"
+def _failure(response: requests.Response, detail: str = "") -> DownloadError:
+    """Return the error for a failed response: a TransientError if a retry may help."""
+    cause = f"HTTP {response.status_code} {response.reason}{detail}"
     try:
         pause = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:
@@ -98,12 +102,14 @@ def _failure(response: requests.Response, said: str = "") -> DownloadError:
 
 
 def save(url: str, path: Path) -> None:
+    """Download a URL to a file."""
     with get(url) as response, path.open("wb") as file:
         for chunk in response.iter_content(1 << 16):
             file.write(chunk)
 
 
 def with_retries(attempt: Callable[[], Result], attempts: int = ATTEMPTS) -> Result:
+    """Call `attempt` until it succeeds, with longer pauses after each passing failure."""
     backoff = tenacity.wait_exponential(multiplier=FIRST_PAUSE_SECONDS)
 
     def pause(state: tenacity.RetryCallState) -> float:

@@ -9,17 +9,18 @@ ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[
 
 
 def resource(name: str) -> Path:
-    """A shipped file. Call it with a literal, so that editing the file reruns its users."""
+    """Return a shipped file's path. Pass a literal, so that an edit reruns the file's users."""
     return ROOT / "resources" / name
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """At any depth, without hidden ones, and with part2 before part10."""
-    files = (path for path in folder.rglob("*") if path.is_file())
-    shown = (
-        p for p in files if not any(part.startswith(".") for part in p.relative_to(folder).parts)
-    )
-    return sorted(shown, key=natural_order)
+    """Return a folder's files at any depth, without hidden ones, and with part2 before part10."""
+    files = []
+    for path in folder.rglob("*"):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.is_file() and not is_hidden:
+            files.append(path)
+    return sorted(files, key=natural_order)
 
 
 def natural_order(path: Path) -> tuple[str, Path]:
@@ -28,6 +29,8 @@ def natural_order(path: Path) -> tuple[str, Path]:
 
 
 def model_dir(setting: str | None) -> Path:
-    if setting := setting or os.environ.get("SEAMLINE_MODEL_DIR"):
-        return Path(setting).expanduser()
+    """Return the folder for models: the setting, SEAMLINE_MODEL_DIR, or the user's cache."""
+    named = setting or os.environ.get("SEAMLINE_MODEL_DIR")
+    if named:
+        return Path(named).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "seamline"

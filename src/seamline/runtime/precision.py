@@ -21,12 +21,12 @@ def is_mixed() -> bool:
 
 
 def identity() -> dict[str, str]:
-    """For a cache's identity, so that rounded numbers are never taken for exact ones."""
+    """Return what to add to a cache's identity, to keep rounded numbers from exact ones."""
     return {} if _current == "float32" else {"precision": _current}
 
 
 def suits(device: "torch.device") -> bool:
-    """Older cards only emulate bfloat16, far more slowly than they compute in float32."""
+    """Say whether bfloat16 suits a device. Older cards only emulate it, and slowly."""
     import torch
 
     if device.type != "cuda":
@@ -35,6 +35,7 @@ def suits(device: "torch.device") -> bool:
 
 
 def arithmetic(device: "torch.device", enabled: bool = True) -> AbstractContextManager[Any]:
+    """Return a context that computes in bfloat16 if that was chosen and suits the device."""
     import torch
 
     return torch.autocast(

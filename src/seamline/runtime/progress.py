@@ -14,22 +14,25 @@ SECONDS = 30.0  # between lines; a shorter job says nothing
 
 
 class Pace:
-    """Of work that has `total` parts, of which `done` were finished by an earlier job."""
+    """Logs the time left for work of `total` parts, of which an earlier job finished `done`."""
 
     def __init__(self, name: str, total: int, done: int = 0) -> None:
         self.name, self.total, self._first = name, total, done
         self._started = self._last = time.monotonic()
 
     def report(self, done: int, state: str, may_stop_early: bool = False) -> None:
-        if (now := time.monotonic()) - self._last >= SECONDS and done > self._first:
-            left = (now - self._started) * (self.total - done) / (done - self._first)
-            bound = "at most" if may_stop_early else "about"
-            log.info("%s: %s; %s %s left", self.name, state, bound, tqdm.format_interval(left))
-            self._last = now
+        """Log `state` and the time left, unless the last line is recent or nothing is done yet."""
+        now = time.monotonic()
+        if now - self._last < SECONDS or done <= self._first:
+            return
+        seconds_left = (now - self._started) * (self.total - done) / (done - self._first)
+        bound = "at most" if may_stop_early else "about"
+        log.info("%s: %s; %s %s left", self.name, state, bound, tqdm.format_interval(seconds_left))
+        self._last = now
 
 
 def paced(read: Callable[[], Iterable[Item]], name: str) -> Iterator[Item]:
-    """`read`'s items, which are counted first."""
+    """Yield the items of `read()` and log progress. It is called twice, first to count them."""
     pace = Pace(name, sum(1 for _ in read()))
     for done, item in enumerate(read()):
         pace.report(done, f"{done / pace.total:.0%}")

@@ -18,6 +18,7 @@ from seamline.errors import SeamlineError, unknown
 
 
 def distinct(values: list[Any]) -> list[Any]:
+    """Return the values, or raise ValueError if one repeats."""
     if len(set(values)) < len(values):
         raise ValueError("holds the same value twice")
     return values
@@ -30,6 +31,8 @@ Names = Annotated[list[str], Field(min_length=1), ONE_OR_MORE, AfterValidator(di
 
 
 class Section(BaseModel):
+    """A frozen group of settings that refuses unknown keys."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -51,6 +54,7 @@ class ConfigError(SeamlineError):
 
 
 def validate(schema: type[Model], values: Mapping[str, Any], where: str = "") -> Model:
+    """Return the values as a `schema`, or raise a ConfigError that names the first fault."""
     try:
         return schema.model_validate(values)
     except ValidationError as error:

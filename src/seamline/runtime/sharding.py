@@ -8,14 +8,20 @@ from seamline.runtime.hashing import unit_hash
 
 
 class Shard(NamedTuple):
+    """One of the `of` jobs that share a stage's work."""
+
     number: int  # from 0
     of: int
 
     def own(self, texts: Iterable[str]) -> list[str]:
-        """By content, so that two jobs never share a text, whichever corpus they meet it in."""
+        """Return the texts that fall to this shard.
+
+        They are divided by content, so two jobs never share a text, whichever corpus they meet it
+        in.
+        """
         return [text for text in texts if int(unit_hash("shard", text) * self.of) == self.number]
 
 
 def read_parts(listing: Path | None) -> list[Path]:
-    """The files that a stage's shards wrote; none if it was not divided."""
+    """Return the files that a stage's shards wrote, or none if it was not divided."""
     return list(map(Path, listing.read_text(encoding="utf-8").split())) if listing else []

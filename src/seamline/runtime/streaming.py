@@ -20,10 +20,10 @@ def windows(documents: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def new_texts(documents: Iterable[Iterable[str]], shard: Shard | None) -> Iterator[list[str]]:
-    """Of each window, the shard's texts that no earlier window had."""
+    """Yield, for each window, the shard's texts that no earlier window had."""
     seen = np.empty(0, np.int64)  # sorted hashes, in a tenth of the room of a set
     for window in windows(documents):
-        texts = sorted({text for each in window for text in each})
+        texts = sorted({text for document in window for text in document})
         hashes = np.fromiter(map(hash, texts), np.int64)
         is_new = seen.searchsorted(hashes) == seen.searchsorted(hashes, "right")
         seen = np.sort(np.concatenate([seen, hashes[is_new]]), kind="stable")

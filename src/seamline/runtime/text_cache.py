@@ -21,7 +21,8 @@ SHARD_TEXTS = 2048
 GROUP_ROWS = 128  # so that a text that recurs late in a corpus does not cost its whole shard
 SHARD_CHARACTERS = 150_000  # a few minutes of a base-sized encoder on one core
 # The entries of a shard that are computed again, when other code wrote it.
-SAMPLE_OF_CHEAP, SAMPLE_OF_COSTLY = 32, 4
+SAMPLE_OF_CHEAP = 32
+SAMPLE_OF_COSTLY = 4
 _OPEN: dict[tuple[str, ...], "TextCache | NoCache"] = {}
 
 
@@ -62,24 +63,21 @@ class TextCache:
             leave=False,
         ) as bar:
             for planned in _in_shards(missing):
-                if shard := self._missing(planned):  # another job may have got there first
-                    table = _computed(self.stored, shard, compute)
-                    name = value_hash(table["key"].to_pylist())
-                    path = self.folder / f"{name}-{self._verdicts.signature}.parquet"
-                    groups = (table.slice(n, GROUP_ROWS) for n in range(0, len(table), GROUP_ROWS))
-                    # A dictionary of a group's numbers would be larger than they are.
-                    self.stored.write_tables(path, groups, self.identity, use_dictionary=False)
-                    computed += len(shard)
+                still_missing = self._missing(planned)  # another job may have got there first
+                if still_missing:
+                    self._write_shard(_computed(self.stored, still_missing, compute))
+                    computed += len(still_missing)
                 bar.update(len(planned))
         return computed
 
     def get(self, texts: Sequence[str], compute: Callable[[list[str]], Row]) -> pa.Table:
-        """One row for each text, in order, computing those that are missing or damaged."""
+        """Return one row for each text, in order, computing any that is missing or damaged."""
         if not texts:
             return pa.schema(self.stored.schema).empty_table()
         keys = [text_hash(text) for text in texts]
         while True:
-            if computed := self.fill(texts, compute):
+            computed = self.fill(texts, compute)
+            if computed:
                 log.info("computed %s for %d of %d texts", self.stored.kind, computed, len(keys))
             if self._missing(texts) or self._unchecked(texts):  # another job came between
                 continue
@@ -89,9 +87,19 @@ class TextCache:
             tables = [self._read(shard, wanted) for shard, wanted in by_shard.items()]
             if all(table is not None for table in tables):
                 break
-        found = pa.concat_tables(tables)
-        row_of = {key: row for row, key in reversed(list(enumerate(found["key"].to_pylist())))}
-        return found.take([row_of[key] for key in keys])
+        rows = pa.concat_tables(tables)
+        row_of: dict[str, int] = {}
+        for row, key in enumerate(rows["key"].to_pylist()):
+            row_of.setdefault(key, row)
+        return rows.take([row_of[key] for key in keys])
+
+    def _write_shard(self, table: pa.Table) -> None:
+        """Store rows in a new shard, which is named by their keys and by today's code."""
+        name = value_hash(table["key"].to_pylist())
+        path = self.folder / f"{name}-{self._verdicts.signature}.parquet"
+        groups = (table.slice(start, GROUP_ROWS) for start in range(0, len(table), GROUP_ROWS))
+        # A dictionary of a group's numbers would be larger than they are.
+        self.stored.write_tables(path, groups, self.identity, use_dictionary=False)
 
     def _check(self, texts: set[str], compute: Callable[[list[str]], Row]) -> None:
         """Compute a sample again from each shard that holds some of `texts` and is not trusted."""
@@ -106,6 +114,7 @@ class TextCache:
     def _check_shard(
         self, shard: Path, texts: list[str], compute: Callable[[list[str]], Row]
     ) -> None:
+        """Compute a sample of a shard's texts again, and record whether the rows agree."""
         sample = sample_of(texts, self._sample_size)
         stored = self._read(shard, set(map(text_hash, sample)))
         if stored is None:
@@ -143,6 +152,7 @@ class TextCache:
         return [text for text in texts if text_hash(text) not in self._shard_of]
 
     def _refresh(self) -> None:
+        """Index the shards that have appeared since the last look, and forget outdated ones."""
         self._verdicts.refresh()
         if any(map(self._verdicts.is_outdated, self._shard_sizes)):
             self._shard_of, self._shard_sizes = {}, {}
@@ -156,7 +166,10 @@ class TextCache:
                     self._shard_of.setdefault(key, shard)
 
     def _read(self, shard: Path, keys: set[str] | None = None) -> pa.Table | None:
-        """The rows with these keys, or else the column of all keys."""
+        """Return a shard's rows with these keys, or else its column of keys.
+
+        If the shard is damaged or gone, it is forgotten and the result is None.
+        """
         try:
             if keys is None:
                 return self.stored.read_table(shard, ["key"])
@@ -181,6 +194,7 @@ def _computed(
 
 
 def _in_shards(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Yield the texts in lists that each fill one shard."""
     shard: list[str] = []
     characters = 0
     for text in texts:
@@ -209,6 +223,7 @@ class NoCache:
 def open_cache(
     root: Path | None, stored: ParquetFormat, identity: Row, sample_size: int = SAMPLE_OF_CHEAP
 ) -> TextCache | NoCache:
+    """Return the cache under `root`, or one that keeps nothing if there is no root."""
     return TextCache(root, stored, identity, sample_size) if root else NoCache(stored)
 
 
@@ -220,7 +235,7 @@ def remembered(
     compute: Callable[[list[str]], Row],
     sample_size: int = SAMPLE_OF_COSTLY,
 ) -> Row:
-    """`compute`'s columns for `texts`, through the cache under `root` if there is one."""
+    """Return `compute`'s columns for `texts`, through the cache under `root` if it is set."""
     key = str(root and root.resolve()), stored.kind, value_hash(identity)
     if key not in _OPEN:  # opening reads every shard's keys
         _OPEN[key] = open_cache(root, stored, identity, sample_size)

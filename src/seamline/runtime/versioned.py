@@ -21,12 +21,13 @@ class Format:
     def stamp(self) -> Row:
         return {"format": self.kind, "version": self.version}
 
-    def check(self, path: Path, found: object) -> None:
-        if not isinstance(found, Mapping) or found.get("format") != self.kind:
+    def check(self, path: Path, stamp: object) -> None:
+        """Refuse a file whose stamp is of another kind, or of a newer version."""
+        if not isinstance(stamp, Mapping) or stamp.get("format") != self.kind:
             raise SeamlineError(f"{path} is not a Seamline {self.kind} file")
-        if found["version"] > self.version:
+        if stamp["version"] > self.version:
             raise SeamlineError(
-                f"{path} has {self.kind} format version {found['version']}, but this release "
+                f"{path} has {self.kind} format version {stamp['version']}, but this release "
                 f"reads up to {self.version}; upgrade Seamline"
             )
 

@@ -26,12 +26,14 @@ class ParquetFormat(Format):
     def write_rows(self, path: Path, rows: Iterable[Row], about: Row | None = None) -> None:
         """Stream rows to Parquet; `about` describes the file as a whole."""
         batches = batched(rows, ROWS_AT_A_TIME)
-        self.write_tables(path, (pa.Table.from_pylist(b, self.schema) for b in batches), about)
+        self.write_tables(
+            path, (pa.Table.from_pylist(batch, self.schema) for batch in batches), about
+        )
 
     def write_tables(
         self, path: Path, tables: Iterable[pa.Table], about: Row | None = None, **layout: Any
     ) -> None:
-        """Each table is a row group. `layout` goes to Arrow's writer."""
+        """Write each table as a row group. `layout` goes to Arrow's writer."""
         header = json.dumps(self.stamp | (about or {}))
         schema = pa.schema(self.schema, metadata={"seamline": header})
         with (
@@ -42,6 +44,7 @@ class ParquetFormat(Format):
                 writer.write_table(table)
 
     def read_about(self, path: Path) -> Row:
+        """Return what a file says about itself, after checking its kind and version."""
         with _parquet_errors(path):
             metadata = pq.read_schema(path).metadata or {}
         about: Row = json.loads(metadata.get(b"seamline", "{}"))
@@ -62,20 +65,22 @@ class ParquetFormat(Format):
             return file.read(columns)
 
     def read_keyed(self, path: Path, keys: set[str]) -> pa.Table:
-        """The rows with one of these in the column `key`. Row groups without any are not read."""
+        """Return the rows whose `key` is one of these, reading only the row groups with any."""
         self.read_about(path)
         with _parquet_errors(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
             if len(keys) == file.metadata.num_rows:
                 return file.read()
-            holds = [key in keys for key in file.read(["key"])["key"].to_pylist()]
+            is_wanted = [key in keys for key in file.read(["key"])["key"].to_pylist()]
             sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
-            groups = np.unique(np.arange(len(sizes)).repeat(sizes)[holds])
+            group_of_row = np.arange(len(sizes)).repeat(sizes)
+            groups = np.unique(group_of_row[is_wanted])
             table = file.read_row_groups(groups.tolist())
             return table.filter([key in keys for key in table["key"].to_pylist()])
 
 
 @contextmanager
 def _parquet_errors(path: Path) -> Iterator[None]:
+    """Turn Arrow's complaints about a file's content into a DamagedFileError."""
     try:
         yield
     except (pa.ArrowInvalid, OSError) as error:

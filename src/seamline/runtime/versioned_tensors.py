@@ -23,21 +23,24 @@ def save_tensors(path: Path, stored: Format, content: Row) -> None:
 
 
 def save_parts(path: Path, stored: Format, parts: Iterable[Row]) -> None:
-    """Memory holds one part at a time. They follow a stamp that `load_tensors` can read."""
+    """Write the parts one at a time, after a stamp that `load_tensors` can read."""
     with atomic(path) as partial:
         with partial.open("wb") as file:
             torch.save(stored.stamp, file)
         with zipfile.ZipFile(partial, "a") as archive:
             for number, part in enumerate(parts):
-                torch.save(part, packed := io.BytesIO())
+                packed = io.BytesIO()
+                torch.save(part, packed)
                 undated = zipfile.ZipInfo(f"{_PARTS}{number}")  # equal graphs give equal files
                 archive.writestr(undated, packed.getvalue())
 
 
 def load_tensors(path: Path, stored: Format) -> Row:
+    """Return a file's content on the CPU, after checking its checksums and its stamp."""
     with _damage_named(path):
         with zipfile.ZipFile(path) as archive:  # torch.load does not look at the checksums
-            if member := archive.testzip():
+            member = archive.testzip()
+            if member:
                 raise DamagedFileError(f"{path} is damaged: wrong checksum in {member}")
         content: Row = torch.load(path, map_location="cpu", weights_only=True)
     stored.check(path, content)
@@ -45,8 +48,9 @@ def load_tensors(path: Path, stored: Format) -> Row:
 
 
 def load_parts(path: Path, stored: Format) -> Iterator[Row]:
-    """A file that `save_tensors` wrote is its own only part."""
-    if (content := load_tensors(path, stored)).keys() != stored.stamp.keys():
+    """Yield a file's parts. One that `save_tensors` wrote is its own only part."""
+    content = load_tensors(path, stored)
+    if content.keys() != stored.stamp.keys():
         yield content
     with _damage_named(path), zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
@@ -57,6 +61,7 @@ def load_parts(path: Path, stored: Format) -> Iterator[Row]:
 
 @contextmanager
 def _damage_named(path: Path) -> Iterator[None]:
+    """Turn the errors of reading a broken archive into a DamagedFileError."""
     try:
         yield
     except (zipfile.BadZipFile, RuntimeError, pickle.UnpicklingError) as error:
