@@ -8,7 +8,7 @@ from seamline.models.solver import Solver
 
 
 class Average:
-    """With a decay of 0, `model` is the trained model itself."""
+    """Keeps the moving average in `model`. With a decay of 0, that is the trained model."""
 
     def __init__(self, trained: Solver, decay: float) -> None:
         self.trained, self.decay = trained, decay
@@ -16,9 +16,10 @@ class Average:
 
     @torch.no_grad()
     def update(self, steps: int) -> None:
-        """After `steps` steps in all. Dividing by the weight so far leaves out the random start."""
+        """Move the average towards the trained weights, which have had `steps` steps in all."""
         if not self.decay:
             return
+        # Dividing by the weight so far leaves out the random start.
         share = (1 - self.decay) / (1 - self.decay**steps)
         for mean, latest in zip(self.model.parameters(), self.trained.parameters(), strict=True):
             mean.lerp_(latest, share)

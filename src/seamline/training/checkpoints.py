@@ -31,7 +31,10 @@ class Progress:
 
 
 class Checkpoints:
-    """`identity` is a hash of all that the run depends on; another run's checkpoint is ignored."""
+    """Saves and restores one run's state, in one file.
+
+    `identity` is a hash of all that the run depends on; another run's checkpoint is ignored.
+    """
 
     def __init__(self, path: Path, identity: str, minutes: float) -> None:
         self.path, self.identity, self.seconds = path, identity, 60 * minutes
@@ -41,7 +44,7 @@ class Checkpoints:
         return time.monotonic() - self._last_saved >= self.seconds
 
     def discard(self) -> None:
-        """With whatever a killed run left half-written."""
+        """Delete the checkpoint, and any that a killed run left half-written."""
         for path in (self.path, *self.path.parent.glob(f".{self.path.name}.*.partial")):
             path.unlink(missing_ok=True)
 
@@ -60,6 +63,7 @@ class Checkpoints:
         self._last_saved = time.monotonic()
 
     def restore(self, average: Average, optimizer: Optimizer) -> Progress:
+        """Load the checkpoint and return its progress, or a fresh start if none can be used."""
         if not self.path.exists():
             return Progress()
         try:

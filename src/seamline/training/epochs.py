@@ -22,15 +22,19 @@ class TrainingData:
 
 
 def epoch_puzzles(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[int]:
-    """Each in proportion to its weight, and none twice while an equal one has not been met.
+    """Return an epoch's puzzles, which are met in proportion to their weights.
+
+    None is met twice while one of equal weight has not been met.
 
     A puzzle falls due at even intervals of 1 / weight, from a random start. Epochs are successive
     stretches of that one schedule.
     """
     weights = {index: data.weights.get(index, 1.0) for index in data.train}
-    if not (total := sum(weights.values())):
+    total = sum(weights.values())
+    if not total:
         raise SeamlineError("`training.weights` leaves nothing to train on")
-    size, rng = settings.epoch_size or max(1, round(total)), random.Random(f"{seed}:schedule")
+    size = settings.epoch_size or max(1, round(total))
+    rng = random.Random(f"{seed}:schedule")
     # No puzzle is over one turn behind, so enough have fallen due by then.
     until = (epoch * size + len(weights)) / total
     due = []
@@ -42,7 +46,10 @@ def epoch_puzzles(data: TrainingData, settings: Training, seed: int, epoch: int)
 
 
 def epoch_batches(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[list[int]]:
-    """Drawn from the seed and the epoch alone, so that a resumed epoch meets the same ones."""
+    """Return an epoch's batches, each as the indices of its puzzles.
+
+    They are drawn from the seed and the epoch alone, so that a resumed epoch meets the same ones.
+    """
     rng = random.Random(f"{seed}:{epoch}")
     is_plain = not (data.weights or settings.epoch_size)
     puzzles = list(data.train) if is_plain else epoch_puzzles(data, settings, seed, epoch)
