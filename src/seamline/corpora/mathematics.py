@@ -16,5 +16,5 @@ FORMULA = re.compile(
 
 
 def mathematics_share(text: str) -> float:
-    """The share of the characters that lie in formulas."""
+    """Return the share of the characters that lie in formulas."""
     return sum(len(formula) for formula in FORMULA.findall(text)) / max(len(text), 1)

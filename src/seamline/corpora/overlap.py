@@ -16,7 +16,7 @@ LEARNT = Format("learnt", 1)
 
 
 class HeldOut:
-    """Holds a document if one of its own has more than half of that document's sentences."""
+    """A set of documents. Another is `in` it if one of them has over half its sentences."""
 
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
         self._holders: dict[str, list[int]] = defaultdict(list)
@@ -42,18 +42,18 @@ class Learnt:
 
     @classmethod
     def of(cls, sentences: Iterable[str]) -> "Learnt":
-        return cls([np.array([int(wording_key(each)[:8], 16) for each in sentences], np.uint32)])
+        return cls([np.array([int(wording_key(text)[:8], 16) for text in sentences], np.uint32)])
 
     def __or__(self, other: "Learnt") -> "Learnt":
         return Learnt([self.hashes, other.hashes])
 
     def __contains__(self, sentences: Sequence[str]) -> bool:
-        own = Learnt.of(sentences).hashes
-        found = self.hashes.searchsorted(own, "right") - self.hashes.searchsorted(own)
-        return bool(2 * found.sum() > len(own))
+        hashes = Learnt.of(sentences).hashes
+        is_known = self.hashes.searchsorted(hashes, "right") > self.hashes.searchsorted(hashes)
+        return bool(2 * is_known.sum() > len(hashes))
 
     def write(self, path: Path) -> None:
-        """The gaps between hashes are small, so their bytes compress well place by place."""
+        """Store the gaps between the hashes, whose bytes compress well place by place."""
         gaps = np.diff(self.hashes, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4)
         with atomic(path) as partial, partial.open("wb") as file:
             np.savez_compressed(file, gaps=gaps.T.copy(), **LEARNT.stamp)

@@ -53,8 +53,13 @@ def write_predictions(
     hardware: str | None = None,
     doubt: str | None = None,
 ) -> None:
-    """`doubt` says why an outside system's file may have been misread."""
-    answering = sorted({each.answered_by for each in predictions if each.answered_by})
+    """Write predictions to a file that also names the models that answered.
+
+    `doubt` says why an outside system's file may have been misread.
+    """
+    answering = sorted(
+        {prediction.answered_by for prediction in predictions if prediction.answered_by}
+    )
     PREDICTIONS.write_rows(
         path,
         map(vars, predictions),
@@ -63,8 +68,9 @@ def write_predictions(
 
 
 def join_predictions(path: Path, parts: Sequence[Path]) -> None:
+    """Write the predictions of several files as one."""
     hardware = sorted({PREDICTIONS.read_about(part)["hardware"] for part in parts})
-    predictions = [each for part in parts for each in read_predictions(part).values()]
+    predictions = [prediction for part in parts for prediction in read_predictions(part).values()]
     write_predictions(path, predictions, "; ".join(hardware))
 
 

@@ -30,7 +30,10 @@ class Distinct(NamedTuple):
 def rounds(
     protocol: Protocol, puzzles: Sequence[Puzzle], answers: Sequence[Answer], seed: int
 ) -> list[Round]:
-    """Whatever the seed, the rounds score the same questions, each once."""
+    """Return the ids that each round trains, validates and tests on.
+
+    Whatever the seed, the rounds score the same questions, each once.
+    """
     if protocol.share is not None:
         return [_holdout(protocol, answers)]
     assert protocol.folds is not None
@@ -41,19 +44,28 @@ def rounds(
         raise SeamlineError(
             f"{protocol.label}: {len(members)} paragraphs are too few for {protocol.folds} folds"
         )
-    groups, made = random.Random(seed).sample(sorted(members), len(members)), []
+    groups = random.Random(seed).sample(sorted(members), len(members))
+
+    def ids_in(chosen_groups: list[str]) -> list[str]:
+        return [key for group in chosen_groups for key in members[group]]
+
+    folds = []
     for fold in range(protocol.folds):
         test = groups[fold :: protocol.folds]
         rest = [group for group in groups[fold:] + groups[:fold] if group not in test]
         validation = rest[:: protocol.folds]
-        parts = [group for group in rest if group not in validation], validation, test
-        made.append(Round(*([key for group in part for key in members[group]] for part in parts)))
-    return made
+        train = [group for group in rest if group not in validation]
+        folds.append(Round(ids_in(train), ids_in(validation), ids_in(test)))
+    return folds
 
 
 def distinct(puzzles: Sequence[Puzzle], answers: Sequence[Answer]) -> Distinct:
-    """The first question to ask for each sentence, unless its copies disagree on where it goes."""
-    questions, copies = {puzzle.id: question_of(puzzle) for puzzle in puzzles}, defaultdict(list)
+    """Keep the first question that asks for each sentence, and count the others.
+
+    If the copies of a question disagree on where the sentence goes, none of them is kept.
+    """
+    questions = {puzzle.id: question_of(puzzle) for puzzle in puzzles}
+    copies = defaultdict(list)
     for answer in answers:
         copies[answer.group, wording_key(questions[answer.id].missing)].append(answer)
     kept, conflicting = [], 0
@@ -67,8 +79,12 @@ def distinct(puzzles: Sequence[Puzzle], answers: Sequence[Answer]) -> Distinct:
 
 
 def _holdout(protocol: Protocol, answers: Sequence[Answer]) -> Round:
-    """As in the InsertGNN paper: question by question, so that repeats may lie on both sides."""
+    """Hold out a share of the questions for testing, as the InsertGNN paper does.
+
+    They are drawn one by one, so repeats may lie on both sides.
+    """
     ids = sorted((answer.id for answer in answers), key=lambda key: unit_hash("holdout", key))
-    if not (held := int(len(ids) * (protocol.share or 0))):
+    held = int(len(ids) * (protocol.share or 0))
+    if not held:
         raise SeamlineError(f"{protocol.label}: that share of {len(ids)} questions is none")
     return Round(ids[held:], [], ids[:held])

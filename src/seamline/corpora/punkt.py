@@ -32,36 +32,38 @@ _NEVER_FINAL = re.compile(
 _INITIAL = re.compile(r"\b[A-Z](?:[a-z]+|\.) (?=([A-Z]\.) ([A-Z]\w*))")
 _LINE_BREAK = re.compile(r"(?<!\s)\s*[\r\n]\s*")
 _PLAIN = str.maketrans("“”‘’\xa0\u202f\u3000\t\u3002\uff0e\uff01\uff1f", "\"\"''    ..!?")
-_UNSPACED = re.compile(
-    r"(?<=[^\sA-Z][\u3002\uff0e\uff01\uff1f])(?=[A-Z“])"
-)  # after a full-width stop
+# The place after a full-width stop, which needs no space.
+_UNSPACED = re.compile(r"(?<=[^\sA-Z][\u3002\uff0e\uff01\uff1f])(?=[A-Z“])")
 _CLOSERS = ('"', "'", ")", "]")
 
 
 def splitter_for(file_format: str) -> Callable[[str], list[str]]:
+    """Return Punkt for abstracts, and Seamline's own splitter for any other format."""
     return split_abstract if file_format == "abstracts_jsonl" else split_sentences
 
 
 def split_abstract(text: str) -> list[str]:
-    """Lose and invent no characters but white space; a line break becomes a space."""
+    """Return the text's sentences. Only white space is lost or changed."""
     text = _UNSPACED.sub(" ", _LINE_BREAK.sub(" ", text)).strip()
     masked = _mask_initials(mask(text))
     spans: list[tuple[int, int]] = []
     has_begun = False
     for start, end in list(_punkt().span_tokenize(masked)):
         has_words = any(map(str.isalnum, masked[start:end]))  # stray punctuation is no sentence
-        if spans and not (
-            has_begun and has_words and _starts(masked[spans[-1][1] - 1], masked[start])
-        ):
-            start = spans.pop()[0]
+        if spans:
+            previous_start, previous_end = spans[-1]
+            goes_on = _goes_on_after_quotation(masked[previous_end - 1], masked[start])
+            if goes_on or not has_begun or not has_words:
+                spans.pop()
+                start = previous_start
         spans.append((start, end))
-        has_begun |= has_words
+        has_begun = has_begun or has_words
     return [text[start:end].strip() for start, end in spans]
 
 
-def _starts(last: str, first: str) -> bool:
-    """False after the quotation in '"Is he back?" asked Lena.'"""
-    return not (last in _CLOSERS and first.islower())
+def _goes_on_after_quotation(last: str, following: str) -> bool:
+    """Say whether a sentence goes on between two characters, as in '"Is he back?" asked Lena.'"""
+    return last in _CLOSERS and following.islower()
 
 
 def mask(text: str) -> str:
@@ -71,11 +73,13 @@ def mask(text: str) -> str:
 
 
 def _formula_as_word(formula: re.Match[str]) -> str:
+    """Return a word as long as the formula, which keeps any stop that ends it."""
     holds_the_stop = formula[0].rstrip("$\\)] ").endswith(".")
     return "M" * (len(formula[0]) - 1) + ("." if holds_the_stop else "M")
 
 
 def _mask_initials(text: str) -> str:
+    """Hide the stops of the initials inside names."""
     characters = list(text)
     for match in _INITIAL.finditer(text):
         if match[2].lower() not in _parameters().sent_starters:  # "Appendix B. We ..." ends
@@ -85,6 +89,7 @@ def _mask_initials(text: str) -> str:
 
 @cache
 def _parameters() -> Any:
+    """Return Punkt's shipped parameters, with our abbreviations added."""
     from nltk.tokenize.punkt import PunktParameters  # NLTK takes seconds to import
 
     learnt = json.loads(resource("text/punkt.json").read_text(encoding="utf-8"))

@@ -13,6 +13,11 @@ SLOTS = 4
 def make_puzzles(
     document: Document, task: str, seed: int, questions: int = 1
 ) -> Iterator[tuple[Puzzle, Answer]]:
+    """Yield a document's puzzles with their answers.
+
+    That is one shuffle, or up to `questions` insertions, or the question that the document already
+    is.
+    """
     rng = random.Random(f"{seed}:{document.id}")
     if task == "ordering":
         yield _shuffled(document, rng)
@@ -38,19 +43,21 @@ def _shuffled(document: Document, rng: random.Random) -> tuple[Puzzle, Answer]:
 def _questions(
     document: Document, rng: random.Random, wanted: int
 ) -> Iterator[tuple[Puzzle, Answer]]:
-    """Distinct four-slot questions, taking out each sentence once before any twice.
+    """Yield distinct four-slot questions, taking out each sentence once before any twice.
 
-    The true gap and its rivals are drawn uniformly, both ends included, so each of the four slots
-    is equally likely given their positions.
+    The true gap and its distractors are drawn uniformly, both ends included, so each of the four
+    slots is equally likely given their positions.
     """
     sentences = document.sentences
     gaps = range(len(sentences))
     wanted = min(wanted, len(gaps) * comb(len(gaps) - 1, SLOTS - 1))
     made: set[tuple[int, ...]] = set()
     for number, taken in zip(range(wanted), cycle(rng.sample(gaps, len(gaps)))):
-        rivals = [gap for gap in gaps if gap != taken]
-        while (taken, *(slots := sorted([taken, *rng.sample(rivals, SLOTS - 1)]))) in made:
-            pass
+        other_gaps = [gap for gap in gaps if gap != taken]
+        while True:
+            slots = sorted([taken, *rng.sample(other_gaps, SLOTS - 1)])
+            if (taken, *slots) not in made:
+                break
         made.add((taken, *slots))
         rest = sentences[:taken] + sentences[taken + 1 :]
         segments = [" ".join(rest[start:end]) for start, end in pairwise([0, *slots, len(rest)])]

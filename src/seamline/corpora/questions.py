@@ -12,12 +12,12 @@ def question_of(puzzle: Puzzle) -> Question:
 
 
 def sentences_in(puzzle: Puzzle) -> list[str]:
-    """With any missing one last."""
+    """Return a puzzle's sentences, with any missing one last."""
     return in_sentences(puzzle).parts
 
 
 def in_sentences(puzzle: Puzzle) -> Puzzle:
-    """With one sentence a part, as the parser needs. A missing one comes last."""
+    """Return the puzzle with one sentence a part, and any missing one as the last part."""
     if puzzle.missing is None:
         return puzzle
     return replace(puzzle, parts=question_of(puzzle).units()[0], missing=None)

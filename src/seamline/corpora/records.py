@@ -121,6 +121,6 @@ def read_puzzles(path: Path) -> list[Puzzle]:
 
 
 def read_answers(path: Path, splits: Iterable[str]) -> list[Answer]:
-    """The answers of the named splits, so that a caller holds no others."""
+    """Return the answers of the named splits, so that a caller holds no others."""
     wanted = set(splits)
     return [Answer(**row) for row in ANSWERS.read_rows(path) if row["split"] in wanted]

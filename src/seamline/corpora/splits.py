@@ -16,19 +16,25 @@ SPLITS = ("train", "validation", "test")
 
 
 def split_of(group: str, seed: int | None = None) -> str:
-    """80% train, 10% validation, 10% test."""
+    """Return a group's split: 80% fall to train, 10% to validation and 10% to test."""
     position = unit_hash("split" if seed is None else f"split {seed}", group)
-    return "train" if position < 0.8 else "validation" if position < 0.9 else "test"
+    if position < 0.8:
+        return "train"
+    return "validation" if position < 0.9 else "test"
 
 
 def sampling_rank(group: str) -> float:
-    """A sample of k takes the k lowest."""
+    """Return a group's fixed rank. A sample of k takes the k lowest."""
     return unit_hash("sample", group)
 
 
 def sampled(records: Iterable[Record], split: str, limit: int | None) -> list[Record]:
-    """Without those of `split` past its `limit`. Puzzles and answers lose the same ones."""
+    """Return the records, with only a sample of `limit` from `split`.
+
+    Puzzles and their answers lose the same ones.
+    """
     records = list(records)
-    ranked = sorted((sampling_rank(r.group), r.id) for r in records if r.split == split)
+    in_split = [record for record in records if record.split == split]
+    ranked = sorted((sampling_rank(record.group), record.id) for record in in_split)
     kept = {key for _, key in ranked[:limit]}
     return [record for record in records if record.split != split or record.id in kept]
