@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from platformdirs.unix import Unix
+
 PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 
@@ -33,4 +35,5 @@ def model_dir(setting: str | None) -> Path:
     named = setting or os.environ.get("SEAMLINE_MODEL_DIR")
     if named:
         return Path(named).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "seamline"
+    # Unix's rule on macOS too, so that the folder is the same on every system.
+    return Unix("seamline").user_cache_path
