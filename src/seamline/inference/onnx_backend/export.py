@@ -85,7 +85,8 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
     words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
     # The rest still lies in the downloaded file's memory map, and would keep all of that in memory.
     for weights in pretrained.parameters():
-        weights.data = weights.data.clone()
+        if weights is not words.weight:
+            weights.data = weights.data.clone()
     gc.collect()
     # The exporter gives advice that no user can act on.
     with warnings.catch_warnings(action="ignore"):

@@ -58,7 +58,8 @@ def adapt(network: nn.Module, rank: int | None) -> None:
     for layer in [each for each in network.modules() if isinstance(each, nn.Linear | nn.LayerNorm)]:
         for name, weights in list(layer.named_parameters(recurse=False)):
             change = LowRank(weights, rank) if rank and weights.dim() == 2 else Difference(weights)
-            parametrize.register_parametrization(layer, name, change)
+            # Its check of the shapes would compute every changed matrix, for nothing.
+            parametrize.register_parametrization(layer, name, change, unsafe=True)
             if isinstance(change, LowRank):
                 layer.register_forward_hook(change.beside)
 
@@ -69,12 +70,15 @@ def has_low_rank(layer: nn.Module) -> bool:
     )
 
 
+@torch.no_grad()
 def merge(network: nn.Module) -> None:
     """Add the differences to the weights for good, so that no pass has to."""
     network.requires_grad_(False)
     for layer in [each for each in network.modules() if parametrize.is_parametrized(each)]:
-        for name in list(dict(layer.get_submodule("parametrizations").named_children())):
-            parametrize.remove_parametrizations(layer, name)
+        for name, changes in list(layer.get_submodule("parametrizations").named_children()):
+            # In place, since the memory of weights that are mapped from a file is not given back.
+            changes.get_parameter("original").copy_(getattr(layer, name))
+            parametrize.remove_parametrizations(layer, name, leave_parametrized=False)
 
 
 def own_weights(model: nn.Module) -> dict[str, Tensor]:
