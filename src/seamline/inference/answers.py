@@ -7,6 +7,8 @@ from seamline.text.question import Question
 
 
 class Shuffled(NamedTuple):
+    """Sentences to be put in order, with any constraints on that order."""
+
     sentences: Sequence[str]
     first: int | None = None  # the index of a sentence that must come there
     last: int | None = None
@@ -14,15 +16,19 @@ class Shuffled(NamedTuple):
 
 
 class Ranking(NamedTuple):
+    """The likeliest orders of one document."""
+
     orders: list[list[int]]  # best first
     chances: Sequence[float | None]  # that each is wholly right
     precedence: list[list[float]] | None = None  # [i][j]: the probability that i comes before j
 
 
 class Placement(NamedTuple):
+    """The slot that was chosen for a missing sentence."""
+
     slot: int
-    probabilities: list[float] | None
-    fits: float | None = None
+    probabilities: list[float] | None  # of each slot
+    fits: float | None = None  # the probability that the sentence belongs in the text at all
 
 
 class Orders(Protocol):

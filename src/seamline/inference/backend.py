@@ -25,7 +25,7 @@ class Tokenizer(Protocol):
     conventions: Conventions
 
     def encode(self, texts: Sequence[str], special: bool = False) -> list[Tokens]:
-        """Unless `special`, a name such as "[SEP]" is text like any other."""
+        """Return each text's tokens. Unless `special`, a name such as "[SEP]" is plain text."""
 
 
 class Passage(NamedTuple):
@@ -42,23 +42,24 @@ class Pretrained(Protocol):
 
     @property
     def arithmetic(self) -> Row:
-        """What sets its numbers apart from those of exact float32, for a cache's identity."""
+        """Return what sets its numbers apart from exact float32, for a cache's identity."""
 
 
 class Network(Pretrained, Protocol):
     def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
-        """Each passage's outputs, which may be padded past its last sentence."""
+        """Return each passage's outputs, which may be padded past its last sentence."""
 
 
 class LanguageModel(Pretrained, Protocol):
     def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
-        """Each token's log-probability but the first's, and the memory of all that was read.
+        """Return the log-probability of each token but the first, and the key-value cache.
 
-        It goes on from the first `kept` tokens of `memory`, which stays as it is.
+        `memory` is the cache of an earlier call. Reading goes on from its first `kept` tokens, and
+        leaves it as it is.
         """
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[Result]:
-        """Side by side, where that is faster."""
+        """Apply `work` to each item, in parallel where that is faster."""
 
 
 class Backend(Protocol):

@@ -14,16 +14,24 @@ STEM = 5  # letters, by which words are compared
 
 
 def signs_of_belonging(question: Question, slot: int, verdicts: SlotVerdicts) -> np.ndarray:
-    """logit p(foreign), logit p(foreign or stray), 1, log(1 + shared words), log(1 + new words)."""
-    chances = softmax(verdicts.scores) @ softmax(verdicts.kinds)
-    strayed = np.cumsum(chances[[Kind.FOREIGN, Kind.STRAY]]).clip(1e-9, 1 - 1e-9)
+    """Return the five features from which `fits` is computed.
+
+    They are logit p(foreign), logit p(foreign or stray), 1, log(1 + the sentence's words that occur
+    near the slot), and log(1 + its other words).
+    """
+    kind_probabilities = softmax(verdicts.scores) @ softmax(verdicts.kinds)
+    from_elsewhere = np.cumsum(kind_probabilities[[Kind.FOREIGN, Kind.STRAY]]).clip(1e-9, 1 - 1e-9)
+    logits = np.log(from_elsewhere / (1 - from_elsewhere))
+
     before, after = question.among([slot]).segments
-    own, near = stems_of(question.missing), stems_of(f"{before[-NEAR:]} {after[:NEAR]}")
-    counts = len(own & near), len(own - near)
-    return np.concatenate([np.log(strayed / (1 - strayed)), [1], np.log1p(counts)])
+    sentence_stems = stems_of(question.missing)
+    nearby_stems = stems_of(f"{before[-NEAR:]} {after[:NEAR]}")
+    counts = len(sentence_stems & nearby_stems), len(sentence_stems - nearby_stems)
+    return np.concatenate([logits, [1], np.log1p(counts)])
 
 
 def stems_of(text: str) -> set[str]:
-    """Without the short and the most frequent words."""
-    classes = lexicon().classes
-    return {w[:STEM] for w in re.findall(r"[^\W\d_]{4,}", text.lower()) if classes.get(w) != w}
+    """Return the stems of a text's words, without the short and the most frequent ones."""
+    classes = lexicon().classes  # in which a frequent word is its own class
+    long_words = re.findall(r"[^\W\d_]{4,}", text.lower())
+    return {word[:STEM] for word in long_words if classes.get(word) != word}

@@ -49,34 +49,45 @@ class Judge:
     revision: str | None = None  # of its stored weights, if it has any
 
     def read(self, documents: Sequence[Sequence[Window]]) -> list[list[Verdict]]:
-        return [
-            [
-                Verdict(logits[: len(window) + 1, 0], logits[: len(window), 1:])
-                for window, [logits] in zip(windows, outputs, strict=True)
-            ]
-            for windows, outputs in zip(documents, self.reader.read(documents), strict=True)
-        ]
+        """Return the verdict on each window of each document."""
+        results = []
+        for windows, outputs in zip(documents, self.reader.read(documents), strict=True):
+            verdicts = []
+            for window, [logits] in zip(windows, outputs, strict=True):
+                count = len(window)
+                verdicts.append(Verdict(joins=logits[: count + 1, 0], kinds=logits[:count, 1:]))
+            results.append(verdicts)
+        return results
 
     def slots(self, questions: Sequence[Slots]) -> list[SlotVerdicts]:
-        """In a long text, a slot scores half a window around it, filled less unfilled."""
+        """Return the verdicts on each question's slots, each with the missing sentence in it.
+
+        In a long text only half a window around a slot is read. So that such runs of sentences can
+        be compared, each one's score without the missing sentence is subtracted.
+        """
         plans, documents = [], []
         for units, gaps in questions:
-            tokens, missing = self.reader.tokenize(units), len(units) - 1
+            tokens = self.reader.tokenize(units)
+            missing = len(units) - 1
             runs = self._runs_around(gaps, self._sizes(units, tokens))
-            places = list(zip(runs, gaps, strict=True))
-            unfilled = list(dict.fromkeys(runs)) if len(set(runs)) > 1 else []
-            orders = [
-                [*range(run.start, gap), missing, *range(gap, run.stop)] for run, gap in places
-            ]
-            orders += [list(run) for run in unfilled]
+            unfilled_runs = list(dict.fromkeys(runs)) if len(set(runs)) > 1 else []
+            orders = []
+            for run, gap in zip(runs, gaps, strict=True):
+                orders.append([*range(run.start, gap), missing, *range(gap, run.stop)])
+            orders += [list(run) for run in unfilled_runs]
             documents.append([self._window(units, tokens, order) for order in orders])
-            plans.append((places, unfilled))
+            plans.append((gaps, runs, unfilled_runs))
+
         results = []
-        for (places, unfilled), verdicts in zip(plans, self.read(documents), strict=True):
-            base = {run: v.score for run, v in zip(unfilled, verdicts[len(places) :], strict=True)}
-            filled = list(zip(verdicts, places, strict=False))
-            scores = [verdict.score - base.get(run, 0) for verdict, (run, _) in filled]
-            kinds = [verdict.kinds[gap - run.start] for verdict, (run, gap) in filled]
+        for (gaps, runs, unfilled_runs), verdicts in zip(plans, self.read(documents), strict=True):
+            filled, unfilled = verdicts[: len(gaps)], verdicts[len(gaps) :]
+            baselines = {
+                run: verdict.score for run, verdict in zip(unfilled_runs, unfilled, strict=True)
+            }
+            scores, kinds = [], []
+            for verdict, run, gap in zip(filled, runs, gaps, strict=True):
+                scores.append(verdict.score - baselines.get(run, 0))
+                kinds.append(verdict.kinds[gap - run.start])
             results.append(SlotVerdicts(np.array(scores), np.array(kinds, float)))
         return results
 
@@ -89,11 +100,20 @@ class Judge:
         return sum(map(len, self.reader.tokenize(sentences))) <= self.reader.room
 
     def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
-        """Each order's score; none if the stretch in which they differ is beyond the window."""
-        documents = [self._differing(self.reader.tokenize(texts), own) for texts, own in contests]
-        return [np.array([each.score for each in verdicts]) for verdicts in self.read(documents)]
+        """Return the scores of each document's candidate orders.
+
+        A document gets none if the stretch in which its orders differ does not fit the window.
+        """
+        documents = [
+            self._differing(self.reader.tokenize(sentences), orders)
+            for sentences, orders in contests
+        ]
+        return [
+            np.array([verdict.score for verdict in verdicts]) for verdicts in self.read(documents)
+        ]
 
     def _sizes(self, units: Sequence[str], tokens: list[Tokens]) -> list[int]:
+        """Return each sentence's length in tokens, with any paragraph breaks that are read."""
         sizes = [len(ids) for ids in tokens]
         if not self.reader.reads_breaks:
             return sizes
@@ -107,6 +127,7 @@ class Judge:
         return around_gaps(others, gaps, self.reader.room // 2 - missing)
 
     def _window(self, units: Sequence[str], tokens: list[Tokens], order: list[int]) -> Window:
+        """Return the sentences' tokens in that order, with the breaks between paragraphs."""
         ends_paragraph = [
             units[first].endswith(PARAGRAPH_BREAK) or units[second].startswith(PARAGRAPH_BREAK)
             for first, second in pairwise(order)
@@ -115,14 +136,23 @@ class Judge:
         return self.reader.with_breaks(window, [*ends_paragraph, False])
 
     def _differing(self, tokens: list[Tokens], orders: list[list[int]]) -> list[Window]:
+        """Return a window for each order, less the shared start and end for which there is no room.
+
+        Return none if even the stretch in which the orders differ is too long.
+        """
         sizes = [len(tokens[index]) for index in orders[0]]
-        changed = [k for k, column in enumerate(zip(*orders, strict=True)) if len(set(column)) > 1]
+        by_place = zip(*orders, strict=True)
+        differing = [place for place, sentences in enumerate(by_place) if len(set(sentences)) > 1]
         start, end = 0, len(sizes)
         while sum(sizes[start:end]) > self.reader.room:
-            before, after = changed[0] - start, end - 1 - changed[-1]
-            if not (before or after):
+            shared_before = differing[0] - start
+            shared_after = end - 1 - differing[-1]
+            if not (shared_before or shared_after):
                 return []
-            start, end = (start + 1, end) if before > after else (start, end - 1)
+            if shared_before > shared_after:
+                start += 1
+            else:
+                end -= 1
         return [[tokens[index] for index in order[start:end]] for order in orders]
 
 

@@ -5,6 +5,7 @@ is repaid when the text takes up its words. So a slot wins only over the same st
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,59 +18,66 @@ Gain = Callable[[int], float]
 
 
 def past_horizon(plain: list[int], filled: list[int], horizon: int | None) -> int:
-    """How many tokens at the end of both texts lie over `horizon` past the inserted sentence."""
+    """Return how many tokens at the end of both texts lie over `horizon` past the new sentence."""
+    if not horizon:
+        return 0
     fork = shared_start(plain, filled[:-1])
+    # What follows the inserted sentence is what both texts share when they are read backwards.
     after_sentence = shared_start(plain[: fork - 1 : -1], filled[:fork:-1])
-    return max(0, after_sentence - horizon) if horizon else 0
+    return max(0, after_sentence - horizon)
 
 
 def knock_out(gains: Iterable[Gain], unread: Iterable[int]) -> list[float]:
-    """Each slot in turn meets the best so far, and scores that one's score plus its own margin.
+    """Return each slot's score: that of the best slot before it, plus its margin over that one.
 
-    A slot that trails at its horizon is out. If it leads, the holder is read on to the same token.
+    `unread` is how many tokens lie past each slot's horizon. A slot that trails at its horizon is
+    out. If it leads, both it and the best so far are read to the same token and compared again.
     """
     slots = zip(gains, unread, strict=True)
-    (holder, left), scores = next(slots), [0.0]
-    for challenger, own in slots:
-        margin = challenger(own) - holder(left)
+    leader, leader_unread = next(slots)
+    scores = [0.0]
+    for challenger, challenger_unread in slots:
+        margin = challenger(challenger_unread) - leader(leader_unread)
         if margin > 0:
-            left = min(left, own)
-            margin = challenger(left) - holder(left)
+            leader_unread = min(leader_unread, challenger_unread)
+            margin = challenger(leader_unread) - leader(leader_unread)
         scores.append(max(scores) + margin)
         if margin > 0:
-            holder = challenger
+            leader = challenger
     return scores
 
 
 def lazy_gains(
     model: LanguageModel, plain: list[int], filled: list[list[int]], unread: int = 0
 ) -> Iterator[Gain]:
-    """Each slot's gain, which reads no more than is asked for, and never the last `unread`."""
+    """Yield each slot's Gain, which reads only what is asked for, and never the last `unread`."""
     # A sentence at the very end is read in the same pass as the unfilled text.
-    trunk = filled[-1] if filled[-1][: len(plain)] == plain else plain[: len(plain) - unread]
-    chances, memory = model.read(trunk)
+    extends_plain = filled[-1][: len(plain)] == plain
+    trunk = filled[-1] if extends_plain else plain[: len(plain) - unread]
+    trunk_log_probs, memory = model.read(trunk)
     for tokens in filled:
         shared = shared_start(trunk, tokens)
-        yield _Filling(model, tokens, chances[: shared - 1], memory, chances, len(plain))
+        log_probs = trunk_log_probs[: shared - 1]
+        yield _LazyGain(model, tokens, log_probs, memory, trunk_log_probs, len(plain))
 
 
-class _Filling:
-    def __init__(
-        self,
-        model: LanguageModel,
-        tokens: list[int],
-        known: np.ndarray,
-        memory: Any,
-        trunk: np.ndarray,
-        length: int,
-    ) -> None:
-        self.model, self.tokens, self.known, self.memory = model, tokens, known, memory
-        self.trunk, self.length = trunk, length
+@dataclass
+class _LazyGain:
+    """One slot's Gain. Each call reads on from where the last one stopped."""
+
+    model: LanguageModel
+    tokens: list[int]  # of the filled text
+    log_probs: np.ndarray  # of those that have been read, but the first
+    memory: Any
+    plain_log_probs: np.ndarray
+    plain_length: int
 
     def __call__(self, unread: int) -> float:
-        end, known = len(self.tokens) - unread, len(self.known)
+        end = len(self.tokens) - unread
+        known = len(self.log_probs)
         if known < end - 1:
-            # The last known token is read again, for its guess.
+            # The last known token is read again, since it predicts the next.
             more, self.memory = self.model.read(self.tokens[known:end], self.memory, known)
-            self.known = np.concatenate([self.known, more])
-        return float(self.known[: end - 1].sum() - self.trunk[: self.length - unread - 1].sum())
+            self.log_probs = np.concatenate([self.log_probs, more])
+        plain_end = self.plain_length - unread
+        return float(self.log_probs[: end - 1].sum() - self.plain_log_probs[: plain_end - 1].sum())

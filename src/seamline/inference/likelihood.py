@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -43,13 +44,14 @@ class Likelihood:
     horizon: int | None = None
 
     def gains(self, questions: Sequence[Question]) -> list[np.ndarray]:
+        """Return the gain of each slot of each question."""
         return list(map(np.array, self.model.map(self._gains, questions)))
 
     def links(self, gaps: Sequence[tuple[str, str]], candidates: Sequence[str]) -> np.ndarray:
-        """[gaps, candidates, 2], of gaps that are given as the text before and after them.
+        """Return two scores for each candidate in each gap, as [gaps, candidates, 2].
 
-        The two are log p(candidate | before) - log p(candidate), and log p(the first words after
-        it | both).
+        A gap is given as the text before and after it. The scores are log p(candidate | before) -
+        log p(candidate), and log p(the first words after the gap | before, candidate).
         """
         tokenizer = self.model.tokenizer
         half = min(self.window, tokenizer.conventions.limit) // 2
@@ -57,29 +59,41 @@ class Likelihood:
         opening = opening or tokenizer.encode(["\n"])[0]  # a first token is given no probability
 
         def encoded(text: str, lead: str = "") -> list[int]:
-            return tokenizer.encode([lead + " ".join(text.split())])[0] if text.strip() else []
+            if not text.strip():
+                return []
+            return tokenizer.encode([lead + " ".join(text.split())])[0]
 
-        def alone(candidate: str) -> float:
-            return float(self.model.read(opening[-1:] + encoded(candidate)[:half])[0].sum())
+        def log_prob_alone(candidate: str) -> float:
+            log_probs, _ = self.model.read(opening[-1:] + encoded(candidate)[:half])
+            return float(log_probs.sum())
 
-        def within(gap: tuple[str, str]) -> list[tuple[float, float]]:
-            before = opening[-1:] + encoded(gap[0])[-(half // 2) :]
-            after = (encoded(gap[1], " ") or closing)[: min(LINKING_TOKENS, half // 4)]
-            memory, found = self.model.read(before)[1] if before[1:] else None, []
+        def log_probs_in(gap: tuple[str, str]) -> list[tuple[float, float]]:
+            text_before, text_after = gap
+            before = opening[-1:] + encoded(text_before)[-(half // 2) :]
+            after = (encoded(text_after, " ") or closing)[: min(LINKING_TOKENS, half // 4)]
+            memory, lead = None, ""
+            if len(before) > 1:
+                _, memory = self.model.read(before)
+                lead = " "
+            sums = []
             for candidate in candidates:
-                own = encoded(candidate, " " * bool(before[1:]))[:half]
-                read, _ = self.model.read([before[-1], *own, *after], memory, len(before) - 1)
-                found.append((read[: len(own)].sum(), read[len(own) :].sum()))
-            return found
+                tokens = encoded(candidate, lead)[:half]
+                log_probs, _ = self.model.read(
+                    [before[-1], *tokens, *after], memory, len(before) - 1
+                )
+                sums.append((log_probs[: len(tokens)].sum(), log_probs[len(tokens) :].sum()))
+            return sums
 
-        usual = np.array([[each, 0] for each in self.model.map(alone, candidates)])
-        return np.array(list(self.model.map(within, gaps))) - usual
+        priors = np.array([[prior, 0] for prior in self.model.map(log_prob_alone, candidates)])
+        return np.array(list(self.model.map(log_probs_in, gaps))) - priors
 
     def tokens(self, text: str) -> list[int]:
+        """Return a text's tokens, between those that open and close the model's input."""
         before, after = self._ends()
         return [*before, *self.model.tokenizer.encode([" ".join(text.split())])[0], *after]
 
     def _ends(self) -> list[list[int]]:
+        """Return the tokens that open the model's input, and those that close it."""
         tokenizer = self.model.tokenizer
         opening = tokenizer.conventions.opening if self.before is None else self.before
         return tokenizer.encode([opening, self.after], special=True)
@@ -87,17 +101,23 @@ class Likelihood:
     def _gains(self, question: Question) -> list[float]:
         limit = self.model.tokenizer.conventions.limit
         window = min(self.window, limit)
-        plain, quarter = self.tokens(question.paragraph), window // 4
+        quarter = window // 4
+        plain = self.tokens(question.paragraph)
         filled = [self.tokens(text) for text in question.fillings()]
         horizon = quarter if max(map(len, filled)) > window else None
         if self.horizon and not horizon:
             cuts = [past_horizon(plain, tokens, self.horizon) for tokens in filled]
             return knock_out(lazy_gains(self.model, plain, filled, min(cuts)), cuts)
-        forks, by_start = [shared_start(plain, tokens[:-1]) for tokens in filled], defaultdict(list)
+
+        forks = [shared_start(plain, tokens[:-1]) for tokens in filled]
+        by_start = defaultdict(list)
         for slot, (fork, tokens) in enumerate(zip(forks, filled, strict=True)):
             unread = past_horizon(plain, tokens, horizon)
             end = len(tokens) - unread
-            start = max(0, min(-((window - end) // quarter), fork // quarter - 1)) * quarter
+            # Reading starts at a multiple of a quarter, so that nearby slots share a pass.
+            quarters_too_many = ceil((end - window) / quarter)
+            quarters_to_spare = fork // quarter - 1
+            start = max(0, min(quarters_too_many, quarters_to_spare)) * quarter
             if end - start > limit:
                 raise SeamlineError(
                     f"the missing sentence is too long for {self.checkpoint.name}, "
@@ -115,15 +135,16 @@ class Likelihood:
     def _branch_gains(
         self, plain: list[int], start: int, branches: list[_Branch]
     ) -> Iterator[tuple[int, float]]:
+        """Yield each slot and its gain. The unfilled text, or trunk, is read once from `start`."""
         branches = sorted(branches, key=lambda branch: -branch.fork)
         end = max(branch.rejoins for branch in branches)
         # A branch that leaves where the trunk ends is read in the same pass.
         onward = branches[0].tokens if branches[0].fork == end else []
         trunk, memory = self.model.read(plain[start:end] + onward)
         for number, (slot, fork, tokens, rejoins) in enumerate(branches):
-            shared = fork - start - 1  # the token after those is read again, for its guess
+            shared = fork - start - 1  # the next token is read again, to predict the branch's first
             if onward and number == 0:
-                own = trunk[shared:]
+                log_probs = trunk[shared:]
             else:
-                own, _ = self.model.read([plain[fork - 1], *tokens], memory, shared)
-            yield slot, float(own.sum() - trunk[shared : rejoins - start - 1].sum())
+                log_probs, _ = self.model.read([plain[fork - 1], *tokens], memory, shared)
+            yield slot, float(log_probs.sum() - trunk[shared : rejoins - start - 1].sum())

@@ -25,9 +25,13 @@ FITTED = ("calibration", "reranking", "screening", *INSERTING)
 
 
 def load_on(folder: Path, device: str, alone: bool = False) -> Core:
-    """On a CPU that is ONNX Runtime, unless mixed precision is asked for."""
-    if device not in (valid := ("auto", "cpu", "cuda")):
-        raise SeamlineError(unknown("device", device, valid))
+    """Return the model in `folder`, on the back end that suits the device.
+
+    On a CPU that is ONNX Runtime, unless mixed precision is asked for. Otherwise it is PyTorch.
+    """
+    devices = ("auto", "cpu", "cuda")
+    if device not in devices:
+        raise SeamlineError(unknown("device", device, devices))
     if not (precision.is_mixed() or _is_a_gpu(device)):
         from seamline.inference.onnx_backend.sessions import ConversionError, OnnxBackend
 
@@ -51,7 +55,7 @@ def load_on(folder: Path, device: str, alone: bool = False) -> Core:
 
 
 def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
-    """`alone` leaves out the runs that it uses."""
+    """Return the model in `folder`, on that back end. `alone` leaves out the runs that it uses."""
     description = RUN.read_json(folder / DESCRIPTION)
     model, options = description["recipe"]["model"], description["recipe"]["options"]
     if model == "judge":
@@ -60,9 +64,12 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
         reader = Reader(network, options["max_tokens"], is_running=True, reads_breaks=breaks)
         return Judge(reader, revision_of(folder))
     with safe_open(folder / WEIGHTS, "numpy") as file:
-        fitted = {name: file.get_tensor(name).astype(float) for name in {*FITTED} & {*file.keys()}}
-    partners = [] if alone else [load(each, backend, alone=True) for each in partners_of(folder)]
-    judge = next((each for each in partners if isinstance(each, Judge)), None)
+        names = set(FITTED) & set(file.keys())
+        fitted = {name: file.get_tensor(name).astype(float) for name in names}
+    partners = []
+    if not alone:
+        partners = [load(partner, backend, alone=True) for partner in partners_of(folder)]
+    judge = next((partner for partner in partners if isinstance(partner, Judge)), None)
     if model == "one_pass":
         reader = Reader(backend.network(folder), options["max_tokens"])
         settings = {name: options[name] for name in ORDERER_OPTIONS if name in options}
@@ -76,14 +83,14 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
     if model == "likelihood":
         checkpoint = Checkpoint(**description["inputs"]["encoder"])
         likelihood = Likelihood(backend.language_model(checkpoint), checkpoint, **options)
-    orderer = next((each for each in partners if isinstance(each, Orderer)), None)
+    orderer = next((partner for partner in partners if isinstance(partner, Orderer)), None)
     return Inserter(
         likelihood=likelihood, orderer=orderer, judge=judge, folder=folder, **limits, **fitted
     )
 
 
 def _is_a_gpu(device: str) -> bool:
-    """PyTorch takes seconds to import, so it is asked only where there may be one."""
+    """Say whether the setting means a GPU. PyTorch is slow to import, so it is asked last."""
     if device != "auto":
         return device == "cuda"
     if not visible_cards() or version("torch").endswith("+cpu"):

@@ -10,25 +10,36 @@ KNOTS = 5  # evenly spaced places, between which a sentence's position score is 
 
 
 def position_basis(size: int) -> np.ndarray:
-    """[KNOTS + 2, places]: each place's nearness to each knot, and whether it is first or last."""
-    place, knots = np.arange(size), np.arange(KNOTS)[:, None]
-    nearness = (1 - abs(place * (KNOTS - 1) / max(size - 1, 1) - knots)).clip(min=0)
+    """Return the features of each place in a document, as [KNOTS + 2, places].
+
+    They are its nearness to each knot, whether it is the first, and whether it is the last.
+    """
+    place = np.arange(size)
+    knots = np.arange(KNOTS)[:, None]
+    place_in_knots = place * (KNOTS - 1) / max(size - 1, 1)
+    nearness = (1 - abs(place_in_knots - knots)).clip(min=0)
     return np.vstack([nearness, place == 0, place == size - 1])
 
 
 def averaged(
     size: int, windows: Sequence[Sequence[int]], outputs: Sequence[Sequence[np.ndarray]]
 ) -> OrderScores:
-    """A pair that never meets has no preference."""
-    pairs, met = np.zeros((size, size, 2)), np.zeros((size, size))
-    places = np.zeros((size, KNOTS + 2))
-    for window, (of_pairs, of_places) in zip(windows, outputs, strict=True):
-        among, count = np.ix_(window, window), len(window)
-        pairs[among] += of_pairs[:count, :count]
-        met[among] += 1
-        places[list(window)] += of_places[:count]
-    first, adjacency = np.moveaxis(pairs, 2, 0) / met.clip(min=1)
+    """Return a document's scores, as means over the windows that hold each pair or sentence.
+
+    A pair that shares no window has no preference.
+    """
+    pair_sums = np.zeros((size, size, 2))
+    place_sums = np.zeros((size, KNOTS + 2))
+    meetings = np.zeros((size, size))
+    for window, (pair_scores, place_scores) in zip(windows, outputs, strict=True):
+        pairs = np.ix_(window, window)
+        count = len(window)
+        pair_sums[pairs] += pair_scores[:count, :count]
+        meetings[pairs] += 1
+        place_sums[list(window)] += place_scores[:count]
+    comes_first, adjacency = np.moveaxis(pair_sums, 2, 0) / meetings.clip(min=1)
+    log_sigmoid = -np.logaddexp(0, comes_first.T - comes_first)
     # Scaled, so that the n(n-1)/2 pairs weigh as much as the n - 1 links at any length.
-    precedence = -np.logaddexp(0, first.T - first) * 2 / size
-    position = places / met.diagonal()[:, None] @ position_basis(size)
-    return OrderScores(precedence, adjacency, position)
+    precedence = log_sigmoid * 2 / size
+    place_means = place_sums / meetings.diagonal()[:, None]
+    return OrderScores(precedence, adjacency, place_means @ position_basis(size))

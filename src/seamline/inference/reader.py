@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 
 import numpy as np
 
@@ -26,19 +26,28 @@ class Reader:
 
     @property
     def room(self) -> int:
-        """For the sentences, with their separators."""
-        return min(self.max_tokens, self.network.tokenizer.conventions.limit) - 1 - self.is_running
+        """Return how many tokens a window has for its sentences, with their separators."""
+        limit = min(self.max_tokens, self.network.tokenizer.conventions.limit)
+        reserved = 2 if self.is_running else 1  # [CLS], and the [SEP] that closes running text
+        return limit - reserved
 
     def tokenize(self, sentences: Sequence[str]) -> list[Tokens]:
-        """One that fills over a third of the window loses its middle."""
-        tokenizer, half = self.network.tokenizer, (self.room // 3 - 1) // 2
-        whole = tokenizer.encode([" " + " ".join(sentence.split()) for sentence in sentences])
-        cut = (ids if len(ids) <= 2 * half else ids[:half] + ids[-half:] for ids in whole)
-        separator = tokenizer.conventions.separator
-        return [ids if self.is_running and ids else [*ids, separator] for ids in cut]
+        """Return each sentence's tokens. One longer than a third of a window loses its middle."""
+        tokenizer = self.network.tokenizer
+        half = (self.room // 3 - 1) // 2
+        texts = [" " + " ".join(sentence.split()) for sentence in sentences]
+        tokenized = []
+        for ids in tokenizer.encode(texts):
+            if len(ids) > 2 * half:
+                ids = ids[:half] + ids[-half:]
+            # Even in running text, an empty sentence needs a token to stand for it.
+            if not self.is_running or not ids:
+                ids = [*ids, tokenizer.conventions.separator]
+            tokenized.append(ids)
+        return tokenized
 
     def with_breaks(self, window: Window, ends_paragraph: Sequence[bool]) -> Window:
-        """Return it with a line break after each paragraph, if the network reads those."""
+        """Return the window with a line break after each paragraph, if the network reads those."""
         if not (self.reads_breaks and any(ends_paragraph)):
             return window
         [line_break] = self.network.tokenizer.encode(["\n"])
@@ -46,17 +55,23 @@ class Reader:
         return [[*tokens, *line_break] if ends else tokens for tokens, ends in pairs]
 
     def passage(self, window: Window) -> Passage:
+        """Return the encoder's input for a window."""
         conventions = self.network.tokenizer.conventions
         parts = [*window, [conventions.separator]] if self.is_running else window
-        sizes = list(map(len, parts))
-        return Passage(
-            [conventions.start, *(token for ids in parts for token in ids)],
-            [-1, *(number for number, size in enumerate(sizes) for _ in range(size))],
-            list(accumulate([1, *sizes[:-1]] if self.is_running else sizes)),
-        )
+        ids, owners, marked = [conventions.start], [-1], []
+        for number, tokens in enumerate(parts):
+            first = len(ids)
+            ids += tokens
+            owners += [number] * len(tokens)
+            last = len(ids) - 1
+            marked.append(first if self.is_running else last)
+        return Passage(ids, owners, marked)
 
     def read(self, documents: Sequence[Sequence[Window]]) -> list[list[Sequence[np.ndarray]]]:
-        """Each window's outputs. The back end gets all at once, so that it can share them out."""
+        """Return the outputs for each window of each document.
+
+        The back end gets all the windows at once, so that it can batch them or share them out.
+        """
         passages = [self.passage(window) for windows in documents for window in windows]
         outputs = iter(self.network(passages) if passages else [])
         return [list(islice(outputs, len(windows))) for windows in documents]

@@ -10,7 +10,10 @@ MARGIN = 2  # sentences
 
 
 def covering_pairs(sizes: Sequence[int], order: Sequence[int], room: int) -> list[list[int]]:
-    """Windows in which every two sentences meet: all pairs of blocks that fill half of one."""
+    """Return windows such that every two sentences share one.
+
+    The sentences are cut into blocks of half a window, and each pair of blocks is a window.
+    """
     if sum(sizes) <= room:
         return [list(order)]
     blocks: list[list[int]] = [[]]
@@ -22,16 +25,18 @@ def covering_pairs(sizes: Sequence[int], order: Sequence[int], room: int) -> lis
 
 
 def covering_neighbours(sizes: Sequence[int], room: int, most: int) -> list[list[int]]:
-    """Half-overlapping runs of at most `most` sentences, in which every two neighbours meet."""
+    """Return runs of at most `most` sentences, which overlap by half and cover the document."""
     windows, start = [], 0
     while True:
-        windows.append(run := longest_run(sizes, start, room, most))
+        run = longest_run(sizes, start, room, most)
+        windows.append(run)
         if run[-1] == len(sizes) - 1:
             return windows
         start += max(1, len(run) // 2)
 
 
 def longest_run(sizes: Sequence[int], start: int, room: int, most: int) -> list[int]:
+    """Return as many sentences from `start` on as fit the room, but no more than `most`."""
     end = min(len(sizes), start + most)
     while sum(sizes[start:end]) > room:
         end -= 1
@@ -39,7 +44,7 @@ def longest_run(sizes: Sequence[int], start: int, room: int, most: int) -> list[
 
 
 def around_gaps(sizes: Sequence[int], gaps: Sequence[int], room: int) -> list[range]:
-    """For each gap, in rising order, a run of sentences around it that about fills the room.
+    """Return a run of sentences around each gap that about fills the room. The gaps must rise.
 
     Both neighbours are always in it. Gaps share a run while it has MARGIN sentences after them.
     """
@@ -49,6 +54,7 @@ def around_gaps(sizes: Sequence[int], gaps: Sequence[int], room: int) -> list[ra
             runs.append(runs[-1])
             continue
         start, end = max(0, gap - 1), min(len(sizes), gap + 1)
+        # Grow it by the margin before the gap, then forwards, and then backwards with what is left.
         while start > max(0, gap - MARGIN) and sum(sizes[start - 1 : end]) <= room:
             start -= 1
         while end < len(sizes) and sum(sizes[start : end + 1]) <= room:
@@ -60,6 +66,8 @@ def around_gaps(sizes: Sequence[int], gaps: Sequence[int], room: int) -> list[ra
 
 
 def drawn_run(sizes: Sequence[int], room: int, most: int, from_start: bool) -> slice:
-    """Of a training document: the longest run from its start, or else up to its end."""
-    count = len(longest_run(sizes if from_start else sizes[::-1], 0, room, most))
-    return slice(count) if from_start else slice(len(sizes) - count, None)
+    """Return the longest run that fits at the start of a training document, or else at its end."""
+    if from_start:
+        return slice(len(longest_run(sizes, 0, room, most)))
+    count = len(longest_run(sizes[::-1], 0, room, most))
+    return slice(len(sizes) - count, None)

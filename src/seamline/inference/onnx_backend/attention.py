@@ -10,7 +10,7 @@ from seamline.inference.onnx_backend.outliers import JoinedLinear, SmoothedLinea
 
 
 class JoinedAttention(nn.Module):
-    """BERT's, for one passage with no padding. One layer gives the queries, keys and values."""
+    """BERT's self-attention for one unpadded passage, with its three projections as one layer."""
 
     def __init__(self, attention: Any) -> None:
         super().__init__()
@@ -29,6 +29,8 @@ class JoinedAttention(nn.Module):
 
 
 class _Operation(torch.autograd.Function):
+    """Attention with 8-bit projections, which is exported as ONNX Runtime's QAttention."""
+
     @staticmethod
     def forward(
         context: Any, x: Tensor, integers: Tensor, scales: Tensor, bias: Tensor, heads: int
@@ -46,12 +48,13 @@ class _Operation(torch.autograd.Function):
 
 
 def join_attention(network: nn.Module) -> None:
-    """In place. A language model has no such layers, and stays as it is."""
+    """Replace each self-attention layer by a JoinedAttention. A language model stays as it is."""
     names = [name for name, layer in network.named_modules() if hasattr(layer, "query")]
     for name in names:
         network.set_submodule(name, JoinedAttention(network.get_submodule(name)))
 
 
 def _attended(projected: Tensor, heads: int) -> Tensor:
+    """Return the attention's output, given each token's query, key and value side by side."""
     queries, keys, values = projected.unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
     return scaled_dot_product_attention(queries, keys, values).transpose(1, 2).flatten(2)

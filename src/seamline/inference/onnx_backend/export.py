@@ -33,7 +33,10 @@ class _Heads(nn.Module):
 
 
 class _CausalPass(nn.Module):
-    """`memory` is [each layer's keys and values, heads, tokens, width]."""
+    """One pass of a language model, with its key-value cache as a single tensor.
+
+    That tensor, `memory`, is [each layer's keys and values, heads, tokens, width].
+    """
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -42,14 +45,15 @@ class _CausalPass(nn.Module):
     def forward(self, ids: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         from transformers import DynamicCache
 
-        cache, known = DynamicCache(), memory.size(2)
+        cache = DynamicCache()
+        known = memory.size(2)
         for layer in range(len(memory) // 2):
             cache.update(memory[2 * layer][None], memory[2 * layer + 1][None], layer)
-        every = torch.arange(known + ids.size(0))
+        all_places = torch.arange(known + ids.size(0))
         places = torch.arange(ids.size(0)) + known
         logits = self.model(
             input_ids=ids[None],
-            attention_mask=torch.where(every <= places[:, None], 0.0, -1e9)[None, None],
+            attention_mask=torch.where(all_places <= places[:, None], 0.0, -1e9)[None, None],
             position_ids=places[None],
             **{cache_argument(self.model): cache},
         ).logits
@@ -76,10 +80,10 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
         module, tokenizer, example, pretrained = _heads(source, lines)
     else:
         module, tokenizer, example, pretrained = _causal(source, lines)
-    given = tuple(values for values, _ in example.values())
+    inputs = tuple(values for values, _ in example.values())
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
     join_attention(pretrained)
-    even_out(pretrained, given[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
+    even_out(pretrained, inputs[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
     words = pretrained.get_input_embeddings()  # a large part of the file
     words.weight = nn.Parameter(words.weight.half())
     words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
@@ -93,7 +97,7 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
         # Tracing takes a tenth of the time of the newer exporter, and the user is waiting.
         torch.onnx.export(
             module.eval(),
-            given,
+            inputs,
             target,
             dynamo=False,
             opset_version=20,
@@ -107,10 +111,11 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
 
 
 def _optimise(file: Path) -> None:
-    """Once, instead of at every start; at a level that suits any processor."""
+    """Optimise the file's graph once, instead of at every start, at a level for any processor."""
     settings = onnxruntime.SessionOptions()
     settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-    settings.optimized_model_filepath, settings.log_severity_level = str(file), 3
+    settings.optimized_model_filepath = str(file)
+    settings.log_severity_level = 3  # errors only
     onnxruntime.InferenceSession(
         file.read_bytes(),
         settings,
@@ -120,9 +125,11 @@ def _optimise(file: Path) -> None:
 
 
 def _heads(run: Path, lines: list[str]) -> tuple[nn.Module, HubTokenizer, Example, Any]:
+    """Return a run's module to export, its tokenizer, example inputs and pretrained part."""
     network = TorchBackend(torch.device("cpu")).network(run)
     recipe = RUN.read_json(run / DESCRIPTION)["recipe"]
-    reader = Reader(network, recipe["options"]["max_tokens"], recipe["model"] == "judge")
+    is_running = recipe["model"] == "judge"
+    reader = Reader(network, recipe["options"]["max_tokens"], is_running)
     passage = reader.passage(reader.tokenize(lines))
     example = {name: (torch.tensor([row]), 1) for name, row in passage._asdict().items()}
     module = _Heads(network.encoder, network.head)
@@ -132,9 +139,11 @@ def _heads(run: Path, lines: list[str]) -> tuple[nn.Module, HubTokenizer, Exampl
 def _causal(
     checkpoint: Checkpoint, lines: list[str]
 ) -> tuple[nn.Module, HubTokenizer, Example, Any]:
-    loaded = TorchBackend(torch.device("cpu")).language_model(checkpoint)
-    (tokenizer, model), [tokens] = loaded.loaded, loaded.tokenizer.encode(["\n" + " ".join(lines)])
-    layers = loaded.read(tokens[:3])[1].layers
-    memory = torch.cat([part for layer in layers for part in (layer.keys, layer.values)])
+    """Return a language model's module to export, its tokenizer, example inputs and network."""
+    language_model = TorchBackend(torch.device("cpu")).language_model(checkpoint)
+    tokenizer, model = language_model.loaded
+    [tokens] = tokenizer.encode(["\n" + " ".join(lines)])
+    _, cache = language_model.read(tokens[:3])
+    memory = torch.cat([part for layer in cache.layers for part in (layer.keys, layer.values)])
     example = {"ids": (torch.tensor(tokens), 0), "memory": (memory, 2)}
     return _CausalPass(model), tokenizer, example, model

@@ -21,12 +21,15 @@ class JoinedLinear(nn.Linear):
 
 
 class SmoothedLinear(nn.Module):
-    """The same map in 8 bits. Tokens differ most in a feed-forward block, so it evens them out."""
+    """A linear layer in 8 bits, whose input channels are scaled to a like size.
+
+    In the layer that ends a feed-forward block, where tokens differ most, so is each token.
+    """
 
     shrink: Tensor
 
     def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
-        """`inputs` are [tokens, channels], of a specimen."""
+        """Convert `layer`, given its inputs on a specimen text as [tokens, channels]."""
         super().__init__()
         peaks = inputs.abs().amax(0)
         # A channel that is quiet in the specimen may be loud in another text.
@@ -37,7 +40,8 @@ class SmoothedLinear(nn.Module):
         shift = ((peaks + 1e-6) / (sizes.amax(0) + 1e-6)) ** 0.5
         self.register_buffer("shrink", 1 / shift)
         self.rounded = RoundedMatrix(layer.weight * shift)
-        self.bias, self.evens_tokens = layer.bias, layer.in_features > layer.out_features
+        self.bias = layer.bias
+        self.evens_tokens = layer.in_features > layer.out_features
 
     def forward(self, x: Tensor) -> Tensor:
         x = x * self.shrink
@@ -50,7 +54,7 @@ class SmoothedLinear(nn.Module):
 
 
 class SplitLinear(nn.Module):
-    """The same map, as a sum of two: slower and more exact, as the language model needs.
+    """A linear layer as an 8-bit part plus an exact one, as the language model needs.
 
     The largest channels stay in float32 (Dettmers et al. 2022), and every token is evened out.
     """
@@ -60,12 +64,12 @@ class SplitLinear(nn.Module):
     exact: Tensor
 
     def __init__(self, layer: nn.Linear, inputs: Tensor) -> None:
-        """`inputs` are [tokens, channels], of a specimen."""
+        """Convert `layer`, given its inputs on a specimen text as [tokens, channels]."""
         super().__init__()
         peaks = inputs.abs().amax(0)
-        # The first token is unlike all others.
-        sizes = [each.square().mean(0).sqrt() + 1e-4 for each in (inputs[1:], layer.weight)]
-        shift = (sizes[0] / sizes[1]) ** 0.4
+        input_sizes = _root_mean_square(inputs[1:]) + 1e-4  # the first token is unlike all others
+        weight_sizes = _root_mean_square(layer.weight) + 1e-4
+        shift = (input_sizes / weight_sizes) ** 0.4
         outliers = peaks.topk(min(EXACT_CHANNELS, len(peaks) // 2)).indices.sort().values
         others = torch.ones_like(peaks).index_fill(0, outliers, 0)
         self.register_buffer("outliers", outliers)
@@ -78,16 +82,21 @@ class SplitLinear(nn.Module):
         rest = x * self.others
         scale = rest.abs().amax(-1, keepdim=True) + 1e-6
         exact = x.index_select(-1, self.outliers) @ self.exact
-        exact = exact if self.bias is None else exact + self.bias
+        if self.bias is not None:
+            exact = exact + self.bias
         return self.rounded(rest / scale) * scale + exact
 
 
-def even_out(network: nn.Module, specimen: Tensor, kind: type[nn.Module]) -> None:
-    """Make its linear layers of that kind, in place, by what they meet in these tokens."""
+def _root_mean_square(rows: Tensor) -> Tensor:
+    return rows.square().mean(0).sqrt()
 
-    def replace_layer(name: str, layer: nn.Linear, given: tuple[Tensor]) -> None:
+
+def even_out(network: nn.Module, specimen: Tensor, kind: type[nn.Module]) -> None:
+    """Replace the linear layers by ones of that kind, calibrated on the specimen's tokens."""
+
+    def replace_layer(name: str, layer: nn.Linear, inputs: tuple[Tensor]) -> None:
         # This pass still ends in the old layer, whose weights are then freed.
-        network.set_submodule(name, kind(layer, given[0].flatten(0, -2)))
+        network.set_submodule(name, kind(layer, inputs[0].flatten(0, -2)))
 
     for name, layer in network.named_modules():
         if isinstance(layer, nn.Linear) and not name.endswith(SENSITIVE):

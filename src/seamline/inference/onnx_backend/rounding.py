@@ -13,7 +13,10 @@ LARGEST_WEIGHT = 64
 
 
 class RoundedMatrix(nn.Module):
-    """x W, with a scale for each output. ONNX Runtime rounds x too, and PyTorch does not."""
+    """Computes x W, with W in 8 bits and a scale for each output.
+
+    ONNX Runtime rounds x too, and PyTorch does not.
+    """
 
     integers: Tensor
     scales: Tensor

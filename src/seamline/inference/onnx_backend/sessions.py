@@ -41,27 +41,30 @@ class ConversionError(SeamlineError):
 class StoredTokenizer:
     def __init__(self, metadata: dict[str, str]) -> None:
         self.conventions = Conventions(*json.loads(metadata["conventions"]))
-        self._own, self._lock = tokenizers.Tokenizer.from_str(metadata["tokenizer"]), Lock()
-        self._own.no_truncation()
-        self._own.no_padding()
+        self._tokenizer = tokenizers.Tokenizer.from_str(metadata["tokenizer"])
+        self._lock = Lock()
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
 
     def encode(self, texts: Sequence[str], special: bool = False) -> list[Tokens]:
         with self._lock:
-            self._own.encode_special_tokens = not special
-            return [self._own.encode(text, add_special_tokens=False).ids for text in texts]
+            self._tokenizer.encode_special_tokens = not special
+            return [self._tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
 
 
 class _Session:
-    """Opened at its first use, as an easy input needs only some of a model's networks."""
+    """A converted network. It is opened at its first use, as an easy input may not need it."""
 
     def __init__(self, file: Converted) -> None:
         file.fetch()
-        self._file, self._lock = file, Lock()
+        self._file = file
+        self._lock = Lock()
         self._opened: tuple[onnxruntime.InferenceSession, StoredTokenizer] | None = None
 
     @property
     def tokenizer(self) -> StoredTokenizer:
-        return self._open()[1]
+        _, tokenizer = self._open()
+        return tokenizer
 
     @property
     def arithmetic(self) -> Row:
@@ -75,7 +78,8 @@ class _Session:
         with self._lock:
             if not self._opened:
                 settings = onnxruntime.SessionOptions()
-                settings.intra_op_num_threads, settings.log_severity_level = usable_cores(), 3
+                settings.intra_op_num_threads = usable_cores()
+                settings.log_severity_level = 3  # errors only
                 # Else threads that wait for a part of one pass would keep other passes off a core.
                 settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
                 levels = onnxruntime.GraphOptimizationLevel
@@ -95,19 +99,20 @@ class OnnxNetwork(_Session):
         return list(self.map(self._outputs, passages))
 
     def _outputs(self, passage: Passage) -> Sequence[np.ndarray]:
-        given = {name: np.array([row], np.int64) for name, row in passage._asdict().items()}
-        return [part[0] for part in self._open()[0].run(None, given)]
+        session, _ = self._open()
+        inputs = {name: np.array([row], np.int64) for name, row in passage._asdict().items()}
+        return [batch_of_one[0] for batch_of_one in session.run(None, inputs)]
 
 
 class OnnxLanguageModel(_Session):
     def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
-        session = self._open()[0]
+        session, _ = self._open()
         if memory is None:
             layers, heads, _, width = session.get_inputs()[1].shape
             memory = np.zeros((layers, heads, 0, width), np.float32)
-        given = {"ids": np.array(tokens, np.int64), "memory": memory[:, :, :kept]}
-        chances, memory = session.run(None, given)
-        return chances.astype(float), memory
+        inputs = {"ids": np.array(tokens, np.int64), "memory": memory[:, :, :kept]}
+        log_probs, memory = session.run(None, inputs)
+        return log_probs.astype(float), memory
 
 
 Session = TypeVar("Session", bound=_Session)
@@ -139,6 +144,7 @@ class OnnxBackend:
             hub_downloads.announce(needed)
 
     def _session(self, kind: type[Session], source: Path | Checkpoint, revision: str) -> Session:
+        """Return the session of these weights that is in use, or else a new one."""
         name = _file_name(revision)
         session = _IN_USE.get((self.folder, name))
         if session is None:
@@ -168,6 +174,7 @@ def _file_name(revision: str) -> str:
 
 
 def _shipped_file_names() -> Iterator[str]:
+    """Yield every name that a shipped model's converted file may have."""
     for description in SHIPPED.glob(f"*/{DESCRIPTION}"):
         yield _file_name(revision_of(description.parent))
         yield _file_name(RUN.read_json(description)["inputs"]["encoder"]["revision"])

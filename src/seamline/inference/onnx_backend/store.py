@@ -24,13 +24,15 @@ class Converted:
             self.path()
 
     def path(self) -> Path:
-        """Of a whole file."""
-        if found := self._whole():
-            return found
+        """Return the converted file's path. Convert it first if it is missing or damaged."""
+        intact = self._intact_file()
+        if intact:
+            return intact
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / f"{self.name}.lock"):
-            if found := self._whole():  # another process got there first
-                return found
+            intact = self._intact_file()
+            if intact:  # another process got there first
+                return intact
             for damaged in (*self._files(), *self.folder.glob(f".{self.name}.*.partial")):
                 damaged.unlink()
             unchecked = self.folder / f"{self.name}.new"
@@ -41,11 +43,13 @@ class Converted:
     def _files(self) -> list[Path]:
         return list(self.folder.glob(f"{self.name}-*.onnx"))
 
-    def _whole(self) -> Path | None:
-        try:
-            return next((p for p in self._files() if p.stem.endswith(_checksum(p))), None)
-        except FileNotFoundError:  # another process is replacing a damaged one
-            return None
+    def _intact_file(self) -> Path | None:
+        """Return a file whose content has the checksum in its name, if there is one."""
+        with suppress(FileNotFoundError):  # another process is replacing a damaged one
+            for file in self._files():
+                if file.stem.endswith(_checksum(file)):
+                    return file
+        return None
 
 
 def remove_all_but(folder: Path, names: Collection[str]) -> None:

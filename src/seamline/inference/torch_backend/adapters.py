@@ -14,7 +14,7 @@ _SMALL = 4096  # numbers; a matrix of no more is stored as it is
 
 
 class Difference(nn.Module):
-    """W + D."""
+    """Turns the published weights W into W + D, where all of D is trained."""
 
     def __init__(self, published: Tensor) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class Difference(nn.Module):
 
 
 class LowRank(nn.Module):
-    """W + B A (Hu et al. 2021), with B starting at zero.
+    """Turns the published weights W into W + B A (Hu et al. 2021). B starts at zero.
 
     While it learns, B A x is added to the layer's output instead, which spares the gradient of W.
     """
@@ -40,6 +40,7 @@ class LowRank(nn.Module):
         return published if self._learns() else published + self.up.T @ self.down
 
     def beside(self, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+        """Add B A x to the layer's output while the adapter learns. This is a forward hook."""
         if not self._learns():
             return output
         narrow = inputs[0].flatten(0, -2) @ self.down.T
@@ -55,7 +56,8 @@ def adapt(network: nn.Module, rank: int | None) -> None:
     Embeddings stay as they are: most of their rows would never be met in training.
     """
     network.requires_grad_(False)
-    for layer in [each for each in network.modules() if isinstance(each, nn.Linear | nn.LayerNorm)]:
+    layers = [layer for layer in network.modules() if isinstance(layer, nn.Linear | nn.LayerNorm)]
+    for layer in layers:
         for name, weights in list(layer.named_parameters(recurse=False)):
             change = LowRank(weights, rank) if rank and weights.dim() == 2 else Difference(weights)
             # Its check of the shapes would compute every changed matrix, for nothing.
@@ -74,7 +76,8 @@ def has_low_rank(layer: nn.Module) -> bool:
 def merge(network: nn.Module) -> None:
     """Add the differences to the weights for good, so that no pass has to."""
     network.requires_grad_(False)
-    for layer in [each for each in network.modules() if parametrize.is_parametrized(each)]:
+    adapted = [layer for layer in network.modules() if parametrize.is_parametrized(layer)]
+    for layer in adapted:
         for name, changes in list(layer.get_submodule("parametrizations").named_children()):
             # In place, since the memory of weights that are mapped from a file is not given back.
             changes.get_parameter("original").copy_(getattr(layer, name))
@@ -82,7 +85,7 @@ def merge(network: nn.Module) -> None:
 
 
 def own_weights(model: nn.Module) -> dict[str, Tensor]:
-    """The differences, frozen or not, and whatever the model has beside its pretrained part."""
+    """Return the weights that are not published: the adapters, frozen or not, and the heads."""
     return {
         name: weights.detach()
         for name, weights in model.named_parameters()
@@ -90,29 +93,39 @@ def own_weights(model: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def load(own: Mapping[str, Tensor], stored: Mapping[str, Tensor]) -> None:
-    given = expand(stored)
-    if {k: v.shape for k, v in own.items()} != {k: v.shape for k, v in given.items()}:
+def load(weights: Mapping[str, Tensor], stored: Mapping[str, Tensor]) -> None:
+    """Copy stored values, which may be compressed, into a model's weights."""
+    expanded = expand(stored)
+    if _shapes(weights) != _shapes(expanded):
         raise RuntimeError("these are the weights of another model")
-    for name, values in own.items():
-        values.copy_(given[name])
+    for name, values in weights.items():
+        values.copy_(expanded[name])
+
+
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: values.shape for name, values in weights.items()}
 
 
 def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Matrices in 8 bits, with a scale for each row."""
+    """Return the weights for storing: large matrices in 8 bits, with a scale for each row."""
     stored: dict[str, Tensor] = {}
     for name, values in weights.items():
         if values.dim() == 2 and values.numel() > _SMALL:
             scale = (values.abs().amax(1, keepdim=True) / 127).clamp(min=1e-20)
-            stored |= {name: (values / scale).round().to(torch.int8), name + _SCALE: scale}
+            stored[name] = (values / scale).round().to(torch.int8)
+            stored[name + _SCALE] = scale
         else:
             stored[name] = values
     return stored
 
 
 def expand(stored: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    return {
-        name: values * stored[name + _SCALE] if name + _SCALE in stored else values
-        for name, values in stored.items()
-        if name.removesuffix(_SCALE) not in stored or not name.endswith(_SCALE)
-    }
+    """Return the weights that `compress` stored, with each matrix multiplied by its scales."""
+    weights = {}
+    for name, values in stored.items():
+        is_a_scale = name.endswith(_SCALE) and name.removesuffix(_SCALE) in stored
+        if is_a_scale:
+            continue
+        scale = stored.get(name + _SCALE)
+        weights[name] = values if scale is None else values * scale
+    return weights

@@ -18,7 +18,7 @@ from seamline.runtime.pretrained import Checkpoint
 
 
 class JointEncoder(nn.Module):
-    """A sentence is the mean of its tokens, and the token that stands for it.
+    """Gives each sentence a vector: the mean of its tokens, and the token that stands for it.
 
     The encoder keeps its lowest `layers`, and the highest `adapted_layers` of those can learn.
     None means all.
@@ -45,27 +45,34 @@ class JointEncoder(nn.Module):
         else:
             adapt(_highest(self.transformer, adapted_layers), rank)
         config = self.transformer.config
-        self.size, self.padding = 2 * config.hidden_size, tokenizer.pad_token_id or 0
+        self.size = 2 * config.hidden_size
+        self.padding = tokenizer.pad_token_id or 0
         limit = min(tokenizer.model_max_length, config.max_position_embeddings)
         self.tokenizer = HubTokenizer(tokenizer, limit)
 
     def forward(
         self, ids: Tensor, owners: Tensor, marked: Tensor, mask: Tensor | None = None
     ) -> Tensor:
-        """[passages, most sentences, size]; zeros past a passage's last sentence."""
+        """Return the vectors as [passages, most sentences, size], padded with zeros."""
         states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
         numbers = torch.arange(marked.size(1), device=ids.device).view(-1, 1)
-        owns = (owners.unsqueeze(1) == numbers).to(states)
-        stands = torch.arange(ids.size(1), device=ids.device) == marked.unsqueeze(2)
-        means = owns / owns.sum(2, keepdim=True).clamp(min=1) @ states
-        return torch.cat([means, stands.to(states) @ states], dim=2)
+        # Both masks are [passages, sentences, tokens].
+        in_sentence = (owners.unsqueeze(1) == numbers).to(states)
+        is_marked = torch.arange(ids.size(1), device=ids.device) == marked.unsqueeze(2)
+        means = in_sentence / in_sentence.sum(2, keepdim=True).clamp(min=1) @ states
+        return torch.cat([means, is_marked.to(states) @ states], dim=2)
 
     def encode(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor]:
-        """Their vectors, and how many sentences each has."""
+        """Return the passages' sentence vectors, and how many sentences each passage has."""
         ids, owners, marked = zip(*passages, strict=True)
-        ones = [[1] * len(each) for each in ids]
-        tables = map(self._padded, (ids, owners, marked, ones), (self.padding, -1, -1, 0))
-        return self(*tables), torch.tensor(list(map(len, marked)), device=self.transformer.device)
+        mask = [[1] * len(row) for row in ids]
+        vectors = self(
+            self._padded(ids, self.padding),
+            self._padded(owners, -1),
+            self._padded(marked, -1),
+            self._padded(mask, 0),
+        )
+        return vectors, torch.tensor(list(map(len, marked)), device=self.transformer.device)
 
     def _padded(self, rows: Sequence[list[int]], padding: int) -> Tensor:
         table = np.full((len(rows), max(map(len, rows))), padding, np.int64)
@@ -113,13 +120,17 @@ class OrderHeads(nn.Module):
         self.place = nn.Sequential(nn.GELU(), nn.Linear(size, KNOTS + 2, bias=False))
 
     def forward(self, vectors: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """Two scores for each pair of each passage, and KNOTS + 2 for each sentence."""
-        s = self.project(vectors)
+        """Return two scores for each pair of sentences, and KNOTS + 2 for each sentence."""
+        sentences = self.project(vectors)
         if self.graph is not None:
-            s = s + gelu(self.graph(s, lengths))
-        a, b, c, d = self.roles(s).chunk(4, dim=-1)
-        pairs = gelu(a.unsqueeze(2) + b.unsqueeze(1) + c.unsqueeze(2) * d.unsqueeze(1))
-        return self.pair(pairs).float(), self.place(s).float()
+            sentences = sentences + gelu(self.graph(sentences, lengths))
+        # A sentence has two vectors as the first of a pair, and two as the second.
+        first_term, second_term, first_factor, second_factor = self.roles(sentences).chunk(
+            4, dim=-1
+        )
+        sums = first_term.unsqueeze(2) + second_term.unsqueeze(1)
+        products = first_factor.unsqueeze(2) * second_factor.unsqueeze(1)
+        return self.pair(gelu(sums + products)).float(), self.place(sentences).float()
 
 
 class JudgeHead(nn.Conv1d):
@@ -129,5 +140,5 @@ class JudgeHead(nn.Conv1d):
         nn.init.zeros_(self.weight)
 
     def forward(self, vectors: Tensor, lengths: Tensor | None = None) -> tuple[Tensor]:  # type: ignore[override]
-        """For each sentence: the logit of the join before it, then those of its Kind."""
+        """Return for each sentence the logit of the join before it, then those of its Kind."""
         return (super().forward(vectors.transpose(1, 2)).transpose(1, 2).float(),)

@@ -43,34 +43,38 @@ class TorchNetwork:
     def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
         device = self.encoder.transformer.device
         with precision.arithmetic(device, enabled=device.type == "cuda"):
-            return [[part.cpu().numpy() for part in own] for own in self.outputs(passages)]
+            outputs = self.outputs(passages)
+            return [[part.cpu().numpy() for part in parts] for parts in outputs]
 
     def outputs(self, passages: Sequence[Passage]) -> list[Sequence[Tensor]]:
-        """With their gradients."""
-        found: dict[int, Sequence[Tensor]] = {}
+        """Return each passage's outputs as tensors, with their gradients."""
+        by_index: dict[int, Sequence[Tensor]] = {}
         with parametrize.cached():
-            for group in self._like_sized([len(each.ids) for each in passages]):
-                parts = self.head(*self.encoder.encode([passages[index] for index in group]))
-                found.update(zip(group, zip(*parts, strict=True), strict=True))
-        return [found[index] for index in range(len(passages))]
+            for group in self._like_sized([len(passage.ids) for passage in passages]):
+                vectors, lengths = self.encoder.encode([passages[index] for index in group])
+                by_passage = zip(*self.head(vectors, lengths), strict=True)
+                by_index.update(zip(group, by_passage, strict=True))
+        return [by_index[index] for index in range(len(passages))]
 
     def _like_sized(self, sizes: list[int]) -> Iterator[list[int]]:
+        """Yield batches of the indices of passages of a similar length, longest first."""
         device = self.encoder.transformer.device
         waiting = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
         while waiting:
             longest = sizes[waiting[0]]
             group = waiting[: max(1, BATCH_TOKENS[device.type] // longest)]
-            # On a CPU, padding costs more than another pass.
-            group = [i for i in group if device.type != "cpu" or sizes[i] >= 0.9 * longest]
+            if device.type == "cpu":  # where padding costs more than another pass
+                group = [index for index in group if sizes[index] >= 0.9 * longest]
             waiting = waiting[len(group) :]
             yield group
 
 
 class TorchLanguageModel:
-    """Loaded at its first use. It follows `device`, which may change."""
+    """A causal language model, loaded at its first use. It follows `device`, which may change."""
 
     def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
-        self.checkpoint, self.device = checkpoint, device
+        self.checkpoint = checkpoint
+        self.device = device
 
     @cached_property
     def loaded(self) -> tuple[HubTokenizer, Any]:
@@ -90,12 +94,13 @@ class TorchLanguageModel:
     def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
         from transformers import DynamicCache
 
-        model = self.loaded[1]
+        _, model = self.loaded
         if model.device != self.device:
             model.to(self.device)
         # Made here, because a model's own may drop what lies outside a sliding window.
         memory = DynamicCache() if memory is None else deepcopy(memory)
-        if surplus := memory.get_seq_length() - kept:
+        surplus = memory.get_seq_length() - kept
+        if surplus:
             memory.crop(-surplus)
         ids = torch.tensor(tokens, device=self.device)
         with precision.arithmetic(self.device):
@@ -113,21 +118,24 @@ class TorchBackend:
     device: torch.device
 
     def network(self, run: Path) -> TorchNetwork:
+        """Return a run's encoder and head, with its stored weights, ready to predict."""
         description = RUN.read_json(run / DESCRIPTION)
-        recipe, checkpoint = description["recipe"], Checkpoint(**description["inputs"]["encoder"])
+        recipe = description["recipe"]
+        checkpoint = Checkpoint(**description["inputs"]["encoder"])
         options = recipe["options"]
         encoder = JointEncoder(
             checkpoint, options["rank"], options.get("layers"), options.get("adapted_layers")
         )
-        name, head = (
-            ("head", JudgeHead(encoder.size))
-            if recipe["model"] == "judge"
-            else ("heads", OrderHeads(encoder.size, options["hidden_size"]))
-        )
-        whole = nn.ModuleDict({"pretrained": encoder, name: head})
+        head: nn.Module
+        if recipe["model"] == "judge":
+            head_name, head = "head", JudgeHead(encoder.size)
+        else:
+            head_name, head = "heads", OrderHeads(encoder.size, options["hidden_size"])
+        # The parts have the names under which training stored their weights.
+        whole = nn.ModuleDict({"pretrained": encoder, head_name: head})
         stored = safetensors.torch.load_file(run / WEIGHTS)
-        own = {key: values for key, values in stored.items() if key.partition(".")[0] in whole}
-        adapters.load(adapters.own_weights(whole), own)
+        of_parts = {key: values for key, values in stored.items() if key.partition(".")[0] in whole}
+        adapters.load(adapters.own_weights(whole), of_parts)
         adapters.merge(encoder.transformer)
         whole.eval().to(self.device)
         return TorchNetwork(encoder, head)
@@ -137,10 +145,12 @@ class TorchBackend:
 
 
 def cache_argument(model: Any) -> str:
-    """transformers is renaming it, model by model."""
+    """Return the name of the model's argument for its cache, which transformers is renaming."""
     return "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
 
 
 def chances_of(ids: Tensor, logits: Tensor) -> Tensor:
-    """The log-probability of each token but the first."""
-    return logits.log_softmax(1).gather(1, ids.roll(-1, 0).unsqueeze(1))[:-1, 0]
+    """Return the log-probability of each token but the first."""
+    log_probs = logits.log_softmax(1)
+    next_ids = ids.roll(-1, 0).unsqueeze(1)
+    return log_probs.gather(1, next_ids)[:-1, 0]
