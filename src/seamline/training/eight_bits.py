@@ -18,7 +18,10 @@ ZERO = 128  # oneDNN takes its inputs without a sign
 
 
 class RoundedProducts:
-    """While it is entered, in the layers that have low-rank adapters or learn nothing."""
+    """A context in which linear layers multiply in 8 bits, if their own weights are fixed.
+
+    Those are the layers that have low-rank adapters or learn nothing.
+    """
 
     def __init__(self, network: nn.Module) -> None:
         self._layers = {
@@ -61,7 +64,10 @@ class _Rounded:
 
 
 def _largest_weight() -> int:
-    """Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow."""
+    """Return the largest integer weight that this CPU can multiply by.
+
+    Without VNNI, two products are summed in 16 bits, which 8-bit weights would overflow.
+    """
     capabilities = torch.cpu.get_capabilities()
     has_vnni = capabilities.get("avx512_vnni") or capabilities.get("avx_vnni")
     return 127 if has_vnni else 63
@@ -83,9 +89,10 @@ class _IntegerMatrix:
         row_scales = (rows.abs().amax(1, keepdim=True) / 126).clamp_(min=1e-30)  # room to round up
         integers = rows.div_(row_scales).round_().add_(ZERO).to(torch.uint8)
         weights = (self._packed, self._scales, self._zeros)
-        # No bias, and no activation.
-        plain: tuple[Any, ...] = (None, 1.0, 0, rows.dtype, "none", [], "")
-        products = torch.ops.onednn.qlinear_pointwise(integers, 1.0, ZERO, *weights, *plain)
+        no_bias_or_activation: tuple[Any, ...] = (None, 1.0, 0, rows.dtype, "none", [], "")
+        products = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, ZERO, *weights, *no_bias_or_activation
+        )
         return products.mul_(row_scales)
 
 
@@ -99,10 +106,10 @@ class _Product(torch.autograd.Function):
         return outputs if bias is None else outputs.add_(bias.to(outputs))
 
     @staticmethod
-    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
-        of_inputs = of_bias = None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        input_gradient = bias_gradient = None
         if ctx.needs_input_grad[0]:
-            of_inputs = ctx.layer.backward.times(slopes * ctx.layer.scales.to(slopes))
+            input_gradient = ctx.layer.backward.times(gradient * ctx.layer.scales.to(gradient))
         if ctx.needs_input_grad[1]:
-            of_bias = slopes.sum(0)
-        return of_inputs, of_bias, None
+            bias_gradient = gradient.sum(0)
+        return input_gradient, bias_gradient, None

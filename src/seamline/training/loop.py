@@ -46,28 +46,29 @@ def fit(
     """
     device = device_of(model)
     _freeze_layers(model, settings.frozen_layers)
-    optimizer, average = _optimizer(model, settings), Average(model, settings.averaging)
-    peaks = [group["lr"] for group in optimizer.param_groups]
+    optimizer = _optimizer(model, settings)
+    average = Average(model, settings.averaging)
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
     progress = checkpoints.restore(average, optimizer) if checkpoints else Progress()
-    # A CPU needs both, since many only emulate bfloat16.
-    asked = (settings.mixed_precision, precision.is_mixed())
-    is_mixed = (any if device.type == "cuda" else all)(asked) and precision.suits(device)
+    is_mixed = _uses_mixed_precision(settings, device)
     trained = [weights for weights in model.parameters() if weights.requires_grad]
-    pace, least_steps = None, settings.min_steps
+    pace = None
     is_rounded = settings.eight_bits and device.type == "cpu"
     rounding = RoundedProducts(_pretrained(model)) if is_rounded else nullcontext()
 
     while not _is_finished(progress, settings):
-        epoch, started = len(progress.history) + 1, time.monotonic() - progress.seconds
+        epoch = len(progress.history) + 1
+        started = time.monotonic() - progress.seconds
         batches = epoch_batches(data, settings, seed, epoch)
         model.train()
         _pretrained(model).train(settings.encoder_dropout)
-        before = (epoch - 1) * len(batches)
-        pace = pace or Pace(name, settings.epochs * len(batches), before + progress.steps)
+        earlier_steps = (epoch - 1) * len(batches)
+        if pace is None:
+            pace = Pace(name, settings.epochs * len(batches), earlier_steps + progress.steps)
         for indices in batches[progress.steps :]:
-            steps = before + progress.steps
-            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-                group["lr"] = peak * _share_of_peak(settings, steps, len(batches))
+            steps = earlier_steps + progress.steps
+            for group, peak_rate in zip(optimizer.param_groups, peak_rates, strict=True):
+                group["lr"] = peak_rate * _share_of_peak(settings, steps, len(batches))
             with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed), rounding:
                 loss = model.loss(
                     data.examples.batch(indices, device), [data.train[i] for i in indices]
@@ -83,7 +84,9 @@ def fit(
             average.update(steps + 1)
             progress.loss_sum += loss.item() * len(indices)
             progress.seconds = time.monotonic() - started
-            pace.report(steps + 1, _state(progress, settings, batches), bool(settings.patience))
+            pace.report(
+                steps + 1, _status_line(progress, settings, batches), bool(settings.patience)
+            )
             is_due = checkpoints and checkpoints.is_due()
             # A finite loss can have an infinite gradient, and such weights must not be kept.
             if (is_due or progress.steps == len(batches)) and not _are_finite(trained):
@@ -95,11 +98,16 @@ def fit(
         truths = list(data.validation.values())
         score = main_score([guess.answer for guess in guesses], truths) if truths else None
         # On a few questions, a model that has learnt nothing yet can score best by luck.
-        rivals = [past for past in progress.history if past["epoch"] * len(batches) >= least_steps]
-        if score is None or all(score > past["validation"] for past in rivals):
+        earlier_scores = [
+            past["validation"]
+            for past in progress.history
+            if past["epoch"] * len(batches) >= settings.min_steps
+        ]
+        if score is None or all(score > earlier for earlier in earlier_scores):
             progress.best_epoch = epoch
             progress.best_weights = {
-                k: v.to("cpu", copy=True) for k, v in average.model.state_dict().items()
+                key: weights.to("cpu", copy=True)
+                for key, weights in average.model.state_dict().items()
             }
         record = {
             "epoch": epoch,
@@ -118,7 +126,7 @@ def fit(
 
 
 def calibrate(model: Solver, data: TrainingData) -> None:
-    """On the weights as they will be stored, which may round them."""
+    """Calibrate the model on the validation data, with its weights rounded as they are stored."""
     model.load_weights(model.stored_weights())
     if data.validation:
         model.eval().calibrate(
@@ -127,8 +135,16 @@ def calibrate(model: Solver, data: TrainingData) -> None:
         )
 
 
+def _uses_mixed_precision(settings: Training, device: torch.device) -> bool:
+    if device.type == "cuda":
+        is_wanted = settings.mixed_precision or precision.is_mixed()
+    else:  # a CPU needs both, since many only emulate bfloat16
+        is_wanted = settings.mixed_precision and precision.is_mixed()
+    return is_wanted and precision.suits(device)
+
+
 def _freeze_layers(model: Solver, count: int) -> None:
-    """With the embeddings below them, so that no gradient goes there."""
+    """Freeze the encoder's lowest `count` layers, and the embeddings below them."""
     pretrained = _pretrained(model)
     if not (count and list(pretrained.parameters())):
         return
@@ -141,12 +157,14 @@ def _freeze_layers(model: Solver, count: int) -> None:
 
 
 def _pretrained(model: Solver) -> nn.Module:
-    """Its part of that name, at any depth; else an empty one."""
-    named = (part for name, part in model.named_modules() if name.split(".")[-1] == "pretrained")
-    return next(named, nn.Module())
+    """Return the model's submodule named `pretrained`, at any depth, or else an empty module."""
+    for name, module in model.named_modules():
+        if name.split(".")[-1] == "pretrained":
+            return module
+    return nn.Module()
 
 
-def _state(progress: Progress, settings: Training, batches: list[list[int]]) -> str:
+def _status_line(progress: Progress, settings: Training, batches: list[list[int]]) -> str:
     state = (
         f"epoch {len(progress.history) + 1} of {settings.epochs}, "
         f"step {progress.steps:,} of {len(batches):,}, "
@@ -157,14 +175,17 @@ def _state(progress: Progress, settings: Training, batches: list[list[int]]) -> 
 
 
 def _are_finite(weights: list[torch.nn.Parameter]) -> bool:
-    return all(bool(each.isfinite().all()) for each in weights)
+    return all(bool(tensor.isfinite().all()) for tensor in weights)
 
 
-def _diverged(name: str, sign: str, epoch: int, step: int) -> SeamlineError:
-    return SeamlineError(f"{name}: {sign} at epoch {epoch}, step {step}; try a lower learning_rate")
+def _diverged(name: str, symptom: str, epoch: int, step: int) -> SeamlineError:
+    return SeamlineError(
+        f"{name}: {symptom} at epoch {epoch}, step {step}; try a lower learning_rate"
+    )
 
 
 def _share_of_peak(settings: Training, steps: int, steps_an_epoch: int) -> float:
+    """Return the learning rate's share of its peak, which is constant, or rises and then falls."""
     if settings.schedule == "constant":
         return 1.0
     done = (steps + 0.5) / (settings.epochs * steps_an_epoch)
@@ -178,6 +199,7 @@ def _is_finished(progress: Progress, settings: Training) -> bool:
 
 
 def _optimizer(model: Solver, settings: Training) -> Optimizer:
+    """Return an optimizer in which the pretrained weights have a learning rate of their own."""
     rate, decay = settings.learning_rate, settings.weight_decay
     pretrained = set(_pretrained(model).parameters())
     trained = [weights for weights in model.parameters() if weights.requires_grad]
@@ -193,6 +215,6 @@ def _optimizer(model: Solver, settings: Training) -> Optimizer:
 
 
 def main_score(predicted: Sequence[Any], gold: Sequence[Any]) -> float:
-    """Mean tau, or accuracy."""
+    """Return the mean Kendall's tau of orders, or the accuracy of slots."""
     measure = kendall_tau if isinstance(gold[0], list) else eq
     return fmean(measure(*pair) for pair in zip(predicted, gold, strict=True))

@@ -28,7 +28,9 @@ from seamline.training.runs import load_run, predict
 
 class Pipeline:
     def __init__(self, folder: Path, task: Task, device: str, model_dir: Path) -> None:
-        self.setting, self.device, self.model_dir = device, choose_device(device), model_dir
+        self.setting = device  # as the user gave it, such as "auto"
+        self.device = choose_device(device)
+        self.model_dir = model_dir
         if read_recipe(folder / DESCRIPTION).model not in MODELS:
             sys.path.append(str(Path.cwd()))  # where the workflow finds a user's own model
         self.run = load_run(folder, self.device)
@@ -38,23 +40,21 @@ class Pipeline:
         )
 
     def solve(self, puzzles: Sequence[Puzzle]) -> list[Guess]:
-        resolved = (
-            [self._resolve(in_sentences(p)) for p in puzzles] if self.graphs.resolution else None
-        )
+        """Return the run's guess for each puzzle, after parsing and embedding it as needed."""
+        resolved = None
+        if self.graphs.resolution:
+            resolved = [self._resolve(in_sentences(puzzle)) for puzzle in puzzles]
         if self.graphs.shape:
             graphs = build_ordering_graphs(
                 puzzles, resolved, self.graphs.shape, self.encoder.vectors
             )
         else:
             graphs = build_insertion_graphs(puzzles, self.graphs.view, resolved)
-        vectors = (
-            self.encoder.vectors(list(graphs.texts))
-            if options_of(self.run.recipe).reads_vectors
-            else None
-        )
-        return predict(
-            self.run.model, Examples(graphs, vectors, self.run.vocabulary), range(len(puzzles))
-        )
+        vectors = None
+        if options_of(self.run.recipe).reads_vectors:
+            vectors = self.encoder.vectors(list(graphs.texts))
+        examples = Examples(graphs, vectors, self.run.vocabulary)
+        return predict(self.run.model, examples, range(len(puzzles)))
 
     def _resolve(self, puzzle: Puzzle) -> list[ResolvedSentence]:
         return resolve_document(self._parser.parse(puzzle.parts), self._resolver)

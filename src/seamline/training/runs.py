@@ -46,7 +46,9 @@ class Run:
     model: Solver
 
     def examples(self, graphs: GraphSet, cache_dir: Path | None, device: torch.device) -> Examples:
-        vectors, self.model.cache_dir = None, cache_dir
+        """Return the model's inputs for these graphs, and give the model the cache folder."""
+        self.model.cache_dir = cache_dir
+        vectors = None
         if options_of(self.recipe).reads_vectors:
             encoder = Encoder(self.inputs.encoder, self.recipe.features.pooling, cache_dir, device)
             vectors = encoder.vectors(list(graphs.texts))
@@ -62,9 +64,10 @@ def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
 def predict(
     model: Solver, examples: Examples, indices: Sequence[int], name: str | None = None
 ) -> list[Guess]:
-    """With a `name`, it shows its progress."""
+    """Return the model's guess for each of these puzzles. With a `name`, show the progress."""
     model.eval()
-    device, pace = device_of(model), name and Pace(name, len(indices))
+    device = device_of(model)
+    pace = Pace(name, len(indices)) if name else None
     guesses: list[Guess] = []
     with precision.arithmetic(device, enabled=device.type == "cuda"):
         for part in batched(indices, PREDICTION_BATCH):
@@ -77,16 +80,21 @@ def predict(
 def predictions_of(
     model: Solver, examples: Examples, indices: Sequence[int], name: str | None = None
 ) -> list[Prediction]:
+    """Return the model's guesses as the records that the workflow stores."""
     predictions = []
     for index, guess in zip(indices, predict(model, examples, indices, name), strict=True):
         fields = {key: value for key, value in vars(guess).items() if key != "fits"}
-        fields["order" if isinstance(guess.answer, list) else "slot"] = fields.pop("answer")
+        answer_field = "order" if isinstance(guess.answer, list) else "slot"
+        fields[answer_field] = fields.pop("answer")
         predictions.append(Prediction(examples.graphs.ids[index], **fields))
     return predictions
 
 
 def save_run(folder: Path, run: Run, facts: Row, partners: Sequence[Path] = ()) -> None:
-    """`facts` say how it was trained, for the tables. `partners` are the runs that it joined."""
+    """Write a run to `folder`.
+
+    `facts` say how it was trained, for the tables. `partners` are the runs that it joined.
+    """
     kept = partners if run.model.keeps_partners else []
     names = [f"{PARTNER}-{number + 1}" if number else PARTNER for number in range(len(kept))]
     for partner, name in zip(kept, names, strict=True):
@@ -105,6 +113,7 @@ def save_run(folder: Path, run: Run, facts: Row, partners: Sequence[Path] = ()) 
 
 
 def join(model: Solver, partner: Path, device: torch.device) -> None:
+    """Load the run in the folder `partner`, and hand its model to `model`."""
     model.join(load_run(partner, device, alone=True).model, revision_of(partner))
 
 
@@ -116,11 +125,14 @@ def load_weights(model: Solver, folder: Path) -> None:
 
 
 def start_from(run: Run, folder: Path) -> None:
-    """Stored weights are differences from their encoder's, so its revision must be the same."""
-    theirs = RUN.read_json(folder / DESCRIPTION)["inputs"]["encoder"]["revision"]
-    if theirs != run.inputs.encoder.revision:
+    """Load the weights in `folder` into a run that is about to be trained.
+
+    Stored weights are differences from their encoder's, so its revision must be the same.
+    """
+    revision = RUN.read_json(folder / DESCRIPTION)["inputs"]["encoder"]["revision"]
+    if revision != run.inputs.encoder.revision:
         raise SeamlineError(
-            f"{folder} was trained over revision {theirs} of its encoder, and this row reads "
+            f"{folder} was trained over revision {revision} of its encoder, and this row reads "
             f"{run.inputs.encoder.revision}; name that revision in `features.encoder`"
         )
     try:
@@ -132,16 +144,18 @@ def start_from(run: Run, folder: Path) -> None:
 
 
 def load_run(folder: Path, device: torch.device, alone: bool = False) -> Run:
-    """`alone` leaves out the runs that it uses, as its own partners have no need of them."""
+    """Return the run in `folder`, ready to predict. `alone` leaves out the runs that it uses."""
     description = RUN.read_json(folder / DESCRIPTION)
-    recipe, stored = Recipe.model_validate(description["recipe"]), description["inputs"]
-    inputs = Inputs(**stored | {"encoder": Checkpoint(**stored["encoder"])})
+    recipe = Recipe.model_validate(description["recipe"])
+    encoder = Checkpoint(**description["inputs"]["encoder"])
+    inputs = Inputs(**description["inputs"] | {"encoder": encoder})
     if folder.resolve().is_relative_to(SHIPPED):
         shipped = model_class(recipe.model).shipped(folder, device, alone)
         return Run(recipe, inputs, None, shipped.to(device))
     model = build_model(recipe, inputs)
-    for partner in [] if alone else partners_of(folder):
-        join(model, partner, device)
+    if not alone:
+        for partner in partners_of(folder):
+            join(model, partner, device)
     load_weights(model, folder)
     model.settle()
     words = description["vocabulary"]

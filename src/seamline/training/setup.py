@@ -29,23 +29,23 @@ log = logging.getLogger(__name__)
 def gather(
     corpora: Mapping[str, tuple[GraphSet, list[Answer]]], settings: Training
 ) -> tuple[GraphSet, list[Answer]]:
-    """Several corpora as one, with the answers that a run may learn from. Ids become NAME/ID.
+    """Return several corpora as one, with the answers that a run may use. Ids become NAME/ID.
 
     An orderer does not train on a document that another of its corpora holds out.
     """
     graphs, answers = GraphSet(), []
-    for name, (own, known) in corpora.items():
-        graphs.extend(own, f"{name}/")
-        known = sampled(known, "train", settings.limit)
-        known = sampled(known, "validation", settings.validation_limit)
-        answers += [replace(answer, id=f"{name}/{answer.id}") for answer in known]
+    for name, (corpus_graphs, corpus_answers) in corpora.items():
+        graphs.extend(corpus_graphs, f"{name}/")
+        kept = sampled(corpus_answers, "train", settings.limit)
+        kept = sampled(kept, "validation", settings.validation_limit)
+        answers += [replace(answer, id=f"{name}/{answer.id}") for answer in kept]
     if len(corpora) > 1 and answers[0].order is not None:
         texts = list(graphs.texts)
         sentences = [[texts[text] for text in graph.text.tolist()] for graph in graphs.graphs]
         held_out = HeldOut(sentences[index] for index in graphs.indices("validation", "test"))
-        seen = {graphs.ids[i] for i in graphs.indices("train") if sentences[i] in held_out}
-        log.info("left out %d training documents that repeat a held-out one", len(seen))
-        answers = [answer for answer in answers if answer.id not in seen]
+        repeats = {graphs.ids[i] for i in graphs.indices("train") if sentences[i] in held_out}
+        log.info("left out %d training documents that repeat a held-out one", len(repeats))
+        answers = [answer for answer in answers if answer.id not in repeats]
     return graphs, answers
 
 
@@ -59,33 +59,38 @@ def start_run(
     device: torch.device,
     start: Path | None = None,
 ) -> tuple[Run, TrainingData]:
-    """`start` is a run whose weights are to be loaded, so its vocabulary is kept."""
+    """Return an untrained run, and the data to fit it on.
+
+    `start` is a run whose weights are to be loaded later, so its vocabulary is kept.
+    """
     options = options_of(recipe)
     vectors, vocabulary = None, None
     if options.reads_vectors and graphs.ids:
         frozen = Encoder(encoder, recipe.features.pooling, cache_dir, device)
         vectors = frozen.vectors(list(graphs.texts))
     if options.reads_words:
-        words = start and RUN.read_json(start / DESCRIPTION)["vocabulary"]
+        words = RUN.read_json(start / DESCRIPTION)["vocabulary"] if start else None
         vocabulary = Vocabulary(words) if words else Vocabulary.learn(training_words(graphs))
-    inputs = Inputs(0 if vectors is None else vectors.size(1), len(vocabulary or ()), encoder)
+    inputs = Inputs(
+        vector_size=0 if vectors is None else vectors.size(1),
+        vocabulary_size=0 if vocabulary is None else len(vocabulary),
+        encoder=encoder,
+    )
 
     torch.manual_seed(seed)
     model = build_model(recipe, inputs)
     model.cache_dir = cache_dir
     if vocabulary is not None:
-        size, glove = model.words.embedding_dim, recipe.features.word_vectors
-        model.words.weight.data = (
-            glove_vectors(vocabulary, size, Path(glove).expanduser())
-            if glove
-            else encoder_vectors(vocabulary, size, encoder)
-        )
+        size = model.words.embedding_dim
+        glove = recipe.features.word_vectors
+        if glove:
+            model.words.weight.data = glove_vectors(vocabulary, size, Path(glove).expanduser())
+        else:
+            model.words.weight.data = encoder_vectors(vocabulary, size, encoder)
 
     answer_of = {answer.id: answer for answer in answers}
-    train, validation = (
-        {i: answer_of[graphs.ids[i]] for i in graphs.indices(split) if graphs.ids[i] in answer_of}
-        for split in ("train", "validation")
-    )
+    train = _answers_in("train", graphs, answer_of)
+    validation = _answers_in("validation", graphs, answer_of)
     data = TrainingData(
         Examples(graphs, vectors, vocabulary),
         {index: answer.value for index, answer in train.items()},
@@ -97,14 +102,26 @@ def start_run(
 
 
 def corpus_of(key: str) -> str:
-    """Of a puzzle's id, as `gather` leaves it."""
+    """Return the name of the corpus in a puzzle's id, as `gather` leaves it."""
     return key.partition("/")[0]
 
 
+def _answers_in(split: str, graphs: GraphSet, answer_of: Mapping[str, Answer]) -> dict[int, Answer]:
+    """Return the answers to a split's puzzles, by the index of each puzzle's graph."""
+    ids = {index: graphs.ids[index] for index in graphs.indices(split)}
+    return {index: answer_of[key] for index, key in ids.items() if key in answer_of}
+
+
 def _weights(answers: Mapping[int, Answer], weights: Mapping[str, float]) -> dict[int, float]:
-    """A corpus's weight times a genre's."""
-    names = {i: {corpus_of(answer.id), answer.genre or ""} for i, answer in answers.items()}
-    if unused := sorted(weights.keys() - {name for own in names.values() for name in own}):
-        log.info("no corpus or genre takes the weight of %s", ", ".join(unused))
-    found = {i: prod(weights.get(name, 1.0) for name in own) for i, own in names.items()}
-    return {index: weight for index, weight in found.items() if weight != 1}
+    """Return each puzzle's weight, which is its corpus's times its genre's, unless that is 1."""
+    puzzle_weights = {}
+    unused = set(weights)
+    for index, answer in answers.items():
+        names = {corpus_of(answer.id), answer.genre or ""}
+        unused -= names
+        weight = prod(weights.get(name, 1.0) for name in names)
+        if weight != 1:
+            puzzle_weights[index] = weight
+    if unused:
+        log.info("no corpus or genre takes the weight of %s", ", ".join(sorted(unused)))
+    return puzzle_weights
