@@ -11,25 +11,34 @@ PRIOR = 0.5  # pull towards the start, in puzzles' worth of loss; it matters onl
 
 
 def fitted_to_choices(start: Tensor, contests: Sequence[tuple[np.ndarray, int]]) -> Tensor:
-    """For a softmax over each contest's rows of evidence, of which one is right."""
+    """Return the weights of a softmax over candidates that make the right ones likeliest.
+
+    Each contest is a row of features for each candidate, and the index of the right one.
+    """
     if not contests:
         return start
-    tables = [(torch.from_numpy(rows), right) for rows, right in contests]
-    return fitted(
-        start, lambda w: -torch.stack([(e @ w).log_softmax(0)[k] for e, k in tables]).sum()
-    )
+    tables = [(torch.from_numpy(features), right) for features, right in contests]
+
+    def loss(weights: Tensor) -> Tensor:
+        log_probs = [(features @ weights).log_softmax(0)[right] for features, right in tables]
+        return -torch.stack(log_probs).sum()
+
+    return fitted(start, loss)
 
 
 def fitted_to_outcomes(start: Tensor, evidence: np.ndarray, outcomes: Sequence[bool]) -> Tensor:
-    """For a sigmoid of each row of evidence."""
-    rows, truths = torch.from_numpy(evidence), torch.tensor(outcomes).double()
-    return fitted(
-        start, lambda w: binary_cross_entropy_with_logits(rows @ w, truths, reduction="sum")
-    )
+    """Return the weights of a logistic regression of the outcomes on the rows of `evidence`."""
+    features = torch.from_numpy(evidence)
+    truths = torch.tensor(outcomes).double()
+
+    def loss(weights: Tensor) -> Tensor:
+        return binary_cross_entropy_with_logits(features @ weights, truths, reduction="sum")
+
+    return fitted(start, loss)
 
 
 def fitted(start: Tensor, loss: Callable[[Tensor], Tensor]) -> Tensor:
-    """The weights that minimise `loss`, a convex sum over puzzles."""
+    """Return the weights that minimise `loss`, a convex sum, with a slight pull to `start`."""
     centre = start.detach().cpu().double()
     weights = centre.clone().requires_grad_()
     search = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")

@@ -25,7 +25,7 @@ class CoreSolver(Solver):
     @property
     @abstractmethod
     def core(self) -> Core:
-        """With the weights as they are now."""
+        """Return the orderer, judge or inserter that answers with the present weights."""
 
     @classmethod
     def shipped(cls, folder: Path, device: torch.device, alone: bool) -> Solver:
@@ -35,7 +35,10 @@ class CoreSolver(Solver):
         core = self.core
         if isinstance(core, Orderer) and not holds_questions(batch):
             rankings = remembering(core, self.cache_dir).rank(shuffled_in(batch))
-            return [Guess(r.orders[0], r.chances[0], precedence=r.precedence) for r in rankings]
+            return [
+                Guess(ranking.orders[0], ranking.chances[0], precedence=ranking.precedence)
+                for ranking in rankings
+            ]
         placements = remembering(as_inserter(core), self.cache_dir).place(questions_of(batch))
         return [
             Guess(slot, chances[slot] if chances else None, chances, fits=fits)
@@ -44,17 +47,17 @@ class CoreSolver(Solver):
 
 
 class Shipped(CoreSolver):
-    """It only predicts, on the back end that the tool would choose."""
+    """A shipped model, which only predicts, on the back end that the tool would choose."""
 
     def __init__(self, core: Core) -> None:
         super().__init__()
         self._core = core
         parts = (core.orderer, core.judge) if isinstance(core, Inserter) else (core,)
         networks: list[Pretrained] = [part.reader.network for part in parts if part]
-        networks += (
-            [core.likelihood.model] if isinstance(core, Inserter) and core.likelihood else []
-        )
-        self.arithmetic = ", ONNX Runtime in 8 bits" * ("onnx" in networks[0].arithmetic)
+        if isinstance(core, Inserter) and core.likelihood:
+            networks.append(core.likelihood.model)
+        if "onnx" in networks[0].arithmetic:
+            self.arithmetic = ", ONNX Runtime in 8 bits"
 
     @property
     def core(self) -> Core:
@@ -62,6 +65,7 @@ class Shipped(CoreSolver):
 
 
 def core_of(partner: Solver, revision: str) -> Orderer | Judge:
+    """Return a trained partner's orderer or judge, with the revision by which it is cached."""
     assert isinstance(partner, CoreSolver)
     core = partner.eval().core
     assert not isinstance(core, Inserter)
@@ -74,7 +78,7 @@ def holds_questions(batch: Batch) -> bool:
 
 
 def shuffled_in(batch: Batch) -> list[Shuffled]:
-    """As the puzzles number their sentences."""
+    """Return each puzzle's sentences in the puzzle's order, which is not that of its nodes."""
     pairs = zip(texts_of(batch), sources(batch), strict=True)
     return [Shuffled([texts[node] for node in np.argsort(source)]) for texts, source in pairs]
 

@@ -37,18 +37,29 @@ JUDGED_SLOTS = _format("judged_slots", scores=_NUMBERS, kinds=pa.list_(_NUMBERS)
 
 
 def remembering(core: Core, cache_dir: Path | None) -> Core:
-    """A part that is still in training has no revision, and is not remembered."""
+    """Return the core with its judge, orderer and language model behind the cache.
+
+    A part that is still in training has no revision, and is not cached.
+    """
     if not cache_dir:
         return core
     parts: dict[str, Any] = {}
     for role in ("judge", "orderer"):
-        if (part := getattr(core, role, None)) and part.revision:
+        part = getattr(core, role, None)
+        if part and part.revision:
             identity = {role: part.revision} | part.reader.network.arithmetic
             parts[role] = _STAND_INS[role](part, cache_dir, identity)
-    if isinstance(core, Inserter) and (scorer := core.likelihood):
-        identity = {"model": scorer.checkpoint.name, "revision": scorer.checkpoint.revision}
-        identity |= {name: getattr(scorer, name) for name in ("window", "before", "after")}
-        identity |= {"knockout": scorer.horizon} if scorer.horizon else {}
+    if isinstance(core, Inserter) and core.likelihood:
+        scorer = core.likelihood
+        identity = {
+            "model": scorer.checkpoint.name,
+            "revision": scorer.checkpoint.revision,
+            "window": scorer.window,
+            "before": scorer.before,
+            "after": scorer.after,
+        }
+        if scorer.horizon:
+            identity["knockout"] = scorer.horizon
         parts["likelihood"] = _Likelihood(scorer, cache_dir, identity | scorer.model.arithmetic)
     return replace(core, **parts)
 
@@ -60,26 +71,36 @@ class _Remembered:
     identity: Row
 
     def _ask(
-        self, stored: ParquetFormat, asked: Sequence[Any], compute: Callable[[Any], Sequence[Any]]
+        self,
+        stored: ParquetFormat,
+        requests: Sequence[Any],
+        compute: Callable[[Any], Sequence[Any]],
     ) -> list[list[np.ndarray]]:
-        """Each column's arrays. `compute` gives, for each request, an array or a tuple of them."""
-        names = stored.schema.names[1:]
+        """Return each request's array in each column of `stored`, and compute those not cached.
 
-        def columns(keys: list[str]) -> Row:
-            found = compute(list(map(json.loads, keys)))
-            rows = [each if isinstance(each, tuple) else [each] for each in found]
-            return {name: [row[n].tolist() for row in rows] for n, name in enumerate(names)}
+        For each request, `compute` gives an array, or a tuple with an array for each column.
+        """
+        names = stored.schema.names[1:]  # all but the key
 
-        identity, keys = self.identity | {"method": METHOD}, list(map(json.dumps, asked))
-        found = remembered(self.cache_dir, stored, identity, keys, columns)
-        return [list(map(np.array, found[name])) for name in names]
+        def compute_columns(keys: list[str]) -> Row:
+            results = compute([json.loads(key) for key in keys])
+            rows = [result if isinstance(result, tuple) else [result] for result in results]
+            return {
+                name: [row[column].tolist() for row in rows] for column, name in enumerate(names)
+            }
+
+        identity = self.identity | {"method": METHOD}
+        keys = [json.dumps(request) for request in requests]
+        columns = remembered(self.cache_dir, stored, identity, keys, compute_columns)
+        return [[np.array(values) for values in columns[name]] for name in names]
 
 
 class _Judge(_Remembered):
     part: Judge
 
     def slots(self, questions: Sequence[Slots]) -> list[SlotVerdicts]:
-        return list(map(SlotVerdicts, *self._ask(JUDGED_SLOTS, questions, self.part.slots)))
+        scores, kinds = self._ask(JUDGED_SLOTS, questions, self.part.slots)
+        return list(map(SlotVerdicts, scores, kinds))
 
     def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
         return self._ask(JUDGED_ORDERS, contests, self.part.orders)[0]
@@ -102,8 +123,8 @@ class _Likelihood(_Remembered):
     part: Likelihood
 
     def gains(self, questions: Sequence[Question]) -> list[np.ndarray]:
-        def compute(asked: list[Any]) -> list[np.ndarray]:
-            return self.part.gains([Question(*each) for each in asked])
+        def compute(requests: list[Any]) -> list[np.ndarray]:
+            return self.part.gains([Question(segments, missing) for segments, missing in requests])
 
         return self._ask(GAINS, questions, compute)[0]
 

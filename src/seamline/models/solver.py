@@ -38,7 +38,7 @@ class Guess:
 
 
 class Solver(nn.Module, ABC):
-    """Built from its options and its Inputs. Answers reach `loss` and `calibrate` alone."""
+    """A model, built from its options and its Inputs. Only `loss` and `calibrate` see answers."""
 
     words: nn.Embedding  # in a model whose options say `reads_words`
     pretrained: nn.Module  # in a model that fine-tunes the encoder, which has a rate of its own
@@ -53,11 +53,11 @@ class Solver(nn.Module, ABC):
 
     @classmethod
     def shipped(cls, folder: Path, device: torch.device, alone: bool) -> "Solver":
-        """A run that comes with Seamline, in the form in which users meet it."""
+        """Return a run that comes with Seamline, in the form in which users meet it."""
         raise SeamlineError(f"Seamline ships no {cls.__name__}")
 
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
-        """Before training: each training puzzle's source document and texts, in corpus order."""
+        """Take note, before training, of each puzzle's source and texts, in corpus order."""
 
     def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor:
         raise SeamlineError(f"{type(self).__name__} has no loss, so it cannot be trained")
@@ -73,14 +73,14 @@ class Solver(nn.Module, ABC):
         """Once training is over, fit whatever is fitted on validation data."""
 
     def stored_weights(self) -> dict[str, Tensor]:
-        """What a run's folder holds of the model."""
+        """Return the weights that a run's folder holds."""
         return self.state_dict()
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
         self.load_state_dict(stored)
 
     def settle(self) -> None:
-        """From now on it only predicts, and may give up what training and storing need."""
+        """Give up what only training and storing need, since from now on it only predicts."""
 
 
 def device_of(model: nn.Module) -> torch.device:

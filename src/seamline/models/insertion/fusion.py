@@ -46,15 +46,19 @@ class Fusion(CoreSolver):
 
     def __init__(self, options: LikelihoodOptions | FusionOptions, inputs: Inputs) -> None:
         super().__init__()
-        self.likelihood, self.rivals_within, self.judged_within = None, None, None
+        self.likelihood = None
+        self.rivals_within = None
+        self.judged_within = None
         if isinstance(options, LikelihoodOptions):
             self._language_model = TorchLanguageModel(inputs.encoder, torch.device("cpu"))
             settings = options.model_dump(exclude={"rivals_within", "judged_within"})
             self.likelihood = Likelihood(self._language_model, inputs.encoder, **settings)
-            self.rivals_within, self.judged_within = options.rivals_within, options.judged_within
+            self.rivals_within = options.rivals_within
+            self.judged_within = options.judged_within
         self.orderer: Orderer | None = None
         self.judge: Judge | None = None
-        self.register_buffer("weights", torch.full([int(bool(self.likelihood))], WEIGHT))
+        scorers = 1 if self.likelihood else 0  # `join` adds the others
+        self.register_buffer("weights", torch.full([scorers], WEIGHT))
         self.register_buffer("screening", torch.zeros(0))
         self.register_buffer("belonging", torch.tensor(BELONGING))
 
@@ -75,7 +79,10 @@ class Fusion(CoreSolver):
 
     def join(self, partner: Solver, revision: str) -> None:
         core = core_of(partner, revision)
-        setattr(self, "judge" if isinstance(core, Judge) else "orderer", core)
+        if isinstance(core, Judge):
+            self.judge = core
+        else:
+            self.orderer = core
         self.weights = self.weights.new_full([len(self.weights) + 1], WEIGHT)
         self.screening = self.weights.new_full([len(self.screening) + 1], WEIGHT)
 
@@ -84,10 +91,11 @@ class Fusion(CoreSolver):
         for batch, answers in validation:
             questions += questions_of(batch)
             truths += answers
-        unsparing = replace(self.core, judged_within=None)
-        evidence = remembering(unsparing, self.cache_dir).evidence(questions)
+        judging_all_slots = replace(self.core, judged_within=None)
+        evidence = remembering(judging_all_slots, self.cache_dir).evidence(questions)
         if self._screens:
-            screened = [(own.scores, truth) for own, truth in zip(evidence, truths, strict=True)]
+            slot_scores = [of_question.scores for of_question in evidence]
+            screened = list(zip(slot_scores, truths, strict=True))
             self.screening = fitted_to_choices(torch.full_like(self.screening, WEIGHT), screened)
         core = remembering(self.core, self.cache_dir)
         contests = [
@@ -100,12 +108,16 @@ class Fusion(CoreSolver):
             self.belonging = fitted_belonging(core.judge, questions).to(self.weights)
 
     def stored_weights(self) -> dict[str, Tensor]:
-        used = {"weights": True, "belonging": self.judge, "screening": self._screens}
-        return {name: getattr(self, name) for name in used if used[name]}
+        stored = {"weights": self.weights}
+        if self.judge:
+            stored["belonging"] = self.belonging
+        if self._screens:
+            stored["screening"] = self.screening
+        return stored
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
         shapes = {name: values.shape for name, values in self.stored_weights().items()}
-        if "belonging" in stored:  # an older run has no weights for the last signs
+        if "belonging" in stored:  # an older run has no weights for the last features
             lacking = len(BELONGING) - len(stored["belonging"])
             stored = {**stored, "belonging": pad(stored["belonging"], (0, lacking))}
         if shapes != {name: values.shape for name, values in stored.items()}:
@@ -115,4 +127,5 @@ class Fusion(CoreSolver):
 
     @property
     def _screens(self) -> bool:
+        """Say whether the orderer or the judge picks the slots that the language model reads."""
         return self.rivals_within is not None and bool(self.orderer or self.judge)

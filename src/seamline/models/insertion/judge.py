@@ -12,6 +12,7 @@ from torch_geometric.data import Batch
 from seamline.config.options import JudgeOptions
 from seamline.decoding.leading import leading_orders
 from seamline.inference import judge
+from seamline.inference.backend import Tokens
 from seamline.inference.orderer import Orderer
 from seamline.inference.reader import Reader, Window
 from seamline.inference.torch_backend import adapters
@@ -57,36 +58,42 @@ class Judge(CoreSolver):
             self.network, options.max_tokens, is_running=True, reads_breaks=options.paragraph_breaks
         )
         self._strays = near_misses.Strays([])
-        self._rival: Orderer | None = None
+        self._orderer: Orderer | None = None
 
     @property
     def core(self) -> judge.Judge:
         return judge.Judge(self.reader)
 
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
+        """Collect the training questions' missing sentences, from which strays are drawn."""
         missing = [(source, texts[1].strip()) for source, texts in puzzles]
         self._strays = near_misses.Strays(missing)
 
     def join(self, partner: Solver, revision: str) -> None:
-        self._rival = cast(Orderer, core_of(partner, revision))
+        self._orderer = cast(Orderer, core_of(partner, revision))
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         rng = random.Random(int(torch.randint(2**62, ())))  # torch's state is in the checkpoints
-        lessons = [
-            self._lesson(question.missing.strip(), passage_of(question, slot), rng)
+        examples = [
+            self._readings(question.missing.strip(), passage_of(question, slot), rng)
             for question, slot in zip(questions_of(batch), answers, strict=True)
         ]
-        passages = [self.reader.passage(window) for lesson in lessons for _, window in lesson]
-        outputs, losses = iter(self.network.outputs(passages)), []
-        for lesson in lessons:
-            readings = [reading for reading, _ in lesson]
-            verdicts = [next(outputs)[0][: len(reading.order) + 1] for reading in readings]
+        passages = [self.reader.passage(window) for example in examples for _, window in example]
+        outputs = iter(self.network.outputs(passages))
+        losses = []
+        for example in examples:
+            readings = [reading for reading, _ in example]
+            verdicts = []
+            for reading in readings:
+                [padded_logits] = next(outputs)
+                verdicts.append(padded_logits[: len(reading.order) + 1])
             scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in verdicts]
+            true_score = scores[0]
             for reading, logits, score in zip(readings, verdicts, scores, strict=True):
                 losses.append(PART_LOSS_WEIGHT * _part_loss(reading, logits))
                 # A score is a sum over joins, so only readings of one length can be compared.
                 if len(reading.order) == reading.size and not all(reading.joins):
-                    losses.append(softplus(score - scores[0]))
+                    losses.append(softplus(score - true_score))
         return torch.stack(losses).sum() / len(answers)
 
     def stored_weights(self) -> dict[str, Tensor]:
@@ -98,38 +105,54 @@ class Judge(CoreSolver):
     def settle(self) -> None:
         adapters.merge(self.pretrained.transformer)
 
-    def _lesson(
+    def _readings(
         self, missing: str, passage: Passage, rng: random.Random
     ) -> list[tuple[Reading, Window]]:
         """Return three readings of a run of the passage, with their tokens. The first is true."""
-        tokens, room = self.reader.tokenize(passage.sentences), self.reader.room
-        # No sentence fills over a third of the window, so a stray always has room.
-        sizes = [min(len(sentence), room // 4) for sentence in tokens]
-        run = drawn_run(sizes, room // 2, len(tokens), rng.random() < 0.5)
-        while sum(map(len, tokens[run])) + sum(passage.opens_paragraph[run]) > room - room // 3:
-            run = slice(run.start, (run.stop or len(tokens)) - 1)
-        tokens, count = tokens[run], len(tokens[run])
-        third, chance = near_misses.moved(count, rng), rng.random()
-        if chance < self.options.strays:
-            if stray := self._strays.draw(missing, passage.sentences, rng):
-                tokens += self.reader.tokenize([stray[0]])
-                third = near_misses.with_stray(count, stray[1], rng)
-        elif chance < self.options.strays + self.options.rival_orders and self._rival:
-            [scores] = self._rival.scores([passage.sentences[run]])
-            wrong = [
-                order for order in leading_orders(scores, RIVAL_ORDERS) if order != sorted(order)
-            ]
-            third = near_misses.reordered(rng.choice(wrong))
+        tokens = self.reader.tokenize(passage.sentences)
+        run = self._drawn_run(tokens, passage.opens_paragraph, rng)
+        tokens = tokens[run]
+        count = len(tokens)
 
-        lesson = []
+        third = near_misses.moved(count, rng)
+        chance = rng.random()
+        if chance < self.options.strays:
+            stray = self._strays.draw(missing, passage.sentences, rng)
+            if stray:
+                sentence, kind = stray
+                tokens += self.reader.tokenize([sentence])
+                third = near_misses.with_stray(count, kind, rng)
+        elif chance < self.options.strays + self.options.rival_orders and self._orderer:
+            [scores] = self._orderer.scores([passage.sentences[run]])
+            leading = leading_orders(scores, RIVAL_ORDERS)
+            wrong_orders = [order for order in leading if order != sorted(order)]
+            third = near_misses.reordered(rng.choice(wrong_orders))
+
+        readings = []
         for reading in (near_misses.as_written(count), near_misses.moved(count, rng), third):
             window = [tokens[index] for index in reading.order]
             breaks = near_misses.paragraph_breaks(reading, passage.opens_paragraph[run], rng)
-            lesson.append((reading, self.reader.with_breaks(window, breaks)))
-        return lesson
+            readings.append((reading, self.reader.with_breaks(window, breaks)))
+        return readings
+
+    def _drawn_run(
+        self, tokens: list[Tokens], opens_paragraph: list[bool], rng: random.Random
+    ) -> slice:
+        """Return a run at the passage's start or end that leaves a third of the window free.
+
+        No sentence fills over a third of the window, so a stray always has room.
+        """
+        room = self.reader.room
+        sizes = [min(len(sentence), room // 4) for sentence in tokens]
+        run = drawn_run(sizes, room // 2, len(tokens), from_start=rng.random() < 0.5)
+        while sum(map(len, tokens[run])) + sum(opens_paragraph[run]) > room - room // 3:
+            run = slice(run.start, (run.stop or len(tokens)) - 1)
+        return run
 
 
 def _part_loss(reading: Reading, logits: Tensor) -> Tensor:
-    joins, kinds = logits.new_tensor(reading.joins), logits.new_tensor(reading.kinds).long()
-    of_joins = binary_cross_entropy_with_logits(logits[:, 0], joins, reduction="sum")
-    return of_joins + cross_entropy(logits[:-1, 1:], kinds, reduction="sum")
+    """Return the summed cross-entropies of a reading's joins and of its sentences' kinds."""
+    joins = logits.new_tensor(reading.joins)
+    kinds = logits.new_tensor(reading.kinds).long()
+    join_loss = binary_cross_entropy_with_logits(logits[:, 0], joins, reduction="sum")
+    return join_loss + cross_entropy(logits[:-1, 1:], kinds, reduction="sum")

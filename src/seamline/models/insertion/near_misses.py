@@ -21,9 +21,11 @@ class Reading(NamedTuple):
 
     @property
     def joins(self) -> list[bool]:
-        """Whether the opening, each step and the ending are the author's."""
-        own = [-1, *(i if i < self.size else -3 for i in self.order), self.size]
-        return [second == first + 1 for first, second in pairwise(own)]
+        """Say whether the opening, each step and the ending are the author's."""
+        opening, ending = -1, self.size
+        stray = -3  # a number that is next to no other
+        places = [index if index < self.size else stray for index in self.order]
+        return [second == first + 1 for first, second in pairwise([opening, *places, ending])]
 
 
 def as_written(count: int) -> Reading:
@@ -31,15 +33,17 @@ def as_written(count: int) -> Reading:
 
 
 def moved(count: int, rng: random.Random) -> Reading:
-    """One sentence elsewhere, mostly by one or two places."""
+    """Return a reading with one sentence moved, mostly by one or two places."""
     taken = rng.randrange(count)
     others = [index for index in range(count) if index != taken]
-    [place] = rng.choices(others, [1 / max(2, abs(index - taken)) ** 2 for index in others])
+    weights = [1 / max(2, abs(index - taken)) ** 2 for index in others]
+    [place] = rng.choices(others, weights)
     order = [*others[:place], taken, *others[place:]]
     return Reading(order, [Kind.MISPLACED if i == taken else Kind.IN_PLACE for i in order], count)
 
 
 def reordered(order: list[int]) -> Reading:
+    """Return a reading in that order, with no label for any sentence's kind."""
     return Reading(order, [UNKNOWN] * len(order), len(order))
 
 
@@ -66,14 +70,18 @@ def paragraph_breaks(reading: Reading, opens: Sequence[bool], rng: random.Random
     `opens` says which of the author's sentences open one. A break never moves with a sentence,
     since a user's sentence brings none: it stays between the sentences that stay.
     """
-    odd = [place for place, kind in enumerate(reading.kinds) if kind != Kind.IN_PLACE]
-    others = [index for place, index in enumerate(reading.order) if place not in odd]
-    takes_a_place = reading.size in reading.order and len(reading.order) == reading.size
-    if len(odd) != 1 or (takes_a_place and odd[0] not in others):
-        return [*opens[1:], False]
-    breaks = [any(opens[first + 1 : second + 1]) for first, second in pairwise(others)] + [False]
-    # Where it lands on a break, it closes the one paragraph or opens the other.
-    [place] = odd
+    odd_places = [place for place, kind in enumerate(reading.kinds) if kind != Kind.IN_PLACE]
+    staying = [index for place, index in enumerate(reading.order) if place not in odd_places]
+    as_the_author_has_them = [*opens[1:], False]
+    if len(odd_places) != 1:
+        return as_the_author_has_them
+    [place] = odd_places
+    has_stray = reading.size in reading.order
+    if has_stray and len(reading.order) == reading.size and place not in staying:
+        return as_the_author_has_them  # the stray stands where a sentence was taken out
+
+    breaks = [any(opens[first + 1 : second + 1]) for first, second in pairwise(staying)] + [False]
+    # Where the odd sentence lands on a break, it closes the one paragraph or opens the other.
     if place and breaks[place - 1] and rng.random() < 0.5:
         place -= 1
     return [*breaks[:place], False, *breaks[place:]]
@@ -92,15 +100,21 @@ class Strays:
     def draw(
         self, missing: str, paragraph: Sequence[str], rng: random.Random
     ) -> tuple[str, Kind] | None:
-        """For the paragraph of the question that asks for `missing`."""
-        if (place := self._place.get(missing)) is None:
+        """Return a stray and its kind, for the paragraph of the question that asks for `missing`.
+
+        Return None if that question is unknown, or if the drawn sentence is in the paragraph.
+        """
+        place = self._place.get(missing)
+        if place is None:
             return None
-        source = self._sentences[place][0]
-        own = [sentence for sentence in self._by_source[source] if sentence not in paragraph]
-        if own and rng.random() < 0.4:
-            return rng.choice(own), Kind.STRAY
+        source, _ = self._sentences[place]
+        same_source = [
+            sentence for sentence in self._by_source[source] if sentence not in paragraph
+        ]
+        if same_source and rng.random() < 0.4:
+            return rng.choice(same_source), Kind.STRAY
         reach = NEARBY if rng.random() < 0.7 else len(self._sentences)
-        other, sentence = rng.choice(self._sentences[max(0, place - reach) : place + reach])
+        drawn_source, sentence = rng.choice(self._sentences[max(0, place - reach) : place + reach])
         if sentence in paragraph:
             return None
-        return sentence, Kind.STRAY if other == source else Kind.FOREIGN
+        return sentence, Kind.STRAY if drawn_source == source else Kind.FOREIGN

@@ -22,33 +22,40 @@ class SlotScorer(Solver):
 
     @abstractmethod
     def forward(self, batch: Batch) -> Sequence[Tensor]:
-        """For each question, a score for each slot."""
+        """Return a score for each slot of each question."""
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
         return slot_loss(self(batch), answers) / len(answers)
 
     def predict(self, batch: Batch) -> list[Guess]:
-        guesses = map(guess_of, self(batch), texts_of(batch))
-        return [each if self.gives_probabilities else Guess(each.answer, None) for each in guesses]
+        guesses = list(map(guess_of, self(batch), texts_of(batch)))
+        if self.gives_probabilities:
+            return guesses
+        return [Guess(guess.answer, None) for guess in guesses]
 
 
 def guess_of(scores: Tensor, texts: Sequence[str]) -> Guess:
-    slot, chances = best_slot(scores.tolist(), texts), scores.double().softmax(0).tolist()
+    slot = best_slot(scores.tolist(), texts)
+    chances = scores.double().softmax(0).tolist()
     return Guess(slot, chances[slot], chances)
 
 
 def slot_loss(scores: Sequence[Tensor], answers: Sequence[int]) -> Tensor:
-    padded = torch.nn.utils.rnn.pad_sequence(list(scores), True, -torch.inf)
+    """Return the cross-entropy over each question's slots, summed over the questions."""
+    padded = torch.nn.utils.rnn.pad_sequence(
+        list(scores), batch_first=True, padding_value=-torch.inf
+    )
     truth = torch.tensor(answers, device=padded.device)
     return torch.nn.functional.cross_entropy(padded, truth, reduction="sum")
 
 
 def texts_of(batch: Batch) -> list[list[str]]:
+    """Return the texts of each graph's nodes."""
     return [batch.texts[start:end] for start, end in pairwise(batch.ptr.tolist())]
 
 
 def questions_of(batch: Batch) -> list[Question]:
-    """Of the `slots` view."""
+    """Return the questions of a batch in the `slots` view, where segments and slots alternate."""
     return [Question(texts[::2], texts[1]) for texts in texts_of(batch)]
 
 
@@ -74,9 +81,10 @@ def passage_of(question: Question, slot: int) -> Passage:
 
 
 def gaps_of(batch: Batch) -> list[list[int]]:
-    """Of the other views: for each question, how many sentences precede each slot."""
+    """Return how many sentences precede each slot of each question, in any view but `slots`."""
     return [part.tolist() for part in batch.gap.cpu().split(batch.slots.tolist())]
 
 
 def vectors_of(batch: Batch) -> list[Tensor]:
+    """Return the vectors of each graph's nodes."""
     return batch.x.split(batch.ptr.diff().tolist())

@@ -66,7 +66,8 @@ class OnePass(CoreSolver):
 
     def __init__(self, options: OnePassOptions, inputs: Inputs) -> None:
         super().__init__()
-        self.options, size = options, options.hidden_size
+        self.options = options
+        size = options.hidden_size
         self.pretrained = JointEncoder(inputs.encoder, options.rank)
         graph = NearestAttention(size) if options.graph_layer else None
         self.heads = OrderHeads(self.pretrained.size, size, options.dropout, graph)
@@ -88,26 +89,28 @@ class OnePass(CoreSolver):
         )
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
-        lowered = (torch.rand(len(answers)) < self.options.lower_case).tolist()
-        documents = [
-            [asked.sentences[i].lower() if low else asked.sentences[i] for i in answer]
-            for asked, answer, low in zip(shuffled_in(batch), answers, lowered, strict=True)
+        runs = [
+            self._drawn_run(self.reader.tokenize(document))
+            for document in self._in_true_order(batch, answers)
         ]
-        runs = [self._drawn_run(self.reader.tokenize(document)) for document in documents]
         shuffles = [torch.randperm(len(run)).tolist() for run in runs]
         windows = [[run[i] for i in shuffle] for run, shuffle in zip(runs, shuffles, strict=True)]
         lengths = list(map(len, runs))
         # Each sentence's true place; padding stays where it is.
-        places = self.calibration.new_tensor([[*s, *range(len(s), max(lengths))] for s in shuffles])
-        outputs = self.heads(*self.pretrained.encode(list(map(self.reader.passage, windows))))
+        longest = max(lengths)
+        padded = [[*shuffle, *range(len(shuffle), longest)] for shuffle in shuffles]
+        places = self.calibration.new_tensor(padded)
+        passages = [self.reader.passage(window) for window in windows]
+        pair_outputs, place_outputs = self.heads(*self.pretrained.encode(passages))
         with torch.autocast(places.device.type, enabled=False):
-            precedence, adjacency, position = batch_scores(outputs[0], outputs[1], lengths)
-            ahead = places.unsqueeze(1) - places.unsqueeze(2)
+            precedence, adjacency, position = batch_scores(pair_outputs, place_outputs, lengths)
+            ahead = places.unsqueeze(1) - places.unsqueeze(2)  # [i, j]: how far j comes after i
+            # The three terms of the true order's score.
             pairs = (precedence * (ahead > 0)).sum((1, 2))
             links = (adjacency * (ahead == 1)).sum((1, 2))
             placed = position.gather(2, places.long().unsqueeze(2)).sum((1, 2))
-            surprise = log_partition(precedence, adjacency, position) - pairs - links - placed
-            return (surprise - self.options.pair_loss_weight * pairs).mean()
+            order_loss = log_partition(precedence, adjacency, position) - pairs - links - placed
+            return (order_loss - self.options.pair_loss_weight * pairs).mean()
 
     def join(self, partner: Solver, revision: str) -> None:
         self._judge = cast(Judge, core_of(partner, revision))
@@ -129,7 +132,7 @@ class OnePass(CoreSolver):
         return adapters.compress(self._own_weights()) | self._inserting
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
-        """Version 1 of a run has no `reranking`, and version 2 no weights for inserting."""
+        """Load them. A run of version 1 lacks `reranking`, and of version 2 those for inserting."""
         ordering = {name: values for name, values in stored.items() if name not in INSERTING}
         adapters.load(self._own_weights(), {"reranking": torch.tensor(RERANKING), **ordering})
         self._inserting = {name: stored[name] for name in INSERTING if name in stored}
@@ -138,7 +141,9 @@ class OnePass(CoreSolver):
         adapters.merge(self.pretrained.transformer)
 
     def _fit_confidence(self, documents: list[Shuffled], answers: list[list[int]]) -> None:
-        core, shortlists = remembering(self.core, self.cache_dir), []
+        """Fit the weights that rerank the leading orders, and then those of the confidence."""
+        core = remembering(self.core, self.cache_dir)
+        shortlists = []
         for part in batched(documents, DOCUMENTS_AT_ONCE):
             shortlists += core.shortlists(part)
         truths = [  # as a shortlist numbers the sentences
@@ -162,7 +167,19 @@ class OnePass(CoreSolver):
         fitted = {"calibration": self.calibration, "reranking": self.reranking}
         return adapters.own_weights(self) | fitted
 
+    def _in_true_order(self, batch: Batch, answers: Sequence[list[int]]) -> list[list[str]]:
+        """Return each document as it was written, and a random share of them in lower case."""
+        lowered = (torch.rand(len(answers)) < self.options.lower_case).tolist()
+        documents = []
+        for puzzle, answer, is_lowered in zip(shuffled_in(batch), answers, lowered, strict=True):
+            sentences = [puzzle.sentences[index] for index in answer]
+            if is_lowered:
+                sentences = [sentence.lower() for sentence in sentences]
+            documents.append(sentences)
+        return documents
+
     def _drawn_run(self, tokens: list[Tokens]) -> list[Tokens]:
-        """From the start or up to the end, at random, so that both are met equally often."""
-        sizes, from_start = list(map(len, tokens)), bool(torch.rand(()) < 0.5)
+        """Return the sentences that fit the window, from the start or the end with even odds."""
+        sizes = list(map(len, tokens))
+        from_start = bool(torch.rand(()) < 0.5)
         return tokens[drawn_run(sizes, self.reader.room, EXACT_UP_TO, from_start)]
