@@ -25,15 +25,15 @@ class Checkpoint:
 
     @property
     def name(self) -> str:
-        """Free of local paths, so that it can go in a table or a cache key."""
+        """Return a name without local paths, which can go in a table or a cache key."""
         return Path(self.source).name if self.is_folder else self.source
 
     def load(self, device: str) -> Any:
-        """The sentence-transformers model, from disk alone."""
+        """Return the sentence-transformers model, from disk alone."""
         return _load(self.source, None if self.is_folder else self.revision, device, offline=True)
 
     def load_transformer(self, kind: str = "AutoModel") -> tuple[Any, Any]:
-        """The tokenizer, and the model as that class of transformers has it.
+        """Return the tokenizer, and the model as the class `kind` of transformers loads it.
 
         The hub is asked only if they are not on disk.
         """
@@ -75,7 +75,8 @@ class Checkpoint:
             self.source, output_loading_info=True, **_PLAIN, **where
         )
         # transformers would fill them with random numbers.
-        if missing := sorted(k for k in report["missing_keys"] if not k.startswith("pooler.")):
+        missing = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
+        if missing:
             raise SeamlineError(f"{self.source} is no {kind}: it has no weights for {missing[0]}")
         tokenizer = transformers.AutoTokenizer.from_pretrained(self.source, **where)
         if len(tokenizer) <= len(tokenizer.all_special_tokens):  # as after a broken download
@@ -85,7 +86,8 @@ class Checkpoint:
 
 def fetch(setting: str) -> Checkpoint:
     """Resolve NAME, NAME@REVISION or a folder, and download what is not on disk."""
-    if (folder := Path(setting).expanduser()).is_dir():
+    folder = Path(setting).expanduser()
+    if folder.is_dir():
         files = {str(file.relative_to(folder)): file_sha256(file) for file in _files(folder)}
         return Checkpoint(str(folder.resolve()), value_hash(files), is_folder=True)
 

@@ -36,13 +36,14 @@ SHIPPED = ROOT / "resources" / "models"
 
 
 def partners_of(folder: Path) -> list[Path]:
+    """Return the folders of the runs that this one uses, which lie inside its own."""
     description = RUN.read_json(folder / DESCRIPTION)
     names = description.get("partners", [description.get("partner")])
     return [folder / name for name in names if name]
 
 
 def run_in(folder: Path) -> Path:
-    """The folder itself, or that of its only seed."""
+    """Return the folder that holds the run: this one, or that of its only seed."""
     seeds = sorted(path.parent for path in folder.glob(f"seed-*/{DESCRIPTION}"))
     if len(seeds) > 1:
         raise SeamlineError(f"{folder} holds a run for each seed; name one, such as {seeds[0]}")
@@ -54,7 +55,7 @@ def run_in(folder: Path) -> Path:
 
 
 def copy_run(source: Path, target: Path) -> None:
-    """With the runs that it uses."""
+    """Copy a run, with the runs that it uses."""
     _copy(source, target, FILES)
     for partner in partners_of(source):
         copy_partner(partner, target / partner.name)
@@ -74,7 +75,7 @@ def _copy(source: Path, target: Path, names: Sequence[str]) -> None:
 
 
 def revision_of(folder: Path) -> str:
-    """A hash of all that decides a stored run's answers."""
+    """Return a hash of all that decides a stored run's answers."""
     description = RUN.read_json(folder / DESCRIPTION)
     encoder, options = description["inputs"]["encoder"], description["recipe"]["options"]
     return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])
