@@ -26,14 +26,18 @@ class Question(NamedTuple):
 
     @property
     def marked(self) -> str:
-        marks = ["", *(f"[{slot_label(slot)}]" for slot in range(self.slots))]
-        return _joined([text for pair in zip(marks, self.segments, strict=True) for text in pair])
+        """Return the paragraph with [A], [B] and so on in its slots."""
+        parts = [self.segments[0]]
+        for slot, segment in enumerate(self.segments[1:]):
+            parts += [f"[{slot_label(slot)}]", segment]
+        return _joined(parts)
 
     def filled(self, slot: int) -> str:
+        """Return the paragraph with the missing sentence in that slot."""
         return _joined([*self.segments[: slot + 1], self.missing, *self.segments[slot + 1 :]])
 
     def among(self, slots: Sequence[int]) -> "Question":
-        """With only these slots, in rising order."""
+        """Return the same question with only these slots, which must be in rising order."""
         edges = pairwise([0, *(slot + 1 for slot in slots), len(self.segments)])
         return Question([_joined(self.segments[start:end]) for start, end in edges], self.missing)
 
@@ -41,21 +45,31 @@ class Question(NamedTuple):
         return list(map(self.filled, range(self.slots)))
 
     def units(self, split: bool = True) -> tuple[list[str], list[int]]:
-        """The sentences, or else the segments, then the missing one; how many precede each slot."""
-        parts = [split_sentences(s) if split else [s] if s else [] for s in self.segments]
+        """Return the sentences with the missing one last, and how many precede each slot.
+
+        Unless `split`, each segment that is not empty counts as one sentence.
+        """
+        if split:
+            parts = [split_sentences(segment) for segment in self.segments]
+        else:
+            parts = [[segment] if segment else [] for segment in self.segments]
         gaps = list(accumulate(map(len, parts[:-1])))
         return [*(unit for part in parts for unit in part), self.missing], gaps
 
 
 def slot_label(slot: int) -> str:
-    """A to Z, then AA, AB, ..."""
-    return (slot_label(slot // 26 - 1) if slot >= 26 else "") + ascii_uppercase[slot % 26]
+    """Return a slot's letters: A to Z, then AA, AB and so on."""
+    rounds, letter = divmod(slot, 26)
+    prefix = slot_label(rounds - 1) if rounds > 0 else ""
+    return prefix + ascii_uppercase[letter]
 
 
 def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
-    """How far two fillings agree, in characters or in tokens."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
+    """Return the length of the common prefix of two texts, or of two lists of tokens."""
+    for place, (in_first, in_second) in enumerate(zip(first, second, strict=False)):
+        if in_first != in_second:
+            return place
+    return min(len(first), len(second))
 
 
 def _joined(parts: list[str]) -> str:
@@ -63,5 +77,5 @@ def _joined(parts: list[str]) -> str:
 
 
 def filled_order(count: int, gap: int) -> list[int]:
-    """Of `count` sentences whose last is the missing one, with that one at `gap`."""
+    """Return the order of `count` sentences that moves the last, the missing one, to `gap`."""
     return [*range(gap), count - 1, *range(gap, count - 1)]
