@@ -8,11 +8,13 @@ from seamline.text.lexicon import seems_english
 
 
 def doubt_language(texts: Sequence[str]) -> None:
+    """Warn if the texts do not seem to be English."""
     if not seems_english(" ".join(texts)):
         warn_once("some text does not seem to be English, and the models know no other language")
 
 
 def doubt_ordering(request: ToOrder) -> None:
+    """Warn if a document to order does not seem to be English, or has only one sentence."""
     doubt_language(request.readings)
     if len(request.sentences) == 1:
         warn_once(

@@ -25,6 +25,7 @@ _LOADING = Lock()
 
 
 def find_run(model: Model, task: Task) -> Path:
+    """Return the folder of a shipped model's name, or of a trained run that can do the task."""
     model = NAMES[task][0] if model is None else model
     if isinstance(model, str) and model in NAMES[task]:
         return SHIPPED / model
@@ -38,30 +39,34 @@ def find_run(model: Model, task: Task) -> Path:
 
 
 def load(model: Model, task: Task, device: str) -> Any:
-    """One that `Orders`, or one that `Inserts`. It is kept until its run is trained again."""
+    """Return a model that `Orders` or `Inserts`. It stays loaded until it is trained again."""
     folder = find_run(model, task)
-    stamp = tuple((folder / name).stat().st_mtime_ns for name in (DESCRIPTION, WEIGHTS))
+    file_times = tuple((folder / name).stat().st_mtime_ns for name in (DESCRIPTION, WEIGHTS))
     key = folder.resolve(), task, device
     with _LOADING:  # so that threads which ask together load it once
-        if key not in _KEPT or _KEPT[key][0] != stamp:
-            _KEPT[key] = stamp, _loaded(*key)
-        return _KEPT[key][1]
+        kept_times, loaded = _KEPT.get(key, (None, None))
+        if kept_times != file_times:
+            loaded = _loaded(*key)
+            _KEPT[key] = file_times, loaded
+        return loaded
 
 
 def load_scorers(model: Model, device: str) -> "Inserter":
-    """For the commands that ask an orderer and a judge, and no language model."""
-    found = load_filler(model, device)
-    if not (found.orderer and found.judge):
+    """Return a model that has both an orderer and a judge, as some commands need."""
+    inserter = load_filler(model, device)
+    if not (inserter.orderer and inserter.judge):
         raise SeamlineError("this command needs an orderer and a judge, as `best` has")
-    return found
+    return inserter
 
 
 def load_filler(model: Model, device: str) -> "Inserter":
+    """Return a model of Seamline's own kinds, since only those can fill gaps."""
     from seamline.inference.inserter import Inserter
 
-    if not isinstance(found := load(model, "insertion", device), Inserter):
+    inserter = load(model, "insertion", device)
+    if not isinstance(inserter, Inserter):
         raise SeamlineError("this command needs a model of the shipped kinds, such as `best`")
-    return found
+    return inserter
 
 
 def _loaded(folder: Path, task: Task, device: str) -> Any:

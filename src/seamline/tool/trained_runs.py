@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 def checked(folder: Path, task: Task) -> Path:
+    """Return `folder`, or raise an error if the tool cannot use its run for the task."""
     name = read_recipe(folder / DESCRIPTION).model
     if lookup(name).task and task not in lookup(name).tasks:
         raise SeamlineError(f"{folder} holds a model for {lookup(name).task}, not for {task}")
@@ -31,29 +32,35 @@ def checked(folder: Path, task: Task) -> Path:
 
 
 def load(folder: Path, task: Task, device: str) -> "Core | _ThroughGraphs":
-    """Return its core if it is one of Seamline's own models."""
+    """Return a run's core if it is one of Seamline's own models, or else its whole pipeline."""
     from seamline.models.core_solver import CoreSolver
     from seamline.training.pipeline import Pipeline
 
     pipeline = Pipeline(folder, task, device, model_dir(None))
-    if not isinstance(model := pipeline.run.model.eval(), CoreSolver):
+    model = pipeline.run.model.eval()
+    if not isinstance(model, CoreSolver):
         return _ThroughGraphs(pipeline)
     return model.core
 
 
 @dataclass(frozen=True)
 class _ThroughGraphs:
+    """Answers through the workflow's stages, for a model that reads graphs."""
+
     pipeline: "Pipeline"
 
     def rank(self, documents: Sequence[Shuffled], top: int = 1) -> list[Ranking]:
-        if top > 1 or any(each != Shuffled(each.sentences) for each in documents):
+        has_constraints = any(document != Shuffled(document.sentences) for document in documents)
+        if top > 1 or has_constraints:
             raise SeamlineError(
                 "this model gives one order, and cannot keep a sentence in place or choose among "
                 "options; `best` and `fast` can"
             )
-        puzzles = [Puzzle("", "", "", list(each.sentences)) for each in documents]
-        return [Ranking([each.answer], [each.confidence]) for each in self.pipeline.solve(puzzles)]
+        puzzles = [Puzzle("", "", "", list(document.sentences)) for document in documents]
+        guesses = self.pipeline.solve(puzzles)
+        return [Ranking([guess.answer], [guess.confidence]) for guess in guesses]
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
-        guesses = self.pipeline.solve([Puzzle("", "", "", *each) for each in questions])
-        return [Placement(each.answer, each.probabilities, each.fits) for each in guesses]
+        puzzles = [Puzzle("", "", "", segments, missing) for segments, missing in questions]
+        guesses = self.pipeline.solve(puzzles)
+        return [Placement(guess.answer, guess.probabilities, guess.fits) for guess in guesses]
