@@ -25,6 +25,7 @@ def source_of(file: File, reading: "Reading") -> "Source":
 
 
 def document_of(file: File, reading: "Reading") -> "Document":
+    """Return the document in a file, or raise an error if the file holds records."""
     source = source_of(file, reading)
     if not source.is_a_document:
         raise SeamlineError(f"{file} is no single document, but is read as `{source.format}`")
@@ -32,10 +33,12 @@ def document_of(file: File, reading: "Reading") -> "Document":
 
 
 def body_of(text: object, parts: str) -> dict[str, Any]:
+    """Return a record's fields: a string is its `text`, and a list goes under the name `parts`."""
     return {"text" if isinstance(text, str) else parts: text}
 
 
 def reading_of(**settings: object) -> "Reading":
+    """Return the settings for reading input, once they are validated."""
     from seamline.records.settings import Reading
     from seamline.runtime.settings import validate
 

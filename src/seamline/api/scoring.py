@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from seamline.evaluation.figures import Figure
-
-if TYPE_CHECKING:
-    pass
 
 
 def score(
@@ -27,10 +24,13 @@ def score(
     from seamline.evaluation.systems import score_systems
 
     systems: list[Any] = []
-    for given in predictions:
-        own = given if isinstance(given, str | PathLike) else list(given)
-        are_files = (
-            isinstance(own, list) and own and all(isinstance(e, str | PathLike) for e in own)
-        )
-        systems += own if are_files else [own]  # type: ignore[arg-type]
+    for prediction in predictions:
+        if isinstance(prediction, str | PathLike):
+            systems.append(prediction)
+            continue
+        items = list(prediction)
+        if items and all(isinstance(item, str | PathLike) for item in items):
+            systems += items  # several systems' files
+        else:
+            systems.append(items)  # one system's records
     return score_systems(gold, systems, reference, split, read_as=read_as, invalid=invalid)

@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 
 
 def split(text: str | File, *, layout: Layout = "auto") -> list[str]:
-    """The sentences of a text, of which nothing is lost but white space, or those of a file."""
+    """Return the sentences of a text or a file. Of a text, only white space is lost."""
     from seamline.inputs.requests import split_of
 
     reading = reading_of(layout=layout)
     if isinstance(text, PathLike):
         records = source_of(text, reading).requests(split_of)
         return [sentence for _, sentences in records for sentence in sentences]
-    return split_of(0, {"text": text}, reading)[1]
+    _, sentences = split_of(0, {"text": text}, reading)
+    return sentences
 
 
 def order(
@@ -56,7 +57,7 @@ def order_many(
     device: Device = "auto",
     top: int | None = None,
 ) -> list[Ordering]:
-    """`order` for each document, or each paragraph of a file. A result's `id` is its index."""
+    """Order each document, or each paragraph of a file. A result's `id` is its index."""
     if isinstance(documents, PathLike):
         from seamline.inputs.draft_requests import paragraphs_to_order
         from seamline.tool import ordering
@@ -99,7 +100,7 @@ def insert_many(
     marks: Marks = "auto",
     device: Device = "auto",
 ) -> list[Insertion]:
-    """`insert` for each (paragraph, sentence), in batches. A result's `id` is its pair's index."""
+    """Call `insert` on each (paragraph, sentence), in batches. A result's `id` is its index."""
     from seamline.exams.insertion import insertion_questions
     from seamline.inputs.requests import insertion_of
     from seamline.records.values import pair, several
@@ -107,11 +108,12 @@ def insert_many(
 
     requests = []
     for index, (text, sentence) in enumerate(map(pair, several(questions))):
-        fields = sentence is None and _pasted(text, insertion_questions)
-        fields = fields or body_of(text, "segments") | {"sentence": sentence}
+        fields = _pasted(text, insertion_questions) if sentence is None else {}
+        if not fields:
+            fields = body_of(text, "segments") | {"sentence": sentence}
         requests.append(insertion_of(index, fields, reading_of(marks=marks)))
         doubts.doubt_language(requests[-1].question.segments)
-    return [each.result for each in insertion.insert(requests, model, device)]
+    return [answer.result for answer in insertion.insert(requests, model, device)]
 
 
 def fill(
@@ -130,9 +132,11 @@ def fill(
     from seamline.inputs.gap_requests import filling_of
     from seamline.tool import filling
 
-    fields = candidates is None and _pasted(text, gapped_questions)
-    fields = fields or body_of(text, "segments") | {"candidates": candidates}
-    return next(filling.fill([filling_of(0, fields, reading_of(marks=marks))], model, device))
+    fields = _pasted(text, gapped_questions) if candidates is None else {}
+    if not fields:
+        fields = body_of(text, "segments") | {"candidates": candidates}
+    request = filling_of(0, fields, reading_of(marks=marks))
+    return next(filling.fill([request], model, device))
 
 
 def _order(
@@ -152,7 +156,7 @@ def _order(
 
 
 def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
-    """The fields of the question that it is, if it is one."""
+    """Return the fields of the exam question that `text` is, or none if it is no question."""
     from seamline.records.values import text_of
 
     questions = questions_in(text_of(text, "the text")) if isinstance(text, str) else []
