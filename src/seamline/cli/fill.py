@@ -72,21 +72,27 @@ def fill(
             raise SeamlineError(
                 "--candidate is for plain text; a record lists its own `candidates`"
             )
-        records = (
-            [Record(source.path, 1, {"text": source.pasted_text, "candidates": candidate})]
-            if candidate
-            else source.exam(gapped_questions)
-        )
+        if candidate:
+            fields = {"text": source.pasted_text, "candidates": candidate}
+            records = [Record(source.path, 1, fields)]
+        else:
+            records = source.exam(gapped_questions)
 
         def save(answered: list[tuple[ToFill, Filling]]) -> None:
             assert target
             texts = [result.text for _, result in answered]
             target.write_results([asdict(result) for _, result in answered], texts)
 
+        def warn(request: ToFill) -> None:
+            doubts.doubt_language([*request.slots.segments, *request.candidates])
+
+        def is_right(request: ToFill, result: Filling) -> bool | None:
+            return result.chosen == request.answer if request.answer else None
+
         Answering(
-            partial(source.requests, filling_of, records),
-            lambda asked: doubts.doubt_language([*asked.slots.segments, *asked.candidates]),
-            partial(filling.fill, model=model, device=device),
-            display.filling_lines,
-            lambda asked, found: found.chosen == asked.answer if asked.answer else None,
+            read=partial(source.requests, filling_of, records),
+            doubt=warn,
+            solve=partial(filling.fill, model=model, device=device),
+            lines=display.filling_lines,
+            grade=is_right,
         ).show(as_json, save if target else None)

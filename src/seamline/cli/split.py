@@ -30,5 +30,6 @@ def split(
     from seamline.inputs.requests import split_of
 
     with source_of(context.params) as source:
-        for index, (key, sentences) in enumerate(with_progress(source.requests(split_of), None)):
+        records = with_progress(source.requests(split_of), None)
+        for index, (key, sentences) in enumerate(records):
             write(index, {"id": key, "sentences": sentences}, None if as_json else sentences)
