@@ -22,18 +22,20 @@ def read_blocks(format: str, path: Path, reading: Reading) -> Iterator[Record]:
     """Yield a record for each block of words in a formatted document, and name the others."""
     document = open_document(path, format, reading)
     # LaTeX's lists and quotations are kept as they were typed, commands and all.
-    kinds = WORDED[:3] if format == "latex" else WORDED
+    kinds = (Kind.PROSE, Kind.FRAGMENT, Kind.HEADING) if format == "latex" else WORDED
     for block in document.blocks:
         if block.kind in kinds and block.shown().strip():
             yield _record(path, document, block, _fields(document, block))
-    if left := kinds_left(block for block in document.blocks if block.kind not in kinds):
-        note_once(f"{path.name}: left out {in_words(left)}")
+    left_out = kinds_left(block for block in document.blocks if block.kind not in kinds)
+    if left_out:
+        note_once(f"{path.name}: left out {in_words(left_out)}")
 
 
 def _fields(document: Document, block: Block) -> dict[str, Any]:
     if block.kind is not Kind.PROSE:
         return {"text": block.shown()}
-    return {"sentences": [document.sentence_text(block, s) for s in document.sentences(block)]}
+    spans = document.sentences(block)
+    return {"sentences": [document.sentence_text(block, span) for span in spans]}
 
 
 def read_paragraphs(path: Path, reading: Reading) -> Iterator[Record]:
@@ -46,10 +48,9 @@ def read_paragraphs(path: Path, reading: Reading) -> Iterator[Record]:
     for block in document.blocks:
         if block.kind is not Kind.MARKUP:
             text = document.typed(block.span).replace("\r\n", "\n").replace("\r", "\n")
-            is_double_spaced = bool(BLANK_LINE.search(text))
-            yield _record(
-                path, document, block, {"text": block.shown() if is_double_spaced else text}
-            )
+            if BLANK_LINE.search(text):  # it is double-spaced
+                text = block.shown()
+            yield _record(path, document, block, {"text": text})
 
 
 def _record(path: Path, document: Document, block: Block, fields: dict[str, Any]) -> Record:

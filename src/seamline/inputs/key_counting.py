@@ -13,15 +13,20 @@ from seamline.records.settings import Reading
 
 def with_key_counting(read: Callable[[], Iterable[Record]], reading: Reading) -> Iterator[Record]:
     """Yield the records. One whose key is a bare number gets `keys_from`, if its file shows it."""
-    shown = cache(lambda: _first_number(read(), reading))
+    # Finding it reads the file again, so that is done at most once, and only if a key needs it.
+    first_number = cache(lambda: _first_number(read(), reading))
     for record in read():
         if reading.keys_from is None and _key_of(record) is not None:
-            record = replace(record, fields=record.fields | {"keys_from": shown()})
+            record = replace(record, fields=record.fields | {"keys_from": first_number()})
         yield record
 
 
 def _first_number(records: Iterable[Record], reading: Reading) -> int | None:
-    """A key of 0 shows one way, and a key as high as its question's slots the other."""
+    """Return the number of the first slot, or None if no key shows it.
+
+    A key of 0 shows that it is 0. A key as high as its question's count of slots shows that it is
+    1.
+    """
     for record in records:
         key = _key_of(record)
         if key == 0:
@@ -32,6 +37,7 @@ def _first_number(records: Iterable[Record], reading: Reading) -> int | None:
 
 
 def _key_of(record: Record) -> int | None:
+    """Return a record's answer if that is a bare number."""
     return bare_number(record.fields.get("answer", record.fields.get("key")))
 
 

@@ -50,15 +50,18 @@ class Source:
 
     @cached_property
     def pasted_text(self) -> str:
-        """All of it, if it could be an exam; else nothing."""
-        reading, text = self.reading, ""
+        """Return the whole text if it could be an exam, or else an empty string."""
+        reading = self.reading
         if reading.layout != "auto" or reading.delimiter or reading.columns.named():
             return ""
-        is_guessed = reading.format == "auto" and not self.path.name.lower().endswith("sv")
-        if self.format in ("text", "markdown") or (self.format == "csv" and is_guessed):
+        is_named_as_table = self.path.name.lower().endswith("sv")  # .csv or .tsv
+        is_guessed_csv = self.format == "csv" and reading.format == "auto" and not is_named_as_table
+        if self.format in ("text", "markdown") or is_guessed_csv:
             text = joined_up_to(read_lines(self.path, reading.encoding), EXAM_CHARACTERS)
         elif self.is_formatted:
             text = self.document.printed()
+        else:
+            return ""
         return text if len(text) <= EXAM_CHARACTERS else ""
 
     def files(self) -> list[Path]:
@@ -66,6 +69,7 @@ class Source:
         return record_files(self.path, self.reading) if self.format == "folder" else [self.path]
 
     def exam(self, questions_in: Callable[[str], list[Pasted]]) -> list[Record]:
+        """Return a record for each exam question that `questions_in` finds in the text."""
         try:
             questions = questions_in(self.pasted_text) if self.pasted_text.strip() else []
         except ExamError as error:
@@ -82,7 +86,10 @@ class Source:
         return [Record(self.path, 1, {"text": "\n".join(lines)})] if lines else []
 
     def requests(self, check: Check[Request], records: Iterable[Record] = ()) -> Iterator[Request]:
-        """Of `records`, or else of the file's own. One without an id goes by its index."""
+        """Yield the request that `check` makes of each of `records`, or else of the file's own.
+
+        A record without an id goes by its index. An error names the record's place in the file.
+        """
         records = records or read_records(self.path, self.reading, as_a_corpus=False)
         for index, record in enumerate(records):
             try:
@@ -101,9 +108,13 @@ def opened(file: str, reading: Reading) -> Iterator[Source]:
 
 @contextmanager
 def readable_twice(file: str) -> Iterator[Path]:
-    """All input is checked before any is answered, so streams go through a temporary file."""
+    """Yield a path to the input that can be read twice: for a stream, a temporary copy.
+
+    That is needed because all input is checked before any is answered.
+    """
     path = Path(file)
-    if file != "-" and (path.is_file() or path.is_dir() or not path.exists()):
+    is_a_stream = file == "-" or (path.exists() and not path.is_file() and not path.is_dir())
+    if not is_a_stream:
         yield path
         return
     with tempfile.TemporaryDirectory() as folder:
