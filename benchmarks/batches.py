@@ -33,19 +33,21 @@ def _many_stories(folder: Path, stories: list[list[str]]) -> Ratio:
 
 
 def _many_slots(folder: Path, sentences: list[str]) -> Ratio:
-    """The same hundred slots in both, as one text or as ten."""
+    """Time a hundred slots in one text against a hundred in ten texts."""
 
-    def asked(start: int, slots: int) -> dict[str, object]:
+    def question(start: int, slots: int) -> dict[str, object]:
         missing, *rest = sentences[start : start + slots]
         return {"sentences": rest, "sentence": missing}
 
-    short = records_file(folder / "short.jsonl", [asked(start, 10) for start in range(0, 100, 10)])
-    long = records_file(folder / "long.jsonl", [asked(0, 100)])
-    seamline("insert", records_file(folder / "warming.jsonl", [asked(0, 3)]))
+    short = records_file(
+        folder / "short.jsonl", [question(start, 10) for start in range(0, 100, 10)]
+    )
+    long = records_file(folder / "long.jsonl", [question(0, 100)])
+    seamline("insert", records_file(folder / "warming.jsonl", [question(0, 3)]))
     timed = race(partial(seamline, "insert", short), partial(seamline, "insert", long), 1)
     slots = [
-        sum(len(json.loads(line)["probabilities"]) for line in r.lines)
-        for r in (timed.theirs, timed.ours)
+        sum(len(json.loads(line)["probabilities"]) for line in ran.lines)
+        for ran in (timed.theirs, timed.ours)
     ]
     agreement = Agreement(slots == [100, 100], f"{slots[1]} slots, {timed.ours.megabytes:,.0f} MB")
     return timed.ratio("One insertion with 100 slots", "ten with 10", 0.67, agreement)

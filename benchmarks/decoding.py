@@ -18,9 +18,11 @@ from seamline.training.setup import start_run
 
 
 def plain_search(decoder: PointerDecoder, story: Encoded, width: int) -> list[int]:
-    """Of one story's row of each tensor. Its beams go through the LSTM together."""
-    size, state = len(story.keys), (story.hidden.view(1, 1, -1), story.cell.view(1, 1, -1))
-    last, scores = torch.zeros_like(story.inputs[:1]), torch.zeros(1)
+    """Return one story's best order by beam search. Its beams go through the LSTM together."""
+    size = len(story.keys)
+    state = (story.hidden.view(1, 1, -1), story.cell.view(1, 1, -1))
+    last = torch.zeros_like(story.inputs[:1])
+    scores = torch.zeros(1)
     picks = torch.zeros(1, 0, dtype=torch.long)
     for position in range(size):
         output, (hidden, cell) = decoder.lstm(last.unsqueeze(1), state)
@@ -35,11 +37,12 @@ def plain_search(decoder: PointerDecoder, story: Encoded, width: int) -> list[in
 
 @torch.no_grad()
 def ratios(texts: Texts) -> Iterator[Ratio]:
-    """With ATTOrderNet's decoder, untrained: its work does not depend on its weights."""
+    """Time ATTOrderNet's decoder, untrained, since its work does not depend on its weights."""
     recipe, cpu = recipe_of("attordernet"), torch.device("cpu")
     puzzles, answers = puzzles_of(texts.stories(1000), "ordering")
     shape = GraphShape(resolved_text=False, edges="all", neighbours=0, entities=False)
-    graphs, encoder = build_ordering_graphs(puzzles, None, shape), fetch(recipe.features.encoder)
+    graphs = build_ordering_graphs(puzzles, None, shape)
+    encoder = fetch(recipe.features.encoder)
     with TemporaryDirectory() as cache_dir:
         run, data = start_run(recipe, graphs, answers, encoder, 0, Path(cache_dir), cpu)
     model = run.model.eval()
@@ -47,11 +50,16 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     parts = batched(range(len(puzzles)), PREDICTION_BATCH)
     batches = [model.encode(data.examples.batch(part, cpu)) for part in parts]
     stories = [Encoded(*row) for batch in batches for row in zip(*batch, strict=True)]
-    timed = race(
-        lambda: [plain_search(model.decoder, story, model.beam) for story in stories],
-        lambda: torch.cat([model.decoder.search(each, model.beam)[0] for each in batches]).tolist(),
-    )
-    same = sum(a == b for a, b in zip(timed.theirs, timed.ours, strict=True))
+
+    def story_by_story() -> list[list[int]]:
+        return [plain_search(model.decoder, story, model.beam) for story in stories]
+
+    def in_batches() -> list[list[int]]:
+        orders = [model.decoder.search(batch, model.beam)[0] for batch in batches]
+        return torch.cat(orders).tolist()
+
+    timed = race(story_by_story, in_batches)
+    same = sum(theirs == ours for theirs, ours in zip(timed.theirs, timed.ours, strict=True))
     # Rounding may settle a near tie either way.
     agreement = Agreement(same >= 0.995 * len(stories), f"{same:,} equal orders")
     work = f"Pointer decoding of {len(stories):,} stories"

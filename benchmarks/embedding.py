@@ -20,7 +20,8 @@ BASELINE = "`SentenceTransformer.encode`"
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
     sentences, checkpoint = texts.sentences(1500), fetch(MINILM)
-    stock, folders = checkpoint.load("cpu"), count()
+    stock = checkpoint.load("cpu")
+    folder_numbers = count()  # a cold run needs a new cache folder each time
     loaded = Encoder(checkpoint, "mean", None, torch.device("cpu"))
     loaded.vectors(sentences[:1])
 
@@ -38,7 +39,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
     with TemporaryDirectory() as root:
         for state, ours in (
-            ("cold", lambda: encoded(Path(root, str(next(folders))))),
+            ("cold", lambda: encoded(Path(root, str(next(folder_numbers))))),
             ("warm cache", lambda: encoded(Path(root, "0"))),
         ):
             timed = race(lambda: stock.encode(sentences), ours)
@@ -47,7 +48,8 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
         if has_native_bfloat16():
             timed = race(
-                lambda: stock.encode(sentences), lambda: rounded(Path(root, str(next(folders))))
+                lambda: stock.encode(sentences),
+                lambda: rounded(Path(root, str(next(folder_numbers)))),
             )
             cosine = (timed.theirs * timed.ours).sum(1).min()
             agreement = Agreement(cosine > 0.999, f"least cosine {cosine:.5f}")
@@ -58,5 +60,5 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
 
 def has_native_bfloat16() -> bool:
-    """Elsewhere it is emulated, and slower than float32."""
+    """Say whether the CPU has bfloat16. Elsewhere it is emulated, and slower than float32."""
     return any(has for feature, has in torch.cpu.get_capabilities().items() if "bf16" in feature)

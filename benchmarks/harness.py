@@ -34,6 +34,7 @@ class Timed:
     ours: Any
 
     def within(self, tolerance: float) -> Agreement:
+        """Return whether the two results differ by no more than `tolerance` anywhere."""
         gap = float(np.abs(np.asarray(self.theirs) - np.asarray(self.ours)).max())
         return Agreement(gap <= tolerance, f"largest difference {gap:.0e}")
 
@@ -42,16 +43,19 @@ class Timed:
 
 
 def race(baseline: Callable[[], Any], ours: Callable[[], Any], rounds: int = 5) -> Timed:
-    """They take turns, and the round with the median ratio counts.
+    """Time both in turns, and return the times of the round with the median ratio.
 
     A shared machine's speed comes and goes, so each side's best time would compare their luck.
     """
-    seconds, results = np.zeros((rounds, 2)), [None, None]
-    for turn in seconds:
+    timings = []
+    results = [None, None]
+    for _ in range(rounds):
+        seconds = []
         for side, work in enumerate((baseline, ours)):
             gc.collect()
             started = time.perf_counter()
             results[side] = work()
-            turn[side] = time.perf_counter() - started
-    theirs, own = sorted(seconds.tolist(), key=lambda turn: turn[0] / turn[1])[rounds // 2]
-    return Timed((theirs, own), *results)
+            seconds.append(time.perf_counter() - started)
+        timings.append((seconds[0], seconds[1]))
+    timings.sort(key=lambda pair: pair[0] / pair[1])
+    return Timed(timings[rounds // 2], *results)

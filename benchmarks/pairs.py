@@ -30,8 +30,15 @@ def main(path: Path) -> None:
     for batch in batched(sorted(pairs, key=lambda pair: len("".join(pair))), 32):
         logits = model(**tokenizer(batch, padding=True, return_tensors="pt")).logits
         chances.update(zip(batch, logits.softmax(1)[:, 0].tolist(), strict=True))
+
+    def chance_before(first: str, second: str) -> float:
+        """Return the probability that `first` precedes `second`. A pair was read only one way."""
+        if (first, second) in chances:
+            return chances[first, second]
+        return 1 - chances.get((second, first), 1)
+
     for story in stories:
-        table = [[chances.get((a, b), 1 - chances.get((b, a), 1)) for b in story] for a in story]
+        table = [[chance_before(first, second) for second in story] for first in story]
         print(topological_order(np.array(table), range(len(story))))
 
 

@@ -19,12 +19,19 @@ def cosine(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def plain_sbert_wk(states: np.ndarray) -> np.ndarray:
-    """From [layers + 1, tokens, size], with one QR factorisation for each token and layer."""
+    """Return a sentence's vector from its hidden states, which are [layers + 1, tokens, size].
+
+    It takes one QR factorisation for each token and layer.
+    """
+    first_layer = round((len(states) - 1) / 3)
+    by_token = states[first_layer:, :-1].transpose(1, 0, 2).astype(float)
     fused, variances = [], []
-    for token in states[round((len(states) - 1) / 3) :, :-1].transpose(1, 0, 2).astype(float):
+    for token in by_token:
         novelty, inverse = [], []
         for k, vector in enumerate(token):
-            context = [*(token[k - 2 : k] if k >= 2 else []), *token[k + 1 : k + 3]]
+            below = token[k - 2 : k] if k >= 2 else []
+            above = token[k + 1 : k + 3]
+            context = [*below, *above]
             q, r = np.linalg.qr(np.stack([*context, vector], axis=1))
             projection = q[:, :-1] @ r[:-1, -1]
             novelty.append(abs(r[-1, -1]) / np.linalg.norm(vector))
@@ -44,8 +51,8 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         by_length[len(ids)].append(ids)
     batches = [
         model(torch.tensor(batch), output_hidden_states=True).hidden_states
-        for length, same in by_length.items()
-        for batch in batched(same, BATCH_TOKENS["cpu"] // length)
+        for length, same_length in by_length.items()
+        for batch in batched(same_length, BATCH_TOKENS["cpu"] // length)
     ]
     singly = [text for states in batches for text in torch.stack(states, dim=1).numpy()]
     timed = race(

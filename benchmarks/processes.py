@@ -28,6 +28,7 @@ class Ran(NamedTuple):
 
 
 def run(module: str, *arguments: str | Path, checkout: Path = ROOT) -> Ran:
+    """Run a module in a new process, and return its output and its peak memory."""
     settings = {
         "PYTHONPATH": f"{checkout / 'src'}{os.pathsep}{ROOT}",
         "CUDA_VISIBLE_DEVICES": "",
@@ -50,6 +51,7 @@ def records_file(path: Path, records: Sequence[object]) -> Path:
 
 
 def memory_agreement(theirs: Ran, ours: Ran) -> Agreement:
-    """Both must answer everything. Their arithmetic differs, so their answers may."""
+    """Check that both gave as many answers. Their arithmetic differs, so the answers may."""
     memory = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f}"
-    return Agreement(len(theirs.lines) == len(ours.lines) > 0, memory)
+    answered_all = bool(ours.lines) and len(ours.lines) == len(theirs.lines)
+    return Agreement(answered_all, memory)

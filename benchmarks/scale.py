@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -48,7 +47,8 @@ class Usage(NamedTuple):
 
 
 def scale_table(texts: Texts, most: int, threads: int) -> str:
-    stories, few = texts.every_story(most), most // FACTOR
+    stories = texts.every_story(most)
+    few = most // FACTOR
     small, large = _measure(stories, few, threads)
     headings = [
         "Stage",
@@ -57,24 +57,43 @@ def scale_table(texts: Texts, most: int, threads: int) -> str:
         *(f"MB, for {count:,}" for count in (few, most)),
         "Memory target",
     ]
-    return table(headings, (list(_cells(s, small[s], large[s], few, most)) for s in small))
+    rows = [_row(stage, small[stage], large[stage], few, most) for stage in small]
+    return table(headings, rows)
 
 
-def _cells(stage: str, small: Usage, large: Usage, few: int, most: int) -> Iterator[str]:
-    before, after = small.seconds / few, large.seconds / most
-    yield from (stage, f"{1000 * before:.3g}", f"{1000 * after:.3g}")
-    growth = after / before - 1
-    yield f"{growth:+.0%}" + ", **missed**" * (growth > MOST_GROWTH)
-    yield from (f"{usage.megabytes:,.0f}" for usage in (small, large))
-    streams = stage in (*STREAMING, COMMAND)
-    limit = min(MOST_MEGABYTES, small.megabytes * (1 + MOST_GROWTH)) if streams else MOST_MEGABYTES
-    yield ("flat" if streams else "6 GB") + ", **missed**" * (large.megabytes > limit)
+def _row(stage: str, small: Usage, large: Usage, few: int, most: int) -> list[str]:
+    """Return a stage's cells in the table."""
+    small_per_story = small.seconds / few
+    large_per_story = large.seconds / most
+    growth = large_per_story / small_per_story - 1
+    if stage in (*STREAMING, COMMAND):
+        memory_target = "flat"
+        memory_limit = min(MOST_MEGABYTES, small.megabytes * (1 + MOST_GROWTH))
+    else:
+        memory_target = "6 GB"
+        memory_limit = MOST_MEGABYTES
+    return [
+        stage,
+        f"{1000 * small_per_story:.3g}",
+        f"{1000 * large_per_story:.3g}",
+        _flagged(f"{growth:+.0%}", is_missed=growth > MOST_GROWTH),
+        f"{small.megabytes:,.0f}",
+        f"{large.megabytes:,.0f}",
+        _flagged(memory_target, is_missed=large.megabytes > memory_limit),
+    ]
+
+
+def _flagged(cell: str, is_missed: bool) -> str:
+    return f"{cell}, **missed**" if is_missed else cell
 
 
 def _measure(stories: list[list[str]], few: int, threads: int) -> list[dict[str, Usage]]:
-    """Of the few stories and of all. The few run before and after, as a machine's speed drifts."""
+    """Return each stage's usage on the few stories, and on all of them.
+
+    The few run both before and after, as a machine's speed drifts.
+    """
     with TemporaryDirectory() as name:
-        before, large, after = (Path(name, each) for each in ("before", "large", "after"))
+        before, large, after = (Path(name, run) for run in ("before", "large", "after"))
         runs = {
             folder: _first_run(folder, stories if folder == large else stories[:few], threads)
             for folder in (before, large, after)
@@ -84,15 +103,24 @@ def _measure(stories: list[list[str]], few: int, threads: int) -> list[dict[str,
                 _workflow(folder, threads, "--forcerun", stage, "--until", stage)
                 runs[folder][stage].append(_logged(folder, stage))
     small = {stage: usages + runs[after][stage] for stage, usages in runs[before].items()}
-    return [{stage: _overall(own) for stage, own in run.items()} for run in (small, runs[large])]
+    return [_overall(small), _overall(runs[large])]
 
 
-def _overall(usages: list[Usage]) -> Usage:
-    return Usage(fmean(each.seconds for each in usages), max(each.megabytes for each in usages))
+def _overall(by_stage: dict[str, list[Usage]]) -> dict[str, Usage]:
+    """Return each stage's mean time and highest memory."""
+    overall = {}
+    for stage, usages in by_stage.items():
+        seconds = fmean(usage.seconds for usage in usages)
+        megabytes = max(usage.megabytes for usage in usages)
+        overall[stage] = Usage(seconds, megabytes)
+    return overall
 
 
 def _first_run(folder: Path, stories: list[list[str]], threads: int) -> dict[str, list[Usage]]:
-    """One epoch of Pruned Graph through the real workflow, from empty caches; then the tool."""
+    """Return the usage of each stage of the real workflow, and then of the tool.
+
+    The workflow trains Pruned Graph for one epoch, from empty caches.
+    """
     config = {
         "preset": "laptop",
         "device": "cpu",
@@ -120,11 +148,13 @@ def _workflow(folder: Path, threads: int, *flags: str) -> None:
 
 def _logged(folder: Path, stage: str) -> Usage:
     logs = folder / "results/laptop/logs"
-    return _usage(next(p for p in logs.rglob("*.log") if _stage_of(p, logs) == stage).read_text())
+    log = next(path for path in logs.rglob("*.log") if _stage_of(path, logs) == stage)
+    return _usage(log.read_text())
 
 
 def _usage(log: str) -> Usage:
-    return Usage(*map(float, _USAGE.findall(log)[-1]))
+    seconds, megabytes = _USAGE.findall(log)[-1]
+    return Usage(float(seconds), float(megabytes))
 
 
 def _stage_of(log: Path, logs: Path) -> str:

@@ -1,7 +1,7 @@
 """The text that the benchmarks read."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from seamline.config.loading import load_config
@@ -21,7 +21,7 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 @dataclass(frozen=True)
 class Texts:
-    """From `data_dir`, or else as much as the bundled sample has."""
+    """Reads the corpora in `data_dir`, or else as much as the bundled sample has."""
 
     data_dir: Path | None
 
@@ -31,11 +31,13 @@ class Texts:
         return [story.sentences for story in islice(read, count)]
 
     def every_story(self, count: int) -> list[list[str]]:
-        """Exactly as many, from all three splits."""
+        """Return exactly `count` stories, from all three splits."""
         names = ("train", "valid", "test")
         paths = dict.fromkeys(self._file(f"rocstories/{name}.tsv", "stories.tsv") for name in names)
-        read = (each for p in paths for each in read_documents_from(p, Reading(format="story_tsv")))
-        if len(stories := [story.sentences for story in islice(read, count)]) < count:
+        reading = Reading(format="story_tsv")
+        read = chain.from_iterable(read_documents_from(path, reading) for path in paths)
+        stories = [story.sentences for story in islice(read, count)]
+        if len(stories) < count:
             raise SeamlineError(f"{count:,} stories are needed, but there are {len(stories):,}")
         return stories
 
@@ -52,14 +54,17 @@ class Texts:
     def _file(self, pattern: str, sample: str) -> Path:
         if self.data_dir is None:
             return resource("sample") / sample
-        if found := sorted(self.data_dir.glob(pattern)):
-            return found[0]
-        raise SeamlineError(f"there is no {self.data_dir / pattern}")
+        matches = sorted(self.data_dir.glob(pattern))
+        if not matches:
+            raise SeamlineError(f"there is no {self.data_dir / pattern}")
+        return matches[0]
 
 
 def puzzles_of(documents: list[list[str]], task: Task) -> tuple[list[Puzzle], list[Answer]]:
-    named = (Document(str(n), str(n), "train", None, text) for n, text in enumerate(documents))
-    made = [pair for document in named for pair in make_puzzles(document, task, 0)]
+    made: list[tuple[Puzzle, Answer]] = []
+    for number, sentences in enumerate(documents):
+        document = Document(str(number), str(number), "train", None, sentences)
+        made += make_puzzles(document, task, 0)
     return [puzzle for puzzle, _ in made], [answer for _, answer in made]
 
 

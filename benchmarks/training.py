@@ -25,9 +25,8 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
     torch.nn.init.normal_(head.weight, std=0.02)
     network = TorchNetwork(encoder, head)
     reader = Reader(network, recipe.options["max_tokens"], is_running=True)
-    passages = [
-        reader.passage(reader.tokenize(each[:5])) for each in texts.abstracts(STEP * ROUNDS)
-    ]
+    abstracts = texts.abstracts(STEP * ROUNDS)
+    passages = [reader.passage(reader.tokenize(sentences[:5])) for sentences in abstracts]
     trained = [weights for weights in encoder.parameters() if weights.requires_grad]
 
     def gradient(products: AbstractContextManager[None], step: int) -> torch.Tensor:
@@ -36,9 +35,12 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         loss = torch.stack([logits.sigmoid().sum() for (logits,) in outputs]).sum()
         return parameters_to_vector(torch.autograd.grad(loss, trained))
 
-    rounded, theirs, ours = RoundedProducts(encoder), count(), count()
+    rounded = RoundedProducts(encoder)
+    their_steps, our_steps = count(), count()
     timed = race(
-        lambda: gradient(nullcontext(), next(theirs)), lambda: gradient(rounded, next(ours)), ROUNDS
+        lambda: gradient(nullcontext(), next(their_steps)),
+        lambda: gradient(rounded, next(our_steps)),
+        ROUNDS,
     )
     cosine = float(torch.cosine_similarity(timed.theirs, timed.ours, dim=0))
     agreement = Agreement(cosine > 0.98, f"cosine {cosine:.3f} between the gradients")
