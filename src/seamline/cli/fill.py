@@ -33,7 +33,7 @@ def fill(
         typer.Option(help="A sentence for a gap, unless FILE lists them. Repeat it."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="best (the default), judge, fast, or a trained run's folder.")
+        str | None, typer.Option(help="best (the default), fast, or a trained run's folder.")
     ] = None,
     as_json: AsJson = False,
     output: OutputPath = None,
