@@ -1,16 +1,10 @@
 """Checking a draft."""
 
 from os import PathLike
-from typing import TYPE_CHECKING
 
 from seamline.api.arguments import File, Model, Text, body_of, document_of, reading_of
 from seamline.runtime.choices import Device, TextFormat
-from seamline.tool.results import (
-    Checked,
-)
-
-if TYPE_CHECKING:
-    pass
+from seamline.tool.results import Checked
 
 
 def check(
@@ -20,10 +14,12 @@ def check(
     model: Model = None,
     device: Device = "auto",
     format: TextFormat = "auto",
+    cache: bool = True,
 ) -> Checked:
     """Find the sentences that are out of place, in a text, a list of sentences or a file.
 
     A finding needs a probability above `threshold`. `format` says how a text is marked up.
+    With `cache`, scores are kept on disk, so that only changed text is read again.
     """
     from seamline.inputs.passages import Passage, passage_of, within_limits
     from seamline.tool import checking, doubts
@@ -35,4 +31,4 @@ def check(
     else:
         passage = passage_of(0, body_of(text, "sentences"), reading)
     doubts.doubt_language(passage.sentences)
-    return next(checking.check([passage], model, device, threshold))
+    return next(checking.check([passage], model, device, threshold, cache))

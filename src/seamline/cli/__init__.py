@@ -1,8 +1,9 @@
 """The `seamline` command. Each of its commands is a module here."""
 
+import io
 import logging
 import sys
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -45,11 +46,18 @@ class _Printable(logging.Formatter):
         return printable(super().format(record))
 
 
+def _make_safe(stream: TextIO) -> None:
+    """A file or a pipe gets UTF-8, where Windows would give it the locale's encoding."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Printable())
     logging.basicConfig(handlers=[handler])
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for stream in (sys.stdout, sys.stderr):
+        _make_safe(stream)
     try:
         app(prog_name="seamline")
     except (SeamlineError, OSError) as error:

@@ -18,13 +18,15 @@ from seamline.cli.options import (
     Layout,
     Where,
 )
-from seamline.cli.streams import remark, say, shelf_of, with_progress
+from seamline.cli.streams import remark, say, say_bytes, shelf_of, with_progress
+from seamline.errors import SeamlineError
 from seamline.tool import models
 from seamline.tool.results import Checked
 
 if TYPE_CHECKING:
     from seamline.inputs.passages import Shelf
-    from seamline.tool.output import Output
+    from seamline.tool.coverage import Coverage
+    from seamline.tool.mending import Mended
 
 
 def check(
@@ -43,9 +45,26 @@ def check(
         bool, typer.Option("--strict", help="Exit with 1 on a finding, or if a file was not read.")
     ] = False,
     as_json: AsJson = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the mends as a patch.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Write the draft to --output with its sentences moved.")
+    ] = False,
     output: Annotated[
-        Path | None, typer.Option(help="Write a report to .html, or the records to .json(l).")
+        Path | None,
+        typer.Option(
+            help="Write a report to .html, the records to .json(l), or a copy of a Word file with "
+            "comments to .docx."
+        ),
     ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Pass over the findings that it lists.")
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="List today's findings in the baseline.")
+    ] = False,
+    cache: Annotated[
+        bool, typer.Option(help="Whether to keep scores, so that only changed text is read again.")
+    ] = True,
     model: Annotated[
         str | None, typer.Option(help="A trained run that uses an orderer and a judge.")
     ] = None,
@@ -57,49 +76,54 @@ def check(
     column: Column = None,
     device: Where = "auto",
 ) -> None:
-    """Find the sentences of a draft that are out of place.
+    """Find the sentences of a draft that are plainly out of place, as after a wrong paste.
 
-    A finding is a `move` or a `stray`. Headings, lists, code and paragraphs of under three
-    sentences are left alone, and counted at the end. The draft is never changed.
+    A finding is a `move` or a `stray`. Headings, lists and code are left alone, and counted at the
+    end. So is a paragraph after the comment <!-- seamline-ignore -->.
 
     \b
     Examples:
-      seamline check essay.docx --output report.html
-      seamline check docs/ --strict --threshold 0.8
+      seamline check essay.docx --output reviewed.docx
+      seamline check essay.md --fix --output new.md
+      seamline check docs/ --strict --baseline seamline-baseline.json
     """
-    from seamline.tool import check_report, checking
-    from seamline.tool.coverage import coverage_of, folder_lines
-    from seamline.tool.output import Output
+    from seamline.tool import checking
+    from seamline.tool.baseline import Baseline
+    from seamline.tool.check_output import CheckOutput
+    from seamline.tool.coverage import coverage_of, summary_of
 
-    target = Output(output, [".html"]) if output else None
+    _refuse_conflicts(context.params)
+    target = CheckOutput(output, fix) if output else None
+    dismissed = Baseline(baseline, update_baseline) if baseline else None
     models.find_run(model, "insertion")
     shelf = shelf_of(context.params, files)
-    passages = shelf.passages
+    if target:
+        target.accept(shelf, files, baseline)
     coverages = [coverage_of(file) for file in shelf.files]
     paragraphs = sum(coverage.paragraphs for coverage in coverages)
-    results: Iterable[Checked] = checking.check(passages, model, device, threshold)
-    results = with_progress(results, len(passages), "passages")
-    if target:
-        target.spare([*files, *shelf.paths])
+
+    results: Iterable[Checked] = checking.check(shelf.passages, model, device, threshold, cache)
+    results = with_progress(results, len(shelf.passages), "passages")
+    if dismissed:
+        if update_baseline:
+            results = list(results)
+            dismissed.update(shelf, results)
+        results = dismissed.sifted(shelf, results)
+    mended = None
+    if target:  # before anything is printed, so that a closed pipe loses no file
         results = list(results)
-        _save(target, shelf, results, paragraphs)
+        mended = target.save(shelf, results, paragraphs)
 
-    findings = 0
-    holders = [file for file in shelf.files for _ in file.passages]
-    for file, passage, result in zip(holders, passages, results, strict=True):
-        findings += len(result.findings)
-        if as_json:
-            say(json.dumps(asdict(result)))
-        elif result.findings:
-            say("\n".join(check_report.finding_lines(file, passage, result)))
-    if not (findings or as_json):
-        say(_summary(findings, paragraphs))
+    findings = _print_patches(shelf, results) if diff else _print(shelf, results, as_json)
+    if not findings and not as_json:
+        (remark if diff else say)(summary_of(findings, paragraphs))
+    if mended and not diff:
+        _say_what_was_mended(mended)
+    if dismissed:
+        remark(dismissed.account())
+    _say_what_was_read(shelf, coverages)
 
-    for file, coverage in zip(shelf.files, coverages, strict=True):
-        remark(f"{file.name}: {coverage}")
-    for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
-        remark(line)
-    is_unread = not coverages or not all(coverage.paragraphs for coverage in coverages)
+    is_unread = not coverages or any(coverage.is_unread for coverage in coverages)
     if strict and is_unread:
         remark("--strict does not pass a file or a folder in which nothing was read")
     if shelf.errors:
@@ -107,23 +131,61 @@ def check(
     raise typer.Exit(1 if strict and (findings or is_unread) else 0)
 
 
-def _save(target: "Output", shelf: "Shelf", results: list[Checked], paragraphs: int) -> None:
-    from seamline.tool.check_report import report_page
-
-    if target.is_json:
-        target.write_records([asdict(result) for result in results])
-    elif any(document.blocks for file in shelf.files for document in file.documents):
-        summary = _summary(sum(len(result.findings) for result in results), paragraphs)
-        target.write(report_page(shelf, results, summary).encode(errors="replace"))
-    else:
-        target.leave()
+def _refuse_conflicts(given: dict[str, object]) -> None:
+    if given["fix"] and not given["output"]:
+        raise SeamlineError("--fix needs --output, the file to write; --diff only shows the mends")
+    if given["update_baseline"] and not given["baseline"]:
+        raise SeamlineError("--update-baseline needs --baseline, the file to write")
+    if given["diff"] and given["as_json"]:
+        raise SeamlineError("give --diff or --json; with --diff, --output can take the records")
 
 
-def _summary(findings: int, paragraphs: int) -> str:
+def _print(shelf: "Shelf", results: Iterable[Checked], as_json: bool) -> int:
+    """Print each result as it comes, and return the number of findings."""
+    from seamline.tool.findings import located
+
+    findings = 0
+    for (file, passage), result in zip(shelf.placed_passages, results, strict=True):
+        findings += len(result.findings)
+        if as_json:
+            say(json.dumps(asdict(result)))
+        elif result.findings:
+            say("\n".join(map(str, located(file, passage, result))))
+    return findings
+
+
+def _print_patches(shelf: "Shelf", results: Iterable[Checked]) -> int:
+    """Return the number of findings. Those that the patch lacks go to standard error."""
+    from seamline.tool import mending, patches
+    from seamline.tool.findings import located_in
+
+    findings = located_in(shelf, results)
+    for file in shelf.files:
+        of_the_file = [finding for finding in findings if finding.file is file]
+        if not of_the_file:
+            continue
+        if reason := mending.why_unwritable(file):
+            skipped = [(finding, reason) for finding in of_the_file]
+        else:
+            content, _, skipped = mending.mended(file, of_the_file)
+            say_bytes(patches.patch_of(file, content))
+        for finding, reason in skipped:
+            remark(f"{finding}\n  not in the patch: {reason}")
+    return len(findings)
+
+
+def _say_what_was_mended(mended: "Mended") -> None:
     from seamline.documents.account import counted
 
-    if not paragraphs:
-        return "Nothing to check: there is no paragraph of prose with three or more sentences"
-    if findings:
-        return f"{counted(findings, 'finding')} in {counted(paragraphs, 'paragraph')}"
-    return f"No sentence seems out of place in {counted(paragraphs, 'paragraph')}"
+    for finding, reason in mended.skipped:
+        remark(f"{finding.position}: not moved: {reason}")
+    remark(f"moved {counted(len(mended.applied), 'sentence')}")
+
+
+def _say_what_was_read(shelf: "Shelf", coverages: list["Coverage"]) -> None:
+    from seamline.tool.coverage import folder_lines
+
+    for file, coverage in zip(shelf.files, coverages, strict=True):
+        remark(f"{file.name}: {coverage}")
+    for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
+        remark(line)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,6 +25,9 @@ from seamline.cli.streams import Answering, source_of
 from seamline.errors import SeamlineError
 from seamline.tool import display, models
 from seamline.tool.results import Insertion
+
+if TYPE_CHECKING:
+    from seamline.inputs.source import Source
 
 
 def insert(
@@ -56,7 +59,7 @@ def insert(
     Paste an exam question as it is. A text may mark its slots with [A], (A), [1], a repeated square
     or circled numbers. With no marks, every gap between sentences and both ends are slots. A JSON
     line has a "sentence" and a "context" or the "segments" between the slots, perhaps with an "id"
-    and an "answer".
+    and an "answer". A sentence that a draft already holds is moved.
 
     \b
     Examples:
@@ -83,6 +86,10 @@ def insert(
         questions_in = partial(insertion_questions, sentence=missing)
         may_be_an_exam = not is_a_draft or (source.format == "docx" and not keeps_the_draft)
         records = source.exam(questions_in) if may_be_an_exam else []
+        if missing and source.format == "text" and not records and marks in ("auto", "none"):
+            is_a_draft = _is_to_be_moved(source, missing) and not (
+                target and target.suffix == ".docx"
+            )
         is_a_draft = is_a_draft and not records
         rewrites = keeps_the_draft and missing is not None and not records
         if target and not rewrites:
@@ -117,3 +124,13 @@ def insert(
             display.insertion_lines,
             lambda asked, result: None if asked.answer is None else result.slot == asked.answer,
         ).show(as_json, save if target else None)
+
+
+def _is_to_be_moved(source: "Source", sentence: str) -> bool:
+    """Plain text is a question a paragraph, unless it is a draft that holds the sentence."""
+    from seamline.inputs.draft_requests import held_sentence
+
+    try:
+        return held_sentence(source.document, sentence) is not None
+    except SeamlineError:  # it is too long for a draft, or several questions hold the sentence
+        return False

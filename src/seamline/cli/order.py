@@ -42,6 +42,15 @@ def order(
     top: Annotated[
         int | None, typer.Option(metavar="K", min=1, help="Also list the K likeliest orders.")
     ] = None,
+    min_confidence: Annotated[
+        float,
+        typer.Option(
+            metavar="P",
+            min=0,
+            max=1,
+            help="With --output, a draft's paragraph keeps its order below this confidence.",
+        ),
+    ] = 0.5,
     as_json: AsJson = False,
     output: OutputPath = None,
     format: Format = "auto",
@@ -65,7 +74,6 @@ def order(
       seamline order stories.jsonl --model fast --json > ordered.jsonl
       seamline order story.txt --model results/laptop/runs/pruned_graph
     """
-    from seamline.documents.editing import reordering
     from seamline.exams.ordering import ordering_questions
     from seamline.inputs.draft_requests import paragraphs_to_order
     from seamline.inputs.requests import ToOrder, constrained, ordering_of
@@ -96,11 +104,7 @@ def order(
         def save(answered: list[tuple[ToOrder, Ordering]]) -> None:
             assert target
             if rewrites:
-                edits = []
-                for request, result in answered:
-                    assert request.paragraph
-                    edits += reordering(request.paragraph, request.spans, result.order)
-                target.write(source.document.saved(edits))
+                target.write(ordering.reordered(source.document, answered, min_confidence))
             else:
                 texts = ["\n".join(result.sentences) for _, result in answered]
                 target.write_results([asdict(result) for _, result in answered], texts)

@@ -118,6 +118,16 @@ def say(text: str) -> None:
     tqdm.write(printable(text))
 
 
+def say_bytes(content: bytes) -> None:
+    """A file or a pipe gets them as they are, and a terminal nothing that it would obey."""
+    if sys.stdout.isatty():
+        print(printable(content.decode(errors="replace")), end="")
+        return
+    sys.stdout.flush()
+    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.flush()
+
+
 def remark(text: str) -> None:
     """Print to standard error, after all results so far."""
     sys.stdout.flush()

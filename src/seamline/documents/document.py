@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from seamline.documents.blocks import Block, Kind, Role
+from seamline.documents.dismissals import dismissed_by_comments
 from seamline.documents.labels import without_label
 from seamline.documents.outline import outlined
 from seamline.documents.sentences import sentence_spans
@@ -49,6 +50,11 @@ class Document:
     @cached_property
     def prose(self) -> list[Block]:
         return [block for block in self.blocks if block.kind is Kind.PROSE]
+
+    @cached_property
+    def dismissed(self) -> set[Block]:
+        """The paragraphs that the writer has told `check` to pass over."""
+        return dismissed_by_comments(self.source, self.blocks)
 
     def stretches(self) -> Iterator[list[Block]]:
         """Yield the runs of paragraphs that no heading, list or other block interrupts."""

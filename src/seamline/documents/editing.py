@@ -18,12 +18,12 @@ def reordering(block: Block, units: Sequence[Span], order: Sequence[int]) -> lis
         Edit(units[place], units[index]) for place, index in enumerate(order) if place != index
     ]
     gaps = [(end, start) for (_, end), (start, _) in pairwise(units)]
-    if edits and any(any(_spaces_inside(block, unit)) for unit in units):
+    if edits and any(any(spaces_inside(block, unit)) for unit in units):
         edits += _respacing(block, [units[index] for index in order], gaps)
     return edits
 
 
-def _spaces_inside(block: Block, unit: Span) -> tuple[bool, bool]:
+def spaces_inside(block: Block, unit: Span) -> tuple[bool, bool]:
     """Return whether the only space before it, and after it, lies inside its own markup.
 
     That is where a selection in Word leaves one, when a comment or a link is made of it.
@@ -43,7 +43,7 @@ def _with_all_spaces(block: Block, span: Span) -> str:
 
 def _respacing(block: Block, ordered: list[Span], gaps: list[Span]) -> list[Edit]:
     """Return the edits that move the gaps to the joins where neither sentence brings a space."""
-    spaces = [_spaces_inside(block, unit) for unit in ordered]
+    spaces = [spaces_inside(block, unit) for unit in ordered]
     is_bare = [not (first[1] or second[0]) for first, second in pairwise(spaces)]
     spare = [gap for gap in gaps if gap[0] < gap[1]]
     surplus = len(spare) - sum(is_bare)
@@ -60,16 +60,22 @@ def _respacing(block: Block, ordered: list[Span], gaps: list[Span]) -> list[Edit
 
 def addition(document: Document, offset: int, sentence: str) -> Edit:
     """Return the edit that adds `sentence` at `offset`, where another starts or ends."""
+    before, after = padding(document, offset)
+    return Edit((offset, offset), before + sentence + after)
+
+
+def padding(document: Document, offset: int) -> tuple[str, str]:
+    """Return the space that a sentence which is put at `offset` needs before it and after it."""
     block = document.prose[document.paragraph_at(offset)]
     spans = document.sentences(block)
     gap = usual_gap(document.source, spans)
-    text = sentence
+    before = after = ""
     for span in without_label(block, spans):
-        if span[1] == offset and not _spaces_inside(block, span)[1]:
-            text = gap + text
-        if span[0] == offset and not _spaces_inside(block, span)[0]:
-            text = text + gap
-    return Edit((offset, offset), text)
+        if span[1] == offset and not spaces_inside(block, span)[1]:
+            before = gap
+        if span[0] == offset and not spaces_inside(block, span)[0]:
+            after = gap
+    return before, after
 
 
 def usual_gap(source: str, sentences: Sequence[Span]) -> str:
@@ -102,9 +108,21 @@ def first_change(old: Document, edits: Sequence[Edit], new: Document) -> int | N
             if not (is_right or character.isspace()):
                 return origin
             position += 1
-    if position != len(new.source) or len(old.parsed) != len(new.parsed):
+    if position != len(new.source) or len(old.parsed) - _emptied(old, edits) != len(new.parsed):
         return edits[0].span[0] if edits else 0
     return None
+
+
+def _emptied(document: Document, edits: Sequence[Edit]) -> int:
+    """Return how many paragraphs the edits take all the words from."""
+    removals = [edit.span for edit in edits if edit.by == ""]
+    count = 0
+    for start, end in removals:
+        block = document.prose[document.paragraph_at(end - 1)]
+        rest = block.shown((block.span[0], start)) + block.shown((end, block.span[1]))
+        if not rest.strip():
+            count += 1
+    return count
 
 
 def _looks(document: Document) -> list[tuple[Kind, Hashable] | None]:

@@ -1,18 +1,21 @@
 """What `order` and `insert` are asked about a whole draft."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from seamline.documents.blocks import Block
 from seamline.documents.document import Document
+from seamline.documents.moving import ImmovableError, move_of
 from seamline.documents.sentences import movable_groups
 from seamline.errors import SeamlineError, note_once
 from seamline.inputs.requests import ToInsert, ToOrder, to_insert
 from seamline.inputs.slots import DraftSlots
 from seamline.text import limits
+from seamline.text.edits import Edit
 from seamline.text.layout import plain_text
 from seamline.text.lists import labels_of, without_list_marks
 from seamline.text.marks import MARK, Marked, find_marks
-from seamline.text.splitting import BLANK_LINE
+from seamline.text.splitting import BLANK_LINE, Span
 
 
 def paragraphs_to_order(document: Document) -> list[ToOrder]:
@@ -42,6 +45,8 @@ def draft_to_insert(
     """Marks are deleted, so a draft that is written back has them only if the user names them."""
     if not document.prose:
         raise SeamlineError("the draft has no paragraph of prose")
+    if held := held_sentence(document, sentence):
+        return _to_move(document, held, marks)
     if is_written_back and marks == "auto":
         _say_if_marks_are_kept(document)
         marks = "none"
@@ -51,6 +56,53 @@ def draft_to_insert(
         sentences = [span for block in document.prose for span in document.whole_sentences(block)]
         slots = DraftSlots.of_gaps(document, sentences)
     return to_insert(0, slots, sentence, limits.DRAFT_SENTENCES)
+
+
+def held_sentence(document: Document, sentence: str) -> Span | None:
+    """Return where the draft's prose already has this sentence, whatever its markup and spacing."""
+    wanted = _wording(document.words_of_new(sentence)), _wording(sentence)
+    spans = [
+        span
+        for block in document.prose
+        for span in document.whole_sentences(block)
+        if _wording(block.read(span)) in wanted or _wording(block.shown(span)) in wanted
+    ]
+    if len(spans) > 1:
+        places = " and ".join(dict.fromkeys(document.name_of(start) for start, _ in spans[:2]))
+        raise SeamlineError(f"the draft has this sentence twice already, at {places}; delete one")
+    return spans[0] if spans else None
+
+
+def _wording(sentence: str) -> str:
+    return plain_text(sentence).rstrip(". ")
+
+
+def _to_move(document: Document, held: Span, marks: str) -> ToInsert:
+    place = document.name_of(held[0])
+    if marks not in ("auto", "none"):
+        raise SeamlineError(f"the draft has this sentence at {place}; to move it, omit --marks")
+    spans = (span for block in document.prose for span in document.whole_sentences(block))
+    others = [span for span in spans if span != held]
+    if not others:
+        raise SeamlineError("the draft has no other sentence than this one")
+    note_once(f"the draft has this sentence at {place}, so it is moved and not added")
+    slots = _SlotsOfAMove(**vars(DraftSlots.of_gaps(document, others)), held=held)
+    sentence = document.sentence_text(document.prose[document.paragraph_at(held[0])], held)
+    return to_insert(0, slots, sentence, limits.DRAFT_SENTENCES)
+
+
+@dataclass(frozen=True)
+class _SlotsOfAMove(DraftSlots):
+    """They lie between the other sentences."""
+
+    held: Span
+
+    def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
+        [slot] = chosen
+        try:
+            return move_of(self.document, self.held, self.places[slot][side][0]).edits
+        except ImmovableError as error:
+            raise self.document.error(self.held[0], f"the sentence cannot move: {error}") from None
 
 
 def _marks_in(document: Document, kind: str) -> Marked | None:

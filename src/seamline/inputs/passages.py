@@ -65,6 +65,7 @@ class ReadFile:
     name: str
     documents: list[Document]  # itself, or one for each record
     passages: list[Passage]
+    format: str = "text"
 
 
 @dataclass
@@ -79,6 +80,10 @@ class Shelf:
     @property
     def passages(self) -> list[Passage]:
         return [passage for file in self.files for passage in file.passages]
+
+    @property
+    def placed_passages(self) -> list[tuple[ReadFile, Passage]]:
+        return [(file, passage) for file in self.files for passage in file.passages]
 
     def add(self, source: Source) -> None:
         """In a folder, a bad file is noted and the rest are read."""
@@ -107,7 +112,7 @@ def read_file(source: Source) -> ReadFile:
             within_limits(Passage(number, document, [block], source.name))
             for number, block in enumerate(document.prose)
         ]
-        return ReadFile(source.name, [document], passages)
+        return ReadFile(source.name, [document], passages, source.format)
     passages = []
     for index, record in enumerate(read_records(source.path, source.reading)):
         try:
@@ -117,7 +122,8 @@ def read_file(source: Source) -> ReadFile:
         except SeamlineError as error:
             raise record.error(str(error)) from None
         passages.append(replace(passage, file=source.name, line=record.line))
-    return ReadFile(source.name, [passage.document for passage in passages], passages)
+    documents = [passage.document for passage in passages]
+    return ReadFile(source.name, documents, passages, source.format)
 
 
 def passage_of(key: str | int, fields: Fields, reading: Reading) -> Passage:

@@ -1,50 +1,76 @@
 """From passages to findings."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from seamline.documents.blocks import Block
 from seamline.errors import SeamlineError
-from seamline.inference import checker
-from seamline.inputs.passages import Passage, sentences_at
+from seamline.inference.checker import Checker, Fault
+from seamline.inputs.passages import Passage
+from seamline.runtime.score_cache import ScoreCache, users_cache
 from seamline.tool import models
-from seamline.tool.coverage import why_left
-from seamline.tool.homes import Homes
-from seamline.tool.results import Checked, Finding
+from seamline.tool.drafts import Draft, unlabelled_sentences
+from seamline.tool.results import Checked, Finding, Place
 
 
 def check(
-    passages: Sequence[Passage], model: models.Model, device: str, threshold: float | None
+    passages: Sequence[Passage],
+    model: models.Model,
+    device: str,
+    threshold: float | None,
+    cache: bool = True,
 ) -> Iterator[Checked]:
+    """Yield each passage's result as soon as it is known. A draft's passages are its paragraphs.
+
+    All the passages of a document must be given, together and in order.
+    """
     if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
         raise SeamlineError("the threshold is a probability, from 0 to 1")
-    least = checker.fitted()[1] if threshold is None else threshold
-    for document, run in groupby(passages, key=lambda passage: passage.document):
-        of_the_document = list(run)
-        homes = Homes(of_the_document)
-        for passage in of_the_document:
-            findings: list[Finding] = []
-            for block in passage.paragraphs:
-                if why_left(document, block) is None:
-                    findings += _findings(passage, block, homes, model, device, least)
+    scores = users_cache() if cache else None
+    for _, run in groupby(passages, key=lambda passage: passage.document):
+        yield from _Check(list(run), model, device, scores).results(threshold)
+
+
+class _Check:
+    """Of one document."""
+
+    def __init__(
+        self, passages: list[Passage], model: models.Model, device: str, cache: ScoreCache | None
+    ) -> None:
+        self._passages, self._model, self._device, self._cache = passages, model, device, cache
+        self._draft = Draft(passages[0].document)
+        self._holders = {block: passage for passage in passages for block in passage.paragraphs}
+
+    def results(self, threshold: float | None) -> Iterator[Checked]:
+        for passage in self._passages:
+            findings = [
+                self._finding(block, fault)
+                for block in passage.paragraphs
+                if self._draft.why_left(block) is None
+                for fault in self._checker.faults(self._draft.indices[block], threshold)
+            ]
             yield Checked(passage.id, passage.sentences, findings, passage.file)
 
+    @cached_property
+    def _checker(self) -> Checker:
+        """The models are loaded only if there is something to check."""
+        scorers = models.load_scorers(self._model, self._device)
+        return Checker(scorers, self._draft.paragraphs, self._cache)
 
-def _findings(
-    passage: Passage, block: Block, homes: Homes, model: models.Model, device: str, least: float
-) -> Iterator[Finding]:
-    scorers = models.load_scorers(model, device)
-    document = passage.document
-    sentences = sentences_at(block, document.sentences(block))
-    ends = {end for _, end in document.whole_sentences(block)}
-    halves = [index for index, sentence in enumerate(sentences) if sentence.span[1] not in ends]
-    for fault in checker.faults(scorers, [sentence.words for sentence in sentences], least, halves):
-        sentence = sentences[fault.sentence]
-        index = passage.index_of(sentence.span)
-        line, column = passage.place_of(sentence.span[0])
-        if fault.to is None:
-            belongs = homes.find(scorers, passage, block, sentence)
-            yield Finding(index, "stray", None, fault.probability, line, column, belongs)
-        else:
-            to = passage.index_of(sentences[fault.to].span)
-            yield Finding(index, "move", to, fault.probability, line, column)
+    def _finding(self, block: Block, fault: Fault) -> Finding:
+        passage = self._holders[block]
+        span = unlabelled_sentences(passage.document, block)[fault.sentence]
+        index = passage.index_of(span)
+        line, column = passage.place_of(span[0])
+        if fault.spot is None:
+            return Finding(index, "stray", None, fault.probability, line, column)
+
+        home_block = self._draft.blocks[fault.spot.paragraph]
+        home = self._holders[home_block]
+        to = home.index_of(passage.document.sentences(home_block)[0]) + fault.spot.gap
+        if home is passage and to > index:
+            to -= 1  # it has left an earlier place
+        if home_block is block:
+            return Finding(index, "move", to, fault.probability, line, column)
+        return Finding(index, "stray", None, fault.probability, line, column, Place(home.id, to))

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise, permutations
 
-from seamline.errors import SeamlineError
+from seamline.documents.document import Document
+from seamline.documents.editing import reordering
+from seamline.errors import SeamlineError, note_once
 from seamline.inference.answers import Ranking, Shuffled
 from seamline.inputs.requests import ToOrder
 from seamline.runtime.batching import batched
@@ -35,6 +37,25 @@ def order(
                 orders = [list(dict.fromkeys(owners[i] for i in each)) for each in ranking.orders]
                 ranking = ranking._replace(orders=orders)
             yield _result(request, ranking, top)
+
+
+def reordered(
+    document: Document, answered: Iterable[tuple[ToOrder, Ordering]], least_confidence: float
+) -> bytes:
+    """Return the draft with its paragraphs in order, except those of which the model is unsure."""
+    edits = []
+    for request, result in answered:
+        assert request.paragraph
+        changes = reordering(request.paragraph, request.spans, result.order)
+        if changes and result.confidence is not None and result.confidence < least_confidence:
+            note_once(
+                f"{document.name_of(request.paragraph.span[0])}: the paragraph is left as it was, "
+                f"since its new order has a confidence of only {result.confidence:.0%}; "
+                "--min-confidence 0 reorders it all the same"
+            )
+        else:
+            edits += changes
+    return document.saved(edits)
 
 
 def _shuffled(request: ToOrder) -> tuple[Shuffled, list[int]]:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from seamline.documents.blocks import Block, Kind, Piece, Role
@@ -11,6 +12,7 @@ from seamline.documents.displays import settle_displays
 from seamline.documents.document import Document
 from seamline.documents.editing import first_change
 from seamline.documents.labels import set_off_title
+from seamline.documents.word.comments import CommentWriter, dismissing_ids
 from seamline.documents.word.elements import Element, attribute, child, name_of, storable
 from seamline.documents.word.package import Package
 from seamline.documents.word.paragraphs import JOIN, Paragraph, paragraphs_in
@@ -24,6 +26,7 @@ from seamline.text.layout import has_stop
 from seamline.text.splitting import Span
 
 _PICTURES = ("drawing", "pict", "object", "AlternateContent")
+_COMMENT_MARKS = ("commentRangeStart", "commentReference")
 
 
 class WordDocument(Document):
@@ -67,10 +70,8 @@ class WordDocument(Document):
         if not edits:
             return self._content
         copy = WordDocument(self._content)  # whose XML is changed in place
-        rewriter = Rewriter(copy._package.root, copy._styles)
-        ends = [paragraph.end for paragraph in copy._paragraphs]
-        for index, own in groupby(edits, key=lambda edit: bisect_left(ends, edit.span[1])):
-            paragraph = copy._paragraphs[index]
+        rewriter = Rewriter(copy._package.root, copy._styles, copy._paragraphs)
+        for paragraph, own in groupby(edits, key=lambda edit: rewriter.paragraph_of(edit.span)):
             try:
                 rewriter.rewrite(paragraph, list(own))
             except RefusedError as refusal:
@@ -81,6 +82,46 @@ class WordDocument(Document):
             cause = "the change would alter other text or its formatting, so nothing is written"
             raise self.error(changed, cause)
         return content
+
+    def commented(self, comments: Iterable[tuple[Span, str]]) -> bytes:
+        """Return the file with a comment on each stretch of text, and no other change."""
+        comments = sorted(comments)
+        if not comments:
+            return self._content
+        copy = WordDocument(self._content)
+        rewriter = Rewriter(copy._package.root, copy._styles, copy._paragraphs)
+        writer = CommentWriter(copy._package)
+        for paragraph, own in groupby(comments, key=lambda one: rewriter.paragraph_of(one[0])):
+            marks = []
+            for (start, end), text in own:
+                anchors = writer.add(text)
+                marks += [(start, anchors.start), (end, anchors.end), (end, anchors.reference)]
+            if paragraph.is_in_a_text_box:  # where Word allows no comment
+                *_, outermost = paragraph.elements[0].iterancestors("{*}p")
+                outermost.extend(element for _, element in marks)
+            else:
+                rewriter.mark(paragraph, marks)
+        content = copy._package.saved()
+        if _appearance(WordDocument(content)) != _appearance(self):
+            cause = "a comment would alter the text or its formatting, so nothing is written"
+            raise self.error(comments[0][0][0], cause)
+        return content
+
+    @cached_property
+    def dismissed(self) -> set[Block]:
+        """The paragraphs that have a comment which says so."""
+        ids = set(dismissing_ids(self._package))
+        offsets = [
+            part.start
+            for paragraph in self._paragraphs
+            for part in paragraph.parts
+            if part.name in _COMMENT_MARKS and attribute(part.element, "id") in ids
+        ]
+        return {
+            block
+            for block in self.prose
+            if any(block.span[0] <= offset < block.span[1] for offset in offsets)
+        }
 
     def _block(self, paragraph: Paragraph) -> Block | None:
         """Return None for a paragraph that shows nothing."""
@@ -118,6 +159,12 @@ class WordDocument(Document):
             text = "\n".join(_shown(paragraph.parts) for paragraph in paragraphs).strip()
             if text:
                 yield Block.apart(Kind.NOTE, end, text)
+
+
+def _appearance(document: WordDocument) -> list[tuple[str, Hashable]]:
+    """Return each character that a reader sees, with its formatting."""
+    parts = (part for paragraph in document._paragraphs for part in paragraph.parts)
+    return [(character, part.look) for part in parts for character in part.shown]
 
 
 def _storable(edit: Edit) -> Edit:

@@ -1,17 +1,24 @@
-"""The zip archive that a .docx file is. Only the part with the text is ever written anew."""
+"""The zip archive that a .docx file is. Parts that do not change are copied as they are."""
 
 import io
 import posixpath
 import zipfile
 import zlib
+from itertools import count
 
 from lxml import etree
 
-from seamline.documents.word.elements import Element, child, name_of
+from seamline.documents.word.elements import Element, child, name_of, qualified
 from seamline.errors import SeamlineError
 from seamline.text.limits import MARKUP_BYTES, UNPACKED_BYTES
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+_RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_STRICT_RELATIONS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
+_NO_RELATIONS = (
+    '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+)
 
 
 class PackageError(SeamlineError):
@@ -32,6 +39,7 @@ class Package:
             raise _damaged("it names no main document")
         self._main = main[0]
         self.root = self._parsed(self._main)
+        self._changed = {self._main: self.root}  # the parts that are written anew
         if name_of(self.root) != "document" or child(self.root, "body") is None:
             raise _damaged("it holds no Word document")
 
@@ -39,13 +47,41 @@ class Package:
         """Return the parts that the document names as its styles, footnotes or the like."""
         return [self._parsed(name) for name in self._related(self._main, relation)]
 
+    def writable_part(self, relation: str) -> Element:
+        """Return the document's part of that kind, or a new one. Changes to it are saved."""
+        if names := self._related(self._main, relation):
+            return self._to_change(names[0])
+        folder, file = posixpath.split(self._main)
+        candidates = (posixpath.join(folder, f"{relation}{n or ''}.xml") for n in count())
+        name = next(name for name in candidates if name.lower() not in self._names)
+        main = etree.QName(self.root).namespace
+        self._changed[name] = etree.Element(qualified(self.root, relation), nsmap={"w": main})
+
+        types = self._to_change("[Content_Types].xml")
+        declared = {"PartName": f"/{name}", "ContentType": f"{_CONTENT_TYPE}.{relation}+xml"}
+        types[:] = [entry for entry in types if entry.get("PartName") != f"/{name}"]
+        etree.SubElement(types, qualified(types, "Override"), declared)
+
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        if listing.lower() not in self._names:
+            self._changed[listing] = etree.fromstring(_NO_RELATIONS)
+        links = self._to_change(listing)
+        links[:] = [link for link in links if not link.get("Type", "").endswith(f"/{relation}")]
+        taken = {link.get("Id") for link in links}
+        link_id = next(f"rId{n}" for n in count(1) if f"rId{n}" not in taken)
+        kind = f"{_STRICT_RELATIONS if 'purl.oclc.org' in main else _RELATIONS}/{relation}"
+        link = {"Id": link_id, "Type": kind, "Target": posixpath.basename(name)}
+        etree.SubElement(links, qualified(links, "Relationship"), link)
+        return self._changed[name]
+
     def saved(self) -> bytes:
-        """Return the file, with `root` as it is now and every other part as it was."""
+        """Return the file, with `root` and the writable parts as they are now."""
         written = io.BytesIO()
         with zipfile.ZipFile(written, "w", zipfile.ZIP_DEFLATED) as archive:
-            for entry in self._archive.infolist():
-                if entry.filename == self._main:
-                    tree = self.root.getroottree()
+            new = [name for name in self._changed if name.lower() not in self._names]
+            for entry in [*self._archive.infolist(), *map(zipfile.ZipInfo, new)]:
+                if entry.filename in self._changed:
+                    tree = self._changed[entry.filename].getroottree()
                     content = etree.tostring(
                         tree, xml_declaration=True, encoding="UTF-8", standalone=True
                     )
@@ -54,6 +90,12 @@ class Package:
                 copy = zipfile.ZipInfo(entry.filename, entry.date_time)
                 archive.writestr(copy, content, entry.compress_type)
         return written.getvalue()
+
+    def _to_change(self, name: str) -> Element:
+        name = self._names.get(name.lower(), name)
+        if name not in self._changed:
+            self._changed[name] = self._parsed(name)
+        return self._changed[name]
 
     def _check_size(self) -> None:
         sizes = [(entry.filename, entry.file_size) for entry in self._archive.infolist()]

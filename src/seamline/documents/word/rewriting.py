@@ -1,10 +1,11 @@
 """Building a Word paragraph's XML again, from its parts in a new order."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count, pairwise, takewhile
 
 from seamline.documents.blocks import Role
 from seamline.documents.word.elements import Element, child, name_of, qualified, signature
@@ -24,20 +25,57 @@ class RefusedError(Exception):
 
 
 class Rewriter:
-    def __init__(self, root: Element, styles: Styles) -> None:
-        self._styles = styles
+    def __init__(self, root: Element, styles: Styles, paragraphs: list[Paragraph]) -> None:
+        self._styles, self._paragraphs = styles, paragraphs
+        self._ends = [paragraph.end for paragraph in paragraphs]
+        self._copied: set[Element] = set()
         ids = (element.get(qualified(root, "id"), "") for element in root.iter("{*}*"))
         self._fresh_ids = count(1 + max((int(n) for n in ids if n.isdecimal()), default=0))
+
+    def paragraph_of(self, span: Span) -> Paragraph:
+        return self._paragraphs[bisect_left(self._ends, span[1])]
 
     def rewrite(self, paragraph: Paragraph, edits: list[Edit]) -> None:
         if any(edit.span[0] < paragraph.start for edit in edits):
             raise RefusedError("the change would join two paragraphs")
-        parts = _edited(paragraph, edits)
+        parts = self._edited(paragraph, edits)
         _check(paragraph, parts)
         older_copies = list(self._older_copies(paragraph))
         self._rebuild(paragraph, parts)
         for copy in older_copies:
-            self._rebuild(copy, _edited(copy, edits))
+            self._rebuild(copy, self._edited(copy, edits))
+
+    def mark(self, paragraph: Paragraph, marks: list[tuple[int, Element]]) -> None:
+        """Put each element at its offset. They must be in order, and no text changes."""
+        edges = [paragraph.start, *(offset for offset, _ in marks), paragraph.end]
+        first, *stretches = (list(_cut(paragraph, span)) for span in pairwise(edges))
+        parts = first
+        for index, (_, element) in enumerate(marks):
+            after = next((part for later in stretches[index:] for part in later), None)
+            around = _around(parts[-1], after) if parts and after else ()
+            parts += [Part("", Role.ANCHOR, around, element), *stretches[index]]
+        self._rebuild(paragraph, parts)
+
+    def _edited(self, paragraph: Paragraph, edits: list[Edit]) -> list[Part]:
+        stretches = list(edited_parts((paragraph.start, paragraph.end), edits))
+        texts = [stretch if isinstance(stretch, str) else None for stretch in stretches]
+        cut = [[] if isinstance(one, str) else self._parts_at(paragraph, one) for one in stretches]
+        parts: list[Part] = []
+        for index, text in enumerate(texts):
+            parts += cut[index]
+            if text:
+                following = (part for later in cut[index:] for part in later)
+                parts.append(_new_text(paragraph, text, parts[-1:], next(following, None)))
+        return parts
+
+    def _parts_at(self, paragraph: Paragraph, span: Span) -> list[Part]:
+        """Return those of a stretch of this paragraph, or of one that comes from another."""
+        if paragraph.start <= span[0] and span[1] <= paragraph.end:
+            return list(_cut(paragraph, span))
+        origin = self.paragraph_of(span)
+        if origin.is_in_a_text_box or paragraph.is_in_a_text_box:
+            raise RefusedError("a sentence cannot enter or leave a text box")
+        return list(_cut(origin, span))
 
     def _older_copies(self, paragraph: Paragraph) -> Iterator[Paragraph]:
         """Word stores a text box twice, once for older programs. Both must say the same."""
@@ -63,12 +101,11 @@ class Rewriter:
                 chunks.append([])
             else:
                 chunks[-1].append(part)
-        copied: set[Element] = set()
         for element, chunk in zip(paragraph.elements, chunks, strict=True):
             element[:] = [inner for inner in element if name_of(inner) in PROPERTIES]
-            self._fill(element, chunk, copied)
+            self._fill(element, chunk)
 
-    def _fill(self, paragraph: Element, parts: list[Part], copied: set[Element]) -> None:
+    def _fill(self, paragraph: Element, parts: list[Part]) -> None:
         """Put the parts in it, each inside copies of the elements that it lay in."""
         opened: list[tuple[Element, Element]] = []  # an old element, and its copy
         for part in parts:
@@ -76,9 +113,9 @@ class Rewriter:
             del opened[shared:]
             for old in part.path[shared:]:
                 parent = opened[-1][1] if opened else paragraph
-                parent.append(self._empty_copy(old, is_another=old in copied))
+                parent.append(self._empty_copy(old, is_another=old in self._copied))
                 opened.append((old, parent[-1]))
-                copied.add(old)
+                self._copied.add(old)
             parent = opened[-1][1] if opened else paragraph
             if part.element is not None:
                 parent.append(part.element)
@@ -96,19 +133,6 @@ class Rewriter:
         return copy
 
 
-def _edited(paragraph: Paragraph, edits: list[Edit]) -> list[Part]:
-    stretches = list(edited_parts((paragraph.start, paragraph.end), edits))
-    cut = [None if isinstance(part, str) else list(_cut(paragraph, part)) for part in stretches]
-    parts: list[Part] = []
-    for index, stretch in enumerate(stretches):
-        if not isinstance(stretch, str):
-            parts += cut[index] or []
-        elif stretch:
-            following = (part for later in cut[index:] for part in later or [])
-            parts.append(_new_text(paragraph, stretch, parts[-1:], next(following, None)))
-    return parts
-
-
 def _cut(paragraph: Paragraph, span: Span) -> Iterator[Part]:
     for part in paragraph.parts:
         start, end = max(span[0], part.start), min(span[1], part.end)
@@ -122,12 +146,18 @@ def _new_text(paragraph: Paragraph, text: str, before: list[Part], after: Part |
     if before and after:
         if FIELD in before[0].within and FIELD in after.within:
             raise RefusedError("that place lies in a field, which Word writes anew")
-        around = after.path[: _shared_length(list(before[0].path), after.path)]
-        while around and name_of(around[-1]) in DIVISIBLE:
-            around = around[:-1]
-        if around and name_of(around[-1]) == "sdt":  # beside a control's first or last part
-            around += (child(around[-1], "sdtContent"),)
+        around = _around(before[0], after)
     return Part(text, Role.TEXT, (*around, _usual_run(paragraph)), is_text=True)
+
+
+def _around(before: Part, after: Part) -> tuple[Element, ...]:
+    """Return the elements that hold both parts, and that nothing between them may cut."""
+    around = after.path[: _shared_length(list(before.path), after.path)]
+    while around and name_of(around[-1]) in DIVISIBLE:
+        around = around[:-1]
+    if around and name_of(around[-1]) == "sdt":  # beside a control's first or last part
+        around += (child(around[-1], "sdtContent"),)
+    return around
 
 
 def _usual_run(paragraph: Paragraph) -> Element:

@@ -1,0 +1,48 @@
+"""Paragraphs that the checker has read, with what is truly wrong in each, and their file."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seamline.inference.checker import Fault, faults_among
+from seamline.inference.checking.evidence import Suspicion
+from seamline.inference.checking.windows import Spot
+from seamline.runtime.versioned import Format
+
+CASES = Format("check readings", 1)
+
+
+class Case(NamedTuple):
+    document: str
+    kind: str  # "published" or "student" as it was written, or else the kind of its planted fault
+    paragraph: int
+    sentences: int  # how many it has
+    windows: list[list[Suspicion]]
+    faulty: int | None = None  # the sentence; None also if it has run into another one
+    home: Spot | None = None
+
+    @property
+    def is_sound(self) -> bool:
+        return self.kind in ("published", "student")
+
+    def faults(self, weights: Mapping[str, float], threshold: float) -> list[Fault]:
+        faults = faults_among(self.windows, self.paragraph, weights)
+        return [fault for fault in faults if fault.probability > threshold]
+
+
+def write_cases(path: Path, cases: Iterable[Case], judge: str | None) -> None:
+    CASES.write_json(path, {"judge": judge, "cases": [case._asdict() for case in cases]})
+
+
+def read_cases(path: Path) -> tuple[list[Case], str | None]:
+    """Return them with the revision of the judge that read them."""
+    stored = CASES.read_json(path)
+    return [_case(row) for row in stored["cases"]], stored["judge"]
+
+
+def _case(row: dict[str, Any]) -> Case:
+    windows = [
+        [Suspicion(sentence, spot and Spot(*spot), features) for sentence, spot, features in window]
+        for window in row["windows"]
+    ]
+    return Case(**row | {"windows": windows, "home": row["home"] and Spot(*row["home"])})

@@ -1,0 +1,1 @@
+"""The parts of the checker. inference/checker.py puts them together."""

@@ -1,0 +1,69 @@
+"""The weights that turn evidence into probabilities, and the default threshold.
+
+They belong to the judge that they were fitted for, and so lie in its run's folder.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from seamline.errors import DamagedFileError, warn_once
+from seamline.runtime.versioned import Format
+
+FILE = "check.json"
+CALIBRATION = Format("check calibration", 1)
+FAULTY_SHARE = 1 / 30  # of a real draft's paragraphs
+
+
+class Calibration(NamedTuple):
+    weights: dict[str, float]  # of each feature
+    threshold: float
+    judge: str | None = None  # the revision that it was fitted for
+
+    def write(self, path: Path) -> None:
+        CALIBRATION.write_json(path, self._asdict())
+
+
+# For a run that was never fitted, and the point towards which a fit is drawn.
+STARTING = Calibration(
+    {
+        "doubt": 0.5,
+        "log_sentences": -0.5,
+        "opening_after_unread": -2.0,
+        "move": -4.5,
+        "move_judge_gain": 0.6,
+        "move_order_gain": 0.3,
+        "move_in_place": 0.2,
+        "move_by_one": -1.0,
+        "stray": -3.0,
+        "stray_kind": 0.2,
+        "stray_best_join": -0.3,
+        "stray_healed_join": 0.4,
+        "stray_shared_words": -1.5,
+        "stray_at_an_end": -0.5,
+        "stray_alone": -2.0,
+        "stray_foreign": 0.3,
+        "home": 0.0,
+        "home_joins": 0.5,
+        "home_in_place": 0.3,
+        "home_hole": 0.3,
+        "home_words": 1.0,
+        "home_order": 0.3,
+    },
+    0.5,
+)
+
+
+def calibration_in(folder: Path | None, judge: str | None) -> Calibration:
+    """Return the run's own, or else the starting one."""
+    if folder is None or not (folder / FILE).is_file():
+        return STARTING
+    stored = CALIBRATION.read_json(folder / FILE)
+    try:
+        weights = {name: float(stored["weights"][name]) for name in STARTING.weights}
+        calibration = Calibration(weights, float(stored["threshold"]), stored["judge"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedFileError(f"{folder / FILE} is damaged: {error!r}") from None
+    if calibration.judge != judge:
+        warn_once(f"{folder / FILE} was fitted for another judge, so it is not used")
+        return STARTING
+    return calibration
