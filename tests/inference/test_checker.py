@@ -52,7 +52,7 @@ def test_each_sentence_is_answered_for_once_and_read_at_most_twice_over(count):
         ('We met.|"It goes on.|And on.', {2, 3}),
         ('It went on.|It ends."|We left.', {0, 1}),
         ("We met.|(It rained.|It hailed.)|We left.", {2}),
-        ('A "word" is short.|A 5" nail is not.|The \'90s were the boys\' time.|It\'s so.', set()),
+        ("A \"word\" is short.|A 5\" nail is not.|The '90s were the boys' time.|It's so.", set()),
         ("A ‘word’ is short.|Its ‘parts’ are too.|See a) and b).", set()),
     ],
 )

@@ -10,7 +10,7 @@ from seamline.evaluation.intervals import share
 from seamline.inference.checking.calibration import Calibration
 from seamline.inference.checking.windows import FEWEST_SENTENCES
 
-OTHER_THRESHOLDS = (0.1, 0.5, 0.9)
+OTHER_THRESHOLDS = (0.1, 0.2, 0.5, 0.9)
 _SOUND = {"published": "published", "student": "students'"}
 _PLANTED = {
     "moved": "moved by two or more places",

@@ -15,7 +15,7 @@ from seamline.inference.checking.evidence import Suspicion
 from seamline.inference.checking.windows import FEWEST_SENTENCES
 
 NAMES = list(STARTING.weights)
-PULL = 0.5  # towards the starting weights, in cases' worth of loss
+PULL = 2.0  # towards the starting weights, in cases' worth of loss
 # The default threshold is the lowest at which no more of the sound paragraphs get a finding.
 FALSE_ALARMS = {"published": 0.01, "student": 0.02}
 THRESHOLDS = [step / 20 for step in range(5, 20)]

@@ -12,7 +12,7 @@ import numpy as np
 
 from seamline.decoding.structured import softmax
 from seamline.inference.checking.calibration import calibration_in
-from seamline.inference.checking.evidence import Suspicion
+from seamline.inference.checking.evidence import Suspicion, weighed
 from seamline.inference.checking.readings import Readings
 from seamline.inference.checking.suspicions import Suspector
 from seamline.inference.checking.windows import Paragraph, Spot
@@ -64,10 +64,7 @@ def moved(order: Sequence[int], sentence: int, to: int) -> list[int]:
 
 def _likeliest(suspicions: Sequence[Suspicion], weights: Mapping[str, float]) -> Fault:
     """A sentence's probability is that of all the suspicions of it."""
-    logits = [
-        sum(weights[name] * value for name, value in suspicion.features.items())
-        for suspicion in suspicions
-    ]
+    logits = [weighed(suspicion.features, weights) for suspicion in suspicions]
     probabilities = softmax(np.array([0, *logits]))[1:]
     sentences = np.array([suspicion.sentence for suspicion in suspicions])
     totals = (sentences[:, None] == sentences) @ probabilities

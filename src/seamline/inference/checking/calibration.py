@@ -23,33 +23,39 @@ class Calibration(NamedTuple):
         CALIBRATION.write_json(path, self._asdict())
 
 
-# For a run that was never fitted, and the point towards which a fit is drawn.
+# For a run that was never fitted, and the point towards which a fit is drawn. They are rounded
+# from a fit for a judge of RoBERTa-base that had learnt from single paragraphs.
 STARTING = Calibration(
     {
-        "doubt": 0.5,
-        "log_sentences": -0.5,
-        "opening_after_unread": -2.0,
+        "log_sentences": -0.2,
+        "opening_after_unread": -1.3,
         "move": -4.5,
-        "move_judge_gain": 0.6,
-        "move_order_gain": 0.3,
-        "move_in_place": 0.2,
-        "move_by_one": -1.0,
-        "stray": -3.0,
-        "stray_kind": 0.2,
-        "stray_best_join": -0.3,
-        "stray_healed_join": 0.4,
-        "stray_shared_words": -1.5,
-        "stray_at_an_end": -0.5,
-        "stray_alone": -2.0,
-        "stray_foreign": 0.3,
-        "home": 0.0,
-        "home_joins": 0.5,
-        "home_in_place": 0.3,
-        "home_hole": 0.3,
-        "home_words": 1.0,
-        "home_order": 0.3,
+        "move_order_gain": 0.4,
+        "move_misplaced": 0.1,
+        "move_broken_join": -0.2,
+        "move_by_one": -1.6,
+        "move_judge_gain": 0.4,
+        "move_worst_join": 0.2,
+        "move_in_place": 0.0,
+        "stray": -3.3,
+        "stray_kind": 0.3,
+        "stray_best_join": -0.7,
+        "stray_bridge": 0.2,
+        "stray_at_an_end": -0.6,
+        "stray_alone": -2.5,
+        "stray_healed_join": 0.6,
+        "stray_shared_words": -1.3,
+        "stray_foreign": 0.6,
+        "home": -0.5,
+        "home_words": 1.5,
+        "home_near_words": 0.8,
+        "home_hole": 0.7,
+        "home_order": 1.1,
+        "home_links": 0.3,
+        "home_joins": 0.8,
+        "home_in_place": 0.1,
     },
-    0.5,
+    0.4,
 )
 
 

@@ -1,5 +1,6 @@
 """What speaks for a sentence being out of place."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,12 @@ class Suspicion(NamedTuple):
     features: Features
 
 
+def weighed(features: Features, weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0) * value for name, value in features.items())
+
+
 def capped(logit: float) -> float:
-    return float(np.clip(logit, -CAP, CAP))
+    return max(-CAP, min(CAP, float(logit)))
 
 
 def in_place_logit(verdict: Verdict, place: int) -> float:

@@ -5,42 +5,36 @@ the judge reads the sentence in each. So a search costs the same in a document o
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from math import log, log1p
-from typing import NamedTuple
+from math import log1p, log2
 
 import numpy as np
 
 from seamline.decoding.structured import log_softmax
 from seamline.inference.belonging import stems_of
-from seamline.inference.checking.evidence import Features, capped, in_place_logit
+from seamline.inference.checking.evidence import (
+    Features,
+    Suspicion,
+    capped,
+    in_place_logit,
+    weighed,
+)
 from seamline.inference.checking.readings import Readings
 from seamline.inference.checking.windows import Paragraph, Spot, Window
 
-SEARCHED_WINDOWS = 4
-JUDGED_GAPS = 5
+SEARCHED_WINDOWS, JUDGED_GAPS = 5, 5
 NEARBY = 3  # windows on each side, which are candidates even if they share no word
 COMMON = 50  # a stem in more windows than this tells nothing
-# For choosing the gaps that the judge reads, against the orderer's log-probability.
-WORDS_WEIGHT, HOLE_WEIGHT = 2.0, 0.7
-
-
-class Home(NamedTuple):
-    spot: Spot
-    features: Features
-
-
-class _Gap(NamedTuple):
-    window: Window
-    gap: int
-    words: float  # how well the window's words match the stray's, against the best match
-    hole: float  # how unlikely the join across the gap is, as it stands
-    order: float  # the orderer's log-probability of this gap, among the window's
-
-    @property
-    def promise(self) -> float:
-        return self.order + WORDS_WEIGHT * self.words + HOLE_WEIGHT * self.hole
+# Chosen on validation prose.
+GAP_PROMISE = {
+    "home_words": 2.5,
+    "home_near_words": 0.6,
+    "home_hole": 0.55,
+    "home_order": 0.7,
+    "home_links": 0.7,
+}
+GAPS_WITHIN = 3.0  # a gap whose promise trails the best by more is not judged
 
 
 class Homes:
@@ -49,35 +43,23 @@ class Homes:
     ) -> None:
         self._readings, self._paragraphs, self._windows = readings, paragraphs, windows
 
-    def find(self, origin: int, sentence: int) -> list[Home]:
+    def find(self, origin: int, sentence: int) -> list[Suspicion]:
         """Return the likeliest places for a sentence of the window with the index `origin`."""
-        window = self._windows[origin]
-        stray = window.sentences[sentence - window.start]
-        barred = self._barred(window, sentence)
+        own = self._windows[origin]
+        stray = own.sentences[sentence - own.start]
+        barred = self._barred(own, sentence)
         gaps = [
-            gap
-            for gap in self._gaps(origin, stray)
-            if Spot(gap.window.paragraph, gap.gap) not in barred
+            (weighed(features, GAP_PROMISE), self._windows[index].around(spot.gap), spot, features)
+            for index, words in self._matches(origin, stray).items()
+            for spot, features in self._gaps(self._windows[index], stray, words)
+            if spot not in barred
         ]
-        gaps = sorted(gaps, key=lambda gap: -gap.promise)[:JUDGED_GAPS]
-
-        texts, places = [], []
-        for gap in gaps:
-            near = gap.window.around(gap.gap)
-            place = gap.gap - near.start
-            texts.append(near.text([*near.sentences[:place], stray, *near.sentences[place:]]))
-            places.append(near.lead + place)
+        gaps.sort(key=lambda gap: -gap[0])
         homes = []
-        for gap, place, verdict in zip(gaps, places, self._readings.verdicts(texts), strict=True):
-            features = {
-                "home": 1.0,
-                "home_joins": capped(verdict.joins[place : place + 2].mean()),
-                "home_in_place": in_place_logit(verdict, place),
-                "home_hole": gap.hole,
-                "home_words": gap.words,
-                "home_order": capped(gap.order),
-            }
-            homes.append(Home(Spot(gap.window.paragraph, gap.gap), features))
+        for promise, window, spot, features in gaps[:JUDGED_GAPS]:
+            if promise >= gaps[0][0] - GAPS_WITHIN:
+                judged = self._judged(window, spot.gap, stray)
+                homes.append(Suspicion(sentence, spot, features | judged))
         return homes
 
     def _barred(self, window: Window, sentence: int) -> set[Spot]:
@@ -90,37 +72,54 @@ class Homes:
             barred.add(Spot(index + 1, 0))
         return barred
 
-    def _gaps(self, origin: int, stray: str) -> list[_Gap]:
-        matches = self._matches(origin, stray)
-        windows = [self._windows[index] for index in matches]
-        verdicts = self._readings.verdicts([window.text(window.sentences) for window in windows])
-        orders = self._readings.order_scores([[*window.sentences, stray] for window in windows])
-        gaps = []
-        for window, words, verdict, scores in zip(
-            windows, matches.values(), verdicts, orders, strict=True
-        ):
-            order = log_softmax(scores.of_insertions())
-            is_last = window.suspects.stop == len(self._paragraphs[window.paragraph].sentences)
-            for gap in window.gaps:
-                if gap in window.suspects or (is_last and gap == window.suspects.stop):
-                    place = gap - window.start
-                    hole = -float(np.logaddexp(0, verdict.joins[window.lead + place]))
-                    gaps.append(_Gap(window, gap, words, capped(hole), float(order[place])))
-        return gaps
-
     def _matches(self, origin: int, stray: str) -> dict[int, float]:
-        """Return the windows that share the most and the rarest words with it, or else are near."""
+        """Return the windows that share the most and the rarest words with it, or else are near.
+
+        Each has the logarithm of its match against the best one.
+        """
         nearby = range(max(0, origin - NEARBY), min(len(self._windows), origin + NEARBY + 1))
         shared = dict.fromkeys(nearby, 0.0)
         for stem in sorted(stems_of(stray)):
             holders = self._holders.get(stem, [])
             if len(holders) <= COMMON:
                 for index in holders:
-                    shared[index] = shared.get(index, 0) + log1p(1 / len(holders)) / log(2)
+                    shared[index] = shared.get(index, 0) + log2(1 + 1 / len(holders))
         del shared[origin]
         ranked = sorted(shared, key=lambda index: (-shared[index], abs(index - origin), index))
         best = max(shared.values(), default=0)
         return {index: log1p(shared[index]) - log1p(best) for index in ranked[:SEARCHED_WINDOWS]}
+
+    def _gaps(self, window: Window, stray: str, words: float) -> Iterator[tuple[Spot, Features]]:
+        [verdict] = self._readings.verdicts([window.text(window.sentences)])
+        [scores] = self._readings.order_scores([[*window.sentences, stray]])
+        order = log_softmax(scores.of_insertions())
+        links = np.append(0, scores.adjacency[:-1, -1]) + np.append(scores.adjacency[-1, :-1], 0)
+        last_gap = len(self._paragraphs[window.paragraph].sentences)
+        for gap in window.gaps:
+            if gap not in window.suspects and not gap == window.suspects.stop == last_gap:
+                continue  # another window answers for it
+            index = gap - window.start
+            neighbours = " ".join(window.sentences[max(0, index - 1) : index + 1])
+            features = {
+                "home": 1.0,
+                "home_words": words,
+                "home_near_words": log1p(len(stems_of(stray) & stems_of(neighbours))),
+                # A sentence that was taken from here has left a weak join behind.
+                "home_hole": capped(-np.logaddexp(0, verdict.joins[window.place(gap)])),
+                "home_order": capped(order[index]),
+                "home_links": capped(links[index]),
+            }
+            yield Spot(window.paragraph, gap), features
+
+    def _judged(self, window: Window, gap: int, stray: str) -> Features:
+        sentences = list(window.sentences)
+        sentences.insert(gap - window.start, stray)
+        [verdict] = self._readings.verdicts([window.text(sentences)])
+        place = window.place(gap)
+        return {
+            "home_joins": capped(verdict.joins[place : place + 2].mean()),
+            "home_in_place": in_place_logit(verdict, place),
+        }
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:

@@ -1,27 +1,49 @@
 """From a window to the accounts of what may be wrong with it, each with its evidence.
 
-Most windows are read once, since the judge doubts none of their sentences. No fitted weight decides
-what is read, so weights can be fitted again without a second reading.
+The judge and the orderer read each window once. That gives every move and every stray a promise,
+and only the few that have some are read again, mended. No fitted weight decides what is read, so
+the weights can be fitted again without a second reading.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
-from seamline.decoding.structured import softmax
+from seamline.decoding.structured import OrderScores
 from seamline.inference.belonging import stems_of
-from seamline.inference.checking.evidence import Features, Suspicion, capped, in_place_logit
+from seamline.inference.checking.evidence import (
+    Features,
+    Suspicion,
+    capped,
+    in_place_logit,
+    weighed,
+)
 from seamline.inference.checking.homes import Homes
 from seamline.inference.checking.readings import Readings
 from seamline.inference.checking.windows import Paragraph, Spot, Window, windows_of
 from seamline.inference.judge import Kind, Verdict
 
-# These are the judge's own probabilities. It learnt from texts of which most have a fault.
-LEAST_DOUBT = 0.3  # that a sentence is not in place, for it to be a suspect
-LEAST_MISPLACED, LEAST_STRAYED = 0.1, 0.15  # for each account of it to be followed up
-SUSPECTS, JUDGED_MOVES = 2, 3  # in a window, at most
-MOVES_WITHIN = 3.0  # a move whose promise trails the best by more is not judged
+# Chosen on validation prose, where about one sound window in four has a promise above 0.
+MOVE_PROMISE = {
+    "move": 0.8,
+    "move_order_gain": 0.75,
+    "move_misplaced": 0.6,
+    "move_broken_join": -0.3,
+    "move_by_one": -2.0,
+}
+STRAY_PROMISE = {"stray": 1.4, "stray_kind": 0.4, "stray_best_join": -0.7, "stray_bridge": 0.65}
+JUDGED_MOVES = 3  # in a window, at most
+MOVES_WITHIN = 2.0  # a move whose promise trails the best by more is not judged
+
+
+class _Read(NamedTuple):
+    """A window as it was written, with what the models say of it."""
+
+    window: Window
+    verdict: Verdict
+    scores: OrderScores  # of its own sentences, without their context
 
 
 class Suspector:
@@ -47,99 +69,104 @@ class Suspector:
         if not movable:
             return []
         [verdict] = self._readings.verdicts([window.text(window.sentences)])
-        kinds = {sentence: softmax(verdict.kinds[_place(window, sentence)]) for sentence in movable}
-        doubts = {sentence: 1 - kinds[sentence][Kind.IN_PLACE] for sentence in movable}
-        ranked = sorted(movable, key=lambda sentence: -doubts[sentence])[:SUSPECTS]
-        suspects = [sentence for sentence in ranked if doubts[sentence] >= LEAST_DOUBT]
-        if not suspects:
-            return []
-
-        misplaced = [s for s in suspects if kinds[s][Kind.MISPLACED] >= LEAST_MISPLACED]
-        suspicions = self._moves(window, verdict, misplaced)
-        strayed = {s: kinds[s][Kind.STRAY] + kinds[s][Kind.FOREIGN] for s in suspects}
-        stray = max(suspects, key=strayed.__getitem__)
-        if strayed[stray] >= LEAST_STRAYED:
-            suspicions += self._strays(index, verdict, stray)
+        [scores] = self._readings.order_scores([window.sentences])
+        read = _Read(window, verdict, scores)
+        moves = _promising(list(self._moves(read, movable)), MOVE_PROMISE, JUDGED_MOVES)
+        strays = _promising([self._stray(read, sentence) for sentence in movable], STRAY_PROMISE, 1)
+        suspicions = self._judged_moves(read, moves)
+        for stray in strays:
+            suspicions += self._judged_stray(index, read, stray)
         return suspicions
 
-    def _moves(self, window: Window, verdict: Verdict, suspects: list[int]) -> list[Suspicion]:
-        # Swapping two neighbours is one move, which goes to the one that is doubted more.
+    def _moves(self, read: _Read, movable: list[int]) -> Iterator[Suspicion]:
+        window, verdict, scores = read
+        kinds = verdict.kinds[[window.place(sentence) for sentence in movable]]
+        misplaced = dict(
+            zip(movable, kinds[:, Kind.MISPLACED] - kinds[:, Kind.IN_PLACE], strict=True)
+        )
+        # Swapping two neighbours is one move, of the one that looks more misplaced.
         moves = {
-            tuple(_order_after(window, sentence, gap)): (sentence, gap)
-            for sentence in reversed(suspects)
+            tuple(window.order_after(sentence, gap)): (sentence, gap)
+            for sentence in sorted(movable, key=misplaced.__getitem__)
             for gap in window.gaps
             if gap not in (sentence, sentence + 1)
         }
-        if not moves:
-            return []
-        orders = [list(order) for order in moves]
-        sentences, gaps = zip(*moves.values(), strict=True)
-        [scores] = self._readings.order_scores([window.sentences])
-        gains = scores.of(orders) - scores.of([sorted(orders[0])])
-        doubts = -np.array([in_place_logit(verdict, _place(window, s)) for s in sentences])
-        broken_joins = verdict.joins[[_place(window, gap) for gap in gaps]]
-        promises = gains + doubts - broken_joins / 2
-        leading = np.argsort(-promises, kind="stable")[:JUDGED_MOVES]
-        leading = leading[promises[leading] >= promises.max() - MOVES_WITHIN]
-
-        texts = [window.text([window.sentences[i] for i in orders[move]]) for move in leading]
-        suspicions = []
-        for move, mended in zip(leading, self._readings.verdicts(texts), strict=True):
-            sentence, gap = sentences[move], gaps[move]
-            new_place = window.lead + orders[move].index(sentence - window.start)
-            features = self._common(window, verdict, sentence, gap) | {
+        written, *mended = scores.of([list(range(len(window.sentences))), *map(list, moves)])
+        for (sentence, gap), score in zip(moves.values(), mended, strict=True):
+            features = self._common(window, changes_the_opening=0 in (sentence, gap)) | {
                 "move": 1.0,
-                "move_judge_gain": capped(mended.score - verdict.score),
-                "move_order_gain": capped(gains[move]),
-                "move_in_place": in_place_logit(mended, new_place),
+                "move_order_gain": capped(score - written),
+                "move_misplaced": capped(misplaced[sentence]),
+                "move_broken_join": capped(verdict.joins[window.place(gap)]),
                 "move_by_one": float(gap in (sentence - 1, sentence + 2)),
             }
-            suspicions.append(Suspicion(sentence, Spot(window.paragraph, gap), features))
-        return suspicions
+            yield Suspicion(sentence, Spot(window.paragraph, gap), features)
 
-    def _strays(self, index: int, verdict: Verdict, sentence: int) -> list[Suspicion]:
-        window = self._windows[index]
-        others = list(window.sentences)
-        stems = stems_of(others.pop(sentence - window.start))
-        shared = stems & stems_of(" ".join(s for part in window.text(others) for s in part))
-        place = _place(window, sentence)
-        kinds = verdict.kinds[place]
-        [without] = self._readings.verdicts([window.text(others)])
+    def _judged_moves(self, read: _Read, moves: list[Suspicion]) -> list[Suspicion]:
+        window = read.window
+        orders = [window.order_after(move.sentence, move.spot.gap) for move in moves if move.spot]
+        texts = [window.text([window.sentences[index] for index in order]) for order in orders]
+        judged = []
+        for move, order, mended in zip(moves, orders, self._readings.verdicts(texts), strict=True):
+            new_place = window.lead + order.index(move.sentence - window.start)
+            features = {
+                "move_judge_gain": capped(mended.score - read.verdict.score),
+                "move_worst_join": capped(mended.joins[new_place : new_place + 2].min()),
+                "move_in_place": in_place_logit(mended, new_place),
+            }
+            judged.append(move._replace(features=move.features | features))
+        return judged
+
+    def _stray(self, read: _Read, sentence: int) -> Suspicion:
+        window, verdict, scores = read
+        place, index = window.place(sentence), sentence - window.start
+        kinds, links = verdict.kinds[place], scores.adjacency
+        strayed = np.logaddexp(kinds[Kind.STRAY], kinds[Kind.FOREIGN]) - kinds[Kind.IN_PLACE]
+        bridge = 0.0  # how much better its neighbours suit each other than they suit it
+        if 0 < index < len(window.sentences) - 1:
+            before, after = index - 1, index + 1
+            bridge = links[before, after] - (links[before, index] + links[index, after]) / 2
         count = len(self._paragraphs[window.paragraph].sentences)
-        features = self._common(window, verdict, sentence, None) | {
+        features = self._common(window, changes_the_opening=sentence == 0) | {
             "stray": 1.0,
-            "stray_kind": capped(np.logaddexp(*kinds[Kind.STRAY :]) - kinds[Kind.MISPLACED]),
+            "stray_kind": capped(strayed),
             "stray_best_join": capped(verdict.joins[place : place + 2].max()),
-            "stray_healed_join": capped(without.joins[place]),
-            "stray_shared_words": (len(shared) + 0.5) / (len(stems) + 1),
+            "stray_bridge": capped(bridge),
             "stray_at_an_end": float(sentence in (0, count - 1)),
             "stray_alone": float(count == 1),
         }
+        return Suspicion(sentence, None, features)
+
+    def _judged_stray(self, index: int, read: _Read, stray: Suspicion) -> list[Suspicion]:
+        """Return the suspicion that it belongs nowhere, and one for each home that it may have."""
+        window, place = read.window, read.window.place(stray.sentence)
+        others = list(window.sentences)
+        stems = stems_of(others.pop(stray.sentence - window.start))
+        shared = stems & stems_of(" ".join(" ".join(part) for part in window.text(others)))
+        [without] = self._readings.verdicts([window.text(others)])
+        features = stray.features | {
+            "stray_healed_join": capped(without.joins[place]),
+            "stray_shared_words": (len(shared) + 0.5) / (len(stems) + 1),
+        }
+        kinds = read.verdict.kinds[place]
         foreign = {"stray_foreign": capped(kinds[Kind.FOREIGN] - kinds[Kind.STRAY])}
-        homes = self._homes.find(index, sentence)
+        homes = self._homes.find(index, stray.sentence)
         return [
-            Suspicion(sentence, None, features | foreign),
-            *(Suspicion(sentence, home.spot, features | home.features) for home in homes),
+            stray._replace(features=features | foreign),
+            *(home._replace(features=features | home.features) for home in homes),
         ]
 
-    def _common(self, window: Window, verdict: Verdict, sentence: int, gap: int | None) -> Features:
-        changes_the_opening = 0 in (sentence, gap)
+    def _common(self, window: Window, changes_the_opening: bool) -> Features:
+        """An opening may lean on a list or on code, which the models have not read."""
         follows_unread = self._paragraphs[window.paragraph].follows_unread
         return {
-            "doubt": -in_place_logit(verdict, _place(window, sentence)),
             "log_sentences": log(len(window.suspects)),
             "opening_after_unread": float(changes_the_opening and follows_unread),
         }
 
 
-def _place(window: Window, index: int) -> int:
-    """Return where a sentence or a gap of the paragraph is in the window's whole text."""
-    return window.lead + index - window.start
-
-
-def _order_after(window: Window, sentence: int, gap: int) -> list[int]:
-    """Return the order of the window's sentences once one has moved to a gap."""
-    order = list(range(len(window.sentences)))
-    to = gap - 1 if gap > sentence else gap
-    order.insert(to - window.start, order.pop(sentence - window.start))
-    return order
+def _promising(suspicions: list[Suspicion], weights: Features, most: int) -> list[Suspicion]:
+    promises = [weighed(suspicion.features, weights) for suspicion in suspicions]
+    least = max([0, *(promise - MOVES_WITHIN for promise in promises)])
+    ranked = sorted(zip(promises, suspicions, strict=True), key=lambda pair: -pair[0])
+    return [suspicion for promise, suspicion in ranked[:most] if promise > least]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 FEWEST_SENTENCES = 3  # that the judge is given; a paragraph with fewer needs neighbours
 # The judge learnt from passages of up to eight sentences and about 900 characters.
-WHOLE_SENTENCES, WHOLE_CHARACTERS = 9, 1200  # of a paragraph that is read in one window
+WHOLE_SENTENCES, WHOLE_CHARACTERS = 10, 1400  # of a paragraph that is read in one window
 PART_SENTENCES, PART_CHARACTERS = 6, 750  # of each part of a longer one
 MARGIN = 2  # sentences that are read on each side of such a part, or of a gap
 
@@ -53,6 +53,17 @@ class Window(NamedTuple):
     def lead(self) -> int:
         """How many sentences of context come first."""
         return sum(map(len, self.before))
+
+    def place(self, index: int) -> int:
+        """Return where a sentence or a gap of the paragraph is, in the text with its context."""
+        return self.lead + index - self.start
+
+    def order_after(self, sentence: int, gap: int) -> list[int]:
+        """Return the order of its own sentences once one of them has moved to a gap."""
+        order = list(range(len(self.sentences)))
+        to = gap - 1 if gap > sentence else gap
+        order.insert(to - self.start, order.pop(sentence - self.start))
+        return order
 
     def around(self, gap: int) -> "Window":
         """Return the part of it that is near a gap."""
