@@ -5,7 +5,7 @@ import json
 
 import docx
 import pytest
-from support import DATA, records_of, stories
+from support import DATA, prose, records_of, stories
 from word_files import paragraph, run, word_file
 
 import seamline
@@ -34,9 +34,38 @@ def test_order_rewrites_the_prose_alone_and_the_input_only_when_it_is_named(comm
     [found] = records_of(command("order", shuffled, "--json", *FAST, name="a.md"))
     assert (path.read_text(), found["order"] != [0, 1, 2, 3, 4]) == (shuffled, True)
     path.chmod(0o640)
-    command("order", shuffled, "--output", path, *FAST, name="a.md")
+    command("order", shuffled, "--output", path, "--min-confidence", 0, *FAST, name="a.md")
     assert path.read_text() == around.format(" ".join(found["sentences"]))
     assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_order_leaves_a_paragraph_that_it_is_unsure_of_and_says_so(command, tmp_path):
+    facts = "Figs are sweet. Limes are sour. Kale is bitter. Eggs are oval. Rice is white."
+    content, new = f"{' '.join(prose()[1][::-1])}\n\n{facts}\n", tmp_path / "new.md"
+    status, _, errors = command("order", content, "--output", new, name="a.md")
+    assert (status, new.read_text()) == (0, f"{' '.join(prose()[1])}\n\n{facts}\n")
+    assert "line 3: the paragraph is left as it was" in errors
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.docx"])
+@pytest.mark.parametrize("place", ["its own", "its paragraph", "another", "alone"])
+def test_insert_moves_a_sentence_that_the_draft_holds(command, tmp_path, name, place):
+    _, paper, dog, _ = prose()
+    rest = [paper[0], *paper[2:]]
+    paragraphs = {
+        "its own": [dog, paper],
+        "its paragraph": [dog, [*rest, paper[1]]],
+        "another": [[dog[0], paper[1], *dog[1:]], rest],
+        "alone": [dog, rest, [paper[1]]],
+    }[place]
+    texts, new = list(map(" ".join, paragraphs)), tmp_path / f"new {name}"
+    is_word = name == "a.docx"
+    content = word_file(*map(paragraph, map(run, texts))) if is_word else "\n\n".join(texts)
+    outcome = command("insert", content, "--sentence", paper[1], "--output", new, name=name)
+    assert (outcome[0], "it is moved and not added" in outcome[2]) == (0, True)
+    assert " ".join(paper) in outcome[1]
+    written = [p.text for p in docx.Document(new).paragraphs] if is_word else [new.read_text()]
+    assert "\n\n".join(filter(None, written)) == f"{' '.join(dog)}\n\n{' '.join(paper)}"
 
 
 def test_an_output_that_would_lose_something_is_refused(command, tmp_path):

@@ -44,6 +44,9 @@ def check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 on a finding, or if a file was not read.")
     ] = False,
+    allow_empty: Annotated[
+        bool, typer.Option("--allow-empty", help="Let --strict pass a file with no prose to read.")
+    ] = False,
     as_json: AsJson = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print the mends as a patch.")] = False,
     fix: Annotated[
@@ -124,6 +127,7 @@ def check(
     _say_what_was_read(shelf, coverages)
 
     is_unread = not coverages or any(coverage.is_unread for coverage in coverages)
+    is_unread = is_unread and not allow_empty
     if strict and is_unread:
         remark("--strict does not pass a file or a folder in which nothing was read")
     if shelf.errors:
