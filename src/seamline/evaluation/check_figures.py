@@ -50,3 +50,7 @@ def _outcomes(case: Case, calibration: Calibration) -> Iterator[tuple[str, bool]
     if case.kind != "foreign":
         is_placed = any(fault.spot == case.home for fault in naming)
         yield f"sentences {_PLANTED[case.kind]} whose place is found", is_placed
+    for fault in naming:
+        if fault.spot:
+            where = "the same" if fault.spot.paragraph == case.paragraph else "another"
+            yield f"places proposed in {where} paragraph that are right", fault.spot == case.home

@@ -19,6 +19,8 @@ from seamline.inference.checking.windows import Paragraph, Spot
 from seamline.inference.inserter import Inserter
 from seamline.runtime.score_cache import ScoreCache
 
+LEAST_HOME_SHARE = 0.4  # of a stray's probability that a place needs, to be named
+
 
 class Fault(NamedTuple):
     sentence: int
@@ -69,7 +71,10 @@ def _likeliest(suspicions: Sequence[Suspicion], weights: Mapping[str, float]) ->
     sentences = np.array([suspicion.sentence for suspicion in suspicions])
     totals = (sentences[:, None] == sentences) @ probabilities
     best = int(np.lexsort([probabilities, totals.round(12)])[-1])
-    return Fault(suspicions[best].sentence, suspicions[best].spot, float(totals[best]))
+    sentence, spot, features = suspicions[best]
+    if "home" in features and probabilities[best] < LEAST_HOME_SHARE * totals[best]:
+        spot = None
+    return Fault(sentence, spot, float(totals[best]))
 
 
 def _stretch(fault: Fault, paragraph: int) -> set[int]:

@@ -48,6 +48,7 @@ STARTING = Calibration(
         "stray_foreign": 0.6,
         "home": -0.5,
         "home_words": 1.5,
+        "home_best_words": 0.4,
         "home_near_words": 0.8,
         "home_hole": 0.7,
         "home_order": 1.1,

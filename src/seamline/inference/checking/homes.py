@@ -48,17 +48,19 @@ class Homes:
         own = self._windows[origin]
         stray = own.sentences[sentence - own.start]
         barred = self._barred(own, sentence)
+        matches = self._matches(origin, stray)
+        best = max(matches.values(), default=0)
         gaps = [
             (weighed(features, GAP_PROMISE), self._windows[index].around(spot.gap), spot, features)
-            for index, words in self._matches(origin, stray).items()
-            for spot, features in self._gaps(self._windows[index], stray, words)
+            for index, match in matches.items()
+            for spot, features in self._gaps(self._windows[index], stray, match - best)
             if spot not in barred
         ]
         gaps.sort(key=lambda gap: -gap[0])
         homes = []
         for promise, window, spot, features in gaps[:JUDGED_GAPS]:
             if promise >= gaps[0][0] - GAPS_WITHIN:
-                judged = self._judged(window, spot.gap, stray)
+                judged = self._judged(window, spot.gap, stray) | {"home_best_words": best}
                 homes.append(Suspicion(sentence, spot, features | judged))
         return homes
 
@@ -75,7 +77,7 @@ class Homes:
     def _matches(self, origin: int, stray: str) -> dict[int, float]:
         """Return the windows that share the most and the rarest words with it, or else are near.
 
-        Each has the logarithm of its match against the best one.
+        Each has the logarithm of 1 + its match, to which a word of one window alone adds 1.
         """
         nearby = range(max(0, origin - NEARBY), min(len(self._windows), origin + NEARBY + 1))
         shared = dict.fromkeys(nearby, 0.0)
@@ -86,8 +88,7 @@ class Homes:
                     shared[index] = shared.get(index, 0) + log2(1 + 1 / len(holders))
         del shared[origin]
         ranked = sorted(shared, key=lambda index: (-shared[index], abs(index - origin), index))
-        best = max(shared.values(), default=0)
-        return {index: log1p(shared[index]) - log1p(best) for index in ranked[:SEARCHED_WINDOWS]}
+        return {index: log1p(shared[index]) for index in ranked[:SEARCHED_WINDOWS]}
 
     def _gaps(self, window: Window, stray: str, words: float) -> Iterator[tuple[Spot, Features]]:
         [verdict] = self._readings.verdicts([window.text(window.sentences)])

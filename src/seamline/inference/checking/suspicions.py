@@ -130,6 +130,7 @@ class Suspector:
         features = self._common(window, changes_the_opening=sentence == 0) | {
             "stray": 1.0,
             "stray_kind": capped(strayed),
+            "stray_foreign": capped(kinds[Kind.FOREIGN] - kinds[Kind.STRAY]),
             "stray_best_join": capped(verdict.joins[place : place + 2].max()),
             "stray_bridge": capped(bridge),
             "stray_at_an_end": float(sentence in (0, count - 1)),
@@ -148,11 +149,9 @@ class Suspector:
             "stray_healed_join": capped(without.joins[place]),
             "stray_shared_words": (len(shared) + 0.5) / (len(stems) + 1),
         }
-        kinds = read.verdict.kinds[place]
-        foreign = {"stray_foreign": capped(kinds[Kind.FOREIGN] - kinds[Kind.STRAY])}
         homes = self._homes.find(index, stray.sentence)
         return [
-            stray._replace(features=features | foreign),
+            stray._replace(features=features),
             *(home._replace(features=features | home.features) for home in homes),
         ]
 
