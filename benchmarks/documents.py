@@ -51,7 +51,8 @@ def _longer(folder: Path, paragraphs: list[list[str]]) -> Ratio:
     chapters = [_numbered(chapter, number) for number in range(TIMES)]
     short = _draft(folder / "short.md", chapters[0])
     long = _draft(folder / "long.md", [block for blocks in chapters for block in blocks])
-    timed = race(*(partial(seamline, "check", path, "--no-cache") for path in (short, long)), 1)
+    check = partial(seamline, "check", "--no-cache")
+    timed = race(partial(check, short), partial(check, long), rounds=1)
     few, many = len(timed.theirs.lines), len(timed.ours.lines)
     findings = f"{_findings(timed.ours)} findings against {_findings(timed.theirs)}"
     agreement = Agreement(many == TIMES * few, f"{many} paragraphs against {few}; {findings}")
@@ -75,7 +76,8 @@ def _edited(folder: Path, paragraphs: list[list[str]]) -> Ratio:
     blocks[middle] = blocks[middle].replace(" the ", " that ").replace(" a ", " one ")
     second = _draft(folder / "second.md", blocks)
     with patch.dict(os.environ, SEAMLINE_CHECK_CACHE=str(folder)):
-        timed = race(*(partial(seamline, "check", path) for path in (first, second)), 1)
+        check = partial(seamline, "check")
+        timed = race(partial(check, first), partial(check, second), rounds=1)
     afresh = seamline("check", second, "--no-cache")
     agreement = Agreement(timed.ours.lines == afresh.lines, "the same as without the cache")
     work = f"`check` after one paragraph of {PARAGRAPHS} is edited"

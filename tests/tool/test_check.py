@@ -157,6 +157,15 @@ def test_nothing_is_moved_into_or_out_of_a_quotation():
     assert all(finding.sentence > 1 and finding.to != 1 for finding in findings(into))
 
 
+def test_a_sentence_with_code_or_after_a_list_needs_more_evidence():
+    def probability(text):
+        return seamline.check(text, threshold=0, format="markdown").findings[0].probability
+
+    text = " ".join([STRAY, *GLACIER])
+    assert probability(text.replace("budget", "`budget`")) < probability(text)
+    assert probability(f"- a list\n\n{text}") < probability(text)
+
+
 @pytest.fixture
 def passages_read(monkeypatch):
     """Those that any network has been given."""

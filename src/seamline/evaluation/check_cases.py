@@ -45,4 +45,4 @@ def _case(row: dict[str, Any]) -> Case:
         [Suspicion(sentence, spot and Spot(*spot), features) for sentence, spot, features in window]
         for window in row["windows"]
     ]
-    return Case(**row | {"windows": windows, "home": row["home"] and Spot(*row["home"])})
+    return Case(**row)._replace(windows=windows, home=row["home"] and Spot(*row["home"]))

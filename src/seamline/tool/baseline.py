@@ -42,7 +42,9 @@ class Baseline:
 
     def update(self, shelf: Shelf, results: Iterable[Checked]) -> None:
         """Make these findings the only entries of the shelf's files. Other files keep theirs."""
-        dismissed = self._dismissed | {self._name(file.name): {} for file in shelf.files}
+        dismissed = dict(self._dismissed)
+        for file in shelf.files:
+            dismissed[self._name(file.name)] = {}
         for finding in located_in(shelf, results):
             dismissed[self._name(finding.file.name)][_key(finding)] = shortened(finding.sentence)
         self._dismissed = {name: dismissed[name] for name in sorted(dismissed) if dismissed[name]}

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from seamline.documents.blocks import Block, Kind
+from seamline.documents.blocks import STAND_IN, Block, Kind, Role
 from seamline.documents.document import Document
 from seamline.inference.checking.windows import Paragraph, windows_of
 from seamline.inputs.passages import kind_of_paragraph, sentences_at
@@ -61,10 +61,17 @@ class Draft:
             goes_on = self._kinds[previous] is Kind.PROSE and not is_aside
             follows_unread = not goes_on and self._kinds[previous] not in _TITLES
         sentences = [sentence.words for sentence in sentences_at(block, spans)]
-        return Paragraph(sentences, frozenset(closed), goes_on, follows_unread)
+        with_code = frozenset(index for index, span in enumerate(spans) if _has_code(block, span))
+        return Paragraph(sentences, frozenset(closed), goes_on, follows_unread, with_code)
 
 
 def unlabelled_sentences(document: Document, block: Block) -> list[Span]:
     """Return all its sentences, the first without the paragraph's label, such as "Note:"."""
     whole = {span[1]: span for span in document.whole_sentences(block)}
     return [whole.get(span[1], span) for span in document.sentences(block)]
+
+
+def _has_code(block: Block, span: Span) -> bool:
+    """An equation or a reference to a figure is a word too, but is not read as it was typed."""
+    words = (piece.read for piece in block.pieces_in(span) if piece.role is Role.WORD)
+    return any(word != STAND_IN and not word.isdecimal() for word in words)

@@ -29,6 +29,7 @@ STARTING = Calibration(
     {
         "log_sentences": -0.2,
         "opening_after_unread": -1.3,
+        "with_code": -1.0,  # set by judgement: the prose that is fitted to has no code
         "move": -4.5,
         "move_order_gain": 0.4,
         "move_misplaced": 0.1,

@@ -93,7 +93,7 @@ class Suspector:
         }
         written, *mended = scores.of([list(range(len(window.sentences))), *map(list, moves)])
         for (sentence, gap), score in zip(moves.values(), mended, strict=True):
-            features = self._common(window, changes_the_opening=0 in (sentence, gap)) | {
+            features = self._common(window, sentence, gap) | {
                 "move": 1.0,
                 "move_order_gain": capped(score - written),
                 "move_misplaced": capped(misplaced[sentence]),
@@ -127,7 +127,7 @@ class Suspector:
             before, after = index - 1, index + 1
             bridge = links[before, after] - (links[before, index] + links[index, after]) / 2
         count = len(self._paragraphs[window.paragraph].sentences)
-        features = self._common(window, changes_the_opening=sentence == 0) | {
+        features = self._common(window, sentence) | {
             "stray": 1.0,
             "stray_kind": capped(strayed),
             "stray_foreign": capped(kinds[Kind.FOREIGN] - kinds[Kind.STRAY]),
@@ -155,12 +155,13 @@ class Suspector:
             *(home._replace(features=features | home.features) for home in homes),
         ]
 
-    def _common(self, window: Window, changes_the_opening: bool) -> Features:
-        """An opening may lean on a list or on code, which the models have not read."""
-        follows_unread = self._paragraphs[window.paragraph].follows_unread
+    def _common(self, window: Window, sentence: int, gap: int | None = None) -> Features:
+        """Return the reasons why a sound sentence may look odd to the models."""
+        paragraph = self._paragraphs[window.paragraph]
         return {
             "log_sentences": log(len(window.suspects)),
-            "opening_after_unread": float(changes_the_opening and follows_unread),
+            "opening_after_unread": float(paragraph.follows_unread and 0 in (sentence, gap)),
+            "with_code": float(sentence in paragraph.with_code),
         }
 
 

@@ -26,6 +26,7 @@ class Paragraph(NamedTuple):
     closed_gaps: frozenset[int] = frozenset()
     goes_on: bool = False  # whether it directly follows the paragraph before it
     follows_unread: bool = False  # whether it follows a list, code or the like
+    with_code: frozenset[int] = frozenset()  # sentences with code, which is read as plain words
 
     def can_leave(self, sentence: int) -> bool:
         return self.closed_gaps.isdisjoint([sentence, sentence + 1])
