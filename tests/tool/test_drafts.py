@@ -155,16 +155,7 @@ def word():
 def test_insert_changes_one_paragraph_of_a_word_file(command, word, tmp_path):
     new = tmp_path / "new.docx"
     outcome = command(
-        "insert",
-        word,
-        "--sentence",
-        STORY[2],
-        "--json",
-        "--output",
-        new,
-        "--model",
-        "judge",
-        name="a.docx",
+        "insert", word, "--sentence", STORY[2], "--json", "--output", new, name="a.docx"
     )
     assert [(r["paragraph"], r["text"]) for r in records_of(outcome)] == [(1, " ".join(STORY))]
     before, after = docx.Document(io.BytesIO(word)), docx.Document(new)
