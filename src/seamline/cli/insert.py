@@ -38,9 +38,7 @@ def insert(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(
-            help="best (the default), judge, fast, likelihood, or a trained run's folder."
-        ),
+        typer.Option(help="best (the default), fast, likelihood, or a trained run's folder."),
     ] = None,
     as_json: AsJson = False,
     output: OutputPath = None,
