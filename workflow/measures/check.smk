@@ -1,6 +1,6 @@
 # `check` with the shipped models: fitting it, and measuring it. docs/check.md has the method.
 #
-# A sample is named SPLIT-DOCUMENTS-ESSAYS, as in results/full/measures/check-test-60-43.csv.
+# A sample is named SPLIT-DOCUMENTS-ESSAYS, as in results/full/measures/check-test-42-30.csv.
 
 from seamline.planning.files import corpus_files
 from seamline.runtime.run_folder import SHIPPED
