@@ -1,9 +1,9 @@
 """seamline quiz"""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,23 +18,41 @@ from seamline.cli.options import (
     Layout,
     Where,
 )
-from seamline.cli.streams import remark, say, shelf_of, with_progress
+from seamline.cli.streams import remark, say, shelf_of
 from seamline.tool import models
+
+if TYPE_CHECKING:
+    from seamline.lessons.search import Step
 
 
 def quiz(
     context: typer.Context,
     file: File,
     kind: Annotated[
-        Literal["insert", "order"], typer.Option(help="Insert one sentence, or order several.")
+        str,
+        typer.Option(
+            metavar="NAME", help="insert, order, blocks, fill, several with commas, or mixed for all."
+        ),
     ] = "insert",
     count: Annotated[
-        int | None, typer.Option(min=1, help="At most so many questions; else all the fair ones.")
+        int | None, typer.Option(min=1, help="At most so many questions; else all that are found.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="Another number gives another quiz.")] = 0,
+    slots: Annotated[int, typer.Option(help="In an insertion question: 4, or 5.")] = 4,
+    versions: Annotated[
+        int, typer.Option(metavar="N", help="Sheets for neighbours, with other keys.")
+    ] = 1,
+    title: Annotated[str | None, typer.Option(help="The sheet's title; else the article's.")] = None,
+    source: Annotated[
+        str | None, typer.Option(help="What its source line says; else the file's name.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Another number searches in another order.")] = 0,
     as_json: AsJson = False,
     output: Annotated[
-        Path | None, typer.Option(help="Write a .docx worksheet, an .html page, .txt or .json(l).")
+        Path | None,
+        typer.Option(
+            help="Write a .docx worksheet, an .html page, .xml for Moodle, a QTI .zip, .txt or "
+            ".json(l)."
+        ),
     ] = None,
     model: Annotated[
         str | None, typer.Option(help="A trained run that uses an orderer and a judge.")
@@ -47,22 +65,28 @@ def quiz(
     column: Column = None,
     device: Where = "auto",
 ) -> None:
-    """Make exercises from any passages, with a key.
+    """Make a lesson's questions from any article, with a key.
 
-    It keeps only questions in which the author's text clearly beats every other answer, so some
-    paragraphs give none. A passage needs four sentences; short paragraphs are joined.
+    It keeps only questions in which the author's text clearly beats every other answer. Passages
+    run across paragraphs, but never across a heading, and no question prints another's answer.
 
     \b
     Examples:
-      seamline quiz chapter.docx --count 8 --output worksheet.docx
-      seamline quiz passages.txt --kind order --output quiz.html
+      seamline quiz article.docx --kind mixed --versions 2 --output worksheet.docx
+      seamline quiz chapter.md --count 8 --slots 5 --output quiz.html
+      seamline quiz article.txt --kind fill,blocks --output moodle.xml
     """
     from seamline.documents.account import counted
-    from seamline.tool import quiz_making, quiz_sheets, quiz_text
+    from seamline.lessons import making
+    from seamline.lessons.exports import WRITERS
+    from seamline.lessons.heading import heading_of
+    from seamline.lessons.questions import record_of
+    from seamline.lessons.text import as_text
     from seamline.tool.coverage import folder_lines
     from seamline.tool.output import Output
 
-    target = Output(output, [".docx", ".html", ".txt"]) if output else None
+    wishes = making.wishes_of(kind, count, seed, slots, versions)
+    target = Output(output, list(WRITERS)) if output else None
     models.find_run(model, "insertion")
     shelf = shelf_of(context.params, [file])
     if target:
@@ -70,31 +94,32 @@ def quiz(
     for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
         remark(line)
     status = 2 if shelf.errors else 0
-    questions = quiz_making.quiz(
-        shelf.passages,
-        kind,
-        count,
-        seed,
-        model,
-        device,
-        lambda pieces: with_progress(pieces, len(pieces), "passages"),
-    )
+    questions = making.quiz(shelf.passages, wishes, model, device, _with_progress)
     if not questions:
         remark("no fair question was found" + (", so no file is written" if target else ""))
         raise typer.Exit(status)
 
-    records = [asdict(question) for question in questions]
+    heading = heading_of(shelf.passages, None if file == "-" else file, title, source)
+    records = list(map(record_of, questions))
     if target and target.is_json:
         target.write_records(records)
-    elif target and target.suffix == ".docx":
-        target.write(quiz_sheets.as_worksheet(questions))
     elif target:
-        render = quiz_sheets.as_page if target.suffix == ".html" else quiz_text.as_text
-        target.write(f"{render(questions)}\n".encode())
+        target.write(WRITERS[target.suffix](questions, heading))
     if as_json:
         say("\n".join(map(json.dumps, records)))
     elif target:
-        say(f"{counted(len(questions), 'question')} in {output}")
+        in_versions = f", in {versions} versions," if versions > 1 else ""
+        say(f"{counted(len(questions) // versions, 'question')}{in_versions} in {output}")
     else:
-        say(quiz_text.as_text(questions))
+        say(as_text(questions, heading).decode().removesuffix("\n"))
     raise typer.Exit(status)
+
+
+def _with_progress(steps: Iterable["Step"]) -> Iterator["Step"]:
+    from tqdm import tqdm
+
+    layout = "looking for questions: {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1.0, bar_format=layout, delay=2, leave=False, disable=None) as bar:
+        for step in steps:
+            bar.update(max(0, step.progress - bar.n))
+            yield step

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from seamline.exams.lines import ExamError, Line, Pasted, read_exam_lines, with_keys
 from seamline.exams.other_kinds import refuse_other_kinds
+from seamline.exams.sheets import sheet_questions
 from seamline.text.gaps import has_a_gap
 from seamline.text.layout import has_stop
 from seamline.text.lists import form_a_run
@@ -45,6 +46,8 @@ class _Gathered:
 
 
 def gapped_questions(text: str) -> list[Pasted]:
+    if questions := sheet_questions(text, "fill"):
+        return questions
     lines, keys = read_exam_lines(text)
     refuse_other_kinds(lines, may_have_a_spare=True)
     groups: list[_Gathered] = []

@@ -17,6 +17,7 @@ from seamline.exams.lines import (
     with_keys,
 )
 from seamline.exams.other_kinds import refuse_other_kinds
+from seamline.exams.sheets import sheet_questions
 from seamline.exams.slot_options import count_up, gap_options, is_a_row_of_labels, slot_options
 from seamline.text.layout import has_stop
 from seamline.text.lists import ITEM
@@ -83,6 +84,8 @@ class _Gathered:
 
 def insertion_questions(text: str, sentence: str | None = None) -> list[Pasted]:
     """None if it is no exam. If the sentence is given apart, only its instruction makes it one."""
+    if sentence is None and (questions := sheet_questions(text, "insert")):
+        return questions
     lines, keys = read_exam_lines(text)
     parts = [part for line in lines for part in _parted(line)]
     refuse_other_kinds(parts, is_in_a_draft=sentence is not None)

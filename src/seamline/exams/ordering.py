@@ -17,6 +17,7 @@ from seamline.exams.lines import (
     with_keys,
 )
 from seamline.exams.other_kinds import refuse_other_kinds
+from seamline.exams.sheets import sheet_questions
 from seamline.text.layout import has_stop, sentences_of
 from seamline.text.lists import ITEM, form_a_run, label_in
 from seamline.text.marks import CIRCLED
@@ -64,6 +65,8 @@ def ordering_questions(text: str, needs_a_rubric: bool = False) -> list[Pasted]:
     Unless it `needs_a_rubric`, items that are run together or set apart make one too, provided
     that the text holds nothing else but their opening.
     """
+    if questions := sheet_questions(text, "order"):
+        return questions
     lines, keys = read_exam_lines(text)
     refuse_other_kinds(lines, is_in_a_draft=needs_a_rubric)
     groups = _gather(list(_renumbered(lines)))

@@ -1,53 +1,110 @@
-"""How clearly the author's own text beats every other answer to a question that is made of it."""
+"""How clearly the author's own text beats the other answers to a question that is made of it.
 
-from collections.abc import Sequence
-from dataclasses import replace
-from math import log
+All figures are log-odds. The orderer is cheap and screens; the judge is costly, and reads one
+rival at a time, so that a caller can stop at the first that is too good.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from seamline.inference.answers import Shuffled
-from seamline.inference.checker import moved
+from seamline.decoding.structured import OrderScores
 from seamline.inference.inserter import Inserter
+from seamline.inference.windows import longest_run
 
-TRIED = 2  # of a passage's sentences, the orderer's most promising, are put to the judge
-
-
-class Removal(NamedTuple):
-    sentence: int
-    trailing: np.ndarray  # how far each gap of the rest trails the true one, in log-odds
-
-    @property
-    def margin(self) -> float:
-        return float(np.delete(self.trailing, self.sentence).min())
+SCREENED, STRIDE = 10, 3  # sentences in a screening window, and between two windows' starts
+OVERLAP = 2  # sentences that two of the judge's screening windows share
 
 
-def removals(model: Inserter, sentences: Sequence[str], takeable: list[int]) -> list[Removal]:
+class Arrangement(NamedTuple):
+    """A passage as one answer leaves it."""
+
+    order: list[int]
+    ends_paragraph: list[bool]  # for each place
+
+
+class Screening:
+    """Rough scores for every passage of a section, from a few overlapping readings of it."""
+
+    def __init__(self, model: Inserter, sentences: Sequence[str]) -> None:
+        self._model, self._sentences = model, sentences
+        last = max(0, len(sentences) - SCREENED)
+        self._starts = [*range(0, last, STRIDE), last]
+        self._read: dict[int, OrderScores] = {}  # by the window's start
+
+    def scores(self, start: int, end: int) -> OrderScores:
+        """Return those of a passage of SCREENED - STRIDE + 1 sentences at most."""
+        holders = [first for first in self._starts if end - SCREENED <= first <= start]
+        offset = holders[len(holders) // 2]
+        if offset not in self._read:
+            sentences = self._sentences[offset : offset + SCREENED]
+            self._read[offset] = exact_scores(self._model, sentences)
+        window = self._read[offset]
+        inside, size = slice(start - offset, end - offset), end - start
+        # Precedence is scaled to its window's length, and a place there is not one here.
+        precedence = window.precedence[inside, inside] * len(window.position) / size
+        return OrderScores(precedence, window.adjacency[inside, inside], np.zeros((size, size)))
+
+
+def firmness_of_joins(
+    model: Inserter, sentences: Sequence[str], ends_paragraph: Sequence[bool]
+) -> np.ndarray:
+    """Return the judge's log-odds that each sentence follows the one before it, and 0 for the first.
+
+    One reading of a section so shows where its sentences are tied together.
+    """
+    judge = model.judge
+    assert judge
+    tokens = judge.reader.with_breaks(judge.reader.tokenize(sentences), ends_paragraph)
+    sizes, joins = list(map(len, tokens)), [0.0]
+    while len(joins) < len(sentences):
+        start = max(0, len(joins) - OVERLAP)
+        run = longest_run(sizes, start, judge.reader.room, SCREENED)
+        if run[-1] < len(joins):  # they are so long that the overlap fills the window
+            run = [len(joins) - 1, len(joins)]
+        [[verdict]] = judge.read([[[tokens[index] for index in run]]])
+        joins += verdict.joins[len(joins) - run[0] : len(run)].tolist()
+    return np.array(joins)
+
+
+def exact_scores(model: Inserter, sentences: Sequence[str]) -> OrderScores:
+    assert model.orderer
+    return model.orderer.scores([sentences])[0]
+
+
+def leads(scores: OrderScores, orders: list[list[int]]) -> np.ndarray:
+    """Return how far the orderer puts the written order ahead of each of these."""
+    written = list(range(len(scores.position)))
+    return scores.of([written]) - scores.of(orders)
+
+
+def fits_the_judge(model: Inserter, sentences: Sequence[str]) -> bool:
     assert model.judge
-    assert model.orderer
-    if not takeable:
-        return []
-    written, [scores] = list(range(len(sentences))), model.orderer.scores([sentences])
-    orders = {i: [moved(written, i, gap) for gap in written] for i in takeable}
-    rough = [Removal(i, scores.of([written]) - scores.of(own)) for i, own in orders.items()]
-    tried = sorted(rough, key=lambda each: -each.margin)[:TRIED]
-    distinct = list(dict.fromkeys(tuple(o) for each in tried for o in orders[each.sentence]))
-    [judged] = model.judge.orders([(sentences, list(map(list, distinct)))])
-    if not len(judged):  # it is longer than the window
-        return []
-    trails = dict(zip(distinct, judged[distinct.index(tuple(written))] - judged, strict=True))
-    weights = model.weights[-2:] if model.rivals_within is None else model.screening
-    return [
-        Removal(i, weights @ np.array([own, [trails[tuple(order)] for order in orders[i]]]))
-        for i, own in tried
-    ]
+    reader = model.judge.reader
+    return sum(len(tokens) + 1 for tokens in reader.tokenize(sentences)) <= reader.room
 
 
-def order_margin(model: Inserter, sentences: Sequence[str]) -> float:
-    """The log-odds of the author's order against all the others together."""
-    assert model.orderer
-    orderer = replace(model.orderer, judge=model.judge)
-    [ranking] = orderer.rank([Shuffled(sentences)])
-    chance = min(ranking.chances[0] or 0, 1 - 1e-9)
-    return log(chance / (1 - chance)) if ranking.orders[0] == sorted(ranking.orders[0]) else -np.inf
+def judged_leads(
+    model: Inserter,
+    sentences: Sequence[str],
+    scores: OrderScores,
+    written: Arrangement,
+    rivals: list[Arrangement],
+) -> Iterator[tuple[int, float]]:
+    """Yield each rival's index and the author's lead over it, the most tempting rival first."""
+    judge = model.judge
+    assert judge
+    tokens = judge.reader.tokenize(sentences)
+
+    def judged(arrangement: Arrangement) -> float:
+        window = [tokens[index] for index in arrangement.order]
+        [[verdict]] = judge.read([[judge.reader.with_breaks(window, arrangement.ends_paragraph)]])
+        return verdict.score
+
+    orderer_weight, judge_weight = model.weights[-2:]
+    orderer_leads = leads(scores, [rival.order for rival in rivals])
+    written_score = judged(written)
+    for index in np.argsort(orderer_leads, kind="stable").tolist():
+        judge_lead = written_score - judged(rivals[index])
+        yield index, float(orderer_weight * orderer_leads[index] + judge_weight * judge_lead)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError
 from seamline.exams.keys import atoms
+from seamline.exams.sheets import refuse_another_commands
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
 from seamline.records.values import Fields, several, text_of
@@ -24,6 +25,7 @@ class ToFill:
 
 
 def filling_of(key: str | int, fields: Fields, reading: Reading) -> ToFill:
+    refuse_another_commands(fields.get("kind"), "fill")
     if "candidates" not in fields:
         raise SeamlineError("the record has no `candidates`")
     given = enumerate(several(fields["candidates"]), 1)

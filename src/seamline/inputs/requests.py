@@ -9,6 +9,7 @@ from seamline.documents.blocks import Block
 from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError, shortened, warn_once
 from seamline.exams.keys import AmbiguousKeyError, order_key, plain_label, slot_key
+from seamline.exams.sheets import refuse_another_commands
 from seamline.exams.slot_options import option_names, slot_by_option
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
@@ -19,7 +20,7 @@ from seamline.text.layout import sentences_of, spans_of
 from seamline.text.lists import labels_of, without_list_marks
 from seamline.text.marks import find_marks
 from seamline.text.question import Question
-from seamline.text.splitting import Span, mended, unwrapped
+from seamline.text.splitting import Span, mended, split_sentences, unwrapped
 
 Request = TypeVar("Request")
 
@@ -58,6 +59,7 @@ def ordering_of(
     key: str | int, fields: Fields, reading: Reading, fixed: Fields | None = None
 ) -> ToOrder:
     """`fixed` are the caller's own `first`, `last` and `options`."""
+    refuse_another_commands(fields.get("kind"), "order")
     if "segments" in fields or fields.get("is_marked"):
         raise SeamlineError("the record is an insertion question, which has nothing to order")
     if "sentences" in fields:
@@ -72,6 +74,8 @@ def ordering_of(
         raise SeamlineError("there are no sentences to order")
     limits.check_sentences(sentences)
     blocks, labels = fields.get("blocks"), fields.get("labels") or labels_of(sentences)
+    if fields.get("kind") == "blocks":
+        blocks = list(map(split_sentences, sentences))
     readings = (
         list(map(" ".join, blocks)) if blocks else without_list_marks(list(map(mended, typed)))
     )
@@ -114,6 +118,7 @@ def constrained(request: ToOrder, fields: Fields) -> ToOrder:
 def insertion_of(
     key: str | int, fields: Fields, reading: Reading, sentence: str | None = None
 ) -> ToInsert:
+    refuse_another_commands(fields.get("kind"), "insert")
     if (sentence is None) == ("sentence" not in fields):
         raise SeamlineError(
             "give the sentence to insert once: with --sentence, or as the record's `sentence`"

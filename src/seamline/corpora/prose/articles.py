@@ -1,0 +1,49 @@
+"""Whole documents of a lesson's length, as a teacher would bring them."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from seamline.corpora.prose.blocks import Kind, WholeDocument, read_whole_documents
+from seamline.corpora.splits import sampling_rank, split_of
+
+FEWEST_WORDS, MOST_WORDS = 550, 1100  # of prose
+MOST_LOST = 0.25  # of its prose; most textbook sections have a paragraph that the corpus lacks
+UNSEEN_GENRE = "onestop"  # which is wholly in the test split
+_LOST = (Kind.DAMAGED, Kind.REPEAT, Kind.WITHHELD)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def sample_articles(path: Path, split: str, genres: list[str], count: int) -> list[WholeDocument]:
+    """Return up to `count` articles, of each genre in turn."""
+    by_genre: dict[str, list[WholeDocument]] = {genre: [] for genre in genres}
+    for document in read_whole_documents(path):
+        if document.genre in by_genre and _split(document) == split and _is_an_article(document):
+            by_genre[document.genre].append(document)
+    turns = []
+    for documents in by_genre.values():
+        turns += enumerate(sorted(documents, key=lambda document: sampling_rank(document.id)))
+    turns.sort(key=lambda turn: turn[0])
+    return [document for _, document in turns[:count]]
+
+
+def as_markdown(document: WholeDocument) -> str:
+    """Return it with a quotation for each list, figure or table, which no passage then crosses."""
+    openings = {Kind.PROSE: "", Kind.HEADING: "## "}
+    blocks = []
+    for block in document.blocks:
+        escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(block.text.split()))
+        blocks.append(openings.get(block.kind, "> ") + (escaped or "..."))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _split(document: WholeDocument) -> str:
+    return "test" if document.genre == UNSEEN_GENRE else split_of(document.id)
+
+
+def _is_an_article(document: WholeDocument) -> bool:
+    words = Counter[Kind]()
+    for block in document.blocks:
+        words[block.kind] += len(block.text.split())
+    kept, lost = words[Kind.PROSE], sum(words[kind] for kind in _LOST)
+    return FEWEST_WORDS <= kept <= MOST_WORDS - lost and lost <= MOST_LOST * (kept + lost)

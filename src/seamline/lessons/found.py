@@ -1,0 +1,42 @@
+"""A question that the models have read, before one of its forms is chosen for a sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from seamline.lessons.questions import BREAK, Difficulty, Kind, QuizQuestion
+from seamline.lessons.sections import Sentence
+
+EASIER_BY = 1.5  # log-odds beyond the least margin that is fair
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    kind: Kind
+    forms: list[QuizQuestion]  # the same question, with another key in each
+    sentences: list[int]  # the numbers of all that it prints, its passage first
+    margins: list[float]  # the author's lead over the closest rival, in log-odds; or each gap's
+    is_fair: bool  # else it is doubtful
+
+
+def question_id(passage: Sequence[Sentence]) -> str:
+    return f"{passage[0].source}#{passage[0].number}"
+
+
+def difficulty_of(margin: float, fair: float) -> Difficulty:
+    return "easier" if margin >= fair + EASIER_BY else "harder"
+
+
+def segments_of(texts: Sequence[str | None], ends_paragraph: Sequence[bool]) -> list[str]:
+    """Return the text around the holes, which are given as None, with its paragraph breaks."""
+    segments = [""]
+    for place, text in enumerate(texts):
+        if text is None:
+            segments.append("")
+        else:
+            segments[-1] += text
+        is_last = place == len(texts) - 1
+        if ends_paragraph[place] and not is_last:
+            segments[-1] += BREAK
+        elif text is not None and not is_last and texts[place + 1] is not None:
+            segments[-1] += " "
+    return segments

@@ -1,0 +1,211 @@
+"""Making a gapped text: sentences are taken out one by one, while every gap keeps one answer."""
+
+import random
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seamline.decoding.assignment import assign
+from seamline.inference import filler
+from seamline.inference.inserter import Inserter
+from seamline.lessons.found import Found, difficulty_of, question_id, segments_of
+from seamline.lessons.questions import GappedQuestion, QuizQuestion
+from seamline.lessons.sections import Section, Sentence
+
+FEWEST_GAPS, MOST_GAPS = 4, 6
+FEWEST_SENTENCES = 10  # in the text, with those that are taken out
+CROWDING = 6.0  # the firmness that a gap loses, over its distance to the nearest other
+FEWEST_WORDS = 7  # in a sentence that is taken out, or spare
+MOST_FAILURES = 5  # sentences that are tried in vain
+SPARES_TRIED = 4
+KEPT_FOR_A_SPARE = 3  # sentences at the end, where the text would else be the whole article
+
+
+@dataclass
+class GapSearch:
+    """The search in one text. A gap is named by the index of its sentence."""
+
+    model: Inserter
+    text: Section
+    fair: float
+    gaps: list[int] = field(default_factory=list)
+    _fits: dict[tuple[int, int, int], float] = field(default_factory=dict)
+
+    def take_out(self, firmness: dict[int, float]) -> Iterator[None]:
+        """Gather the gaps that stay fair together. It pauses after each sentence that it tries."""
+        waiting, failures = list(firmness), 0
+        while waiting and len(self.gaps) < MOST_GAPS and failures < MOST_FAILURES:
+            if len(self.gaps) + _room(waiting) < FEWEST_GAPS:
+                break
+            tried = self._next_to_try(waiting, firmness)
+            self.gaps.append(tried)
+            if self._is_still_fair(tried):
+                waiting = _apart(waiting, tried)
+            else:
+                self.gaps.remove(tried)
+                waiting.remove(tried)
+                failures += 1
+            yield
+        self.gaps.sort()
+
+    def choose_spare(
+        self, outside: list[Sentence]
+    ) -> Generator[None, None, tuple[Sentence, list[int]] | None]:
+        """Return a tempting sentence from elsewhere, and the gaps that it does not fit.
+
+        It gives up a gap or two only if no spare that it tries leaves them all.
+        """
+        gaps = self.gaps
+        stems = {stem for sentence in self.text for stem in sentence.stems}
+
+        def temptation(sentence: Sentence) -> float:
+            return len(sentence.stems & stems) / (len(sentence.stems) + 2)
+
+        # The gap that its own sentence fits worst is the likeliest to take another.
+        weakest_first = sorted(gaps, key=lambda gap: self._fit(gap, self.text[gap]))
+        best, fewest = None, FEWEST_GAPS
+        for spare in sorted(outside, key=temptation, reverse=True)[:SPARES_TRIED]:
+            left = list(gaps)
+            for gap in weakest_first:
+                if len(left) >= fewest and self._lead(gap, spare) < self.fair:
+                    left.remove(gap)
+            while len(left) >= fewest and (margins := self.margins(left, spare)).min() < self.fair:
+                del left[margins.argmin()]
+            if len(left) >= fewest:
+                best, fewest = (spare, left), len(left) + 1
+            if fewest > len(gaps):
+                break
+            yield
+        return best
+
+    def margins(self, gaps: list[int], spare: Sentence | None = None) -> np.ndarray:
+        """Return the log-odds of each gap's own sentence, given all the candidates."""
+        candidates = [*(self.text[gap] for gap in gaps), *([spare] if spare else [])]
+        fits = np.array([[self._fit(gap, candidate) for candidate in candidates] for gap in gaps])
+        chances = assign(fits)[1].diagonal().clip(1e-9, 1 - 1e-9)
+        return np.log(chances / (1 - chances))
+
+    def _is_still_fair(self, tried: int) -> bool:
+        """Each gap must prefer its own sentence, and no exchange of sentences may come close."""
+        _, *nearest_first = sorted(self.gaps, key=lambda gap: abs(gap - tried))
+        for gap in nearest_first:
+            here = self._lead(tried, self.text[gap])
+            if here <= 0:
+                return False
+            there = self._lead(gap, self.text[tried])
+            if there <= 0 or here + there < self.fair:
+                return False
+        return bool(self.margins(self.gaps).min() >= self.fair)
+
+    def _next_to_try(self, waiting: list[int], firmness: dict[int, float]) -> int:
+        """Return the firmest that is not crowded, and that leaves room for enough others."""
+
+        def promise(gap: int) -> float:
+            distance = min((abs(gap - other) for other in self.gaps), default=len(self.text))
+            return firmness[gap] - CROWDING / distance
+
+        needed = min(FEWEST_GAPS + 1 - len(self.gaps), _room(waiting)) - 1
+        return max((gap for gap in waiting if _room(_apart(waiting, gap)) >= needed), key=promise)
+
+    def _lead(self, gap: int, rival: Sentence) -> float:
+        return self._fit(gap, self.text[gap]) - self._fit(gap, rival)
+
+    def _fit(self, gap: int, candidate: Sentence) -> float:
+        """Return the score that `fill` gives it there, from the nearest sentences alone."""
+        start = gap - 1 if gap - 2 in self.gaps else max(0, gap - 2)
+        reading = start, gap, candidate.number
+        if reading not in self._fits:
+            around = self.text[start : gap + 2]
+            texts = [None if near is self.text[gap] else near.words for near in around]
+            segments = segments_of(texts, _breaks(around, [self.text[gap]]))
+            evidence = filler.evidence(self.model, segments, [candidate.words])
+            self._fits[reading] = float(evidence[0, 0] @ filler.WEIGHTS)
+        return self._fits[reading]
+
+
+def text_for_gaps(run: Section, most: int, has_outside: bool) -> Section:
+    """Return the start of a run, from its first good opening to a good ending. It may be empty."""
+    start = next((index for index, sentence in enumerate(run) if sentence.can_open), len(run))
+    end = min(start + most, len(run) if has_outside else len(run) - KEPT_FOR_A_SPARE)
+    endings = [place for place in range(start + 1, end + 1) if run[place - 1].can_end]
+    whole = [place for place in endings[-3:] if run[place - 1].ends_paragraph]
+    end = max(whole or endings, default=start)
+    return run[start:end] if end - start >= FEWEST_SENTENCES else []
+
+
+def can_be_a_candidate(sentence: Sentence) -> bool:
+    is_long_enough = len(sentence.words.split()) >= FEWEST_WORDS
+    return sentence.can_move and is_long_enough and not sentence.opens_in_quotes
+
+
+def firmness_of(text: Section, joins: dict[int, float], rng: random.Random) -> dict[int, float]:
+    """Return how firmly each sentence that could be taken out is tied to its two neighbours."""
+    return {
+        gap: joins[text[gap].number] + joins[text[gap + 1].number] + rng.random() / 2
+        for gap in range(1, len(text) - 1)
+        if can_be_a_candidate(text[gap])
+    }
+
+
+def trimmed(text: Section, gaps: list[int]) -> range:
+    """Return the least of it that holds the gaps and what their fairness was judged by."""
+    start = max(0, gaps[0] - 2)
+    while start and not text[start].can_open:
+        start -= 1
+    end = gaps[-1] + 2
+    while end < len(text) and not text[end - 1].can_end:
+        end += 1
+    return range(start, end)
+
+
+def gapped_text(
+    search: GapSearch, shown: range, gaps: list[int], spare: Sentence, rng: random.Random
+) -> Found:
+    passage = [search.text[index] for index in shown]
+    removed = [search.text[gap] for gap in gaps]
+    texts = [None if sentence in removed else sentence.shown for sentence in passage]
+    segments = segments_of(texts, _breaks(passage, removed))
+    margins = search.margins(gaps, spare).tolist()
+    difficulty = difficulty_of(float(np.median(margins)), search.fair)
+    shuffle = _far_from_in_order([*removed, spare], rng)
+    forms: list[QuizQuestion] = []
+    # Each turn of the list gives every gap another letter.
+    for turn in range(len(shuffle)):
+        listed = [*shuffle[turn:], *shuffle[:turn]]
+        candidates = [sentence.shown for sentence in listed]
+        answer = [listed.index(sentence) for sentence in removed]
+        name = question_id(passage)
+        forms.append(GappedQuestion(name, "fill", segments, candidates, answer, difficulty))
+    numbers = [sentence.number for sentence in (*passage, spare)]
+    return Found("fill", forms, numbers, margins, is_fair=True)
+
+
+def _far_from_in_order(sentences: list[Sentence], rng: random.Random) -> list[Sentence]:
+    """Return a shuffle in which at most one follows the same as before, however it is turned."""
+    size = len(sentences)
+    while True:
+        order = rng.sample(range(size), size)
+        if sum((order[place - 1] + 1) % size == order[place] for place in range(size)) < 2:
+            return [sentences[index] for index in order]
+
+
+def _breaks(passage: Sequence[Sentence], removed: list[Sentence]) -> list[bool]:
+    """A gap that was a whole paragraph opens the next, as it would else show a sentence's kind."""
+    return [
+        sentence.ends_paragraph and not (sentence in removed and sentence.opens_paragraph)
+        for sentence in passage
+    ]
+
+
+def _apart(waiting: list[int], gap: int) -> list[int]:
+    return [other for other in waiting if abs(other - gap) > 1]
+
+
+def _room(waiting: list[int]) -> int:
+    """Return how many of these can be gaps together, with a sentence between any two."""
+    gaps: list[int] = []
+    for gap in sorted(waiting):
+        if not gaps or gap - gaps[-1] > 1:
+            gaps.append(gap)
+    return len(gaps)

@@ -1,0 +1,79 @@
+"""An outside solver for every kind of question: a language model's likelihood, and nothing else.
+
+It takes no part in making questions, so its score shows how fair they are.
+"""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from seamline.decoding.assignment import assign
+from seamline.inference.inserter import Inserter
+from seamline.inference.likelihood import Likelihood
+from seamline.lessons.questions import (
+    BlocksQuestion,
+    GappedQuestion,
+    InsertionQuestion,
+    QuizQuestion,
+)
+from seamline.text.layout import plain_text
+from seamline.text.question import Question
+from seamline.text.splitting import split_sentences
+
+BEAM = 8  # beginnings of an order that are kept, which is all of them for three blocks
+CONTEXT = 3  # sentences before a gap
+
+
+class _Beginning(NamedTuple):
+    order: list[int]
+    gain: float  # its log-probability, less that of each of its items alone
+    tokens: list[int]
+    memory: Any
+
+
+def marks(solver: Inserter, question: QuizQuestion) -> list[bool]:
+    """Return whether the solver gets each of its items right."""
+    assert solver.likelihood
+    if isinstance(question, InsertionQuestion):
+        asked = Question(list(map(plain_text, question.segments)), plain_text(question.sentence))
+        return [solver.place([asked])[0].slot == question.answer]
+    if isinstance(question, GappedQuestion):
+        chosen = likeliest_filling(solver.likelihood, question.segments, question.candidates)
+        return [given == right for given, right in zip(chosen, question.answer, strict=True)]
+    first = question.first if isinstance(question, BlocksQuestion) else None
+    return [likeliest_order(solver.likelihood, question.sentences, first) == question.answer]
+
+
+def likeliest_filling(
+    likelihood: Likelihood, segments: list[str], candidates: list[str]
+) -> list[int]:
+    sentences = [split_sentences(plain_text(segment)) for segment in segments]
+    gaps = [
+        (" ".join(before[-CONTEXT:]), " ".join(after[:1])) for before, after in pairwise(sentences)
+    ]
+    links = likelihood.links(gaps, list(map(plain_text, candidates)))
+    return assign(links.sum(axis=-1))[0]
+
+
+def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None) -> list[int]:
+    """Search by a beam, in which each beginning goes on from what the model has read of it."""
+    model, texts = likelihood.model, list(map(plain_text, items))
+    [line_break] = model.tokenizer.encode(["\n"])
+    beam, alone = [], []
+    for index, own_tokens in enumerate(model.tokenizer.encode(texts)):
+        tokens = [*line_break, *own_tokens]
+        chances, memory = model.read(tokens)
+        alone.append(float(chances.sum()))
+        if first in (None, index):
+            beam.append(_Beginning([index], 0.0, tokens, memory))
+    following = model.tokenizer.encode([f" {text}" for text in texts])
+    for place in range(1, len(texts)):
+        ending = line_break if place == len(texts) - 1 else []
+        longer = []
+        for order, gain, tokens, memory in beam:
+            for index in (index for index in range(len(texts)) if index not in order):
+                added = [*following[index], *ending]
+                chances, read = model.read([tokens[-1], *added], memory, len(tokens) - 1)
+                total = gain + float(chances.sum()) - alone[index]
+                longer.append(_Beginning([*order, index], total, [*tokens, *added], read))
+        beam = sorted(longer, key=lambda beginning: -beginning.gain)[:BEAM]
+    return beam[0].order
