@@ -31,7 +31,8 @@ def quiz(
     kind: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="insert, order, blocks, fill, several with commas, or mixed for all."
+            metavar="NAME",
+            help="insert, order, blocks, fill, several with commas, or mixed for all.",
         ),
     ] = "insert",
     count: Annotated[
@@ -41,7 +42,9 @@ def quiz(
     versions: Annotated[
         int, typer.Option(metavar="N", help="Sheets for neighbours, with other keys.")
     ] = 1,
-    title: Annotated[str | None, typer.Option(help="The sheet's title; else the article's.")] = None,
+    title: Annotated[
+        str | None, typer.Option(help="The sheet's title; else the article's.")
+    ] = None,
     source: Annotated[
         str | None, typer.Option(help="What its source line says; else the file's name.")
     ] = None,

@@ -62,7 +62,9 @@ def refuse_another_commands(kind: object, command: str) -> None:
 def sheet_questions(text: str, command: str) -> list[Pasted]:
     """Return those that the command answers, or none if the text is no such sheet."""
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
-    key_start = next((n for n, line in enumerate(lines) if _KEY_HEADING.fullmatch(line)), len(lines))
+    key_start = next(
+        (n for n, line in enumerate(lines) if _KEY_HEADING.fullmatch(line)), len(lines)
+    )
     printed = _printed_questions(lines[:key_start])
     fields = [_fields(question) for question in printed]
     if not printed or None in fields:

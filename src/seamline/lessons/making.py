@@ -1,26 +1,19 @@
 """From passages and a user's options to a whole quiz."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 
 from seamline.errors import SeamlineError, note_once, unknown
 from seamline.inputs.passages import Passage
 from seamline.lessons import gapped
+from seamline.lessons.margins import fair_margins
 from seamline.lessons.proposals import BLOCKS_SIZES, ORDER_SIZES
 from seamline.lessons.questions import KINDS, Kind, QuizQuestion, by_version
 from seamline.lessons.search import Search, Step, Wishes
 from seamline.lessons.sections import Article, articles_of
 from seamline.lessons.versions import MOST_VERSIONS, on_sheets
-from seamline.runtime.paths import resource
 from seamline.tool import models
 
 SLOTS = (4, 5)
-
-
-def fair_margins() -> dict[Kind, float]:
-    """Return each kind's least margin, in log-odds, as it was chosen on validation articles."""
-    stored = json.loads(resource("lessons.json").read_text(encoding="utf-8"))
-    return {kind: stored[kind] for kind in KINDS}
 
 
 def kinds_named(names: str | Sequence[str]) -> list[Kind]:

@@ -92,7 +92,9 @@ def printed(number: int, question: QuizQuestion) -> Printed:
     if isinstance(question, GappedQuestion):
         marks = [f"({gap}) {BLANK}" for gap in range(1, len(question.segments))]
         passage, items = _paragraphs(question.segments, marks), _labelled(question.candidates)
-        return Printed(number, question, list(map(slot_label, question.answer)), None, passage, items)
+        return Printed(
+            number, question, list(map(slot_label, question.answer)), None, passage, items
+        )
     if question.kind == "blocks":
         opening, *blocks = question.sentences
         answer = [slot_label(index - 1) for index in question.answer[1:]]

@@ -204,7 +204,9 @@ class ToOrderBlocks(Proposal):
         texts = [" ".join(self.passage[index].shown for index in part) for part in self._parts]
         _, *shuffles = [(0, *shuffle) for shuffle in permutations(range(1, len(texts)))]
         return [
-            BlocksQuestion(name, "blocks", [texts[i] for i in shuffle], _undone(shuffle), difficulty)
+            BlocksQuestion(
+                name, "blocks", [texts[i] for i in shuffle], _undone(shuffle), difficulty
+            )
             for shuffle in shuffles
         ]
 

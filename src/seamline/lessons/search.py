@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,7 @@ class _Work:
     tried_for_gaps: set[int] = field(default_factory=set)  # sentences' numbers
     is_finished: bool = False
 
-    @property
+    @cached_property
     def numbers(self) -> set[int]:
         return {sentence.number for section in self.article for sentence in section}
 
@@ -81,7 +82,6 @@ class Search:
         self._rng = random.Random(wishes.seed)
         self._works = [_Work(article, _allowance(article)) for article in articles]
         self._rng.shuffle(self._works)
-        self._numbers = [work.numbers for work in self._works]
         self._takes_shallow = wishes.count is None
 
     def steps(self) -> Iterator[Step]:
@@ -127,21 +127,23 @@ class Search:
                 work.allowance += _allowance(work.article) / 2
                 work.is_finished = False
         firsts = {found.sentences[0] for found in self.kept}
-        waiting = [
-            (len(numbers & firsts), index)
-            for index, numbers in enumerate(self._numbers)
-            if not self._works[index].is_finished
-        ]
-        return self._works[min(waiting)[1]] if waiting else None
+        waiting = (work for work in self._works if not work.is_finished)
+        return min(waiting, key=lambda work: len(work.numbers & firsts), default=None)
 
     def _advance(self, work: _Work) -> Iterator[Found | None]:
         if work.screened < len(work.article):
             self._screen(work, work.article[work.screened])
             work.screened += 1
             yield None
-        elif text := self._text_for_gaps(work):
+            return
+        text = self._text_for_gaps(work)
+        proposal = self._most_welcome(work) if work.spent < work.allowance else None
+        # A gapped text needs room, so it goes first. A second one gets only what is left.
+        numbers = work.numbers
+        has_one = any(found.kind == "fill" and found.sentences[0] in numbers for found in self.kept)
+        if text and not (has_one and proposal):
             yield from self._gapped_text(work, text)
-        elif work.spent < work.allowance and (proposal := self._most_welcome(work)):
+        elif proposal:
             yield self._examine(work, proposal)
         else:
             work.is_finished = True
@@ -206,7 +208,9 @@ class Search:
         leads: dict[int, float] = {}
         rivals = proposal.rivals(scores)
         work.spent += 1
-        for index, lead in fairness.judged_leads(self.model, words, scores, proposal.written, rivals):
+        for index, lead in fairness.judged_leads(
+            self.model, words, scores, proposal.written, rivals
+        ):
             work.spent += 1
             leads[index] = lead
             if sum(lead < DOUBTFUL * fair for lead in leads.values()) > proposal.spare_rivals:
@@ -221,15 +225,13 @@ class Search:
         return Found(proposal.kind, forms, numbers, [margin], is_fair=margin >= fair)
 
     def _text_for_gaps(self, work: _Work) -> Section:
-        """Return the longest text that has not been tried. A mixed sheet takes one an article."""
-        is_alone, numbers = self.wishes.kinds == ["fill"], work.numbers
-        has_one = any(found.kind == "fill" and found.sentences[0] in numbers for found in self.kept)
-        if "fill" not in self.wishes.kinds or (has_one and not is_alone):
+        """Return the longest text that has not been tried, or nothing."""
+        if "fill" not in self.wishes.kinds:
             return []
         taken = self._taken()
         free = [sentence for run in free_runs(work.article, taken) for sentence in run]
         candidates = {sentence.number for sentence in free if gapped.can_be_a_candidate(sentence)}
-        most = GAPPED_SENTENCES if is_alone else SHARED_GAPPED_SENTENCES
+        most = GAPPED_SENTENCES if self.wishes.kinds == ["fill"] else SHARED_GAPPED_SENTENCES
         texts = []
         for run in free_runs(work.article, taken | work.tried_for_gaps):
             outside = candidates - {sentence.number for sentence in run}
@@ -261,11 +263,11 @@ class Search:
 
     def _progress(self) -> float:
         taken, done = self._taken(), 0.0
-        for work, numbers in zip(self._works, self._numbers, strict=True):
-            settled = len(numbers & taken) / len(numbers)
+        for work in self._works:
+            settled = len(work.numbers & taken) / len(work.numbers)
             share = max(settled, work.spent / work.allowance, 0.1 if work.screened else 0)
-            done += len(numbers) * (1 if work.is_finished else min(share, 0.99))
-        return done / sum(map(len, self._numbers))
+            done += len(work.numbers) * (1 if work.is_finished else min(share, 0.99))
+        return done / sum(len(work.numbers) for work in self._works)
 
 
 def _allowance(article: Article) -> float:

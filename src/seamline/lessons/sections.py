@@ -82,7 +82,9 @@ def _stretches(document: Document) -> list[list[Block]]:
         if block.kind in (Kind.FIGURE, Kind.NOTE):
             continue
         if block.kind is Kind.PROSE:
-            goes_on = before and before.kind is Kind.PROSE and not (before.is_aside or block.is_aside)
+            goes_on = (
+                before and before.kind is Kind.PROSE and not (before.is_aside or block.is_aside)
+            )
             if not goes_on:
                 stretches.append([])
             stretches[-1].append(block)

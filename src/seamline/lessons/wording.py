@@ -72,15 +72,19 @@ def stems_of(text: str) -> set[str]:
 
 def connectives_in(sentence: str) -> list[Span]:
     opener = _OPENER.match(sentence)
-    links = [link.span(1) for link in _LINK.finditer(sentence)]
+    # Late in a sentence, most of them join its own clauses.
+    links = [
+        link.span(1)
+        for link in _LINK.finditer(sentence)
+        if link.start() < _opening_end(sentence) or sentence.endswith(", ", 0, link.start())
+    ]
     return [opener.span(1), *links] if opener else links
 
 
 def pointing_words_in(sentence: str) -> list[Span]:
     """Return the demonstratives and pronouns that probably refer to an earlier sentence."""
-    opening_end = len(" ".join(sentence.split(" ")[:OPENING_WORDS]))
     words = _DEMONSTRATIVE.finditer(sentence)
-    spans = [word.span(1) for word in words if word.start() < opening_end]
+    spans = [word.span(1) for word in words if word.start() < _opening_end(sentence)]
     pronoun = _PRONOUN.search(sentence)
     if pronoun and not _EMPTY_IT.match(sentence, pronoun.start()):
         # After a term or two, its own sentence may hold what it stands for.
@@ -117,3 +121,7 @@ def follows_first_mention(sentences: list[str], taken: int) -> bool:
         if mentions:
             return mentions[0] == taken - 1
     return False
+
+
+def _opening_end(sentence: str) -> int:
+    return len(" ".join(sentence.split(" ")[:OPENING_WORDS]))

@@ -1,6 +1,6 @@
 """Whole documents of a lesson's length, as a teacher would bring them."""
 
-import re
+import html
 from collections import Counter
 from pathlib import Path
 
@@ -11,7 +11,6 @@ FEWEST_WORDS, MOST_WORDS = 550, 1100  # of prose
 MOST_LOST = 0.25  # of its prose; most textbook sections have a paragraph that the corpus lacks
 UNSEEN_GENRE = "onestop"  # which is wholly in the test split
 _LOST = (Kind.DAMAGED, Kind.REPEAT, Kind.WITHHELD)
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def sample_articles(path: Path, split: str, genres: list[str], count: int) -> list[WholeDocument]:
@@ -27,14 +26,14 @@ def sample_articles(path: Path, split: str, genres: list[str], count: int) -> li
     return [document for _, document in turns[:count]]
 
 
-def as_markdown(document: WholeDocument) -> str:
-    """Return it with a quotation for each list, figure or table, which no passage then crosses."""
-    openings = {Kind.PROSE: "", Kind.HEADING: "## "}
-    blocks = []
+def as_html(document: WholeDocument) -> str:
+    """Return it with a quotation for any block but prose and headings, so no passage crosses one."""
+    tags = {Kind.PROSE: "p", Kind.HEADING: "h2"}
+    lines = []
     for block in document.blocks:
-        escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(block.text.split()))
-        blocks.append(openings.get(block.kind, "> ") + (escaped or "..."))
-    return "\n\n".join(blocks) + "\n"
+        tag = tags.get(block.kind, "blockquote")
+        lines.append(f"<{tag}>{html.escape(block.text or '...')}</{tag}>")
+    return "\n".join(lines)
 
 
 def _split(document: WholeDocument) -> str:

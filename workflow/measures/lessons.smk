@@ -1,0 +1,92 @@
+# How many questions `quiz` makes of whole articles, and how fair they are; see docs/quiz.md.
+#
+# Only `try_lessons` runs a model. On validation articles it does not depend on the shipped margins.
+
+from seamline.lessons.margins import SURVEY, fair_margins
+from seamline.planning.files import corpus_files
+from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, WEIGHTS
+
+LESSON_KINDS = "mixed|insert|order|blocks|fill"
+
+
+def lesson_documents(wildcards):
+    return [path for _, path in corpus_files(SETTINGS, SOURCES, "prose_passages")]
+
+
+def lesson_models(wildcards):
+    paths = [path for name in (DESCRIPTION, WEIGHTS) for path in SHIPPED.glob(f"*/{name}")]
+    return contents(sorted(map(str, paths)))
+
+
+rule try_lessons:
+    input:
+        lesson_documents,
+    output:
+        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}.json",
+    log:
+        LOGS + "/try_lessons/{kind}-{split}-{articles}.log",
+    benchmark:
+        BENCHMARKS + "/try_lessons/{kind}-{split}-{articles}.tsv"
+    wildcard_constraints:
+        kind=LESSON_KINDS,
+        split="validation|test",
+        articles=r"[1-9]\d*",
+    threads: HEAVY_THREADS
+    resources:
+        **needs((3000, 0), (120, 0), gpu=True),
+    params:
+        margins=lambda w: json.dumps(SURVEY if w.split == "validation" else fair_margins()),
+        models=lesson_models,
+        code=lambda w: step_code("try_lessons"),
+    shell:
+        "{workflow.seamline.step}.try_lessons --log {log:q} --documents {input:q}"
+        " --split {wildcards.split} --count {wildcards.articles} --kind {wildcards.kind}"
+        " --margins {params.margins:q} --device {resources.device} --output {output:q}"
+
+
+rule choose_lesson_margins:
+    input:
+        OUT + "/measures/lesson_trials-{kind}-validation-{articles}.json",
+    output:
+        margins=OUT + "/measures/lesson_margins-{kind}-{articles}.json",
+        table=OUT + "/measures/lesson_margins-{kind}-{articles}.csv",
+    log:
+        LOGS + "/choose_lesson_margins/{kind}-{articles}.log",
+    benchmark:
+        BENCHMARKS + "/choose_lesson_margins/{kind}-{articles}.tsv"
+    wildcard_constraints:
+        kind=LESSON_KINDS,
+        articles=r"[1-9]\d*",
+    threads: 1
+    resources:
+        **needs((500, 0), (5, 0)),
+    params:
+        present=lambda w: json.dumps(fair_margins()),
+        code=lambda w: step_code("choose_lesson_margins"),
+    shell:
+        "{workflow.seamline.step}.choose_lesson_margins --log {log:q} --trials {input:q}"
+        " --present {params.present:q} --margins {output.margins:q} --table {output.table:q}"
+
+
+rule measure_lessons:
+    input:
+        rules.try_lessons.output,
+    output:
+        OUT + "/measures/lessons-{kind}-{split}-{articles}.csv",
+    log:
+        LOGS + "/measure_lessons/{kind}-{split}-{articles}.log",
+    benchmark:
+        BENCHMARKS + "/measure_lessons/{kind}-{split}-{articles}.tsv"
+    wildcard_constraints:
+        kind=LESSON_KINDS,
+        split="validation|test",
+        articles=r"[1-9]\d*",
+    threads: 1
+    resources:
+        **needs((500, 0), (5, 0)),
+    params:
+        margins=lambda w: json.dumps(fair_margins()),
+        code=lambda w: step_code("measure_lessons"),
+    shell:
+        "{workflow.seamline.step}.measure_lessons --log {log:q} --trials {input:q}"
+        " --margins {params.margins:q} --output {output:q}"
