@@ -6,13 +6,13 @@ from seamline.api.scoring import score
 from seamline.api.solving import fill, insert, insert_many, order, order_many, split
 from seamline.errors import SeamlineError
 from seamline.evaluation.figures import Figure
-from seamline.runtime.privacy import turn_off_usage_reports
 from seamline.lessons.questions import (
     BlocksQuestion,
     GappedQuestion,
     InsertionQuestion,
     OrderingQuestion,
 )
+from seamline.runtime.privacy import turn_off_usage_reports
 from seamline.tool.results import Checked, Filling, Finding, Insertion, Ordering, Place
 
 __all__ = [

@@ -70,7 +70,7 @@ rule choose_lesson_margins:
 
 rule measure_lessons:
     input:
-        rules.try_lessons.output,
+        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}.json",
     output:
         OUT + "/measures/lessons-{kind}-{split}-{articles}.csv",
     log:

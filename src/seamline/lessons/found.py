@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seamline.lessons.questions import BREAK, Difficulty, Kind, QuizQuestion
+from seamline.lessons.questions import Difficulty, Kind, QuizQuestion
 from seamline.lessons.sections import Sentence
+from seamline.text.question import PARAGRAPH_BREAK
 
 EASIER_BY = 1.5  # log-odds beyond the least margin that is fair
 
@@ -36,7 +37,7 @@ def segments_of(texts: Sequence[str | None], ends_paragraph: Sequence[bool]) -> 
             segments[-1] += text
         is_last = place == len(texts) - 1
         if ends_paragraph[place] and not is_last:
-            segments[-1] += BREAK
+            segments[-1] += PARAGRAPH_BREAK
         elif text is not None and not is_last and texts[place + 1] is not None:
             segments[-1] += " "
     return segments

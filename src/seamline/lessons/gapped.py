@@ -120,7 +120,8 @@ class GapSearch:
             texts = [None if near is self.text[gap] else near.words for near in around]
             segments = segments_of(texts, _breaks(around, [self.text[gap]]))
             evidence = filler.evidence(self.model, segments, [candidate.words])
-            self._fits[reading] = float(evidence[0, 0] @ filler.WEIGHTS)
+            weights = filler.UNFITTED if self.model.filling is None else self.model.filling
+            self._fits[reading] = float(evidence[0, 0] @ weights)
         return self._fits[reading]
 
 

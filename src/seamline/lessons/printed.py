@@ -8,14 +8,13 @@ from typing import NamedTuple
 from seamline.exams.sheets import BLANK, INSTRUCTIONS, KEY_HEADING
 from seamline.lessons import ties
 from seamline.lessons.questions import (
-    BREAK,
     GappedQuestion,
     InsertionQuestion,
     QuizQuestion,
     by_version,
     points_of,
 )
-from seamline.text.question import slot_label
+from seamline.text.question import PARAGRAPH_BREAK, slot_label
 
 ESTIMATE = "Easier and harder are a model's estimate."
 
@@ -110,7 +109,7 @@ def _labelled(texts: list[str]) -> dict[str, str]:
 def _paragraphs(segments: list[str], marks: list[str]) -> list[list[Part]]:
     paragraphs: list[list[Part]] = [[]]
     for hole, segment in enumerate(segments):
-        for number, text in enumerate(segment.split(BREAK)):
+        for number, text in enumerate(segment.split(PARAGRAPH_BREAK)):
             if number:
                 paragraphs.append([])
             if text.strip():

@@ -11,7 +11,6 @@ Kind = Literal["insert", "order", "blocks", "fill"]
 Difficulty = Literal["easier", "harder"]  # a model's estimate
 
 KINDS: tuple[Kind, ...] = ("insert", "order", "blocks", "fill")
-BREAK = "\n\n"
 
 
 @dataclass(frozen=True)

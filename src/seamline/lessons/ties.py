@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from seamline.lessons import wording
-from seamline.lessons.questions import BREAK, GappedQuestion, InsertionQuestion, QuizQuestion
+from seamline.lessons.questions import GappedQuestion, InsertionQuestion, QuizQuestion
+from seamline.text.question import PARAGRAPH_BREAK
 from seamline.text.splitting import split_sentences
 
 MOST_TERMS = 2  # that are marked across one join; more would hide the telling ones
@@ -59,7 +60,7 @@ def _filled(segments: list[str], placed: dict[int, str]) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     opens_paragraph = False
     for hole, segment in enumerate(segments):
-        for number, paragraph in enumerate(segment.split(BREAK)):
+        for number, paragraph in enumerate(segment.split(PARAGRAPH_BREAK)):
             opens_paragraph |= number > 0
             for text in split_sentences(paragraph):
                 is_at_a_seam = bool(sentences) and sentences[-1].is_placed
