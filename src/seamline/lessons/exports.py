@@ -1,11 +1,12 @@
 """Every file that a quiz can become. Each writer takes questions and a heading, and gives bytes."""
 
+import html
 import io
 import re
 import zipfile
 from collections.abc import Callable, Sequence
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from seamline.documents.word.elements import storable
 from seamline.lessons.heading import Heading
@@ -77,7 +78,7 @@ def _name_of(questions: Sequence[QuizQuestion]) -> str:
 
 def _for_moodle(text: str) -> Markup:
     """Return it as HTML in which Moodle sees no gap, as it would in the text's own [[1]]."""
-    return Markup(re.sub(r"\[(?=\[)|(?<=\[)\[", "&#91;", escape(text)))
+    return Markup(re.sub(r"\[(?=\[)|(?<=\[)\[", "&#91;", html.escape(text, quote=False)))
 
 
 def _rendered(template: str, **values: object) -> bytes:

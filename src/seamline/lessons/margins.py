@@ -6,7 +6,7 @@ from seamline.lessons.questions import KINDS, Kind
 from seamline.runtime.paths import resource
 
 # Validation articles are always searched with these, so a new choice needs no new reading.
-SURVEY: dict[Kind, float] = {"insert": 3.0, "order": 2.5, "blocks": 2.5, "fill": 2.0}
+SURVEY: dict[Kind, float] = {"insert": 3.5, "order": 2.5, "blocks": 2.5, "fill": 2.0}
 
 
 def fair_margins() -> dict[Kind, float]:

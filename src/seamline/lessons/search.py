@@ -182,7 +182,10 @@ class Search:
             used = len(proposal.passage) + stranded
             is_whole = first.opens_paragraph + last.ends_paragraph
             surplus = min(counts[proposal.kind] - fewest, 2)
-            return work.promise[proposal] + 0.75 * is_whole - 0.5 * used - 2 * surplus
+            # Nearly any passage can give an insertion question, so the other kinds choose first.
+            is_scarce = proposal.kind != "insert"
+            merit = work.promise[proposal] + 0.75 * is_whole + 1.5 * is_scarce
+            return merit - 0.5 * used - 2 * surplus
 
         free = [
             proposal

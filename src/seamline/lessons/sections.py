@@ -42,7 +42,8 @@ class Sentence:
 
     @cached_property
     def can_move(self) -> bool:
-        return stands_alone(self.words) and has_stop(self.shown)
+        is_an_aside = self.words.startswith("(") and self.words.endswith(")")
+        return not is_an_aside and stands_alone(self.words) and has_stop(self.shown)
 
     @cached_property
     def stems(self) -> set[str]:

@@ -1,0 +1,3 @@
+from tool.conftest import command, invoke
+
+__all__ = ["command", "invoke"]

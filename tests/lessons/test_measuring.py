@@ -1,0 +1,99 @@
+"""The outside solver, and the figures and margins that come of its answers."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from support import DATA, prose
+
+from seamline import BlocksQuestion, GappedQuestion, OrderingQuestion
+from seamline.corpora.prose.articles import sample_articles
+from seamline.corpora.prose.blocks import Block, Kind, WholeDocument, write_whole_documents
+from seamline.corpora.splits import split_of
+from seamline.evaluation.lessons import (
+    Article,
+    Trial,
+    chosen_margin,
+    figures,
+    items_on_the_sheet,
+    solved_by_margin,
+)
+from seamline.lessons import solver
+from seamline.lessons.margins import SURVEY
+from seamline.steps import choose_lesson_margins, measure_lessons, try_lessons
+from seamline.tool import models
+
+VALIDATION = [name for name in map(str, range(99)) if split_of(name) == "validation"]
+TRIALS = [
+    Trial("fill", [0, 1], [2.0, 3.0, 4.0, 5.0, 6.0], [False, True, True, True, True]),
+    Trial("insert", [2, 3], [2.0], [False]),
+    Trial("insert", [3, 4], [5.0], [True]),
+]
+
+
+def test_the_solver_orders_and_fills_by_likelihood_and_never_by_the_key():
+    outsider = models.load("likelihood", "insertion", "cpu")
+    opening, first, second, last = prose()[1][:4]
+    order = OrderingQuestion("0", "order", [second, last, opening, first], [2, 3, 0, 1], "easier")
+    blocks = BlocksQuestion("0", "blocks", [opening, last, first, second], [0, 2, 3, 1], "easier")
+    fill = GappedQuestion("0", "fill", [opening, second, ""], [last, "Owls hunt.", first], [2, 0], "easier")
+    for question in (order, blocks, fill):
+        assert all(solver.marks(outsider, question))
+    assert solver.marks(outsider, replace(blocks, answer=[0, 3, 2, 1])) == [False]
+
+
+@pytest.mark.parametrize(
+    ("insert", "fill", "right"),
+    [
+        (3, 2, [False, True, True, True, True, True]),
+        (2, 3, [True, True, True, True, False]),  # the second insertion overlaps the first
+        (3, 4, [True]),  # three gaps make no gapped text
+    ],
+)
+def test_stored_trials_give_the_sheet_at_any_margins(insert, fill, right):
+    items = items_on_the_sheet(Article("a", "news", TRIALS), {"insert": insert, "fill": fill})
+    assert [item.is_right for item in items] == right
+
+
+def test_an_article_without_a_question_counts():
+    articles = [Article("a", "news", TRIALS), Article("b", "book", [])]
+    rows = figures(articles, {"insert": 3, "fill": 2, "order": 2})
+    values = {row.name: row.estimate and row.estimate.value for row in rows}
+    assert (values["items an article"], values["articles with 3 or more"]) == (3, 0.5)
+    assert (values["solver right, fill"], values["solver right, order"]) == (0.8, None)
+
+
+def test_the_least_margin_that_is_good_enough_is_chosen_unless_items_are_too_few():
+    articles = [Article(str(number), "news", TRIALS) for number in range(3)]
+    assert chosen_margin(solved_by_margin(articles, "fill"), 6.0) == 2.5
+    assert chosen_margin(solved_by_margin(articles, "insert"), 4.0) == 4.0
+
+
+def test_articles_are_of_one_split_and_a_lessons_length_and_take_genres_in_turn(tmp_path):
+    def document(name, genre, words, lost=0):
+        blocks = [Block(Kind.PROSE, "word " * words), Block(Kind.DAMAGED, "word " * lost)]
+        return WholeDocument(name, genre, blocks)
+
+    a, b, c, d, e, f = VALIDATION[:6]
+    documents = [document(a, "x", 600), document(b, "x", 900, 100), document(c, "onestop", 600)]
+    documents += [document(d, "y", 549), document(e, "y", 600, 300), document(f, "y", 1100)]
+    write_whole_documents(path := tmp_path / "documents.parquet", documents)
+    sample = sample_articles(path, "validation", ["x", "y", "onestop"], 9)
+    assert ([d.genre for d in sample], {d.id for d in sample}) == (["x", "y", "x"], {a, b, f})
+    assert [d.id for d in sample_articles(path, "test", ["x", "y", "onestop"], 9)] == [c]
+
+
+@pytest.mark.slow
+def test_the_steps_go_from_whole_documents_to_figures_and_margins(tmp_path):
+    texts = (DATA / "lessons/article.md").read_text(encoding="utf-8").split("\n\n")
+    blocks = [Block(Kind.HEADING if text[0] == "#" else Kind.PROSE, text) for text in texts]
+    blocks += [Block(Kind.PROSE, " ".join(sentences)) for sentences in prose()[:2]]
+    documents, trials, table, margins = (tmp_path / name for name in "dtcm")
+    write_whole_documents(documents, [WholeDocument(VALIDATION[0], "openstax", blocks)])
+    try_lessons.main(documents, "validation", 1, "mixed", SURVEY, "cpu", trials)
+    measure_lessons.main(trials, SURVEY, table)
+    rows = {row["figure"]: row for row in csv.DictReader(table.read_text().splitlines())}
+    assert float(rows["items an article"]["value"]) == int(rows["solver right"]["n"]) >= 6
+    choose_lesson_margins.main(trials, SURVEY, margins, table)
+    assert json.loads(margins.read_text()).keys() == SURVEY.keys()
