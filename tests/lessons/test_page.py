@@ -85,7 +85,7 @@ def test_a_users_text_stays_text_and_fits_a_narrow_screen(opened):
 def test_a_pupil_answers_every_kind_by_keyboard_alone(opened):
     page = opened()
     slot = "Tab ArrowRight ArrowRight"
-    order = "Tab Tab Enter Enter Tab Tab Tab Enter Enter"  # A down twice, and then D up twice
+    order = "Tab Tab Enter Tab Tab Tab Enter Enter"  # A down, and then D up twice
     blocks = "Tab " * 7 + "Enter Enter"
     for key in f"{slot} {order} {blocks} Tab d Tab b Tab a Tab Enter".split():
         page.keyboard.press(key)

@@ -19,6 +19,7 @@ LEGEND = (
     f"neighbours: a connective, a pointing word or a repeated term. {ESTIMATE}"
 )
 INDENT = Pt(22)
+PAGE_WORDS = 450  # a question of more is let run over a page's end
 LONGEST_PROPERTY = 255  # characters, in Word
 
 
@@ -75,6 +76,8 @@ def _add_question(document: Document, question: Printed) -> None:
         given.add_run(storable(question.given)).bold = True
         given.paragraph_format.left_indent = INDENT
         together.append(given)
+    texts = [part.text for parts in question.passage for part in parts]
+    fits_a_page = len(" ".join([*texts, *question.items.values()]).split()) <= PAGE_WORDS
     for parts in question.passage:
         paragraph = document.add_paragraph()
         for place, part in enumerate(parts):
@@ -83,8 +86,7 @@ def _add_question(document: Document, question: Printed) -> None:
             # A gap's number must stay on the line of its blank.
             text = part.text if part.hole is None else part.text.replace(" ", "\xa0")
             paragraph.add_run(storable(text)).bold = part.hole is not None
-        # A gapped text may be longer than a page.
-        if question.kind != "fill":
+        if fits_a_page:
             together.append(paragraph)
     for label, text in question.items.items():
         together.append(_add_item(document, label, text))
