@@ -9,7 +9,7 @@ HOSTILE = (
 )
 LONG = f"See https://example.org/{'long' * 40} now."
 RUBRIC = "Put the sentences in the correct order, said the teacher."
-HEADING = Heading("Kilns & <b>clay</b> / part 1", "The \"Potter's\" <i>Post</i>")
+HEADING = Heading("Kilns & <b>clay</b> / part 1", 'The "Potter\'s" <i>Post</i>')
 
 INSERTION = InsertionQuestion(
     "0#0",
@@ -20,7 +20,11 @@ INSERTION = InsertionQuestion(
     "easier",
 )
 ORDERING = OrderingQuestion(
-    "1#5", "order", [HOSTILE, "Clay is dug in May.", RUBRIC, "Then it dries."], [1, 3, 0, 2], "harder"
+    "1#5",
+    "order",
+    [HOSTILE, "Clay is dug in May.", RUBRIC, "Then it dries."],
+    [1, 3, 0, 2],
+    "harder",
 )
 BLOCKS = BlocksQuestion(
     "2#9",
@@ -38,7 +42,12 @@ GAPPED = GappedQuestion(
     "3#16",
     "fill",
     ["Glaze is a kind of glass.", f"{HOSTILE}\n\n", "It turns green.", "\n\nA. Lee uses both."],
-    ["Iron turns it brown.", f"Copper is one colouring. {HOSTILE}", "Wheels spin.", "This glass melts."],
+    [
+        "Iron turns it brown.",
+        f"Copper is one colouring. {HOSTILE}",
+        "Wheels spin.",
+        "This glass melts.",
+    ],
     [3, 1, 0],
     "harder",
 )

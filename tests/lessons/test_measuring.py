@@ -37,7 +37,9 @@ def test_the_solver_orders_and_fills_by_likelihood_and_never_by_the_key():
     opening, first, second, last = prose()[1][:4]
     order = OrderingQuestion("0", "order", [second, last, opening, first], [2, 3, 0, 1], "easier")
     blocks = BlocksQuestion("0", "blocks", [opening, last, first, second], [0, 2, 3, 1], "easier")
-    fill = GappedQuestion("0", "fill", [opening, second, ""], [last, "Owls hunt.", first], [2, 0], "easier")
+    fill = GappedQuestion(
+        "0", "fill", [opening, second, ""], [last, "Owls hunt.", first], [2, 0], "easier"
+    )
     for question in (order, blocks, fill):
         assert all(solver.marks(outsider, question))
     assert solver.marks(outsider, replace(blocks, answer=[0, 3, 2, 1])) == [False]

@@ -174,7 +174,11 @@ def test_printing_gives_a_clean_sheet_even_after_marking_or_else_the_key(opened)
         return text
 
     blank = on_paper()
-    assert (blank.count("Your answer:"), "Name: ___" in blank, "easier" in blank) == (4, True, False)
+    assert (blank.count("Your answer:"), "Name: ___" in blank, "easier" in blank) == (
+        4,
+        True,
+        False,
+    )
     answer_some(page)
     mark_anyway(page)
     assert on_paper() == blank

@@ -115,13 +115,20 @@ def test_a_sentence_to_move_is_of_a_middling_length_and_holds_no_half_of_a_quota
 
 
 def test_a_sentence_that_follows_the_first_mention_of_its_subject_needs_no_reading():
-    sentences = ["Rome had roads.", "It also had aqueducts.", "Aqueducts carry water.", "Few stand."]
+    sentences = [
+        "Rome had roads.",
+        "It also had aqueducts.",
+        "Aqueducts carry water.",
+        "Few stand.",
+    ]
     assert wording.follows_first_mention(sentences, 2)
     assert not wording.follows_first_mention(sentences, 3)
     assert not wording.follows_first_mention(["Aqueducts are old.", *sentences], 3)
 
 
-@pytest.mark.parametrize(("kind", "slots"), [("insert", 4), ("insert", 5), ("order", 4), ("blocks", 4)])
+@pytest.mark.parametrize(
+    ("kind", "slots"), [("insert", 4), ("insert", 5), ("order", 4), ("blocks", 4)]
+)
 def test_every_form_restores_the_authors_text_and_has_a_key_of_its_own(kind, slots):
     made = proposals(kind, slots, least_forms=2)
     assert len(made) > 5
