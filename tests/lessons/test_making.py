@@ -15,7 +15,6 @@ from seamline.lessons.printed import printed
 from seamline.lessons.questions import KINDS, points_of, record_of
 from seamline.lessons.search import Search, Wishes
 from seamline.lessons.sections import articles_of
-from seamline.lessons.wording import follows_first_mention
 from seamline.records.settings import Reading
 from seamline.text.splitting import split_sentences
 from seamline.tool import models
@@ -108,10 +107,13 @@ def test_a_question_just_short_of_the_margin_is_offered_as_doubtful(monkeypatch)
     assert (strict.kept, strict.doubtful()) == ([doubtful], [])
 
 
-def test_a_count_prefers_a_question_that_needs_reading():
-    [question] = seamline.quiz(SECTIONS[2], count=1)
-    sentences = split_sentences(restored(question))
-    assert not follows_first_mention(sentences, sentences.index(question.sentence))
+def test_a_count_prefers_a_question_that_needs_reading_but_falls_back_on_another(monkeypatch):
+    rule = "seamline.lessons.wording.follows_first_mention"
+    monkeypatch.setattr(rule, lambda sentences, taken: True)
+    [first] = seamline.quiz(PAPER, count=1)
+    monkeypatch.setattr(rule, lambda sentences, taken: sentences[taken] == first.sentence)
+    [second] = seamline.quiz(PAPER, count=1)
+    assert second.sentence != first.sentence
 
 
 def test_a_count_is_never_padded_and_no_question_means_no_file_but_advice(command, tmp_path):

@@ -78,6 +78,14 @@ def test_a_sheet_with_nothing_for_a_command_names_the_right_one():
         insertion_questions(as_text([GAPPED], HEADING).decode())
 
 
+def test_a_sheet_that_a_teacher_has_added_to_is_read_as_any_pasted_exam():
+    question = replace(INSERTION, segments=["", "Ana dug.", "She built.", "It cooled.", ""])
+    sheet = as_text([question], Heading()).decode().partition("Answer key")[0]
+    [pasted] = insertion_questions(f"{sheet}Answer: B\n")
+    request = insertion_of(0, pasted.fields, Reading())
+    assert (request.question.segments, request.answer) == (question.segments, 1)
+
+
 def test_the_worksheet_keeps_difficulty_and_answers_for_keys_on_pages_of_their_own():
     paragraphs = docx.Document(io.BytesIO(as_worksheet(TWO_VERSIONS, HEADING))).paragraphs
     texts = [paragraph.text for paragraph in paragraphs]

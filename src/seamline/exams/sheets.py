@@ -8,7 +8,7 @@ import re
 from typing import Any, NamedTuple
 
 from seamline.errors import SeamlineError, note_once
-from seamline.exams.lines import ExamError, Pasted
+from seamline.exams.lines import ExamError, Pasted, kind_of
 from seamline.text.question import slot_label
 from seamline.text.splitting import split_sentences
 
@@ -122,7 +122,9 @@ def _fields(question: _Printed) -> dict[str, Any] | None:
     if question.kind == "insert":
         parts = _SLOT.split("\n\n".join(body[1:]))
         segments, labels = parts[::2], parts[1::2]
-        if len(labels) < 2 or not _are_in_sequence(labels) or _was_wrapped(body):
+        if len(labels) < 2 or not _are_in_sequence(labels):
+            return None
+        if len(split_sentences(body[0])) > 1 or not all(map(_is_a_paragraph, body[1:])):
             return None
         return {"sentence": body[0], "segments": segments, "slot_labels": labels}
     starts = [place for place, line in enumerate(body) if re.match(r"A\.\s", line)]
@@ -133,7 +135,7 @@ def _fields(question: _Printed) -> dict[str, Any] | None:
         return None
     if question.kind == "fill":
         segments = _GAP.split("\n\n".join(given))
-        if len(segments) < 2 or _was_wrapped(given):
+        if len(segments) < 2 or not all(map(_is_a_paragraph, given)):
             return None
         return {"segments": segments, "candidates": texts, "labels": labels}
     if len(given) != (1 if question.kind == "blocks" else 0):
@@ -150,5 +152,7 @@ def _are_in_sequence(labels: list[str]) -> bool:
     return labels == list(map(slot_label, range(len(labels))))
 
 
-def _was_wrapped(lines: list[str]) -> bool:
-    return any(re.search(r"[a-z,]$", line) for line in lines)
+def _is_a_paragraph(line: str) -> bool:
+    """Return whether it is a whole one, and no wrapped line, key, option or further instruction."""
+    is_text = kind_of(line) == "text" or (has_marks(line) and kind_of(line) == "instruction")
+    return is_text and not re.search(r"[a-z,]$", line)

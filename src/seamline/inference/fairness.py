@@ -50,7 +50,7 @@ class Screening:
 def firmness_of_joins(
     model: Inserter, sentences: Sequence[str], ends_paragraph: Sequence[bool]
 ) -> np.ndarray:
-    """Return the judge's log-odds that each sentence follows the one before it, and 0 for the first.
+    """Return the judge's log-odds that each sentence follows the one before; 0 for the first.
 
     One reading of a section so shows where its sentences are tied together.
     """

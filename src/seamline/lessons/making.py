@@ -62,17 +62,24 @@ def quiz(
             break
     kept = sorted(search.kept, key=lambda found: found.sentences[0])
     questions = on_sheets(kept, wishes.versions, wishes.seed)
-    if not kept:
-        note_once(f"no question would have one clear answer; {_advice(wishes)}")
-    elif len(kept) < (wishes.count or 0):
-        note_once(f"only {len(kept)} of the {wishes.count} questions that were asked for are fair")
-    elif missing := [kind for kind in wishes.kinds if kind not in {f.kind for f in kept}]:
-        if wishes.count is None:
-            note_once(f"the sheet has no question of the kind {' or '.join(missing)}")
-    keys = {str([q.answer for q in sheet]) for sheet in by_version(questions).values()}
-    if 0 < len(keys) < wishes.versions:
-        note_once(f"these questions allow only {len(keys)} keys, so some versions share one")
+    _note_shortfalls(questions, wishes)
     return questions
+
+
+def _note_shortfalls(questions: list[QuizQuestion], wishes: Wishes) -> None:
+    made = len(questions) // wishes.versions
+    made_kinds = {question.kind for question in questions}
+    missing = [kind for kind in wishes.kinds if kind not in made_kinds]
+    if not made:
+        note_once(f"no question would have one clear answer; {_advice(wishes)}")
+    elif wishes.count and made < wishes.count:
+        note_once(f"only {made} of the {wishes.count} questions that were asked for are fair")
+    elif missing and not wishes.count:
+        note_once(f"the sheet has no question of the kind {' or '.join(missing)}")
+    sheets = by_version(questions).values()
+    keys = {str([(question.id, question.answer) for question in sheet]) for sheet in sheets}
+    if 0 < len(keys) < wishes.versions:
+        note_once(f"these questions allow only {len(keys)} sheets, so some versions are alike")
 
 
 def what_is_lacking(articles: list[Article], wishes: Wishes) -> str | None:

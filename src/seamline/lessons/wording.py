@@ -38,7 +38,8 @@ _OUTWARD = "year|month|week|morning|summer|winter|days|article|chapter|section|p
 _DEMONSTRATIVE = re.compile(
     rf"""\b( (?:this|these)(?!\ (?:{_OUTWARD})\b) | those(?!\ (?:who|with|that|of)\b)
            | such(?!\ (?:as|that)\b) | the\ (?:latter|former(?=[,.]|\ is|\ was)|same|others?)
-           | another | (?:^|(?<=[{re.escape(_QUOTES)}]))(?:that|both|others?|neither|additional) )\b""",
+           | another
+           | (?:^|(?<=[{re.escape(_QUOTES)}]))(?:that|both|others?|neither|additional) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PRONOUN = re.compile(r"\b(he|she|they|it|his|her|their|its|him|them)\b", re.IGNORECASE)

@@ -19,7 +19,7 @@ def sample_articles(path: Path, split: str, genres: list[str], count: int) -> li
     for document in read_whole_documents(path):
         if document.genre in by_genre and _split(document) == split and _is_an_article(document):
             by_genre[document.genre].append(document)
-    turns = []
+    turns: list[tuple[int, WholeDocument]] = []
     for documents in by_genre.values():
         turns += enumerate(sorted(documents, key=lambda document: sampling_rank(document.id)))
     turns.sort(key=lambda turn: turn[0])
@@ -27,7 +27,7 @@ def sample_articles(path: Path, split: str, genres: list[str], count: int) -> li
 
 
 def as_html(document: WholeDocument) -> str:
-    """Return it with a quotation for any block but prose and headings, so no passage crosses one."""
+    """Return it with a quotation in place of each block that a passage must not cross."""
     tags = {Kind.PROSE: "p", Kind.HEADING: "h2"}
     lines = []
     for block in document.blocks:
