@@ -76,6 +76,7 @@ def test_long_paragraphs_on_other_subjects_are_not_joined():
         "Another reason is cost.",
         "“We are ruined,” he said.",
         "It was too heavy.",
+        "I don't think you are going to do that next time.",
     ],
 )
 def test_a_sentence_that_points_back_is_known(sentence):

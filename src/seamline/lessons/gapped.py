@@ -65,7 +65,8 @@ class GapSearch:
         # The gap that its own sentence fits worst is the likeliest to take another.
         weakest_first = sorted(gaps, key=lambda gap: self._fit(gap, self.text[gap]))
         best, fewest = None, FEWEST_GAPS
-        for spare in sorted(outside, key=temptation, reverse=True)[:SPARES_TRIED]:
+        tempting = filter(temptation, outside)
+        for spare in sorted(tempting, key=temptation, reverse=True)[:SPARES_TRIED]:
             left = list(gaps)
             for gap in weakest_first:
                 if len(left) >= fewest and self._lead(gap, spare) < self.fair:

@@ -8,7 +8,7 @@ from seamline.documents.blocks import Kind
 from seamline.documents.document import Document
 from seamline.inputs.passages import Passage
 
-DEFAULT_TITLE = "Where do the sentences belong?"
+DEFAULT_TITLE = "Where the sentences belong"
 LONGEST_TITLE = 150  # characters; a longer line is no title
 
 

@@ -49,6 +49,7 @@ _EMPTY_IT = re.compile(
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"[\"”’'],? (?:he|she|they) (?:sa(?:id|ys?)|add(?:s|ed)|\w+ed|\w+s)\b")
+_DOES_SO = re.compile(r"\b(?:do|does|did|doing|done) (?:so|that|this)\b", re.IGNORECASE)
 _ANNOUNCES = re.compile(r"\b(?:the following|as follows|below)\b|^first(?:ly)?,", re.IGNORECASE)
 _ORDINAL = re.compile(r"(?:the )?(?:first|second|third|fourth)(?:ly)?\b", re.IGNORECASE)
 _ASKS = re.compile(r"\?[\"'”’)\]]*$")
@@ -100,6 +101,8 @@ def pointing_words_in(sentence: str) -> list[Span]:
 def points_back(sentence: str) -> bool:
     """Return whether it cannot be understood without the sentence before it."""
     if sentence[:1].islower() or _SPEAKER.search(sentence):
+        return True
+    if (act := _DOES_SO.search(sentence)) and "," not in sentence[: act.start()]:
         return True
     return bool(connectives_in(sentence) or pointing_words_in(sentence))
 
