@@ -15,7 +15,16 @@ from seamline.errors import SeamlineError
 from seamline.evaluation.markdown import table
 from seamline.runtime.device import describe_device
 
-NAMES = ("commands", "batches", "documents", "embedding", "pooling", "decoding", "training")
+NAMES = (
+    "commands",
+    "batches",
+    "documents",
+    "lessons",
+    "embedding",
+    "pooling",
+    "decoding",
+    "training",
+)
 HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Check")
 
 

@@ -10,7 +10,7 @@ import docx
 import pytest
 from lesson_examples import BLOCKS, GAPPED, HEADING, HOSTILE, INSERTION, ORDERING, QUESTIONS
 from lxml import etree, html
-from support import DATA
+from support import DATA, jsonl
 
 from seamline.errors import SeamlineError
 from seamline.exams.gapped import gapped_questions
@@ -22,6 +22,7 @@ from seamline.inputs.source import Source
 from seamline.lessons.exports import WRITERS, as_moodle, as_qti, as_text, as_worksheet
 from seamline.lessons.heading import Heading
 from seamline.lessons.printed import printed
+from seamline.lessons.questions import record_of
 from seamline.records.settings import Reading
 
 TWO_VERSIONS = [replace(question, version=letter) for letter in "AB" for question in QUESTIONS]
@@ -71,6 +72,17 @@ def test_each_command_reads_its_own_questions_of_a_mixed_sheet(tmp_path, suffix,
     assert [(words(r.slots.segments), r.candidates, r.answer) for r in fills] == [
         (words(GAPPED.segments), GAPPED.candidates, GAPPED.answer)
     ] * times
+
+
+def test_each_command_reads_its_own_records_of_a_mixed_quiz(tmp_path):
+    path = tmp_path / "quiz.jsonl"
+    path.write_text(jsonl(map(record_of, QUESTIONS)))
+    source = Source(path, "quiz", Reading())
+    assert [request.answer for request in source.requests(insertion_of)] == [INSERTION.answer]
+    assert [request.answer for request in source.requests(filling_of)] == [GAPPED.answer]
+    order, blocks = source.requests(ordering_of)
+    assert (order.answer, blocks.answer, blocks.first) == (ORDERING.answer, BLOCKS.answer, 0)
+    assert blocks.blocks[1] == ["They broke.", "So she wept."]
 
 
 def test_a_sheet_with_nothing_for_a_command_names_the_right_one():

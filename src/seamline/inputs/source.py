@@ -12,8 +12,9 @@ from typing import TypeVar
 
 from seamline.documents.document import Document
 from seamline.documents.formats import SUFFIXES, open_document
-from seamline.errors import InputError, SeamlineError
+from seamline.errors import InputError, SeamlineError, note_once
 from seamline.exams.lines import ExamError, Pasted
+from seamline.exams.sheets import OtherKindError
 from seamline.inputs.detection import format_of, read_records, record_files
 from seamline.inputs.document_records import WORDED
 from seamline.records.lines import joined_up_to, read_lines
@@ -96,6 +97,8 @@ class Source:
                 if record.fault:
                     raise SeamlineError(record.fault)
                 yield check(id_of(record.fields, index), record.fields, self.reading)
+            except OtherKindError as other_kind:
+                note_once(str(other_kind))
             except SeamlineError as error:
                 raise record.error(str(error)) from None
 

@@ -36,6 +36,7 @@ _EXTRA_FIELDS = {
     "last": ["last"],
     "options": ["options"],
     "candidates": ["candidates"],
+    "kind": ["kind"],
     "key": [
         "key",
         "correct",
