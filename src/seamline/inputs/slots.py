@@ -1,5 +1,6 @@
 """Where the slots of a text lie."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +12,7 @@ from seamline.documents.plain import PlainDocument
 from seamline.text.edits import Edit, edited_parts, filling
 from seamline.text.layout import plain_text
 from seamline.text.marks import Marked
+from seamline.text.question import PARAGRAPH_BREAK
 from seamline.text.splitting import Span
 
 
@@ -61,8 +63,20 @@ class Slots:
         return [self.document.typed(span).strip() for span in self.spans]
 
     def readings(self) -> list[str]:
-        """Return what a model reads of each segment."""
-        return [plain_text(segment) for segment in self.segments]
+        """Return what a model reads of each segment, with the breaks between its paragraphs."""
+        openings = [block.span[0] for block in self.document.prose[1:]]
+        readings = []
+        for start, end in self.spans:
+            inside = openings[bisect_right(openings, start) : bisect_right(openings, end)]
+            parts = [self.document.typed(span) for span in pairwise([start, *inside, end])]
+            reading = plain_text(parts[0].strip())
+            for before, part in pairwise(parts):
+                # Text with a sentence a line has as many paragraphs, and those breaks mean nothing.
+                ends_with_a_blank_line = before[len(before.rstrip()) :].count("\n") > 1
+                reading += PARAGRAPH_BREAK if ends_with_a_blank_line else " "
+                reading += plain_text(part.strip())
+            readings.append(reading.strip(" "))
+        return readings
 
     def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
         """Return the edits that delete the marks, and put each chosen sentence in its slot."""

@@ -12,7 +12,7 @@ from seamline.tool.results import Filling
 def fill(requests: Iterable[ToFill], model: models.Model, device: str) -> Iterator[Filling]:
     """Yield each request's text, with the candidate that the model chooses in each gap."""
     for request in requests:
-        segments = [plain_text(segment) for segment in request.slots.segments]
+        segments = request.slots.readings()
         candidates = [plain_text(candidate) for candidate in request.candidates]
         chosen, chances = filler.fill(models.load_filler(model, device), segments, candidates)
         sentences = {gap: request.candidates[index] for gap, index in enumerate(chosen)}
