@@ -73,7 +73,7 @@ def test_a_constrained_search_shares_all_probability_among_the_allowed(first, la
     asked = Shuffled([], options=allowed) if listed else Shuffled([], first, last)
     found = shortlist(scores, asked, 99, (0, 1))
     assert found.orders == sorted(allowed, key=lambda order: -plain_score(scores, order))
-    assert np.exp(found.own) == pytest.approx(softmax(scores.of(found.orders)))
+    assert np.exp(found.log_probabilities) == pytest.approx(softmax(scores.of(found.orders)))
     chances = found.chances(np.array([0.5, -1, 0]))
     assert (sum(chances), chances) == (pytest.approx(1), sorted(chances, reverse=True))
 
@@ -88,10 +88,12 @@ def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_
     asked = Shuffled([], first=1 if is_pinned else None)
     plain, found = (shortlist(scores, asked, 3, (0, 1), weight) for weight in (0, 2))
     assert found.orders[0] == orders[(totals + 2 * right).argmax()]
-    assert np.exp(found.own[0]) == pytest.approx(softmax(totals)[orders.index(found.orders[0])])
+    assert np.exp(found.log_probabilities[0]) == pytest.approx(
+        softmax(totals)[orders.index(found.orders[0])]
+    )
     assert found.precedence == pytest.approx(plain.precedence)
-    assert found.own.tolist() == sorted(found.own, reverse=True)
-    assert np.exp(found.own).sum() <= 1 + 1e-6
+    assert found.log_probabilities.tolist() == sorted(found.log_probabilities, reverse=True)
+    assert np.exp(found.log_probabilities).sum() <= 1 + 1e-6
 
 
 def test_a_long_document_keeps_its_given_ends():

@@ -255,7 +255,9 @@ def test_a_few_readings_find_the_order_that_reading_all_would(seed):
     rng = np.random.default_rng(seed)
     logits = rng.uniform(-6, rival_orders.HOPED_JOIN, (6, 6))
     orders, priors = list(map(list, permutations(range(5)))), rng.normal(size=120)
-    exact = priors + [JOIN_WEIGHT * own.sum() for own in JoinsAlone(logits).joins(orders)]
+    exact = rival_orders.PRIOR_WEIGHT * priors + [
+        JOIN_WEIGHT * own.sum() for own in JoinsAlone(logits).joins(orders)
+    ]
     judge, document = JoinsAlone(logits), rival_orders.RivalOrders("01234", orders, priors)
     rival_orders.judged(judge, [document], 120)
     assert exact.argmax() in document.scores

@@ -46,71 +46,75 @@ class Inserter:
     folder: Path | None = None  # of its run, which may hold weights that were fitted later
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
-        evidence, placements = self.evidence(questions), []
-        contests = self.contests(questions, evidence)
-        for question, own, contest in zip(questions, evidence, contests, strict=True):
-            logits = self._screened(own)
-            if len(contest.slots) > 1:  # they share out anew the probability that they had together
-                together = np.logaddexp.reduce(logits[contest.slots])
-                logits[contest.slots] = together + log_softmax(contest.scores @ self.weights)
-            texts = [text for each in question.segments for text in (each, question.missing)][:-1]
-            slot, fits = best_slot(logits.tolist(), texts), None
-            if own.verdicts and self.belonging is not None:
-                signs = signs_of_belonging(question, slot, own.verdicts)
-                fits = float(sigmoid(signs[: len(self.belonging)] @ self.belonging))
-            placements.append(Placement(slot, softmax(logits).tolist(), fits))
-        return placements
+        evidence = self.evidence(questions)
+        return list(map(self._placement, questions, evidence, self.contests(questions, evidence)))
 
     def evidence(self, questions: Sequence[Question]) -> list[Evidence]:
-        asked = [marked_units(question) for question in questions]
-        scores = [np.zeros((question.slots, 0)) for question in questions]
+        """Return the orderer's and the judge's scores of each question's slots."""
+        by_orderer = [np.zeros((question.slots, 0)) for question in questions]
         if self.orderer:
             plain = [question.units() for question in questions]
-            scores = [each[:, None] for each in self.orderer.slots(plain)]
+            by_orderer = [scores[:, None] for scores in self.orderer.slots(plain)]
         if not self.judge:
-            return [Evidence(own, None) for own in scores]
-        read, found = list(map(self._worth_judging, scores)), []
-        verdicts = self.judge.slots(
-            [
-                (units, [gaps[slot] for slot in slots])
-                for (units, gaps), slots in zip(asked, read, strict=True)
-            ]
-        )
-        for own, slots, verdict in zip(scores, read, verdicts, strict=True):
-            judged = np.zeros(len(own))
-            if len(slots) < len(own):  # an unread slot trails the orderer's first as is usual
-                first = verdict.scores[own[slots].argmax()]
-                judged = first + JUDGE_PER_ORDERER * (own[:, 0] - own.max())
-            judged[slots] = verdict.scores
-            found.append(Evidence(np.column_stack([own, judged]), verdict))
-        return found
+            return [Evidence(scores, None) for scores in by_orderer]
+        worth_judging = [self._worth_judging(scores) for scores in by_orderer]
+        asked = []
+        for question, slots in zip(questions, worth_judging, strict=True):
+            units, gaps = marked_units(question)
+            asked.append((units, [gaps[slot] for slot in slots]))
+        return list(map(_joined, by_orderer, worth_judging, self.judge.slots(asked)))
 
     def contests(self, questions: Sequence[Question], evidence: list[Evidence]) -> list[Contest]:
         """The language model reads only the slots that are still in the running, if two are."""
-        found = []
-        for own in evidence:
-            logits = self._screened(own)
+        contests = []
+        for of_question in evidence:
+            logits = self._screened(of_question)
             slots = np.arange(len(logits))
             if self.rivals_within is not None:
                 slots = np.sort(np.argsort(-logits, kind="stable")[:MOST_RIVALS])
                 slots = slots[logits[slots] >= logits.max() - self.rivals_within]
-            found.append(Contest(slots.tolist(), own.scores[slots]))
-        if self.likelihood:
-            asked = {
-                n: questions[n].among(c.slots) for n, c in enumerate(found) if len(c.slots) > 1
-            }
-            for n, gains in zip(asked, self.likelihood.gains(list(asked.values())), strict=True):
-                found[n] = found[n]._replace(scores=np.column_stack([gains, found[n].scores]))
-        return found
+            contests.append(Contest(slots.tolist(), of_question.scores[slots]))
+        if not self.likelihood:
+            return contests
+        undecided = [number for number, contest in enumerate(contests) if len(contest.slots) > 1]
+        asked = [questions[number].among(contests[number].slots) for number in undecided]
+        for number, gains in zip(undecided, self.likelihood.gains(asked), strict=True):
+            slots_left, scores = contests[number]
+            contests[number] = Contest(slots_left, np.column_stack([gains, scores]))
+        return contests
+
+    def _placement(self, question: Question, evidence: Evidence, contest: Contest) -> Placement:
+        logits = self._screened(evidence)
+        if len(contest.slots) > 1:  # they share out anew the probability that they had together
+            together = np.logaddexp.reduce(logits[contest.slots])
+            logits[contest.slots] = together + log_softmax(contest.scores @ self.weights)
+        texts = [text for segment in question.segments for text in (segment, question.missing)]
+        slot = best_slot(logits.tolist(), texts[:-1])
+        fits = None
+        if evidence.verdicts and self.belonging is not None:
+            signs = signs_of_belonging(question, slot, evidence.verdicts)
+            fits = float(sigmoid(signs[: len(self.belonging)] @ self.belonging))
+        return Placement(slot, softmax(logits).tolist(), fits)
 
     def _worth_judging(self, scores: np.ndarray) -> np.ndarray:
         if self.judged_within is None or not self.orderer or len(scores) > FEW_SLOTS:
             return np.arange(len(scores))
         return np.flatnonzero(scores >= scores.max() - self.judged_within)
 
-    def _screened(self, own: Evidence) -> np.ndarray:
-        is_screened = self.rivals_within is not None
-        return own.scores @ self.screening if is_screened else np.zeros(len(own.scores))
+    def _screened(self, evidence: Evidence) -> np.ndarray:
+        if self.rivals_within is None:
+            return np.zeros(len(evidence.scores))
+        return evidence.scores @ self.screening
+
+
+def _joined(by_orderer: np.ndarray, read: np.ndarray, verdicts: SlotVerdicts) -> Evidence:
+    """Put the judge's scores of the slots that it `read` beside the orderer's of all."""
+    by_judge = np.zeros(len(by_orderer))
+    if len(read) < len(by_orderer):  # an unread slot trails the orderer's first as is usual
+        first = verdicts.scores[by_orderer[read].argmax()]
+        by_judge = first + JUDGE_PER_ORDERER * (by_orderer[:, 0] - by_orderer.max())
+    by_judge[read] = verdicts.scores
+    return Evidence(np.column_stack([by_orderer, by_judge]), verdicts)
 
 
 def as_inserter(core: Orderer | Judge | Inserter) -> Inserter:

@@ -18,7 +18,7 @@ from seamline.runtime.hashing import content_order
 
 # An order whose log-probability trails the first by more is not judged: where each is read, and
 # where more are considered than are read.
-REACH, WIDE_REACH = 3.0, 5.0
+REACH, WIDE_REACH = 3.0, 7.0
 ORDERER_OPTIONS = {  # those of a run's options that are fields of an Orderer
     "passes",
     "sure_above",
@@ -47,14 +47,15 @@ class Orderer:
 
     def rank(self, documents: Sequence[Shuffled], top: int = 1) -> list[Ranking]:
         rankings = []
-        for asked, found in zip(documents, self.shortlists(documents, top), strict=True):
-            source, found = content_order(asked.sentences), found.reranked(self.reranking)
+        for document, judged_list in zip(documents, self.shortlists(documents, top), strict=True):
+            leading = judged_list.reranked(self.reranking)
+            source = content_order(document.sentences)
             nodes = np.argsort(source)
             rankings.append(
                 Ranking(
-                    [[source[node] for node in order] for order in found.orders[:top]],
-                    found.chances(self.calibration)[:top],
-                    found.precedence[np.ix_(nodes, nodes)].tolist(),
+                    [[source[node] for node in order] for order in leading.orders[:top]],
+                    leading.chances(self.calibration)[:top],
+                    leading.precedence[np.ix_(nodes, nodes)].tolist(),
                 )
             )
         return rankings
@@ -70,13 +71,15 @@ class Orderer:
         searched: dict[int, RivalOrders] = {}
         read_whole: dict[int, Rivals] = {}
         for number, (document, leading) in enumerate(zip(documents, shortlists, strict=True)):
-            if exp(leading.own[0]) > self.sure_above or not _is_judged(document):
+            if exp(leading.log_probabilities[0]) > self.sure_above or not _is_judged(document):
                 continue
             sentences = document.sentences
             near = _within(leading, self.judged_orders, REACH)
             wide = _within(leading, self.considered_orders or 1, WIDE_REACH)
             if wide > 1 and self.judge.has_room_for(sentences):
-                searched[number] = RivalOrders(sentences, leading.orders[:wide], leading.own[:wide])
+                searched[number] = RivalOrders(
+                    sentences, leading.orders[:wide], leading.log_probabilities[:wide]
+                )
             elif near > 1:
                 read_whole[number] = sentences, leading.orders[:near]
         verdicts = judged(self.judge, list(searched.values()), self.judged_orders)
@@ -87,27 +90,30 @@ class Orderer:
 
     def scores(self, documents: Sequence[Sequence[str]]) -> list[OrderScores]:
         """Of a document that does not fit the window, every two blocks are read together."""
-        tokens = list(map(self.reader.tokenize, documents))
-        windows = [
-            [
-                window
-                for order in self._readings(content_order(texts))
-                for window in covering_pairs(list(map(len, own)), order, self.reader.room)
-            ]
-            for texts, own in zip(documents, tokens, strict=True)
-        ]
+        tokens = [self.reader.tokenize(sentences) for sentences in documents]
+        windows = []
+        for sentences, ids in zip(documents, tokens, strict=True):
+            sizes = [len(sentence) for sentence in ids]
+            of_document = []
+            for order in self._readings(content_order(sentences)):
+                of_document += covering_pairs(sizes, order, self.reader.room)
+            windows.append(of_document)
         return self._averaged(tokens, windows)
 
     def slots(self, questions: Sequence[Slots]) -> list[np.ndarray]:
-        """The score of the order that each slot gives."""
-        tokens, windows = [self.reader.tokenize(texts) for texts, _ in questions], []
-        for (texts, _), own in zip(questions, tokens, strict=True):
-            *sizes, missing = map(len, own)
-            room = self.reader.room - missing
+        """Return the score of the order that each slot gives."""
+        tokens = [self.reader.tokenize(sentences) for sentences, _ in questions]
+        windows = []
+        for (sentences, _), ids in zip(questions, tokens, strict=True):
+            *sizes, missing_size = map(len, ids)
+            room = self.reader.room - missing_size
             runs = covering_neighbours(sizes, room, EXACT_UP_TO - 1) if sizes else [[]]
-            members = ([*run, len(sizes)] for run in runs)
-            by_content = ([m[i] for i in content_order([texts[j] for j in m])] for m in members)
-            windows.append([reading for run in by_content for reading in self._readings(run)])
+            of_question = []
+            for run in runs:
+                members = [*run, len(sizes)]
+                by_content = content_order([sentences[index] for index in members])
+                of_question += self._readings([members[place] for place in by_content])
+            windows.append(of_question)
         return [
             scores.of_insertions()[list(gaps)]
             for scores, (_, gaps) in zip(self._averaged(tokens, windows), questions, strict=True)
@@ -121,15 +127,21 @@ class Orderer:
 
     def _readings(self, order: Sequence[int]) -> list[list[int]]:
         """Forwards, backwards, and then both again from a later start."""
-        turns = (number // 2 * 2 * len(order) // self.passes for number in range(self.passes))
-        return [[*order[turn:], *order[:turn]][:: (-1) ** n] for n, turn in enumerate(turns)]
+        readings = []
+        for number in range(self.passes):
+            start = number // 2 * 2 * len(order) // self.passes
+            turned = [*order[start:], *order[:start]]
+            readings.append(turned[::-1] if number % 2 else turned)
+        return readings
 
     def _averaged(
         self, tokens: list[list[list[int]]], windows: list[list[list[int]]]
     ) -> list[OrderScores]:
-        pairs = zip(tokens, windows, strict=True)
-        outputs = self.reader.read([[[own[i] for i in w] for w in each] for own, each in pairs])
-        return list(map(averaged, map(len, tokens), windows, outputs))
+        documents = [
+            [[ids[index] for index in window] for window in of_document]
+            for ids, of_document in zip(tokens, windows, strict=True)
+        ]
+        return list(map(averaged, map(len, tokens), windows, self.reader.read(documents)))
 
 
 def _is_judged(document: Shuffled) -> bool:
@@ -139,7 +151,7 @@ def _is_judged(document: Shuffled) -> bool:
 
 def _within(leading: Shortlist, most: int, reach: float) -> int:
     """Return how many of the first orders trail the very first by no more than `reach`."""
-    return int((leading.own[:most] >= leading.own[0] - reach).sum())
+    return int((leading.log_probabilities[:most] >= leading.log_probabilities[0] - reach).sum())
 
 
 def _by_content(asked: Shuffled) -> Shuffled:

@@ -14,7 +14,8 @@ import numpy as np
 from seamline.inference.judge import JOIN_WEIGHT, Judge
 
 # The logit that a join is given until it is read: at best, and as it usually turns out.
-HOPED_JOIN, USUAL_JOIN = 1.0, -1.0
+HOPED_JOIN, USUAL_JOIN = 2.0, -1.0
+PRIOR_WEIGHT = 0.5  # of the orderer against the judge, in choosing what to read
 EDGE = -1  # stands before the first sentence of an order, and after its last
 
 Join = tuple[int, int]
@@ -31,7 +32,7 @@ class RivalOrders:
 
     def most_promising(self) -> int | None:
         """Return the unread order that may score highest, unless none can pass the best so far."""
-        best = int(np.argmax(self.priors + self.estimates(HOPED_JOIN)))
+        best = int(np.argmax(PRIOR_WEIGHT * self.priors + self.estimates(HOPED_JOIN)))
         return None if best in self.scores else best
 
     def record(self, index: int, logits: np.ndarray) -> None:
