@@ -19,6 +19,7 @@ include: "workflow/rules/models.smk"
 include: "workflow/rules/combine.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/figures.smk"
 
 
 # Each of these measures a command of the tool.

@@ -5,6 +5,7 @@ preset: sample  # sample, test, laptop, full or paper
 data_dir: null  # files in DATA_DIR/<corpus>/ are used instead of a download
 sources: null  # download addresses and checksums; null is resources/sources.yaml
 build_prose: false  # true builds the prose corpus where data_dir lacks it, as the full and paper presets do; see docs/prose.md
+as_published: false  # true keeps only the training stories and the arXiv abstracts that the published runs read
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
 model_dir: null  # spaCy's and Stanza's models, and the converted shipped ones; null is $SEAMLINE_MODEL_DIR, or else ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda
@@ -15,6 +16,7 @@ checkpoint_minutes: 5  # time between the checkpoints that killed training resum
 puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
 rows: null  # the rows to run, with those that they are made of; null is all of them
+measures: null  # those that the target results/figures gathers beside the tables; see docs/workflow.md
 retrain: false  # true trains Seamline's own rows afresh, instead of scoring the shipped weights
 reference: insertgnn  # the row that the others are tested against, or one for each task; null is no tests
 stand_ins: {}  # corpus: the corpus to read in its place

@@ -25,6 +25,10 @@ files:
     test.lower:
       url: https://raw.githubusercontent.com/DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea/nips/test.lower
       sha256: c5dfd0728055e738fab11c7915a3498063b8e7dd67c97ccaf75318937f2fc3a0
+  gold:  # annotations that the measures read
+    en_gum-ud-dev.conllu:
+      url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-GUM/3a451c416af52a8102d94be059a0f7b698c53622/en_gum-ud-dev.conllu
+      sha256: 581997015a2d878ad49619032d265a9753e1b6b03d75ca18b04a00bb9ee8991d
 
 arxiv:
   url: https://export.arxiv.org/api/query

@@ -1,9 +1,13 @@
 # From raw files to puzzles and answers.
 
+from seamline.planning.files import published_list
+
 
 rule filter:
     input:
         PREPARING.filter_inputs,
+        # It counts by content alone, as installing gives it a new date.
+        listed=lambda w: ancient(published_list(SETTINGS, w.corpus)),
     output:
         documents=CORPUS + "/selected.parquet",
         report=CORPUS + "/selection.json",
@@ -22,10 +26,11 @@ rule filter:
         .model_dump_json(),
         files=lambda w: json.dumps(PREPARING.raw_files(w)),
         contents=lambda w: contents(path for _, path in PREPARING.raw_files(w)),
+        listed=lambda w: contents(published_list(SETTINGS, w.corpus)),
         code=step_code("filter"),
     shell:
         "{workflow.seamline.step}.filter --log {log:q} --corpus {params.corpus:q}"
-        " --files {params.files:q}"
+        " --files {params.files:q} --listed {input.listed:q}"
         " --documents {output.documents:q} --report {output.report:q}"
         " --rejects {workflow.seamline.out}/corpora/{wildcards.corpus}/rejects.jsonl"
 

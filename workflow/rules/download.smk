@@ -1,9 +1,10 @@
 # Everything that needs the network: corpus files, the arXiv harvest, and pretrained models.
 
-from seamline.planning.files import DOWNLOADS, HARVEST
+from seamline.planning.files import DOWNLOADS, HARVEST, LISTS, PUBLISHED_ABSTRACTS
 
 
 ruleorder: harvest > download
+ruleorder: fetch_abstracts > download
 
 
 rule download:
@@ -43,6 +44,27 @@ rule harvest:
         "{workflow.seamline.step}.harvest --log {log:q} --source {params.source:q}"
         " --data-dir={workflow.seamline.data_dir:q}"
         " --output {output:q}"
+
+
+rule fetch_abstracts:
+    input:
+        ancient(LISTS / "arxiv.txt.gz"),
+    output:
+        f"{DOWNLOADS}/arxiv/{PUBLISHED_ABSTRACTS}",
+    log:
+        "results/logs/fetch_abstracts.log",
+    benchmark:
+        "results/benchmarks/fetch_abstracts.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        **needs((300, 0), (120, 0)),
+    params:
+        source=lambda w: SOURCES.arxiv.model_dump_json(),
+        listed=lambda w: contents([str(LISTS / "arxiv.txt.gz")]),
+    shell:
+        "{workflow.seamline.step}.harvest --log {log:q} --source {params.source:q}"
+        " --data-dir={workflow.seamline.data_dir:q} --listed {input:q} --output {output:q}"
 
 
 rule fetch_parser:

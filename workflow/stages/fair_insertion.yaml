@@ -2,6 +2,7 @@
 # and a sweep each, of which validation accuracy picks one point. SE-GRN's three points cost as much as InsertGNN's six.
 # docs/results/fair_insertion.md has the command and the tables.
 preset: full
+as_published: true
 rows:
   [insertgnn, insertgnn_tuned, topological, se_grn, insertion_vote, insertgnn_bert, insertgnn_thrice,
    topological_thrice, se_grn_thrice, msv, chat_letters_1, chat_letters_2, bert_p, bert_a, distilbert_p, distilbert_a, roberta_p, roberta_a]

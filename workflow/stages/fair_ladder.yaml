@@ -1,6 +1,7 @@
 # The steps of Pruned Graph's ladder that keep the encoder frozen, the audit of pronouns, and the paper's vote.
 # docs/results/fair_ladder.md has the command and the tables. The BERT-nli vectors take over two core-hours.
 preset: full
+as_published: true
 rows:
   [pruned_graph, pg_bert, pg_fifth, pg_wide, pg_long, pg_pronouns_left, pg_nearest_shuffled, pg_nearest_gold,
    pg_fifth_1, pg_fifth_3, pg_fifth_bilstm, ranktxnet, paper_vote]

@@ -1,6 +1,7 @@
 # The first and the last step of Pruned Graph's ladder, on all the stories; fair_ladder.yaml has the others.
 # docs/results/fair_ordering.md has the command and the tables.
 preset: full
+as_published: true
 rows: [pg_literal, pruned_graph, pg_fine_tuned]
 reference: null
 threads: 1

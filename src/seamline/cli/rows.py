@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from seamline.cli.run import config_file
 from seamline.errors import SeamlineError
 
 
@@ -39,10 +40,9 @@ def rows(
     from seamline.planning.listing import list_rows
     from seamline.tool.display import printable
 
-    layers = list(map(read_yaml, configfile or []))
-    for key, equals, value in (
-        each.partition("=") for each in [*(config or []), *(settings or [])]
-    ):
+    layers = [read_yaml(Path(config_file(str(path)))) for path in configfile or []]
+    for setting in [*(config or []), *(settings or [])]:
+        key, equals, value = setting.partition("=")
         if not equals:
             raise SeamlineError(f"a setting is KEY=VALUE, such as preset=laptop, and not {key!r}")
         try:

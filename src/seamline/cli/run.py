@@ -27,12 +27,13 @@ def run(context: typer.Context) -> None:
     """Run the workflow here, from corpora to results/tables.md.
 
     Every argument goes to Snakemake. Without any, it runs a small sample on all cores. The profiles
-    gpu, slurm and generic come with Seamline.
+    gpu, slurm and generic come with Seamline, and so do the config files in workflow/stages/.
 
     \b
     Examples:
       seamline run --cores 2
       seamline run --cores 8 --config preset=laptop data_dir=data results/tables.md
+      seamline run --configfile workflow/stages/shipped.yaml results/figures
       seamline run --profile slurm --profile gpu --config preset=paper
     """
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *for_snakemake(context.args)])
@@ -40,36 +41,68 @@ def run(context: typer.Context) -> None:
 
 def for_snakemake(arguments: list[str]) -> list[str]:
     options, targets = _apart(arguments)
-    given = list(map(_with_profile_found, ["", *options], options))
-    choosing = sum(argument.startswith(("--profile", "--executor")) for argument in given)
-    is_local = choosing == sum(argument.endswith(str(ROOT / "profiles/gpu")) for argument in given)
-    # Of two values for --cores, Snakemake takes the later.
-    own = [*(["--cores", "all"] if is_local else []), "--snakefile", str(ROOT / "Snakefile")]
-    return [*own, *given, *(["--", *targets] if targets else [])]
+    options = _with_bundled_files(options)
+    choices = sum(option.startswith(("--profile", "--executor")) for option in options)
+    local_choices = sum(option.endswith(str(ROOT / "profiles/gpu")) for option in options)
+    command = ["--snakefile", str(ROOT / "Snakefile"), *options]
+    if choices == local_choices:
+        command = ["--cores", "all", *command]  # of two values, Snakemake takes the later
+    if targets:
+        command += ["--", *targets]
+    return command
+
+
+def config_file(name: str) -> str:
+    """Return the user's file of that name, or else the stage that comes with Seamline."""
+    stage = name.removeprefix("./").removeprefix("workflow/stages/").removesuffix(".yaml")
+    bundled = ROOT / "workflow" / "stages" / f"{stage}.yaml"
+    # A missing file such as train.yaml is more likely the user's own than one of ours.
+    names_a_stage = "workflow/stages/" in name or not name.endswith(".yaml")
+    if names_a_stage and bundled.is_file() and not Path(name).is_file():
+        return str(bundled)
+    return name
+
+
+def _profile(name: str) -> str:
+    """Return the user's profile of that name, or else the one that comes with Seamline."""
+    bundled = ROOT / "profiles" / name.removeprefix("profiles/")
+    if bundled.is_dir() and not Path(name).exists():
+        return str(bundled)
+    return name
 
 
 def _apart(arguments: list[str]) -> tuple[list[str], list[str]]:
-    """The options and the targets. Snakemake would take a target after --config for a setting."""
+    """Return the options and the targets. Snakemake takes a target after --config for a setting."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options: list[str] = []
     targets: list[str] = []
     flag = None
-    for previous, word in zip(["", *arguments], arguments[:end], strict=False):
-        flag = word if word.startswith("-") else flag
-        is_further = flag not in (word, previous)
-        is_target = (
-            flag is None
-            or (is_further and flag in _SETTINGS and "=" not in word)
-            or (is_further and flag in _FILES and word.startswith("results/"))
-        )
+    for word in arguments[:end]:
+        if word.startswith("-"):
+            flag = word
+            is_target = False
+        elif flag is None:
+            is_target = True
+        elif options[-1] == flag:  # its first value
+            is_target = False
+        elif flag in _SETTINGS:
+            is_target = "=" not in word
+        else:
+            is_target = flag in _FILES and word.startswith("results/")
         (targets if is_target else options).append(word)
     return options, [*targets, *arguments[end + 1 :]]
 
 
-def _with_profile_found(previous: str, argument: str) -> str:
-    """The name of a bundled profile becomes its folder, unless the user has one of that name."""
-    name = argument.removeprefix("--profile=")
-    if (previous == "--profile" or name != argument) and not Path(name).exists():
-        bundled = ROOT / "profiles" / name.removeprefix("profiles/")
-        return argument.removesuffix(name) + str(bundled) if bundled.is_dir() else argument
-    return argument
+def _with_bundled_files(options: list[str]) -> list[str]:
+    finders = {"--profile": _profile} | dict.fromkeys(_FILES, config_file)
+    changed = []
+    flag = ""
+    for word in options:
+        if word.startswith("-"):
+            flag, equals, value = word.partition("=")
+            if equals and flag in finders:
+                word = f"{flag}={finders[flag](value)}"
+        elif flag in finders:
+            word = finders[flag](word)
+        changed.append(word)
+    return changed

@@ -28,7 +28,7 @@ CATALOGUE = [
 ]
 PRESETS = ROOT / "workflow" / "presets"
 _INCIDENTAL = {"data_dir", "sources", "cache_dir", "model_dir", "rows", "checkpoint_minutes"}
-_INCIDENTAL |= {"device", "threads", "shards", "slurm", "build_prose"}
+_INCIDENTAL |= {"device", "threads", "shards", "slurm", "build_prose", "measures"}
 
 
 def load_config(

@@ -235,6 +235,7 @@ class Config(Section):
     data_dir: str | None
     sources: str | None
     build_prose: bool
+    as_published: bool
     cache_dir: str
     model_dir: str | None
     device: Device
@@ -246,6 +247,7 @@ class Config(Section):
     puzzle_seed: int
     seeds: Seeds
     rows: Keys | None
+    measures: Keys | None = None
     retrain: bool
     reference: Keys | None
     stand_ins: dict[str, str | None] = Field(default_factory=dict)

@@ -2,9 +2,10 @@
 
 import json
 import logging
+import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from seamline.config.sources import Harvest
 from seamline.runtime import network
 from seamline.runtime.atomic import atomic, write_text
+from seamline.runtime.batching import batched
 from seamline.runtime.hashing import value_hash
 from seamline.runtime.versioned import Row
 
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 Window = tuple[str, str]  # the first and the last minute of submission
 
 ATTEMPTS = 7  # spurious empty pages come in runs
+IDS_AT_A_TIME = 200  # so that a request's address stays under 4,000 characters
 DEEPEST = 10_000  # results of one query; the API fails past them
 THROTTLED = (406, 429)
 WAITS, LONGEST_WAIT_SECONDS = 20, 300.0  # doubling from a second, they come to about an hour
@@ -41,14 +44,30 @@ def harvest(source: Harvest, path: Path) -> None:
     shutil.rmtree(pages, ignore_errors=True)
 
 
-def parse_feed(content: bytes) -> Row:
-    """The `total` number of matches and this page's `records`."""
+def fetch_by_id(source: Harvest, ids: Sequence[str], path: Path) -> None:
+    """Write the abstracts that arXiv still has of these, as `harvest` does."""
+    pages = path.with_name(f".{path.name}.pages")
+    client = _Client(source, pages)
+    with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
+        for batch in batched(ids, IDS_AT_A_TIME):
+            file.writelines(json.dumps(record) + "\n" for record in client.records_of(batch))
+    shutil.rmtree(pages, ignore_errors=True)
+
+
+def parse_feed(content: bytes, by_id: bool = False) -> Row:
+    """Return the `total` number of matches and this page's `records`.
+
+    A reply to a list of ids may have an empty entry for a paper that is gone.
+    """
     try:
         feed = ElementTree.fromstring(content)
         total = int(feed.findtext(_TOTAL, ""))
     except (ParseError, DefusedXmlException, ValueError):
         raise network.TransientError("the reply is not an arXiv feed") from None
-    return {"total": total, "records": [_record(entry) for entry in feed.iter(f"{_ATOM}entry")]}
+    entries = list(feed.iter(f"{_ATOM}entry"))
+    if by_id:
+        entries = [entry for entry in entries if entry.findtext(f"{_ATOM}summary", "").strip()]
+    return {"total": total, "records": list(map(_record, entries))}
 
 
 def _record(entry: Element) -> Row:
@@ -76,6 +95,23 @@ class _Client:
         wanted, window = self.source.per_query, self.source.submitted
         return islice(self._within(query, window, self._page(query, window, 0)), wanted)
 
+    def records_of(self, ids: list[str]) -> list[Row]:
+        """Return these papers' records. A page may be short by mistake, so the rest is asked again."""
+
+        def first_attempt() -> list[Row]:
+            page = self._saved({"id_list": ",".join(ids), "max_results": str(len(ids))})
+            if not page["records"]:
+                raise network.TransientError(f"no results for the ids {ids[0]} to {ids[-1]}")
+            return page["records"]
+
+        records = network.with_retries(first_attempt, ATTEMPTS)
+        answered = {re.sub(r"v\d+$", "", record["id"]) for record in records}
+        missing = [key for key in ids if key not in answered]
+        if missing:
+            again = {"id_list": ",".join(missing), "max_results": str(len(missing))}
+            records += network.with_retries(lambda: self._saved(again), ATTEMPTS)["records"]
+        return records
+
     def _within(self, query: str, window: Window, page: Row) -> Iterator[Row]:
         """Oldest first. `page` is the window's first."""
         if min(page["total"], self.source.per_query) > DEEPEST:
@@ -87,7 +123,8 @@ class _Client:
         start = 0
         while page["records"]:
             yield from page["records"]
-            if (start := start + len(page["records"])) >= page["total"]:
+            start += len(page["records"])
+            if start >= page["total"]:
                 return
             page = self._page(query, window, start)
 
@@ -102,7 +139,8 @@ class _Client:
     def _page(self, query: str, window: Window, start: int) -> Row:
         def attempt() -> Row:
             # A spurious empty page may also claim that nothing matches.
-            if not (page := self._fetch(query, window, start))["records"]:
+            page = self._fetch(query, window, start)
+            if not page["records"]:
                 raise network.TransientError(f"no results for {query!r}")
             return page
 
@@ -117,10 +155,15 @@ class _Client:
             "start": str(start),
             "max_results": str(size),
         }
+        return self._saved(parameters)
+
+    def _saved(self, parameters: dict[str, str]) -> Row:
+        """Return a page, from the disk if an earlier run fetched it."""
         saved = self.pages / f"{value_hash([self.source.url, parameters])}.json"
         if saved.exists():
             return json.loads(saved.read_text(encoding="utf-8"))
-        if (page := self._patiently(parameters))["records"]:
+        page = self._patiently(parameters)
+        if page["records"]:
             write_text(saved, json.dumps(page))
         return page
 
@@ -141,14 +184,14 @@ class _Client:
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             with network.get(self.source.url, parameters) as response:
-                return parse_feed(response.content)
+                return parse_feed(response.content, by_id="id_list" in parameters)
         finally:
             self._next_request = time.monotonic() + self.source.seconds_between_requests
 
 
 def _halves(window: Window) -> list[Window]:
     try:
-        first, last = (datetime.strptime(each, _MINUTE) for each in window)
+        first, last = (datetime.strptime(end, _MINUTE) for end in window)
     except ValueError:
         raise network.DownloadError("the `submitted` dates must be like 202504010000") from None
     if first >= last:

@@ -15,6 +15,7 @@ from seamline.config.schema import Corpus
 from seamline.corpora.language import LanguageCheck
 from seamline.corpora.mathematics import mathematics_share
 from seamline.corpora.prose.passages import read_passages
+from seamline.corpora.published_lists import list_key
 from seamline.corpora.punkt import splitter_for
 from seamline.corpora.puzzles import SLOTS
 from seamline.corpora.readers import Reject, read_documents_from, wording_key
@@ -45,9 +46,11 @@ class Selection:
     corpus: Corpus
     files: Sequence[tuple[str, Path]]  # each with its split, or "all"
     reject: Reject = lambda record, reason: None  # told of each bad record, under `skip`
+    listed: set[str] | None = None  # the only documents to keep, of files that are not held out
 
     def __post_init__(self) -> None:
         self.dropped: Counter[str] = Counter()
+        self.found: set[str] = set()  # of the listed ones
         self._waiting = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._waiting.close)
         self._kept = self._sample(self._scored(self._without_leaks(self._candidates())))
@@ -73,22 +76,36 @@ class Selection:
             yield document if count == 1 else replace(document, id=f"{document.id}+{count}")
 
     def report(self) -> Row:
-        return {
+        report: Row = {
             "files": [
                 {"name": path.name, "sha256": content_sha256(path)} for _, path in self.files
             ],
             "kept": {split: self.sizes[split] for split in self.corpus.splits},
             "dropped": dict(sorted(self.dropped.items())),
         }
+        if self.listed:
+            report["listed"] = {"found": len(self.found), "of": len(self.listed)}
+        return report
 
     def _read(self, reject: Reject) -> Iterator[Document]:
         for split, path in self.files:
             # In train/ and test/, two files of one name are different sources.
             local_names = _names_in(path) if split != "all" else set()
             for document in self._documents_in(path, reject):
+                if self.listed and split in ("train", "all"):
+                    key = list_key(document, self.corpus.format)
+                    if key not in self.listed:
+                        self.dropped["not read by the published runs"] += 1
+                        continue
+                    self.found.add(key)
                 if document.group in local_names:
                     document = replace(document, group=f"{path.name}/{document.group}")
                 yield replace(document, split=self._split_of(document, split))
+        if self.listed and not self.found:
+            raise SeamlineError(
+                f"{self.corpus.label} has none of the documents that the published runs read. "
+                "To use its files as they are, set as_published=false"
+            )
 
     def _documents_in(self, path: Path, reject: Reject) -> Iterator[Document]:
         corpus = self.corpus
@@ -126,7 +143,8 @@ class Selection:
         for document in self._read(self._count_and_reject):
             # Ids derived from content may repeat: a published test set is scored as published.
             repeated = document.text is not None and (document.id, document.split) in seen
-            if reason := "repeated id" if repeated else rejection(document, self.corpus):
+            reason = "repeated id" if repeated else rejection(document, self.corpus)
+            if reason:
                 self.dropped[reason] += 1
                 continue
             seen.add((document.id, document.split))

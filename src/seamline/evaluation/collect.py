@@ -124,6 +124,9 @@ def _counts(name: str, corpus: CorpusFiles, puzzles: Sequence[Puzzle]) -> Iterat
         yield Figure("kept", name, split, None, "puzzles", made[split])
     for reason, count in selection["dropped"].items():
         yield Figure("dropped", name, None, None, reason, count)
+    if "listed" in selection:
+        listed = selection["listed"]
+        yield Figure("listed", name, None, None, "documents", listed["found"], n=listed["of"])
     for path, view in corpus.embeddings.items():
         report = EMBEDDING.read_json(path)
         encoder = f"{report['encoder']}, {report['pooling']}, {view or report['reads']} text"

@@ -16,6 +16,7 @@ _PRONOUNS = {
 _COUNTS = {
     "kept": "{split} {metric}",
     "dropped": "documents dropped: {metric}",
+    "listed": "documents found, of the {n:,} that the published runs read ({share:.1%})",
     "truncated": "texts truncated, of {n:,} ({metric})",
 }
 _EPOCHS_SHOWN = 10
@@ -78,9 +79,12 @@ def corpora(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
     yield Heading(2, "Corpora")
     for name, corpus in facts.corpora.items():
         counts = cells.figures_in(figures.filter(pl.col("kind").is_in(list(_COUNTS)), corpus=name))
-        lines = [
-            [f"{count.value:,.0f}", _COUNTS[count.kind].format(**vars(count))] for count in counts
-        ]
+        lines = []
+        for count in counts:
+            share = count.value / count.n if count.n else None
+            lines.append(
+                [f"{count.value:,.0f}", _COUNTS[count.kind].format(share=share, **vars(count))]
+            )
         yield Heading(3, corpus.label)
         yield Table(["Count", "Of"], lines)
         yield Table(["File", "SHA-256"], [[file.name, file.sha256] for file in corpus.files])

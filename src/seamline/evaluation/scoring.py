@@ -20,6 +20,7 @@ from seamline.evaluation.significance import sign_flip_test
 
 Ordered = TypeVar("Ordered", Answer, Prediction)
 BINS = 10
+SIMULATIONS = 1000
 # The most and the least of each metric that is a mean. The others are shares.
 _RANGES = {"tau": (1, -1), "rouge_s": (1, 0), "lcs": (1, 0), "displacement": (inf, 0)}
 Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
@@ -63,12 +64,32 @@ def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
             if guess.value is not None
         ]
     ).T
-    gaps = np.bincount((confidence * BINS).astype(int).clip(max=BINS - 1), confidence - right)
     return {
-        "calibration_error": Estimate(float(abs(gaps).sum() / len(right))),
+        "calibration_error": Estimate(_calibration_error(confidence, right)),
         "brier": Estimate(float(np.square(confidence - right).mean())),
         "brier_of_constant": Estimate(float(right.var())),
     }
+
+
+def calibration_baseline(run: Mapping[str, Prediction]) -> dict[str, Estimate]:
+    """Return the mean confidence, and the calibration error that true confidences would show.
+
+    On a small sample that error is far from nought. Its range holds 95% of simulated samples.
+    """
+    confidence = np.array([prediction.confidence for prediction in run.values()], float)
+    outcomes = np.random.default_rng(0).random((SIMULATIONS, len(confidence))) < confidence
+    errors = [_calibration_error(confidence, right) for right in outcomes]
+    low, high = np.quantile(errors, [0.025, 0.975]).tolist()
+    return {
+        "confidence": Estimate(float(confidence.mean())),
+        "calibration_error_by_chance": Estimate(fmean(errors), low, high),
+    }
+
+
+def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    bins = (confidence * BINS).astype(int).clip(max=BINS - 1)
+    gaps = np.bincount(bins, confidence - right)
+    return float(abs(gaps).sum() / len(right))
 
 
 def with_repeats_in_turn(

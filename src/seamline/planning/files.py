@@ -16,6 +16,8 @@ from seamline.runtime.settings import ConfigError
 
 DOWNLOADS = "results/downloads"
 HARVEST = "abstracts.jsonl"
+PUBLISHED_ABSTRACTS = "published.jsonl"
+LISTS = ROOT / "resources" / "lists"
 _CHECKSUM_UP_TO = 50 * 2**20  # bytes; hashing more would slow every start
 
 
@@ -46,7 +48,8 @@ def _located_files(config: Config, sources: Sources, name: str) -> list[tuple[st
         elif pattern in sources.files.get(name, {}):
             files.append((split, f"{DOWNLOADS}/{name}/{pattern}"))
         elif name == "arxiv" and split == "all" and sources.arxiv:
-            files.append((split, f"{DOWNLOADS}/arxiv/{HARVEST}"))
+            abstracts = PUBLISHED_ABSTRACTS if config.as_published else HARVEST
+            files.append((split, f"{DOWNLOADS}/arxiv/{abstracts}"))
         elif built := _built_prose(sources, name, pattern):
             if not config.build_prose:
                 raise SeamlineError(
@@ -60,6 +63,26 @@ def _located_files(config: Config, sources: Sources, name: str) -> list[tuple[st
                 + where_to_put(config.data_dir or "data", name, pattern)
             )
     return files
+
+
+def published_list(config: Config, name: str) -> list[str]:
+    """Return the list of the documents that the published runs read, if this corpus keeps to it."""
+    corpus = config.corpora[name]
+    path = LISTS / f"{corpus.source or name}.txt.gz"
+    if config.as_published and not corpus.path and not corpus.bundled and path.is_file():
+        return [str(path)]
+    return []
+
+
+def gold_file(config: Config, sources: Sources, name: str) -> str:
+    """Return a file of gold annotations: the one in `data_dir`, or else its download."""
+    folder = config.data_dir or "data"
+    given = Path(folder, "gold", name).expanduser()
+    if config.data_dir and given.is_file():
+        return str(given)
+    if name in sources.files.get("gold", {}):
+        return f"{DOWNLOADS}/gold/{name}"
+    raise SeamlineError(f"{name} has no download address. " + where_to_put(folder, "gold", name))
 
 
 def absent_corpora(config: Config) -> dict[str, str]:

@@ -18,7 +18,7 @@ LEDGER = Format("ledger", 1)
 RESULTS = "results"
 OUTDATED = f"{RESULTS}/outdated"
 # People read these without asking Snakemake, so only their own job brings them back.
-_READ_BY_PEOPLE = {"tables", "tabular", "metrics", "report"}
+_READ_BY_PEOPLE = {"tables", "tabular", "metrics", "report", "figures"}
 
 
 class Job(NamedTuple):

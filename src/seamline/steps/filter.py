@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from seamline.config.schema import Corpus
+from seamline.corpora.published_lists import read_list
 from seamline.corpora.records import write_documents
 from seamline.corpora.selection import Selection
 from seamline.evaluation.stage_summaries import SELECTION
@@ -12,7 +13,12 @@ from seamline.steps.command import log, run
 
 
 def main(
-    corpus: Corpus, files: list[tuple[str, Path]], documents: Path, report: Path, rejects: Path
+    corpus: Corpus,
+    files: list[tuple[str, Path]],
+    documents: Path,
+    report: Path,
+    rejects: Path,
+    listed: Path | None = None,
 ) -> None:
     # Not a declared output, so that it is kept if too few records turn out to be good.
     rejects.parent.mkdir(parents=True, exist_ok=True)
@@ -24,8 +30,13 @@ def main(
                 json.dumps(where | {"reason": reason, "record": record.raw}, default=str), file=file
             )
 
-        selection = Selection(corpus, files, reject)
-    if bad := selection.dropped["bad record"]:
+        selection = Selection(corpus, files, reject, read_list(listed) if listed else None)
+    if selection.listed:
+        found, wanted = len(selection.found), len(selection.listed)
+        message = f"{found:,} of the {wanted:,} documents that the published runs read"
+        log.warning("note: %s has %s (%.1f%%)", corpus.label, message, 100 * found / wanted)
+    bad = selection.dropped["bad record"]
+    if bad:
         log.warning("warning: %d bad records were skipped; they are in %s", bad, rejects)
     else:
         rejects.unlink()

@@ -3,15 +3,20 @@
 from pathlib import Path
 
 from seamline.config.sources import Harvest
-from seamline.corpora.arxiv import harvest
+from seamline.corpora.arxiv import fetch_by_id, harvest
+from seamline.corpora.published_lists import read_list
 from seamline.errors import SeamlineError, where_to_put
 from seamline.runtime.network import DownloadError
 from seamline.steps.command import run
 
 
-def main(source: Harvest, data_dir: str, output: Path) -> None:
+def main(source: Harvest, data_dir: str, output: Path, listed: Path | None = None) -> None:
+    """With a list, it fetches those abstracts by their ids."""
     try:
-        harvest(source, output)
+        if listed:
+            fetch_by_id(source, sorted(read_list(listed)), output)
+        else:
+            harvest(source, output)
     except DownloadError as error:
         remedy = where_to_put(data_dir, output.parent.name, output.name)
         raise SeamlineError(
