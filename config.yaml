@@ -18,7 +18,7 @@ seeds: [1234]  # one training run for each; a row shows their mean
 rows: null  # the rows to run, with those that they are made of; null is all of them
 measures: null  # those that the target results/figures gathers beside the tables; see docs/workflow.md
 retrain: false  # true trains Seamline's own rows afresh, instead of scoring the shipped weights
-reference: insertgnn  # the row that the others are tested against, or one for each task; null is no tests
+reference: [pruned_graph, insertgnn]  # the row that the others are tested against, or one for each task; null is no tests. Left as it is, a corpus's first orderer stands in where Pruned Graph is not scored
 stand_ins: {}  # corpus: the corpus to read in its place
 
 slurm:  # for the slurm profile; null leaves a choice to the cluster
@@ -74,7 +74,7 @@ models: {}
 
 # One row each: a model, the corpora it trains on, and those it is scored on (`test`; by default the
 # same ones). `options`, `features`, `training` and `seeds` override the values above, and `tables`
-# names the tables that show the row. `sweep` lists grids of options and training settings, of which
+# names the tables that show the row. `sweep` lists grids of options, features and training settings, of which
 # validation data picks one. `uses` names an orderer or a judge to work with. `start_from` names a
 # shipped model, a row or a run's folder to train on from. `shipped` weights stand in for training.
 experiments: {}
@@ -83,6 +83,10 @@ experiments: {}
 # With `indices: source`, an `order` counts the sentences in their true order, and not in our shuffle.
 # With `invalid: wrong`, an invalid or missing answer counts as wrong, and the tables show their share.
 outside: {}
+
+# Other systems' published figures, which the tables show with their source:
+# name: {label, source, figures: {corpus: {metric: value}}}.
+quoted: {}
 
 # Votes over rows that share their seeds: `by: answers` (a majority, pair by pair for orders) or
 # `by: probabilities` (their mean). `weights` maps members to their number of votes, by default 1.

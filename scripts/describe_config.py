@@ -13,10 +13,11 @@ import yaml
 from pydantic import BaseModel
 
 from seamline.config import schema
-from seamline.config.loading import CATALOGUE, DEFAULTS, read_defaults
+from seamline.config.loading import CATALOGUE, DEFAULTS, read_defaults, read_yaml
 from seamline.evaluation.markdown import table
 from seamline.models.registry import MODELS
 from seamline.records.settings import Columns
+from seamline.runtime.paths import ROOT
 
 Path = tuple[str, ...]
 
@@ -38,12 +39,15 @@ SECTIONS: dict[str, type[BaseModel]] = {
     "experiments.NAME": schema.ExperimentRow,
     "decodings.NAME": schema.DecodingRow,
     "outside.NAME": schema.OutsideRow,
+    "quoted.NAME": schema.QuotedRow,
+    "experiments.NAME.published": schema.Published,
     "votes.NAME": schema.VoteRow,
     "protocols.NAME": schema.Protocol,
     "insertion_tables.NAME": schema.InsertionTable,
     "audit.NAME": schema.Comparison,
     "models.NAME": schema.ModelDefaults,
 }
+SHARED_MEANINGS = read_yaml(ROOT / "scripts/config_meanings.yaml")
 _WORDS = {"string": "text", "boolean": "true or false", "object": "mapping"}
 _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
 
@@ -74,6 +78,14 @@ def takes(kind: dict[str, Any]) -> str:
     return " ".join([_WORDS.get(name, name), " and ".join(bounds)]).strip()
 
 
+def shared_meaning(section: type[BaseModel], key: str) -> str:
+    """Return what a key means in every entry. One entry's comment may be about its value alone."""
+    for owner in section.__mro__:
+        if key in SHARED_MEANINGS.get(owner.__name__, {}):
+            return SHARED_MEANINGS[owner.__name__][key]
+    return ""
+
+
 def keys_of(section: type[BaseModel], path: Path, meanings: dict[Path, str]) -> str:
     given: Any = read_defaults()
     for key in path:
@@ -84,13 +96,7 @@ def keys_of(section: type[BaseModel], path: Path, meanings: dict[Path, str]) -> 
         default = "" if isinstance(value, dict) else f"`{json.dumps(value)}`"
         if key not in given and "default" not in kind:
             default = "required" if field.is_required() else ""
-        # A key that several corpora or models share may be explained at only one of them.
-        alike = [
-            text
-            for own, text in meanings.items()
-            if own[:1] + own[2:] == (*path[:1], *path[2:], key) and len(path) > 1
-        ]
-        meaning = meanings.get((*path, key)) or (alike[0] if len(alike) == 1 else "")
+        meaning = meanings.get((*path, key)) or shared_meaning(section, key)
         if ".".join([key, "NAME"]) in SECTIONS and not path:
             meaning = "see below"
         lines.append([f"`{key}`", takes(kind), default, meaning.replace("<", r"\<")])

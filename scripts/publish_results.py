@@ -12,21 +12,21 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from results_summary import draw, summary
+from regenerate_docs import regenerate
+from results_summary import draw
 
 from seamline.evaluation.facts import read_facts
-from seamline.evaluation.markdown import as_markdown
 from seamline.evaluation.stage_summaries import SELECTION
 from seamline.runtime.atomic import write_text
 from seamline.runtime.paths import ROOT
 
-START, END = "<!-- generated from here -->", "<!-- generated up to here -->"
 _METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M | re.S)
 
 
 def name_of(folder: Path, command: str) -> tuple[str, str]:
     """The page's name, and what it is the name of."""
-    if config := re.search(r"--configfile[ =](\S+)", command):
+    config = re.search(r"--configfile[ =](\S+)", command)
+    if config:
         return Path(config[1]).stem, "config"
     return read_facts(folder / "metrics.parquet").preset, "preset"
 
@@ -74,10 +74,7 @@ def publish(docs: Path, runs: list[tuple[Path, str]]) -> None:
         name, _ = name_of(folder, command)
         write_text(docs / f"results/{name}.md", "\n\n".join(page(folder, command)) + "\n")
         write_text(docs / f"results/{name}.csv", (folder / "tables.csv").read_text("utf-8"))
-    text = (docs / "results.md").read_text(encoding="utf-8")
-    before, after = text[: text.index(START)], text[text.index(END) :]
-    tables = as_markdown(summary(docs / "results"))
-    write_text(docs / "results.md", f"{before}{START}\n\n{tables}\n{after}")
+    regenerate(docs.parent)
     draw(docs / "results")
 
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from regenerate_docs import environment, pages, regenerated
 
 from scripts.describe_config import SECTIONS, reference
 from seamline.config import schema
@@ -14,6 +15,19 @@ PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
 def test_the_config_reference_is_current():
     written = (ROOT / "docs/config.md").read_text(encoding="utf-8")
     assert written == reference(), "run: python scripts/describe_config.py > docs/config.md"
+
+
+def test_a_key_is_explained_by_its_own_meaning_and_not_by_one_entrys_value():
+    text = reference()
+    assert not re.findall(r"^\| `\w+` \|.*\| \|$", text, re.M)
+    assert re.search(r"\| `train` \|.*\| the corpora that it trains on \|", text)
+    assert not re.search(r"\| `beam` \|.*`(1|16)` \|.*exact", text)
+
+
+@pytest.mark.parametrize("page", pages(ROOT), ids=lambda page: page.name)
+def test_every_generated_region_is_current(page):
+    current = regenerated(page, environment(ROOT / "docs/results"))
+    assert page.read_text(encoding="utf-8") == current, "run: python scripts/regenerate_docs.py"
 
 
 def test_the_config_reference_has_every_section_of_the_schema():

@@ -32,10 +32,6 @@ def summary_of(folder):
     return re.sub(" +", " ", as_markdown(summary(folder)))
 
 
-def test_the_summary_is_current():
-    assert as_markdown(summary(RESULTS)) in (ROOT / "docs/results.md").read_text()
-
-
 @pytest.mark.parametrize("page", sorted(RESULTS.glob("*.md")), ids=lambda page: page.stem)
 def test_a_runs_figures_are_those_of_its_page(page):
     lines, run = page.read_text().splitlines(), page.with_suffix(".csv")

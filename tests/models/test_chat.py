@@ -5,7 +5,7 @@ import pytest
 import torch
 from support import CPU
 
-from seamline.config.options import EndpointOptions
+from seamline.config.chat_options import EndpointOptions
 from seamline.errors import SeamlineError
 from seamline.models.insertion.chat_clients import ATTEMPTS, REPLY_OPENING, EndpointChat, LocalChat
 from seamline.models.insertion.chat_prompts import prompt

@@ -159,12 +159,16 @@ def test_a_leak_marks_its_row_and_whatever_is_made_of_it():
 
 def test_no_row_is_another_under_a_new_name():
     planned = plan(preset="laptop")
-    # A released name, for what is the default.
-    kept, default = (planned.experiments[name] for name in ("pg_original_text", "pruned_graph"))
-    assert kept.recipe == default.recipe
-    rows = [planned.experiments[n] for n in planned.config.experiments if n != "pg_original_text"]
+    rows = [planned.experiments[name] for name in planned.config.experiments]
     makings = {
-        (MODELS[r.recipe.model].path, str(r.recipe.options), r.recipe.features, r.train, *r.uses)
+        (
+            MODELS[r.recipe.model].path,
+            str(r.recipe.options),
+            r.recipe.features,
+            r.task,
+            r.train,
+            *r.uses,
+        )
         for r in rows
     }
     assert len(makings) == len(rows)

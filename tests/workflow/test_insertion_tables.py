@@ -54,8 +54,9 @@ def finished(tmp_path_factory, serve):
 
 def test_every_cell_has_its_count_its_interval_and_its_test(finished):
     tables = (finished[0] / "results/tables.md").read_text()
+    scores = tables.partition("## What the chat models were asked")[0]
     lines = [
-        line for line in tables.splitlines() if re.match(r"\| (Random|Jury|Chat|InsertGNN)", line)
+        line for line in scores.splitlines() if re.match(r"\| (Random|Jury|Chat|InsertGNN)", line)
     ]
     assert len(lines) == 4 * 3 + 2 + 2  # three columns of TOEFL; arXiv's test and validation
     assert all(

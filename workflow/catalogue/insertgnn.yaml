@@ -76,18 +76,24 @@ models:
       hidden_pairs: 0.2  # share of the true directions that training hides from that network
       dropout: 0.3
   chat_local:
-    features: {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac}
+    features: {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac, coreference: none, edges: all, entities: false}
     options:
-      prompt: 2  # the paper's 1, 2 or 3
+      prompt: null
+      system: null
+      examples: []
+      temperature: 0  # above 0, each seed gives a separate sample
       reply_tokens: 64  # at most
       letters: false  # true writes no reply, and takes the answer letter that the model finds likeliest
   chat_endpoint:  # its rows run once `url` and `model` are set
+    features: {coreference: none, edges: all, entities: false}
     options:
-      prompt: 2
+      prompt: null
+      system: null
+      examples: []
       url: null  # of an OpenAI-compatible server, such as https://api.openai.com/v1
       model: null  # the name to ask it for
       key_variable: OPENAI_API_KEY  # the environment variable that holds the key, if one is needed
-      request: {temperature: 0}  # further fields of each request; null leaves one out
+      request: {temperature: 0}  # further fields of each request; null leaves one out; at another temperature, each seed gives a separate sample
   next_sentence:
     features: {encoder: google-bert/bert-base-uncased}
   fixed_slot:
@@ -127,13 +133,15 @@ experiments:
   topological: {label: Topological Sort, model: topological, train: arxiv, test: *both, tables: *main}
   se_grn: {label: SE-GRN, model: se_grn, train: arxiv, test: *both, tables: *main}
   chat_letters_1: {label: "Local chat model by letter, prompt 1", model: chat_local, test: toefl, tables: *main, features: &larger {encoder: HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951}, options: {prompt: 1, letters: true}}
-  chat_letters_2: {label: "Local chat model by letter, prompt 2", model: chat_local, test: toefl, tables: *main, features: *larger, options: {letters: true}}
+  chat_letters_2: {label: "Local chat model by letter, prompt 2", model: chat_local, test: toefl, tables: *main, features: *larger, options: {prompt: 2, letters: true}}
   chat_local_1: {label: "Local chat model, prompt 1", model: chat_local, test: toefl, tables: *main, options: {prompt: 1}}
-  chat_local_2: {label: "Local chat model, prompt 2", model: chat_local, test: toefl, tables: *main}
+  chat_local_2: {label: "Local chat model, prompt 2", model: chat_local, test: toefl, tables: *main, options: {prompt: 2}}
   chat_local_3: {label: "Local chat model, prompt 3", model: chat_local, test: toefl, tables: *main, options: {prompt: 3}}
   chat_endpoint_1: {label: "Chat endpoint, prompt 1", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 1}}
-  chat_endpoint_2: {label: "Chat endpoint, prompt 2", model: chat_endpoint, test: toefl, tables: *main}
+  chat_endpoint_2: {label: "Chat endpoint, prompt 2", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 2}}
   chat_endpoint_3: {label: "Chat endpoint, prompt 3", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 3}}
+  chat_endpoint_inserts: {label: Chat endpoint, model: chat_endpoint, test: toefl, tables: *main}
+  chat_endpoint_orders: {label: Chat endpoint, model: chat_endpoint, test: rocstories, tables: Chat models}
   insertgnn_global: {label: "InsertGNN, global loss", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 0, 0]}}
   insertgnn_local: {label: "InsertGNN, global and local losses", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 1, 0]}}
   insertgnn: {label: InsertGNN, model: insertgnn, train: arxiv, test: *both, tables: [Table 2, Table 3, Table 6, Sound protocol]}

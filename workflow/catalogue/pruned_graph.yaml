@@ -3,26 +3,10 @@
 
 corpora:
   rocstories:
-    label: ROCStories  # its name in the tables
-    task: ordering  # ordering or insertion
-    path: null  # your own file, folder or pattern, split 80/10/10; or one for each split, as below
-    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}  # in data_dir; or `all`
-    split_seed: null  # another number gives another 80/10/10 split
-    format: story_tsv  # auto, text, markdown, docx, csv, json, jsonl, parquet, eos_lines, toefl, story_tsv, abstracts_jsonl
-    delimiter: null  # of a table; null finds it
-    header: null  # whether a table has one; null finds out
-    columns: {}  # id, text, sentences, segments, sentence, answer, categories, document, genre, position: where their names are not usual
-    layout: auto  # of a text: lines (one sentence a line) or running
-    marks: auto  # of a question's slots: letters, numbers, symbols or none
-    keys_from: null  # whether an answer that is a bare number counts from 0 or from 1; null stops unless the file shows which
-    skip: false  # true puts bad records in rejects.jsonl, instead of stopping
-    bundled: false  # true reads the files from resources/sample/
-    source: null  # another corpus, whose folder and downloads hold the files
-    encoding: null  # null is UTF-8, UTF-16 or Windows-1252, whichever it is
-    sample: null  # documents to keep of the whole corpus; null is all
-    limit: {}  # split: documents to keep of it
-    unseen: null  # genres that go wholly to the test split
-    optional: false  # true leaves it out of every row when its files are missing, and says so
+    label: ROCStories
+    task: ordering
+    format: story_tsv
+    files: {train: train.tsv, validation: valid.tsv, test: test.tsv}
   nips:
     label: NIPS abstracts
     task: ordering
@@ -39,7 +23,7 @@ models:
       role_size: 50  # subject, object and other embeddings
       steps: 3  # rounds of message passing
       dropout: 0.1  # on embeddings, sentence vectors and final states
-      beam: 64  # orders kept while decoding; exact for five sentences
+      beam: 64  # orders kept while decoding; 64 is exact for five sentences
   se_graph:
     features: {coreference: none, edges: shared_entity}
     options:  # as for pruned_graph
@@ -147,7 +131,6 @@ experiments:
   pg_nearest_shuffled: {label: "PG, nearest antecedent in the shuffled order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_shuffled}}
   pg_nearest_gold: {label: "PG, nearest antecedent in the true order", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {coreference: nearest_gold}}
   pg_literal: {label: "PG, encoder reading the resolved text", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {encoder_reads: resolved}}
-  pg_original_text: {label: "PG, encoder reading the original text", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {encoder_reads: original}}
   pg_unpruned: {label: "PG, unpruned", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {edges: all}}
   pg_no_entities: {label: "PG, no entity nodes", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {entities: false}}
   pg_mean_pooling: {label: "PG, mean pooling", model: pruned_graph, train: rocstories, tables: Rows of the audit, features: {pooling: mean}}
@@ -170,7 +153,7 @@ audit:
   nearest_shuffled: {label: Nearest antecedent in the shuffled order vs left alone, row: pg_nearest_shuffled, against: pg_pronouns_left}
   nearest_gold: {label: Nearest antecedent in the true order vs left alone, row: pg_nearest_gold, against: pg_pronouns_left}
   pronoun_leak: {label: Nearest antecedent in the true vs the shuffled order, row: pg_nearest_gold, against: pg_nearest_shuffled}
-  resolved_text: {label: Encoder reading resolved vs original text, row: pg_literal, against: pg_original_text}
+  resolved_text: {label: Encoder reading resolved vs original text, row: pg_literal, against: pruned_graph}
   numbering_leak: {label: B-TSort with gold vs shuffled numbering, row: b_tsort_gold, against: b_tsort_shuffled}
   exact_search: {label: B-TSort with exact search vs shuffled numbering, row: b_tsort_exact, against: b_tsort_shuffled}
   pruning: {label: Pruned vs unpruned edges, row: pruned_graph, against: pg_unpruned}

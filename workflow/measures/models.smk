@@ -17,7 +17,7 @@ rule measure_fill:
         per_genre=COUNT,
     threads: HEAVY_THREADS
     resources:
-        **needs((3000, 0), (120, 0), gpu=True),
+        **needs((3000, 0), 120, gpu=True),
     params:
         weights=MEASURING.model_contents,
         prose=lambda w: contents(MEASURING.prose(w)),
@@ -45,7 +45,7 @@ rule measure_fits:
         strays=COUNT,
     threads: HEAVY_THREADS
     resources:
-        **needs((2500, 0), (120, 0), gpu=True),
+        **needs((2500, 0), 120, gpu=True),
     params:
         weights=MEASURING.model_contents,
         code=lambda w: step_code("measure_fits"),
@@ -70,7 +70,7 @@ rule measure_gum:
         paragraphs=COUNT,
     threads: HEAVY_THREADS
     resources:
-        **needs((2500, 0), (60, 0), gpu=True),
+        **needs((2500, 0), 60, gpu=True),
     params:
         weights=MEASURING.model_contents,
         seed=f"--seed={SETTINGS.puzzle_seed}",
@@ -96,7 +96,7 @@ rule measure_rounding:
         puzzles=COUNT,
     threads: HEAVY_THREADS
     resources:
-        **needs((4000, 0), (180, 0), gpu=True),
+        **needs((4000, 0), 180, gpu=True),
     params:
         weights=MEASURING.model_contents,
         code=lambda w: step_code("measure_rounding"),

@@ -14,7 +14,7 @@ rule measure_splitting:
         BENCHMARKS + "/measure_splitting/splitting.tsv"
     threads: 1
     resources:
-        **needs((1000, 0), (10, 0)),
+        **needs((1000, 0), 10),
     params:
         libraries=MEASURING.splitting_libraries,
         code=lambda w: step_code("measure_splitting"),
@@ -36,7 +36,7 @@ rule measure_pronouns:
         BENCHMARKS + "/measure_pronouns/pronouns.tsv"
     threads: 1
     resources:
-        **needs((2000, 0), (10, 0)),
+        **needs((2000, 0), 10),
     params:
         code=lambda w: step_code("measure_pronouns"),
     shell:

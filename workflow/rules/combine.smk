@@ -22,7 +22,7 @@ rule decode:
         "combine"
     threads: 1
     resources:
-        **needs((500, 20), (10, 1)),
+        **needs((500, 20), 20),
     params:
         method=lambda w: SETTINGS.decodings[w.row].method,
         code=step_code("decode"),
@@ -49,7 +49,7 @@ rule import_outside:
         "combine"
     threads: 1
     resources:
-        **needs((500, 20), (10, 1)),
+        **needs((500, 20), 20),
     params:
         contents=lambda w: contents([COMBINING.outside_file(w)]),
         indices=lambda w: SETTINGS.outside[w.row].indices,
@@ -78,7 +78,7 @@ rule vote:
         "combine"
     threads: 1
     resources:
-        **needs((500, 20), (10, 1)),
+        **needs((500, 20), 20),
     params:
         weights=COMBINING.weights,
         by=lambda w: SETTINGS.votes[w.row].by,

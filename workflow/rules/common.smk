@@ -17,7 +17,7 @@ from seamline.errors import SeamlineError
 from seamline.planning import preflight
 from seamline.planning.code import step_code
 from seamline.planning.files import contents
-from seamline.planning.invocation import Invocation
+from seamline.planning.invocation import Invocation, config_folder, profile_settings
 from seamline.planning.places import Places, one_of
 from seamline.planning.plan import Plan
 from seamline.planning.preparing_jobs import PreparingJobs
@@ -27,20 +27,14 @@ from seamline.runtime.paths import model_dir
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
 
-# A profile gives these as default resources, because any --config would replace its `config`.
-DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}
-PROFILE = {k: DEFAULT_RESOURCES[k].raw for k in ("device", "precision") if k in DEFAULT_RESOURCES}
-
-# When another workflow imports this one, the config.yaml beside it is its own.
-WORKDIR = Path.cwd() if workflow.modifier.is_main_snakefile() else None
-
 try:
-    SETTINGS = loading.load_config(config, WORKDIR, PROFILE)
+    SETTINGS = loading.load_config(config, config_folder(workflow), profile_settings(workflow))
     SOURCES = loading.load_sources(SETTINGS)
     PLAN = Plan(SETTINGS)
     PLACES = Places(PLAN)
     PREPARING = PreparingJobs(PLACES, SOURCES)
-    if workflow.is_main_process:
+    INVOCATION = Invocation(workflow, PLAN)
+    if INVOCATION.is_main_process:
         preflight.check(PLAN)
 except SeamlineError as error:
     logger.error(f"error: {error}")
@@ -68,8 +62,6 @@ workflow.seamline = SimpleNamespace(
     model_dir=MODEL_DIR,
     checkpoint_minutes=SETTINGS.checkpoint_minutes,
 )
-
-INVOCATION = Invocation(workflow, PLAN)
 
 
 onstart:

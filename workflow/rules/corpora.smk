@@ -19,7 +19,7 @@ rule filter:
         "corpus"
     threads: 1
     resources:
-        **needs((500, 2), (10, 0.5)),
+        **needs((500, 2), needs.limit_for("filter")),
     params:
         corpus=lambda w: SETTINGS.corpora[w.corpus]
         .model_copy(update={"label": w.corpus, "questions": 1})
@@ -48,7 +48,7 @@ rule split_sentences:
         "corpus"
     threads: 1
     resources:
-        **needs((500, 2), (10, 1)),
+        **needs((500, 2), needs.limit_for("split_sentences")),
     params:
         format=lambda w: SETTINGS.corpora[w.corpus].format,
         code=step_code("split_sentences"),
@@ -71,7 +71,7 @@ rule make_puzzles:
         "corpus"
     threads: 1
     resources:
-        **needs((500, 2), (10, 1)),
+        **needs((500, 2), needs.limit_for("make_puzzles")),
     params:
         task=lambda w: SETTINGS.corpora[w.corpus].task,
         seed=f"--seed={SETTINGS.puzzle_seed}",

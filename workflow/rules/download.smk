@@ -17,7 +17,7 @@ rule download:
     localrule: True
     threads: 1
     resources:
-        **needs((300, 0), (30, 0)),
+        **needs((300, 0), 30),
     params:
         source=lambda w: SOURCES.files[w.corpus][w.file].model_dump_json(),
     shell:
@@ -37,7 +37,7 @@ rule harvest:
     localrule: True
     threads: 1
     resources:
-        **needs((300, 0), (120, 0)),
+        **needs((300, 0), 120),
     params:
         source=lambda w: SOURCES.arxiv.model_dump_json(),
     shell:
@@ -58,7 +58,7 @@ rule fetch_abstracts:
     localrule: True
     threads: 1
     resources:
-        **needs((300, 0), (120, 0)),
+        **needs((300, 0), 120),
     params:
         source=lambda w: SOURCES.arxiv.model_dump_json(),
         listed=lambda w: contents([str(LISTS / "arxiv.txt.gz")]),
@@ -79,7 +79,7 @@ rule fetch_parser:
     localrule: True
     threads: 1
     resources:
-        **needs(lambda w: (5500 if w.pipeline == "stanza_coref" else 2000, 0), (60, 0)),
+        **needs(lambda w: (5500 if w.pipeline == "stanza_coref" else 2000, 0), 60),
     params:
         model_dir=lambda w: MODEL_DIR,
     shell:
@@ -99,7 +99,7 @@ rule fetch_encoder:
     localrule: True
     threads: 1
     resources:
-        **needs((2000, 2), (60, 0)),
+        **needs((2000, 2), 60),
     params:
         encoder=lambda w: PREPARING.encoders[w.key],
         contents=lambda w: contents(PREPARING.encoder_folder(w)),

@@ -12,7 +12,7 @@ rule manifest:
     localrule: True
     threads: 1
     resources:
-        **needs((300, 0), (5, 0)),
+        **needs((300, 0), 5),
     params:
         manifest=lambda w: MANIFEST.model_dump_json(),
     run:
@@ -33,7 +33,7 @@ rule evaluate:
         "report"
     threads: 1
     resources:
-        **needs((600, 10), (15, 0.5)),
+        **needs((600, 10), 60),
     params:
         code=step_code("evaluate"),
     shell:
@@ -57,7 +57,7 @@ rule tables:
         "report"
     threads: 1
     resources:
-        **needs((500, 10), (5, 1)),
+        **needs((500, 10), 5),
     params:
         code=step_code("tables"),
     shell:
@@ -85,7 +85,7 @@ rule publish:
     localrule: True
     threads: 1
     resources:
-        **needs((100, 0), (5, 0)),
+        **needs((100, 0), 5),
     params:
         preset=SETTINGS.preset,
     shell:

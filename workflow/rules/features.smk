@@ -14,7 +14,7 @@ rule embed:
         BENCHMARKS + "/embed/{corpus}/{key}.tsv"
     threads: lambda w: HEAVY_THREADS if PREPARING.is_worker(w) else 1
     resources:
-        **needs((2000, 40), (20, 20 / SHARDS), gpu=PREPARING.is_worker),
+        **needs((2000, 40), needs.limit_for("embed"), gpu=PREPARING.is_worker),
     params:
         pooling=lambda w: PREPARING.embeddings[w.key].pooling,
         precision=PRECISION,
@@ -53,7 +53,7 @@ rule graphs:
         "graphs"
     threads: 1
     resources:
-        **needs((1200, 100), (10, 1)),
+        **needs((1200, 100), needs.limit_for("graphs")),
     params:
         shape=lambda w: json.dumps(PREPARING.graphs[w.key].shape, default=dict),
         view=lambda w: PREPARING.graphs[w.key].view,

@@ -18,6 +18,6 @@ rule figures:
     localrule: True
     threads: 1
     resources:
-        **needs((100, 0), (5, 0)),
+        **needs((100, 0), 5),
     shell:
         "(mkdir {output:q} && cp {input:q} {output:q}) 2>{log:q}"

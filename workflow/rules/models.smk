@@ -26,7 +26,7 @@ rule train:
         lambda w: "light" if w.row in MODELS.light else None
     threads: lambda w: HEAVY_THREADS if MODELS.is_fitted(w) else 1
     resources:
-        **needs(MODELS.training_memory, MODELS.training_minutes, gpu=MODELS.is_fitted),
+        **needs(MODELS.training_memory, needs.limit_for("train"), gpu=MODELS.is_fitted),
     params:
         recipe=MODELS.recipe,
         word_vectors=lambda w: contents(MODELS.training_inputs(w)["word_vectors"]),
@@ -63,7 +63,7 @@ rule choose:
     localrule: True
     threads: 1
     resources:
-        **needs((300, 2), (10, 0)),
+        **needs((300, 2), 10),
     params:
         runs=lambda w: json.dumps(MODELS.sweep_runs(w)),
         candidates=lambda w: json.dumps(MODELS.candidate_runs(w)),
@@ -91,7 +91,7 @@ rule predict:
     resources:
         **needs(
             lambda w: MODELS.memory(w, 1500),
-            MODELS.prediction_minutes,
+            needs.limit_for("predict"),
             gpu=MODELS.predicts_heavily,
         ),
     params:
@@ -152,7 +152,7 @@ rule cross_validate:
         "rounds"
     threads: 1
     resources:
-        **needs(lambda w: MODELS.memory(w, 1200), (30, 10)),
+        **needs(lambda w: MODELS.memory(w, 1200), needs.limit_for("cross_validate")),
     params:
         recipe=MODELS.recipe,
         protocol=MODELS.protocol,
@@ -162,7 +162,7 @@ rule cross_validate:
         "{workflow.seamline.step}.cross_validate --log {log:q} --recipe {params.recipe:q}"
         " --chosen {input.chosen:q}"
         " --protocol {params.protocol:q} --seed {wildcards.seed} --puzzles {input.puzzles:q}"
-        " --answers {input.answers:q} --graphs {input.graphs:q} --encoder {input.encoders[0]:q}"
+        " --answers {input.answers:q} --graphs {input.graphs:q} --encoders {input.encoders:q}"
         " --cache-dir {workflow.seamline.cache_dir:q} --device {resources.device}"
         " --precision {params.precision}"
         " --output {output:q}"

@@ -19,7 +19,7 @@ if SOURCES.prose:
         localrule: True
         threads: 1
         resources:
-            **needs((500, 0), (60, 0)),
+            **needs((500, 0), 60),
         params:
             source=lambda w: SOURCES.prose.paths_of(w.repository).model_dump_json(),
         shell:
@@ -40,7 +40,7 @@ if SOURCES.prose:
             "results/benchmarks/build_prose.tsv"
         threads: 1
         resources:
-            **needs((2000, 0), (60, 0)),
+            **needs((2000, 0), 60),
         params:
             sources=prose_jobs.build_settings(SOURCES.prose),
             lists=lambda w: contents(PROSE_LISTS.values()),

@@ -15,7 +15,7 @@ rule time_rows:
         BENCHMARKS + "/time_rows.tsv"
     threads: HEAVY_THREADS
     resources:
-        **needs((5000, 0), (15 + len(PLAN.experiments), 0), gpu=True),
+        **needs((5000, 0), 15 + len(PLAN.experiments), gpu=True),
     params:
         precision=PRECISION,
         code=step_code("time_rows"),
@@ -39,7 +39,7 @@ rule report:
         BENCHMARKS + "/report.tsv"
     threads: 1
     resources:
-        **needs((2500, 10), (15, 0)),
+        **needs((2500, 10), 15),
     params:
         code=step_code("report"),
     shell:
@@ -58,7 +58,7 @@ rule publish_report:
     localrule: True
     threads: 1
     resources:
-        **needs((100, 0), (5, 0)),
+        **needs((100, 0), 5),
     params:
         preset=SETTINGS.preset,
     shell:

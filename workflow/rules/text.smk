@@ -15,7 +15,7 @@ rule parse:
     resources:
         **needs(
             (2000, 60),
-            lambda w: (15, (40 if w.parser == "stanza" else 4) / SHARDS),
+            needs.limit_for("parse"),
             gpu=PREPARING.runs_stanzas_parser,
         ),
     params:
@@ -56,7 +56,7 @@ rule resolve:
     resources:
         **needs(
             lambda w: (5000 if PREPARING.runs_stanzas_resolver(w) else 600, 20),
-            lambda w: (15, 40 / SHARDS if PREPARING.runs_stanzas_resolver(w) else 0.5),
+            needs.limit_for("resolve"),
             gpu=PREPARING.runs_stanzas_resolver,
         ),
     params:

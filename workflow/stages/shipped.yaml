@@ -21,3 +21,5 @@ measures:
   - gum-fast-200
   - check-test-60-43
   - lessons-mixed-test-24
+  - splitting
+  - pronouns

@@ -39,8 +39,10 @@ def load_config(
     """Defaults, the preset, `workdir`'s own config.yaml, a profile's settings, then `overrides`."""
     defaults = read_defaults()
     local = workdir / "config.yaml" if workdir else None
-    own = read_yaml(local) if local and local.is_file() and not local.samefile(DEFAULTS) else {}
-    chosen = merge(own, profile or {}, _with_nulls(overrides))
+    local_settings = {}
+    if local and local.is_file() and not local.samefile(DEFAULTS):
+        local_settings = read_yaml(local)
+    chosen = merge(local_settings, profile or {}, _with_nulls(overrides))
     preset = chosen.get("preset", defaults["preset"])
     presets = {path.stem: path for path in PRESETS.glob("*.yaml")}
     if str(preset) not in presets:
@@ -136,7 +138,8 @@ def flatten(settings: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
 
 def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
     # As happens when all of config.yaml is copied in order to change one line.
-    undone = [k for k, v in chosen.items() if k in defaults and v == defaults[k] != shipped.get(k)]
+    copied = [key for key in chosen if key in defaults and chosen[key] == defaults[key]]
+    undone = [key for key in copied if defaults[key] != shipped.get(key)]
     if undone:
         names = ", ".join(map(".".join, undone))
         log.warning("warning: your config undoes the preset's %s; keep only what you change", names)

@@ -1,7 +1,6 @@
 """The options of each model, apart from its code so that checking them imports no torch."""
 
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
     ConfigDict,
@@ -10,11 +9,10 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    field_validator,
     model_validator,
 )
 
-from seamline.config.schema import Overrides, Share, View
+from seamline.config.schema import Share, View
 from seamline.runtime.settings import Section
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
@@ -45,6 +43,11 @@ class Options(Section):
     def trains(self) -> bool:
         """Whether it has weights for the training loop. If not, it may still be calibrated."""
         return True
+
+    @property
+    def samples(self) -> bool:
+        """Whether its answers depend on the seed, though it trains nothing."""
+        return False
 
     @property
     def view(self) -> View:
@@ -304,40 +307,3 @@ class LikelihoodOptions(PretrainedOptions):
     horizon: PositiveInt | None = None
     rivals_within: PositiveFloat | None = None
     judged_within: PositiveFloat | None = None
-
-
-class ChatOptions(UntrainedOptions):
-    prompt: Annotated[int, Field(ge=1, le=3)]
-
-
-class LocalChatOptions(ChatOptions, PretrainedOptions):
-    reply_tokens: PositiveInt
-    letters: bool = False
-
-
-class EndpointOptions(ChatOptions):
-    url: str | None
-    model: str | None
-    key_variable: Annotated[str, Field(min_length=1)]
-    request: Overrides = Field(default_factory=dict)
-
-    @field_validator("url")
-    @classmethod
-    def _holds_no_secret(cls, url: str | None) -> str | None:
-        parts = urlsplit(url or "http://unset")
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must begin with http:// or https://")
-        if "@" in parts.netloc or parts.query:
-            raise ValueError("is written to logs, so it may hold no password and no query")
-        return url
-
-    @field_validator("key_variable")
-    @classmethod
-    def _is_a_name(cls, name: str) -> str:
-        if not name.isidentifier() or not name.isupper():
-            raise ValueError("must be the name of an environment variable, such as OPENAI_API_KEY")
-        return name
-
-    @property
-    def lacks(self) -> str | None:
-        return None if self.url and self.model else "`url` and `model`"

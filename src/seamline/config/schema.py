@@ -22,6 +22,7 @@ from seamline.runtime.settings import ONE_OR_MORE, Names, Section, distinct
 Split = Literal["train", "validation", "test"]
 Edges = Literal["nearest", "shared_entity", "all"]
 View = Literal["slots", "sentences", "segments", "entities", "filled", "paired"]
+QuotedMetric = Literal["tau", "pmr", "position_accuracy", "accuracy"]
 Share = Annotated[float, Field(ge=0, le=1)]
 # Names become folders and wildcards.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
@@ -106,7 +107,7 @@ class Corpus(Reading):
             raise ValueError("`passages` are for questions, so the task must be insertion")
         if not self.path and not self.files:
             hint = "; `source` only names another corpus, whose `files` it shares"
-            raise ValueError("needs a `path`" + hint * bool(self.source))
+            raise ValueError(f"needs a `path`{hint if self.source else ''}")
         return self
 
     @property
@@ -162,9 +163,30 @@ class ModelDefaults(Section):
     training: Overrides = Field(default_factory=dict)
 
 
+class Published(Section):
+    """Figures that somebody else measured."""
+
+    source: Annotated[str, Field(min_length=1)]
+    figures: Annotated[dict[str, dict[QuotedMetric, float]], Field(min_length=1)]
+
+    @field_validator("figures")
+    @classmethod
+    def _are_fractions(cls, figures: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+        for by_metric in figures.values():
+            for metric, value in by_metric.items():
+                if not (-1 if metric == "tau" else 0) <= value <= 1:
+                    raise ValueError(f"{metric} is {value:g}, and not a fraction such as 0.537")
+        return figures
+
+
+class QuotedRow(Published):
+    label: str | None = None
+
+
 class TableRow(Section):
     label: str | None = None
     tables: Names | None = None
+    published: Published | None = None
 
 
 class ExperimentRow(ModelDefaults, TableRow):
@@ -258,6 +280,7 @@ class Config(Section):
     experiments: dict[Name, ExperimentRow]
     decodings: dict[Name, DecodingRow] = Field(default_factory=dict)
     outside: dict[Name, OutsideRow] = Field(default_factory=dict)
+    quoted: dict[Name, QuotedRow] = Field(default_factory=dict)
     votes: dict[Name, VoteRow] = Field(default_factory=dict)
     protocols: dict[Name, Protocol] = Field(default_factory=dict)
     insertion_tables: dict[str, InsertionTable] = Field(default_factory=dict)

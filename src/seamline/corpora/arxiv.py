@@ -96,7 +96,7 @@ class _Client:
         return islice(self._within(query, window, self._page(query, window, 0)), wanted)
 
     def records_of(self, ids: list[str]) -> list[Row]:
-        """Return these papers' records. A page may be short by mistake, so the rest is asked again."""
+        """Return these papers' records. Those that a page lacks are asked for once more."""
 
         def first_attempt() -> list[Row]:
             page = self._saved({"id_list": ",".join(ids), "max_results": str(len(ids))})

@@ -13,18 +13,19 @@ def download(source: PinnedFile, path: Path) -> None:
     with atomic(path) as partial:
         network.with_retries(lambda: network.save(source.url, partial))
         if source.sha256:
-            expected, found = source.sha256, file_sha256(partial)
+            expected, actual = source.sha256, file_sha256(partial)
         else:
-            expected, found = str(source.git_sha1), _git_sha1(partial)
-        if found != expected.lower():
-            with partial.open("rb") as file:
-                is_a_page = (
-                    file.read(256).lstrip().lower().startswith((b"<!doctype html", b"<html"))
-                )
-            cause = "the server sent a web page, perhaps an error or a login: " * is_a_page
-            raise network.DownloadError(
-                f"{cause}its checksum is {found}, not the pinned {expected}"
-            )
+            expected, actual = str(source.git_sha1), _git_sha1(partial)
+        if actual != expected.lower():
+            cause = f"its checksum is {actual}, not the pinned {expected}"
+            if _is_a_web_page(partial):
+                cause = f"the server sent a web page, perhaps an error or a login: {cause}"
+            raise network.DownloadError(cause)
+
+
+def _is_a_web_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(256).lstrip().lower().startswith((b"<!doctype html", b"<html"))
 
 
 def _git_sha1(path: Path) -> str:

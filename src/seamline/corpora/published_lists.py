@@ -17,8 +17,8 @@ def list_key(document: Document, corpus_format: str) -> str:
     return wording_key(document.body)[:HASH_DIGITS]
 
 
-def read_list(path: Path) -> set[str]:
-    return set(gzip.decompress(path.read_bytes()).decode().split())
+def read_list(path: Path | str) -> set[str]:
+    return set(gzip.decompress(Path(path).read_bytes()).decode().split())
 
 
 def write_list(path: Path, keys: Iterable[str]) -> None:

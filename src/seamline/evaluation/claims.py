@@ -65,7 +65,7 @@ def claims_of(name: Path, records: Iterable[object]) -> list[Claim]:
 
 
 def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> list[Claim]:
-    found: dict[str, Claim] = {}
+    by_id: dict[str, Claim] = {}
     repeated = []
     for number, record in records:
         if not isinstance(record, Mapping) or type(_plain(record.get("id"))) not in (str, int):
@@ -74,24 +74,24 @@ def _checked(path: Path, unit: str, records: Iterable[tuple[int, object]]) -> li
         fields = {name: _plain(record.get(name)) for name in _FIELDS}
         fields |= {name: _whole(fields[name]) for name in ("order", "slot")}
         claim = Claim(str(record["id"]).strip(), (path, number, unit), **fields)
-        if found.setdefault(claim.id, claim) is not claim:
+        if by_id.setdefault(claim.id, claim) is not claim:
             repeated.append(claim)
     if repeated:
         raise repeated[0].error(f"repeated ids: {listed({claim.id: None for claim in repeated})}")
-    return list(found.values())
+    return list(by_id.values())
 
 
 def _plain(value: Any) -> Any:
     """Python's own types, for those of NumPy or PyTorch."""
     if isinstance(value, list | tuple):
-        return [each.tolist() if hasattr(each, "tolist") else each for each in value]
+        return [item.tolist() if hasattr(item, "tolist") else item for item in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _whole(value: object) -> object:
     """NumPy and spreadsheets write 2 as 2.0."""
     if isinstance(value, list):
-        return [each if isinstance(each, list) else _whole(each) for each in value]
+        return [item if isinstance(item, list) else _whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -113,7 +113,8 @@ def _table(path: Path) -> Iterator[tuple[int, object]]:
     header: list[str] = []
     for row in read_rows(read_lines(path), find_table(path, Reading()).delimiter):
         if not header:  # what stands above it is a title
-            header = names if "id" in (names := list(map(plain_name, row.cells))) else []
+            names = list(map(plain_name, row.cells))
+            header = names if "id" in names else []
         elif row.fault or len(row.cells) > len(header):
             cause = row.fault or "the row has more cells than the header; put a list in quotes"
             raise InputError(path, row.line, cause)

@@ -12,10 +12,10 @@ from seamline.corpora.predictions import SCORED_SPLITS, read_predictions
 from seamline.corpora.protocols import distinct, rounds
 from seamline.corpora.questions import sentences_in
 from seamline.corpora.records import Answer, Puzzle, read_answers, read_puzzles
-from seamline.evaluation.collect_facts import published
+from seamline.evaluation.collect_facts import quotation_of
 from seamline.evaluation.comparison import compare
 from seamline.evaluation.figures import HUMANS, Figure
-from seamline.evaluation.manifest import CorpusFiles, Manifest
+from seamline.evaluation.manifest import Manifest
 from seamline.evaluation.scoring import Runs
 from seamline.evaluation.stage_summaries import EMBEDDING, SELECTION
 from seamline.models.registry import lookup
@@ -28,9 +28,10 @@ def collect_figures(manifest: Manifest) -> Iterator[Figure]:
     for name, corpus in manifest.corpora.items():
         puzzles, runs = read_puzzles(corpus.puzzles), _runs(manifest, name)
         for split in SCORED_SPLITS:
-            if runs and (answers := read_answers(corpus.answers, [split])):
+            answers = read_answers(corpus.answers, [split])
+            if runs and answers:
                 yield from _scores(manifest, name, runs, puzzles, answers)
-        yield from _counts(name, corpus, puzzles)
+        yield from _counts(manifest, name, puzzles)
         for key, protocol in manifest.protocols.items():
             if protocol.corpus == name:
                 yield from _protocol(manifest, key, puzzles, read_answers(corpus.answers, ["test"]))
@@ -48,13 +49,15 @@ def _protocol(
     manifest: Manifest, name: str, puzzles: list[Puzzle], answers: list[Answer]
 ) -> Iterator[Figure]:
     protocol = manifest.protocols[name]
-    every = [each for seed in protocol.seeds for each in rounds(protocol, puzzles, answers, seed)]
-    scored = {key for each in every for key in each.test}
+    divisions = []
+    for seed in protocol.seeds:
+        divisions += rounds(protocol, puzzles, answers, seed)
+    scored = {key for division in divisions for key in division.test}
     yield from _scores(
         manifest, name, _runs(manifest, name), puzzles, [a for a in answers if a.id in scored]
     )
     for split in ("train", "validation"):
-        size = fmean(len(getattr(each, split)) for each in every)
+        size = fmean(len(getattr(division, split)) for division in divisions)
         yield Figure("kept", name, split, None, "puzzles", size)
     if protocol.folds:
         _, repeats, conflicting = distinct(puzzles, answers)
@@ -74,24 +77,32 @@ def _scores(
     # An outside system, and so a vote, may cover one split only.
     runs = {row: seeds for row, seeds in runs.items() if not ids.isdisjoint(seeds[0])}
     puzzles = [puzzle for puzzle in puzzles if puzzle.id in ids]
-    if known := already_learnt(manifest, target, runs, puzzles):
-        yield Figure("learnt", target, split, None, "puzzles", len(known), n=len(answers))
-    if not (answers := [answer for answer in answers if answer.id not in known]):
+    learnt = already_learnt(manifest, target, runs, puzzles)
+    if learnt:
+        yield Figure("learnt", target, split, None, "puzzles", len(learnt), n=len(answers))
+    answers = [answer for answer in answers if answer.id not in learnt]
+    if not answers:
         return
     recipes = {row: manifest.rows[row].recipe for row in runs}
-    calibrated = {row for row, own in recipes.items() if own and lookup(own.model).is_calibrated}
+    calibrated = {
+        row for row, recipe in recipes.items() if recipe and lookup(recipe.model).is_calibrated
+    }
     if split != "test":
         yield from compare(target, runs, puzzles, answers, None, calibrated)
         return
 
-    corpus, reference = manifest.corpora.get(target), manifest.references.get(task)
+    corpus = manifest.corpora.get(target)
+    reference = manifest.references_by_corpus.get(target) or manifest.references.get(task)
     quoted_for = (corpus and corpus.stands_in_for) or target
     audit = {key: (line.row, line.against) for key, line in manifest.audit.items()}
     for figure in compare(target, runs, puzzles, answers, reference, calibrated, audit):
-        theirs = _quoted(str(figure.row), quoted_for) if figure.kind == "score" else {}
-        yield replace(figure, published=theirs.get(figure.metric))
-    for metric, value in _quoted(HUMANS, quoted_for).items():
-        yield Figure("quoted", target, split, HUMANS, metric, value, published=value)
+        if figure.kind == "score":
+            quoted = _quoted(manifest, str(figure.row), quoted_for)
+            figure = replace(figure, published=quoted.get(figure.metric))
+        yield figure
+    for row in (HUMANS, *manifest.quoted):
+        for metric, value in _quoted(manifest, row, quoted_for).items():
+            yield Figure("quoted", target, split, row, metric, value, published=value)
 
 
 def already_learnt(
@@ -112,11 +123,12 @@ def already_learnt(
     return {puzzle.id for puzzle in puzzles if sentences_in(puzzle) in learnt}
 
 
-def _quoted(row: str, target: str) -> dict[str, float]:
-    return published().get(row, {}).get("figures", {}).get(target, {})
+def _quoted(manifest: Manifest, row: str, target: str) -> dict[str, float]:
+    return quotation_of(row, manifest).get("figures", {}).get(target, {})
 
 
-def _counts(name: str, corpus: CorpusFiles, puzzles: Sequence[Puzzle]) -> Iterator[Figure]:
+def _counts(manifest: Manifest, name: str, puzzles: Sequence[Puzzle]) -> Iterator[Figure]:
+    corpus = manifest.corpora[name]
     selection = SELECTION.read_json(corpus.selection)
     made = Counter(puzzle.split for puzzle in puzzles)
     for split, documents in selection["kept"].items():
@@ -138,6 +150,6 @@ def _counts(name: str, corpus: CorpusFiles, puzzles: Sequence[Puzzle]) -> Iterat
             "sentences": fmean(map(len, paragraphs)),
             "words": fmean(len(" ".join(sentences).split()) for sentences in paragraphs),
         }
-        theirs = _quoted("(corpora)", corpus.stands_in_for or name)
+        quoted = _quoted(manifest, "(corpora)", corpus.stands_in_for or name)
         for metric, value in statistics.items():
-            yield Figure("statistic", name, None, None, metric, value, published=theirs.get(metric))
+            yield Figure("statistic", name, None, None, metric, value, published=quoted.get(metric))

@@ -1,16 +1,18 @@
 """Gathering the facts about a preset's figures. Files go by name and checksum, not by path."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import yaml
 
+from seamline.config.chat_options import ChatOptions
 from seamline.config.schema import Recipe
 from seamline.corpora.lineage import trained_on
 from seamline.corpora.predictions import PREDICTIONS
-from seamline.evaluation.facts import CorpusFacts, Facts, RowFacts
+from seamline.evaluation.facts import ChatFacts, CorpusFacts, Facts, Quotation, RowFacts, Usage
 from seamline.evaluation.manifest import CorpusFiles, Manifest, RowFiles
 from seamline.evaluation.stage_summaries import PIPELINE, SELECTION
 from seamline.models.registry import options_of
@@ -24,6 +26,13 @@ from seamline.runtime.versioned import Row
 @cache
 def published() -> Row:
     return yaml.safe_load(resource("published.yaml").read_text(encoding="utf-8"))
+
+
+def quotation_of(row: str, manifest: Manifest) -> Row:
+    """Return a row's published `figures` and their `source`: the config's, or else ours."""
+    if row in manifest.published:
+        return manifest.published[row].model_dump()
+    return published().get(row, {})
 
 
 def collect_facts(manifest: Manifest) -> Facts:
@@ -42,6 +51,11 @@ def collect_facts(manifest: Manifest) -> Facts:
         protocols=manifest.protocols,
         insertion_tables=manifest.insertion_tables,
         references=manifest.references,
+        references_by_corpus=manifest.references_by_corpus,
+        quoted={
+            name: Quotation(label=label, source=manifest.published[name].source)
+            for name, label in manifest.quoted.items()
+        },
         incomplete=manifest.incomplete,
         absent=manifest.absent,
         skipped=manifest.skipped,
@@ -68,7 +82,7 @@ def _row(name: str, files: RowFiles, manifest: Manifest) -> RowFacts:
         is_shipped=files.is_shipped,
         has_tests=bool(files.predictions.keys() - manifest.protocols.keys()),
         protocols=[target for target in files.predictions if target in manifest.protocols],
-        source=published().get(name, {}).get("source"),
+        source=quotation_of(name, manifest).get("source"),
         members=files.members,
         weights=files.weights,
         decoding=files.decoding,
@@ -77,15 +91,34 @@ def _row(name: str, files: RowFiles, manifest: Manifest) -> RowFacts:
         outside=[f"{path.name} (SHA-256 {file_sha256(path)})" for path in files.outside],
     )
     for target, by_seed in files.predictions.items():
-        if doubt := PREDICTIONS.read_about(by_seed[0]).get("doubt"):
+        doubt = PREDICTIONS.read_about(by_seed[0]).get("doubt")
+        if doubt:
             row.doubts[target] = doubt
     if files.recipe and files.encoder:
         checkpoint = read_checkpoint(files.encoder)
         _add_features(row, files, files.recipe, checkpoint)
         _add_scoring(row, files, files.recipe, checkpoint)
+        options = options_of(files.recipe)
+        if isinstance(options, ChatOptions):
+            row.chat = _chat(options, files, manifest)
         if files.runs:
             _add_training(row, files, files.recipe)
     return row
+
+
+def _chat(options: ChatOptions, files: RowFiles, manifest: Manifest) -> ChatFacts:
+    usage = {}
+    for corpus, by_seed in files.predictions.items():
+        if corpus in manifest.corpora:  # a protocol reads the same replies again
+            counts = [Counter(PREDICTIONS.read_about(path).get("usage")) for path in by_seed]
+            usage[corpus] = Usage(**sum(counts, Counter()))
+    return ChatFacts(
+        prompt=options.prompt,
+        system=options.system,
+        examples=len(options.examples),
+        temperature=options.temperature_shown,
+        usage=usage,
+    )
 
 
 def _add_features(row: RowFacts, files: RowFiles, recipe: Recipe, checkpoint: Checkpoint) -> None:

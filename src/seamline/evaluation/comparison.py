@@ -10,9 +10,8 @@ from seamline.evaluation.figures import RANDOM, Figure
 from seamline.evaluation.scoring import Runs
 from seamline.evaluation.significance import holm
 
-Pairs = Mapping[
-    str, tuple[str, str]
-]  # a comparison's name, its row, and the row that it is against
+# By a comparison's name, its row and the row that it is against.
+Pairs = Mapping[str, tuple[str, str]]
 
 
 def compare(
@@ -33,12 +32,12 @@ def compare(
     yield from _paired("difference", target, runs, answers, audit or {})
     genres = sorted({answer.genre for answer in answers if answer.genre})
     for genre in genres if len(genres) > 1 else []:
-        own = [answer for answer in answers if answer.genre == genre]
+        of_genre = [answer for answer in answers if answer.genre == genre]
         figures = [
-            *_scores(target, runs, puzzles, own, ()),
-            *_paired("paired", target, runs, own, pairs),
+            *_scores(target, runs, puzzles, of_genre, ()),
+            *_paired("paired", target, runs, of_genre, pairs),
         ]
-        yield from (replace(each, kind=f"genre_{each.kind}", genre=genre) for each in figures)
+        yield from (replace(figure, kind=f"genre_{figure.kind}", genre=genre) for figure in figures)
 
 
 def _scores(
@@ -54,16 +53,19 @@ def _scores(
         yield Figure("score", target, split, RANDOM, metric, *estimate, len(answers))
     may_be_limited = (task, split) == ("insertion", "validation")  # by a row's `validation_limit`
     for row, seeds in runs.items():
-        if not (own := [a for a in answers if a.id in seeds[0] or not may_be_limited]):
+        scored = [answer for answer in answers if answer.id in seeds[0] or not may_be_limited]
+        if not scored:
             continue
-        estimates = scoring.score(seeds, own)
-        differ = any(run != seeds[0] for run in seeds)  # an outside system's one file does not
-        by_seed = [scoring.score([run], own) for run in seeds] if differ else []
-        spreads = {m: stdev(each[m].value for each in by_seed) for m in estimates if by_seed}
-        estimates |= scoring.calibration(seeds, own) if row in calibrated else {}
+        estimates = scoring.score(seeds, scored)
+        spreads = {}
+        if any(run != seeds[0] for run in seeds):  # an outside system has one file for all seeds
+            by_seed = [scoring.score([run], scored) for run in seeds]
+            spreads = {name: stdev(seed[name].value for seed in by_seed) for name in estimates}
+        if row in calibrated:
+            estimates |= scoring.calibration(seeds, scored)
         for metric, estimate in estimates.items():
             where = target, split, row, metric
-            yield Figure("score", *where, *estimate, len(own), spread=spreads.get(metric))
+            yield Figure("score", *where, *estimate, len(scored), spread=spreads.get(metric))
 
 
 def _paired(

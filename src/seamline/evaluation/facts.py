@@ -22,6 +22,26 @@ class CorpusFacts(BaseModel):
     files: list[SourceFile] = []
 
 
+class Usage(BaseModel):
+    replies: int = 0
+    counted: int = 0  # the replies whose tokens are known
+    read: int = 0
+    written: int = 0
+
+
+class ChatFacts(BaseModel):
+    prompt: int | str | None  # the paper's, the user's or the default
+    system: str | None
+    examples: int
+    temperature: str
+    usage: dict[str, Usage]  # by corpus, over its splits and the row's seeds
+
+
+class Quotation(BaseModel):
+    label: str
+    source: str
+
+
 class RowFacts(BaseModel):
     """Every field but the label has a default, so that an earlier release's file opens."""
 
@@ -54,6 +74,7 @@ class RowFacts(BaseModel):
     resolver: str | None = None
     coreference: str | None = None
     encoder_reads: str | None = None
+    chat: ChatFacts | None = None
 
     # How it was trained:
     train: list[str] = []  # the corpora of this preset, by name
@@ -83,6 +104,8 @@ class Facts(BaseModel):
     protocols: dict[str, Protocol] = {}
     insertion_tables: dict[str, InsertionTable] = {}
     references: dict[Task, str] = {}
+    references_by_corpus: dict[str, str] = {}
+    quoted: dict[str, Quotation] = {}
     incomplete: dict[str, list[str]] = {}
     absent: dict[str, str] = {}
     skipped: dict[str, str | None] = {}

@@ -25,22 +25,23 @@ def cases_of(name: str, records: Iterable[Record], reading: Reading) -> dict[str
     ids = Counter(document.id for document, _ in asked)
     if not ids:
         raise SeamlineError(f"{name} holds no documents")
-    if repeated := [key for key, count in ids.items() if count > 1]:
+    repeated = [key for key, count in ids.items() if count > 1]
+    if repeated:
         raise SeamlineError(f"{name} has repeated ids: {listed(repeated)}")
     questions = [document for document, _ in asked if document.missing is not None]
     if 0 < len(questions) < len(asked):
         raise SeamlineError(f"{name} holds both insertion questions and documents to order")
     groups = {question.id: question.group for question in grouped(questions)}
     cases = {}
-    for each, request in asked:
-        identity = each.id, groups.get(each.id, each.group), "test"
-        puzzle = Puzzle(*identity, each.sentences, each.missing)
+    for document, request in asked:
+        identity = document.id, groups.get(document.id, document.group), "test"
+        puzzle = Puzzle(*identity, document.sentences, document.missing)
         if isinstance(request, requests.ToInsert):
-            answer = Answer(*identity, slot=request.answer, genre=each.genre)
-            cases[each.id] = Case(puzzle, answer, request.labels)
+            answer = Answer(*identity, slot=request.answer, genre=document.genre)
+            cases[document.id] = Case(puzzle, answer, request.labels)
         else:
-            order = request.answer or list(range(len(each.sentences)))
-            cases[each.id] = Case(puzzle, Answer(*identity, order, genre=each.genre))
+            order = request.answer or list(range(len(document.sentences)))
+            cases[document.id] = Case(puzzle, Answer(*identity, order, genre=document.genre))
     return cases
 
 

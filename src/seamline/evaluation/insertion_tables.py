@@ -9,7 +9,7 @@ from seamline.evaluation import cells, side_tables
 from seamline.evaluation.blocks import Block, Heading, Number, Paragraph, Text, wording
 from seamline.evaluation.cells import NONE
 from seamline.evaluation.facts import Facts
-from seamline.evaluation.figures import RANDOM
+from seamline.evaluation.figures import HUMANS, RANDOM
 
 _GUIDE = """\
 With several seeds, "right" is their mean; intervals count paragraphs, never seeds or repeats."""
@@ -49,6 +49,9 @@ def insertion_tables(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
         others += _column(figures, facts, name, "test", left)
         validation += _column(figures, facts, name, "validation", list(facts.rows))
     yield from _section("Other rows", others)
+    for name in corpora:
+        quoted = list(side_tables.quotations(figures.filter(corpus=name, split="test"), facts))
+        yield from _section(f"Published elsewhere: {facts.corpora[name].label}", quoted)
     yield from _section("Validation", validation)
     yield from _statistics(figures, facts)
     tests = figures.filter(kind="score", split="test", metric="accuracy")
@@ -86,7 +89,7 @@ def _column(
         lines.append(line)
     yield cells.table_of(lines)
     yield from side_tables.by_genre(of_rows, facts)
-    for share in of_target.filter(kind="quoted")["value"]:
+    for share in of_target.filter(kind="quoted", row=HUMANS)["value"]:
         yield Paragraph(wording(_HUMANS, share=f"{share:.2%}"))
     if split == "test" and not protocol:
         yield from side_tables.calibration(scores, facts)

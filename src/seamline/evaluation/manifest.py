@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from seamline.config.schema import Comparison, InsertionTable, Protocol, Recipe
+from seamline.config.schema import Comparison, InsertionTable, Protocol, Published, Recipe
 from seamline.runtime.choices import Task
+from seamline.runtime.run_folder import RUN
 from seamline.runtime.settings import Section
 
 
@@ -16,12 +17,20 @@ class CorpusFiles(Section):
     puzzles: Path
     answers: Path
     selection: Path
-    embeddings: dict[
-        Path, str | None
-    ]  # each report, and for insertion the view whose text it is of
+    embeddings: dict[Path, str | None]  # each report, with the view that an inserter embedded
 
 
-class RowFiles(Section):
+class Reading(Section):
+    """An experiment's recipe, and the files that follow from its features."""
+
+    recipe: Recipe | None = None
+    encoder: Path | None = None
+    graphs: dict[str, Path] = {}  # noqa: RUF012
+    parser: Path | None = None
+    resolver: Path | None = None
+
+
+class RowFiles(Reading):
     label: str
     tables: list[str]
     seeds: list[int]
@@ -32,15 +41,11 @@ class RowFiles(Section):
     predictions: dict[str, list[Path]]  # by corpus or protocol, one for each seed
     stored_runs: list[Path]  # behind it, that the workflow did not make
     # An experiment's:
-    recipe: Recipe | None = None
-    encoder: Path | None = None
     uses: list[str] = []  # noqa: RUF012
     is_shipped: bool = False
     train: list[str] = []  # noqa: RUF012
     runs: list[Path] = []  # noqa: RUF012
-    graphs: dict[str, Path] = {}  # noqa: RUF012
-    parser: Path | None = None
-    resolver: Path | None = None
+    sweep: dict[str, Reading] = {}  # noqa: RUF012
     # A vote's, a decoding's, an outside system's:
     weights: dict[str, float] = {}  # noqa: RUF012
     decoding: str | None = None
@@ -56,6 +61,9 @@ class Manifest(Section):
     protocols: dict[str, Protocol]
     insertion_tables: dict[str, InsertionTable]
     references: dict[Task, str]
+    references_by_corpus: dict[str, str]  # where another row stands in for the task's
+    published: dict[str, Published]  # by row, what the config quotes
+    quoted: dict[str, str]  # the labels of those rows that are nothing but a quotation
     incomplete: dict[str, list[str]]  # rows, and the corpora that they go without
     absent: dict[str, str]  # those corpora, and what is missing
     skipped: dict[str, str | None]  # each with the settings that it lacks, if that is why
@@ -68,3 +76,13 @@ class Manifest(Section):
             paths += [*row.runs, *row.outside, row.encoder, row.parser, row.resolver]
             paths += [path for by_seed in row.predictions.values() for path in by_seed]
         return sorted({str(path) for path in paths if path})
+
+
+def read_manifest(path: Path) -> Manifest:
+    """Return the manifest, in which a row with a sweep reads what its chosen point does."""
+    manifest = Manifest.model_validate_json(path.read_bytes())
+    for name, row in manifest.rows.items():
+        if row.sweep and row.runs:
+            chosen = RUN.read_json(row.runs[0])["facts"]["chosen"]
+            manifest.rows[name] = row.model_copy(update=dict(row.sweep[chosen]))
+    return manifest

@@ -50,6 +50,7 @@ def _split(
             yield _score_table(shown, facts, sizes)
     else:
         yield _score_table(scores, facts, sizes)
+    yield from side_tables.quotations(figures, facts)
     for cycles in cells.figures_in(scores.filter(metric="cycles")):
         title = cells.title_of(str(cycles.row), facts)
         share = cells.estimate(cycles)
@@ -59,7 +60,9 @@ def _split(
         yield side_tables.by_metric(scores, facts, _FURTHER, "further")
     paired = figures.filter(kind="paired")
     if not paired.is_empty():
-        yield side_tables.paired_guide(facts.references["ordering"], "τ", facts)
+        corpus = paired["corpus"][0]
+        reference = facts.references_by_corpus.get(corpus) or facts.references["ordering"]
+        yield side_tables.paired_guide(reference, "τ", facts)
         yield side_tables.by_metric(paired, facts, cells.DIFFERENCES, "paired")
     yield from side_tables.by_genre(figures, facts)
     yield from side_tables.calibration(scores, facts)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from seamline.evaluation import cells
-from seamline.evaluation.blocks import Block, Bullets, Heading, Item, Table
-from seamline.evaluation.facts import Facts, RowFacts
+from seamline.evaluation.blocks import Block, Bullets, Heading, Item, Paragraph, Table
+from seamline.evaluation.facts import ChatFacts, Facts, RowFacts, Usage
 
 _PRONOUNS = {
     "sieve": "order-blind sieve (a stand-in for Stanford's tool)",
@@ -20,6 +20,46 @@ _COUNTS = {
     "truncated": "texts truncated, of {n:,} ({metric})",
 }
 _EPOCHS_SHOWN = 10
+
+
+def chats(facts: Facts) -> Iterator[Block]:
+    lines = []
+    for row in facts.rows.values():
+        if row.chat is None:
+            continue
+        for corpus, usage in row.chat.usage.items():
+            line = {
+                "Asked": cells.title(row.label, [row]),
+                "Corpus": facts.label_of(corpus),
+                "Prompt": _prompt_name(row.chat),
+                "Temperature": row.chat.temperature,
+                "Replies": f"{usage.replies:,}",
+                "Tokens read": _tokens(usage.read, usage),
+                "Tokens written": _tokens(usage.written, usage),
+            }
+            lines.append(line)
+    if lines:
+        yield Heading(2, "What the chat models were asked")
+        yield Paragraph("The counts cover all seeds and splits, with the replies from the cache.")
+        yield cells.table_of(lines)
+
+
+def _prompt_name(chat: ChatFacts) -> str:
+    if isinstance(chat.prompt, int):
+        name = f"Wu and Li's {chat.prompt}"
+    else:
+        name = "the row's own, given below" if chat.prompt else "Seamline's default"
+    if chat.examples:
+        name += f", with {chat.examples} {'example' if chat.examples == 1 else 'examples'}"
+    return name
+
+
+def _tokens(count: int, usage: Usage) -> str:
+    if not usage.counted:
+        return "unknown"
+    if usage.counted < usage.replies:
+        return f"{count:,} in {usage.counted:,} replies"
+    return f"{count:,}"
 
 
 def methods(facts: Facts) -> Iterator[Block]:
@@ -37,7 +77,8 @@ def _details(row: RowFacts, facts: Facts) -> dict[str, str | None]:
     if row.coreference:
         resolver = row.resolver or _PRONOUNS[row.coreference]
         pronouns = f"{resolver}, encoder reading the {row.encoder_reads} text"
-    has_seeds = row.has_tests and not row.outside and not row.is_fixed
+    has_seeds = row.has_tests and not row.outside and (not row.is_fixed or len(row.seeds) > 1)
+    prompt = row.chat.prompt if row.chat else None
     retrained_for = [] if row.is_fixed else [facts.label_of(name) for name in row.protocols]
     sweep = [f"{point}: {score:.3f}" for point, score in row.sweep.items()]
     return {
@@ -46,6 +87,8 @@ def _details(row: RowFacts, facts: Facts) -> dict[str, str | None]:
         "read from": "; ".join(row.outside),
         "fine-tunes": row.fine_tunes,
         "asks": row.asks,
+        "prompt": prompt if isinstance(prompt, str) else None,
+        "system message": row.chat.system if row.chat else None,
         "uses the row": ", ".join(row.uses),
         "weights": "shipped with Seamline" if row.is_shipped else None,
         "links by": row.links,

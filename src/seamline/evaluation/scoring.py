@@ -50,7 +50,7 @@ def difference(runs: Runs, against: Runs, answers: Sequence[Answer]) -> dict[str
 def p_value(runs: Runs, against: Runs, answers: Sequence[Answer]) -> float:
     """That two systems would differ this much by chance, in tau or in accuracy."""
     metric = "accuracy" if answers[0].order is None else "tau"
-    ours, theirs = (_by_puzzle(each, answers)[metric][0] for each in (runs, against))
+    ours, theirs = (_by_puzzle(side, answers)[metric][0] for side in (runs, against))
     return sign_flip_test((ours - theirs).tolist(), [answer.group for answer in answers])
 
 
@@ -99,15 +99,14 @@ def with_repeats_in_turn(
     repeating = {p.id: p.parts for p in puzzles if len(set(p.parts)) < len(p.parts)}
 
     def renumbered(record: Ordered) -> Ordered:
-        if not (parts := repeating.get(record.id)) or sorted(record.order or []) != list(
-            range(len(parts))
-        ):
+        parts = repeating.get(record.id)
+        if not parts or sorted(record.order or []) != list(range(len(parts))):
             return record
-        copies = {text: iter([i for i, own in enumerate(parts) if own == text]) for text in parts}
+        copies = {text: iter([i for i, part in enumerate(parts) if part == text]) for text in parts}
         return replace(record, order=[next(copies[parts[index]]) for index in record.value])
 
     changed: dict[str, Runs] = {
-        name: [{key: renumbered(each) for key, each in run.items()} for run in runs]
+        name: [{key: renumbered(guess) for key, guess in run.items()} for run in runs]
         for name, runs in rows.items()
     }
     return changed, list(map(renumbered, answers))
@@ -163,10 +162,8 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
     true_place = {sentence: place for place, sentence in enumerate(answer.order)}
     places, size = [true_place[sentence] for sentence in predicted.order], len(true_place)
-    tau, shifts = (
-        kendall_tau(predicted.order, answer.order),
-        [abs(k - p) for k, p in enumerate(places)],
-    )
+    tau = kendall_tau(predicted.order, answer.order)
+    shifts = [abs(position - place) for position, place in enumerate(places)]
     tallies: dict[str, tuple[float, int]] = {
         "tau": (tau, 1),
         "pmr": (predicted.order == answer.order, 1),
@@ -195,7 +192,7 @@ def _worst_tallies(size: int) -> dict[str, tuple[float, int]]:
 
 
 def _longest_rising(places: Sequence[int]) -> int:
-    """Which, of true places, is the longest subsequence in common with the true order."""
+    """Return the length of the longest subsequence in common with the true order."""
     ends: list[int] = []
     for place in places:
         length = bisect_left(ends, place)

@@ -98,6 +98,22 @@ def calibration(scores: pl.DataFrame, facts: Facts) -> Iterator[Block]:
         yield by_metric(shown, facts, _CALIBRATION, "calibration")
 
 
+def quotations(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
+    """Yield the systems that have only published figures. `figures` are of one corpus and split."""
+    lines = []
+    for name, row_figures in cells.grouped(figures.filter(kind="quoted"), "row").items():
+        if name in facts.quoted:
+            values = {figure.metric: figure.value for figure in row_figures}
+            line = {"System": facts.quoted[name].label}
+            for metric, heading in cells.HEADINGS.items():
+                line[heading] = cells.number(values.get(metric), metric)
+            lines.append(line | {"Source": facts.quoted[name].source})
+    if lines:
+        caution = "Published by others, and not measured here. Their puzzles may differ from these."
+        yield Paragraph(caution)
+        yield cells.table_of(lines, "published")
+
+
 def sources(names: Iterable[str], facts: Facts) -> Iterator[Block]:
     quoted = defaultdict(list)
     for name in dict.fromkeys(names):

@@ -144,7 +144,8 @@ def _gold(source: Source, split: str, reading: Reading) -> Gold:
     if split not in SCORED_SPLITS:
         raise SeamlineError(unknown("split", split, SCORED_SPLITS))
     held = stored_cases(folder / PUZZLES, folder / ANSWERS, SCORED_SPLITS)
-    if not (cases := {key: case for key, case in held.items() if case.puzzle.split == split}):
+    cases = {key: case for key, case in held.items() if case.puzzle.split == split}
+    if not cases:
         raise SeamlineError(f"{folder} has no {split} puzzles")
     return Gold(folder.resolve().name, cases, held.keys() - cases.keys())
 
@@ -166,7 +167,9 @@ def _names(systems: Sequence[Source]) -> list[str]:
     for number, system in enumerate(systems, 1):
         if not isinstance(system, str | PathLike):
             choices.append([f"system {number}"] * 3)
-        elif (path := Path(system)).parent.name.startswith("seed-") and len(path.parts) > 2:
+            continue
+        path = Path(system)
+        if path.parent.name.startswith("seed-") and len(path.parts) > 2:
             choices.append([path.parts[-3], "/".join(path.parts[-3:-1]), str(path)])
         else:
             choices.append([_stem(path), str(path), str(path)])

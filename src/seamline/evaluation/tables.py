@@ -62,6 +62,7 @@ def lay_out(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
     for name, corpus in facts.corpora.items():
         if corpus.task == "insertion":
             yield from _audit(figures, facts, name)
+    yield from provenance.chats(facts)
     yield from _rows_that_did_not_run(facts)
     yield from provenance.methods(facts)
     yield from provenance.corpora(figures, facts)

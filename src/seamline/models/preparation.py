@@ -6,6 +6,7 @@ Each holds only the settings that affect it, so rows share whatever work they ha
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from seamline.config.schema import GraphShape, Recipe, View
 from seamline.models.registry import options_of
@@ -54,6 +55,14 @@ class Preparation:
 
 def encoder_key(encoder: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(encoder).name)[:40]}-{value_hash(encoder)[:6]}"
+
+
+def graphs_for(recipe: Recipe, files: list[Path]) -> Path:
+    """Return the file that a recipe reads, of those that the points of its sweep do."""
+    if len(files) == 1:
+        return files[0]
+    keys = {preparation_of(recipe, task).graphs.key for task in get_args(Task)}
+    return next(path for path in files if path.stem in keys)
 
 
 def preparation_of(recipe: Recipe, task: Task) -> Preparation:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from seamline.config import options
+from seamline.config import chat_options, options
 from seamline.config.schema import Recipe
 from seamline.errors import SeamlineError, unknown
 from seamline.runtime.choices import Task
@@ -79,8 +79,8 @@ MODELS = {
     "frozen": _inserter("frozen:FrozenClassifier", options.FrozenOptions),
     "topological": _inserter("topological:TopologicalInserter", options.HeadOptions),
     "se_grn": _inserter("se_grn:SEGRN", options.SEGRNOptions),
-    "chat_local": _inserter("chat:Chat", options.LocalChatOptions),
-    "chat_endpoint": _inserter("chat:Chat", options.EndpointOptions),
+    "chat_local": _inserter("chat:Chat", chat_options.LocalChatOptions),
+    "chat_endpoint": _inserter("chat:Chat", chat_options.EndpointOptions),
     "next_sentence": _inserter("next_sentence:NextSentence", options.NextSentenceOptions),
     "fixed_slot": _inserter("controls:FixedSlot", options.FixedSlotOptions),
     "positions": _inserter("controls:Positions", options.PositionOptions),
@@ -117,9 +117,9 @@ def model_class(name: str) -> type["Solver"]:
         raise SeamlineError(
             f"cannot import {entry.module}: {type(error).__name__}: {error}"
         ) from error
-    found = getattr(module, entry.path.partition(":")[2], None)
-    if not (isinstance(found, type) and Solver in found.__mro__):
+    solver = getattr(module, entry.path.partition(":")[2], None)
+    if not (isinstance(solver, type) and Solver in solver.__mro__):
         raise SeamlineError(f"{entry.path} is no subclass of seamline.models.solver.Solver")
-    if inspect.isabstract(found):
-        raise SeamlineError(f"{entry.path} lacks `{min(found.__abstractmethods__)}`")  # type: ignore[attr-defined]
-    return found
+    if inspect.isabstract(solver):
+        raise SeamlineError(f"{entry.path} lacks `{min(solver.__abstractmethods__)}`")  # type: ignore[attr-defined]
+    return solver

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from seamline.config.chat_options import ChatOptions
 from seamline.config.loading import built_in
 from seamline.config.schema import (
     Config,
@@ -13,6 +14,7 @@ from seamline.config.schema import (
     ExperimentRow,
     OutsideRow,
     Protocol,
+    Published,
     Recipe,
     TableRow,
     Training,
@@ -65,6 +67,7 @@ class Catalogue:
             self._add("outside", name, self._outside(name, outside))
         for name, vote in config.votes.items():
             self._add("votes", name, self._vote(name, vote))
+        self.published = self._published()
         for name, comparison in config.audit.items():
             tasks = {"ordering", "insertion"}
             for side in (comparison.row, comparison.against):
@@ -85,6 +88,10 @@ class Catalogue:
 
     def preparation_for(self, name: str, target: str) -> Preparation:
         return self.experiments[name].preparations[self.task_of(target)]
+
+    def points_of(self, name: str) -> list[str]:
+        """Return the experiments of which one is the row's run: its sweep's, or else itself."""
+        return list(self.experiments[name].candidates) or [name]
 
     def _add(self, section: str, name: str, row: System) -> None:
         if self.every.setdefault(name, row) is not row:
@@ -129,88 +136,114 @@ class Catalogue:
         where = f"experiments.{name}.start_from"
         if setting != name and setting in self.config.experiments:
             earlier = self._named(setting, where)
+            points = [self.experiments[key] for key in earlier.candidates]
+            if any(point.recipe.features != earlier.recipe.features for point in points):
+                raise ConfigError(where, f"{setting} sweeps its features; name its run's folder")
             return setting, earlier.recipe
         return stored_start(setting, self.config.experiments, where)
 
     def _partners(self, names: Iterable[str], model: str, where: str) -> list[str]:
         partners = {name: self._named(name, where).recipe.model for name in names}
-        if Counter(partners.values()) - Counter(allowed := lookup(model).uses):
-            kinds = " and ".join(f"one {each} row" for each in allowed) or "no other row"
+        allowed = lookup(model).uses
+        if Counter(partners.values()) - Counter(allowed):
+            kinds = " and ".join(f"one {kind} row" for kind in allowed) or "no other row"
             raise ConfigError(where, f"a {model} row uses {kinds}")
         if model == "fusion" and not partners:
             raise ConfigError(where, "a fusion needs a row to use")
         return list(partners)
 
+    def _tasks(self, row: ExperimentRow, recipe: Recipe, where: str) -> tuple[Task, ...]:
+        """Return the tasks that a row can be scored on. It trains on the first."""
+        corpora, options = self.config.corpora, options_of(recipe)
+        if isinstance(options, ChatOptions):
+            tests = [find("corpus", name, corpora, f"{where}.test") for name in row.test or []]
+            asked = [corpus.task for corpus in tests if corpus.task in options.tasks]
+            return tuple(dict.fromkeys(asked)) or options.tasks[:1]
+        if lookup(recipe.model).tasks:
+            return lookup(recipe.model).tasks
+        # A user's own model is for the task of its corpus.
+        return (find("corpus", (row.train or ["null"])[0], corpora, f"{where}.train").task,)
+
+    def _training_corpora(self, row: ExperimentRow, task: Task, where: str) -> list[str]:
+        names = [self._corpus(name, [task], where) for name in row.train or []]
+        for name in names:
+            if not {"train", "validation"} <= set(self.config.corpora[name].splits):
+                raise ConfigError(where, f"{name} lacks a train or a validation split")
+        return list(dict.fromkeys(names))
+
     def _experiment(self, name: str, row: ExperimentRow) -> Experiment:
         where, config = f"experiments.{name}", self.config
         start, earlier = self._start(name, row.start_from) if row.start_from else (None, None)
         recipe = recipe_of(config, row, where, earlier)
-        task = lookup(recipe.model).task
-        if task is None:
-            task = find("corpus", (row.train or ["null"])[0], config.corpora, f"{where}.train").task
-        train = [self._corpus(corpus, [task], f"{where}.train") for corpus in row.train or []]
-        for corpus in train:
-            if not {"train", "validation"} <= set(config.corpora[corpus].splits):
-                raise ConfigError(f"{where}.train", f"{corpus} lacks a train or a validation split")
-        tasks = lookup(recipe.model).tasks or (task,)
+        options = options_of(recipe)
+        tasks = self._tasks(row, recipe, where)
+        task = tasks[0]
+        train = self._training_corpora(row, task, f"{where}.train")
         tests = [self._corpus(test, tasks, f"{where}.test") for test in row.test or row.train or []]
-        protocols, trains = self._protocols_of(row, task), options_of(recipe).trains
+        protocols = self._protocols_of(row, task)
+
         in_a_table = task == "insertion" and self.columns.keys() & set(row.tables or [])
-        if not train and (row.sweep or (trains and (tests or not in_a_table))):
+        runs_under_protocols_only = in_a_table and not tests
+        if not train and (row.sweep or (options.trains and not runs_under_protocols_only)):
             raise ConfigError(f"{where}.train", f"{recipe.model} needs a corpus to train on")
         shipped = shipped_folder(name, where) if row.shipped and not config.retrain else None
-        if is_fixed := bool(shipped) or not trains:
+        is_fixed = bool(shipped) or not options.trains
+        if is_fixed:
             tests += map(self.corpus_of, protocols)
             if not tests:
                 raise ConfigError(f"{where}.test", "the row needs a corpus to be scored on")
-
-        if (start or row.uses) and protocols and not is_fixed:
+        elif protocols and (start or row.uses):
             raise ConfigError(f"{where}.tables", "a protocol trains a row alone and from nothing")
-        removed = built_in("experiments") - config.experiments.keys() if shipped else set()
-        uses = self._partners(
-            (n for n in row.uses or [] if n not in removed), recipe.model, f"{where}.uses"
-        )
 
-        train = [] if shipped else train
+        partners = row.uses or []
+        if shipped:  # its folder holds what it needs of a row that the user removed
+            train = []
+            removed = built_in("experiments") - config.experiments.keys()
+            partners = [partner for partner in partners if partner not in removed]
+        uses = self._partners(partners, recipe.model, f"{where}.uses")
+
         without = [corpus for corpus in dict.fromkeys([*train, *tests]) if corpus in self.absent]
-        if train and not (train := [corpus for corpus in train if corpus not in without]):
-            tests, protocols = [], []  # it cannot be made
-        tests = [corpus for corpus in tests if corpus not in without]
-        preparation = preparation_of(recipe, task)
+        if train and set(train) <= set(without):  # it cannot be made
+            tests, protocols = [], []
+        seeds = row.seeds or config.seeds
+        if is_fixed and not options.samples:
+            seeds = seeds[:1]
+        candidates = self._candidates(name, row)
+        recipes = [self.experiments[key].recipe for key in candidates] or [recipe]
+        resolutions = [preparation_of(point, task).graphs.resolution for point in recipes]
         return Experiment(
-            row.label or name,
-            row.tables or [],
-            tasks,
-            list(dict.fromkeys(tests)),
-            (row.seeds or config.seeds)[: 1 if is_fixed else None],
+            label=row.label or name,
+            tables=row.tables or [],
+            tasks=tasks,
+            tests=[corpus for corpus in dict.fromkeys(tests) if corpus not in without],
+            seeds=seeds,
             members=[],
-            leaks=str(preparation.graphs.resolution).endswith("nearest_gold"),
+            leaks=any(str(resolution).endswith("nearest_gold") for resolution in resolutions),
             protocols=protocols,
             is_fixed=is_fixed,
+            is_sampled=options.samples,
             without=without,
             recipe=recipe,
             preparations={task: preparation_of(recipe, task) for task in tasks},
-            train=tuple(dict.fromkeys(train)),
+            train=tuple(corpus for corpus in train if corpus not in without),
             uses=uses,
             start_from=start,
             shipped=shipped,
-            candidates=self._candidates(name, row, preparation),
+            candidates=candidates,
         )
 
-    def _candidates(
-        self, name: str, row: ExperimentRow, preparation: Preparation
-    ) -> dict[str, str]:
-        found = {}
+    def _candidates(self, name: str, row: ExperimentRow) -> dict[str, str]:
+        """Add an experiment for each point of a row's sweep, and return their settings by name."""
+        candidates = {}
         for words, point in sweep_points(row, f"experiments.{name}"):
             candidate = self._experiment(name, point)
-            if candidate.preparation != preparation or candidate.is_fixed:
-                raise ConfigError(
-                    f"experiments.{name}.sweep", "it needs trained models that share their input"
-                )
+            if candidate.is_fixed:
+                raise ConfigError(f"experiments.{name}.sweep", "it needs a model that is trained")
             # Named by content, so that a wider grid trains only its new points.
             key = f"{name}-{value_hash(words)[:8]}"
-            self.experiments[key], found[key] = candidate, words
-        return found
+            self.experiments[key] = candidate
+            candidates[key] = words
+        return candidates
 
     def _corpus(self, name: str, tasks: Sequence[Task], where: str) -> str:
         find("corpus", name, self.config.corpora, where)
@@ -239,10 +272,18 @@ class Catalogue:
                 raise ConfigError(where, f"there is no file {path}")
         task = find("corpus", next(iter(row.files)), self.config.corpora, where).task
         tests = [self._corpus(corpus, [task], where) for corpus in row.files]
-        label, tables = row.label or name, row.tables or []
-        without = [corpus for corpus in tests if corpus in self.absent]
-        tests, seeds = [corpus for corpus in tests if corpus not in without], self.config.seeds
-        return System(label, tables, (task,), tests, seeds, [], False, [], False, without)
+        return System(
+            label=row.label or name,
+            tables=row.tables or [],
+            tasks=(task,),
+            tests=[corpus for corpus in tests if corpus not in self.absent],
+            seeds=self.config.seeds,
+            members=[],
+            leaks=False,
+            protocols=[],
+            is_fixed=False,
+            without=[corpus for corpus in tests if corpus in self.absent],
+        )
 
     def _vote(self, name: str, row: VoteRow) -> System:
         for member in row.weights:
@@ -256,7 +297,7 @@ class Catalogue:
         if not shared:
             raise ConfigError(where, "the members must be only orderers or only inserters")
         task = shared[0]
-        seeded = [member for member in members if not member.is_fixed]
+        seeded = [member for member in members if member.depends_on_seed]
         tests = [
             test
             for test in members[0].tests
@@ -282,23 +323,51 @@ class Catalogue:
         is_idle = name in built_in("votes") and name not in (self.config.rows or [])
         if not (tests or protocols or without or is_idle) or not seeds:
             lacking = "test corpus" if seeds else "seed"
-            own = (
-                f"{n}: {m.tests if seeds else m.seeds}" for n, m in zip(names, members, strict=True)
-            )
-            raise ConfigError(where, f"the members share no {lacking} ({'; '.join(own)})")
-        leaks = any(member.leaks for member in members)
+            listings = [
+                f"{key}: {member.tests if seeds else member.seeds}"
+                for key, member in zip(names, members, strict=True)
+            ]
+            raise ConfigError(where, f"the members share no {lacking} ({'; '.join(listings)})")
         return System(
-            row.label or name,
-            row.tables or [],
-            (task,),
-            tests,
-            seeds,
-            names,
-            leaks,
-            protocols,
-            not seeded,
-            without,
+            label=row.label or name,
+            tables=row.tables or [],
+            tasks=(task,),
+            tests=tests,
+            seeds=seeds,
+            members=names,
+            leaks=any(member.leaks for member in members),
+            protocols=protocols,
+            is_fixed=all(member.is_fixed for member in members),
+            is_sampled=any(member.is_sampled for member in members),
+            without=without,
         )
+
+    def _published(self) -> dict[str, Published]:
+        """Return the figures that the config quotes, by row, once their corpora are checked."""
+        config, published = self.config, {}
+        sections: dict[str, Mapping[str, TableRow | Published]] = {
+            "experiments": config.experiments,
+            "decodings": config.decodings,
+            "outside": config.outside,
+            "votes": config.votes,
+            "quoted": config.quoted,
+        }
+        for section, rows in sections.items():
+            for name, row in rows.items():
+                if section == "quoted" and name in self.every:
+                    raise ConfigError(f"quoted.{name}", "another row has the same name")
+                quotation = row if isinstance(row, Published) else row.published
+                if quotation:
+                    self._check_figures(quotation, f"{section}.{name}")
+                    published[name] = Published(source=quotation.source, figures=quotation.figures)
+        return published
+
+    def _check_figures(self, quotation: Published, where: str) -> None:
+        for corpus, figures in quotation.figures.items():
+            task = find("corpus", corpus, self.config.corpora, where).task
+            for metric in figures:
+                if (metric == "accuracy") != (task == "insertion"):
+                    raise ConfigError(where, f"{corpus} is for {task}, which has no {metric}")
 
 
 def find(kind: str, name: str, valid: Mapping[str, Value], where: str) -> Value:

@@ -38,7 +38,10 @@ def dependencies(*modules: str) -> dict[str, str]:
     waiting = list(modules)
     while waiting:
         module = waiting.pop()
-        if module not in hashes and not module.startswith(_UNTRACKED) and (path := _path(module)):
+        if module in hashes or module.startswith(_UNTRACKED):
+            continue
+        path = _path(module)
+        if path:
             hashes[module], imports, resources = _read(path)
             hashes |= {name: file_sha256(resource(name)) for name in resources}
             waiting += imports

@@ -1,9 +1,11 @@
-"""How long jobs take on one CPU core, for people to read. A scheduler's limit is in the rules."""
+"""How long jobs take on one CPU core. A scheduler's limit is a multiple of that."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 from seamline.config.loading import load_sources, read_yaml
 from seamline.models.registry import lookup, options_of
@@ -15,70 +17,91 @@ from seamline.runtime.paths import resource, visible_files
 _SHARES = {"train": 0.8, "validation": 0.1, "test": 0.1}
 
 
+class _Size(NamedTuple):
+    puzzles: dict[str, float]  # by split
+    words_a_puzzle: float
+    words_in_files: float
+
+
 class Estimates:
     """In seconds: a step's start, plus its rate in resources/costs.yaml times its words."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.costs = plan, read_yaml(resource("costs.yaml"))
         self._size = cache(self._size_of)
-        self._embeddings = {
-            each.key: each
-            for row in plan.experiments.values()
-            if (each := row.preparation.embedding)
-        }
+        preparations = [row.preparation for row in plan.experiments.values()]
+        embeddings = [stages.embedding for stages in preparations if stages.embedding]
+        self._embeddings = {embedding.key: embedding for embedding in embeddings}
 
     def of_job(self, log: str, wildcards: Mapping[str, str]) -> float:
         """A job's log names its step, also when an importing workflow has renamed its rule."""
         step = log.partition("/logs/")[2].partition("/")[0].removesuffix(".log")
+        return self.of_step(step, wildcards)
+
+    def of_step(self, step: str, wildcards: Mapping[str, str]) -> float:
         start = self.costs["start"].get(step, self.costs["start"]["other"])
-        row, corpus = self.plan.experiments.get(wildcards.get("row", "")), wildcards.get("corpus")
-        work = 0.0
-        if row and step == "train":
-            work = self._training(row)
-        elif row and corpus and step == "cross_validate":
-            work = self._rounds(row, corpus)
-        elif row and corpus and step == "predict":
-            work = self._predicting(row, corpus)
-        elif corpus and step == "embed":
-            work = self._embedding(corpus, wildcards["key"])
-        elif corpus and step in self.costs["preparing"]:
-            words = self._size(corpus)[2] if step == "filter" else self._words(corpus, _SHARES)
-            work = self.costs["preparing"][step] * words / 1000
         if "shards" in wildcards:
-            return start + work / int(wildcards["shards"])
-        is_divided = step in ("parse", "embed") or (
-            step == "predict" and row and options_of(row.recipe).runs_encoder
-        )
-        return start if is_divided and self.plan.config.shards > 1 else start + work
+            return start + self._work(step, wildcards) / int(wildcards["shards"])
+        if self.plan.config.shards > 1 and self._is_divided(step, wildcards):
+            return start  # it only gathers what its shards did
+        return start + self._work(step, wildcards)
 
     def of_row(self, name: str) -> float:
-        """Its own training and prediction, without the preparation that rows share."""
-        if not (row := self.plan.experiments.get(name)):
+        """Return the time to train and predict, without the preparation that rows share."""
+        row = self.plan.experiments.get(name)
+        if row is None:
             return self.costs["start"]["other"]
         start = self.costs["start"]["train"]
-        trained = [self.plan.experiments[each] for each in row.candidates or [name]]
-        seconds = sum(start + self._training(each) for each in trained if not each.shipped)
-        seconds += sum(start + self._predicting(row, corpus) for corpus in row.tests)
-        rounds = sum(
-            (start + self._rounds(row, each)) * len(self.plan.protocols[each].seeds)
-            for each in row.protocols
-            if not row.is_fixed
-        )
-        return seconds * len(row.seeds) + rounds
+        points = [self.plan.experiments[key] for key in self.plan.points_of(name)]
+        one_seed = sum(start + self._training(point) for point in points if not point.shipped)
+        one_seed += sum(start + self._predicting(row, corpus) for corpus in row.tests)
+        seconds = one_seed * len(row.seeds)
+        if not row.is_fixed:
+            for protocol in row.protocols:
+                seeds = self.plan.protocols[protocol].seeds
+                seconds += (start + self._rounds(row, protocol)) * len(seeds)
+        return seconds
+
+    def _is_divided(self, step: str, wildcards: Mapping[str, str]) -> bool:
+        if step == "predict":
+            return options_of(self.plan.experiments[wildcards["row"]].recipe).runs_encoder
+        return step in ("parse", "embed") or wildcards.get("coreference") == "stanza"
+
+    def _work(self, step: str, wildcards: Mapping[str, str]) -> float:
+        row = self.plan.experiments.get(wildcards.get("row", ""))
+        corpus = wildcards.get("corpus")
+        if row and step == "train":
+            return self._training(row)
+        if not corpus:
+            return 0.0
+        if row and step == "cross_validate":
+            return self._rounds(row, corpus)
+        if row and step == "predict":
+            return self._predicting(row, corpus)
+        if step == "embed":
+            return self._embedding(corpus, wildcards["key"])
+        if step not in self.costs["preparing"]:
+            return 0.0
+        runs_stanza = wildcards.get("coreference", wildcards.get("parser")) == "stanza"
+        rate = self.costs["stanza"] if runs_stanza else self.costs["preparing"][step]
+        if step == "filter":
+            return rate * self._size(corpus).words_in_files / 1000
+        return rate * self._words(corpus, dict.fromkeys(_SHARES)) / 1000
 
     def _training(self, row: Experiment) -> float:
         settings = row.recipe.training
-        held = sum(self._words(c, {"validation": settings.validation_limit}) for c in row.train)
-        seconds = self._rate(row, "predict") * held * lookup(row.recipe.model).is_calibrated
+        held_out = sum(self._words(c, {"validation": settings.validation_limit}) for c in row.train)
+        validating = self._rate(row, "predict") * held_out
+        calibrating = validating if lookup(row.recipe.model).is_calibrated else 0.0
         if not (options_of(row.recipe).trains and row.train):
-            return seconds
+            return calibrating
         words = sum(self._words(corpus, {"train": settings.limit}) for corpus in row.train)
         if settings.epoch_size:
-            puzzles = sum(self._size(corpus)[0]["train"] for corpus in row.train)
-            every = sum(self._words(corpus, {"train": None}) for corpus in row.train)
-            words = settings.epoch_size * every / max(puzzles, 1)
-        epoch = self._rate(row, "train") * words + self._rate(row, "predict") * held
-        return seconds + epoch * self._epochs(settings.epochs, settings.patience)
+            puzzles = sum(self._size(corpus).puzzles["train"] for corpus in row.train)
+            all_words = sum(self._words(corpus, {"train": None}) for corpus in row.train)
+            words = settings.epoch_size * all_words / max(puzzles, 1)
+        epoch = self._rate(row, "train") * words + validating
+        return calibrating + epoch * self._epochs(settings.epochs, settings.patience)
 
     def _rounds(self, row: Experiment, name: str) -> float:
         protocol = self.plan.protocols[name]
@@ -96,42 +119,41 @@ class Estimates:
 
     def _embedding(self, corpus: str, key: str) -> float:
         embedding = self._embeddings[key]
-        graphs = embedding.graphs
-        limits = {
-            "train": graphs and graphs.limit,
-            "validation": graphs and graphs.validation_limit,
-        }
-        readings = self.costs["readings"].get(graphs and graphs.view, 1)
-        words = readings * self._words(corpus, limits | {"test": None})
+        limits: dict[str, int | None] = dict.fromkeys(_SHARES)
+        readings = 1
+        if embedding.graphs:
+            limits["train"] = embedding.graphs.limit
+            limits["validation"] = embedding.graphs.validation_limit
+            readings = self.costs["readings"].get(embedding.graphs.view, 1)
+        words = readings * self._words(corpus, limits)
         return self.costs["embedding"] * self._weight(embedding.encoder) * words / 1000
 
     def _rate(self, row: Experiment, work: str) -> float:
-        """For a word, with the rows that it asks as it goes."""
+        """Return the seconds for a word, with the rows that it asks as it goes."""
         is_tuned = row.recipe.options.get("sentence_encoder") == "fine_tuned"
         model = "ranktxnet" if is_tuned else row.recipe.model  # which tunes one in the same way
         rates = self.costs["models"].get(model, self.costs["models"]["other"])
-        runs_one = options_of(row.recipe).runs_encoder
-        own = rates.get(work, 0) * (self._weight(row.recipe.features.encoder) if runs_one else 1)
+        rate = rates.get(work, 0) / 1000
+        if options_of(row.recipe).runs_encoder:
+            rate *= self._weight(row.recipe.features.encoder)
         if row.recipe.model == "likelihood" and row.uses and "likelihood" in self.plan.rows:
-            own = 0  # that row leaves the language model's scores in the cache
-        asked = row.uses if work == "predict" and row.recipe.model != "judge" else []
-        partners = (replace(self.plan.experiments[name], uses=[]) for name in asked)
-        return own / 1000 + sum(self._rate(each, work) for each in partners)
+            rate = 0  # that row leaves the language model's scores in the cache
+        if work == "predict" and row.recipe.model != "judge":
+            for name in row.uses:
+                rate += self._rate(replace(self.plan.experiments[name], uses=[]), work)
+        return rate
 
     def _weight(self, encoder: str) -> float:
         known = self.costs["encoders"]
         return next((known[name] for name in known if name in encoder.lower()), known["other"])
 
-    def _words(self, corpus: str, limits: Mapping[str, object]) -> float:
-        """Of these splits, each cut to its limit if it has one."""
-        puzzles, words, _ = self._size(corpus)
-        return words * sum(
-            min(puzzles[split], limit) if type(limit) is int else puzzles[split]
-            for split, limit in limits.items()
-        )
+    def _words(self, corpus: str, limits: Mapping[str, int | None]) -> float:
+        """Return the words of these splits, each cut to its limit if it has one."""
+        size = self._size(corpus)
+        puzzles = sum(min(size.puzzles[split], limit or inf) for split, limit in limits.items())
+        return size.words_a_puzzle * puzzles
 
-    def _size_of(self, name: str) -> tuple[dict[str, float], float, float]:
-        """Each split's puzzles, a puzzle's words, and the words of its files."""
+    def _size_of(self, name: str) -> _Size:
         corpus = self.plan.config.corpora[name]
         entry = "prose_passages" if corpus.passages else corpus.source or name
         known = None if corpus.path else self.costs["corpora"].get(entry)
@@ -141,22 +163,26 @@ class Estimates:
         share = min(1.0, (corpus.sample or whole) / max(whole, 1))
         most: dict[str, float | None] = {str(key): limit for key, limit in corpus.limit.items()}
         for split, count in corpus.scored.per_genre.items():
-            most[split] = most.get(split) or (count and count * sizes.get("genres", 1))
+            if count and not most.get(split):
+                most[split] = count * sizes.get("genres", 1)
         puzzles = {
             split: min(count * share, most.get(split) or count) * corpus.questions
             for split, count in documents.items()
         }
-        return puzzles, sizes["words"], whole * sizes["words"]
+        return _Size(puzzles, sizes["words"], whole * sizes["words"])
 
     def _counted(self, name: str) -> dict[str, float]:
-        """From its files' sizes alone, as if each document had a hundred words."""
+        """Return a corpus's sizes from those of its files, as if a document had a hundred words."""
         sizes, config = dict.fromkeys(_SHARES, 0.0), self.plan.config
-        for split, place in corpus_files(config, load_sources(config), name):
+        for split_of_file, place in corpus_files(config, load_sources(config), name):
             path = Path(place)
-            files = visible_files(path) if path.is_dir() else [path] * path.exists()
+            if not path.exists():
+                continue
+            files = visible_files(path) if path.is_dir() else [path]
             size = sum(file.stat().st_size * (3 if file.suffix == ".gz" else 1) for file in files)
-            for own, share in (_SHARES if split == "all" else {split: 1.0}).items():
-                sizes[own] += share * size / 600
+            shares = _SHARES if split_of_file == "all" else {split_of_file: 1.0}
+            for split, share in shares.items():
+                sizes[split] += share * size / 600
         return sizes | {"words": 100}
 
 

@@ -13,7 +13,8 @@ from seamline.runtime.versioned import Row
 def manifest_of(places: Places) -> Manifest:
     plan, config = places.plan, places.plan.config
     used = {name for row in plan.rows.values() for name in row.protocols}
-    folders = {c: config.corpora[c].source or c for own in plan.incomplete.values() for c in own}
+    absent = [corpus for corpora in plan.incomplete.values() for corpus in corpora]
+    folders = {corpus: config.corpora[corpus].source or corpus for corpus in absent}
     return Manifest.model_validate(
         {
             "preset": config.preset,
@@ -21,13 +22,16 @@ def manifest_of(places: Places) -> Manifest:
             "corpora": {name: _corpus(places, name) for name in plan.corpora},
             "rows": {name: _row(places, name, row) for name, row in plan.rows.items()},
             "audit": {n: a for n, a in config.audit.items() if {a.row, a.against} <= {*plan.rows}},
-            "protocols": {name: each for name, each in plan.protocols.items() if name in used},
+            "protocols": {name: plan.protocols[name] for name in plan.protocols if name in used},
             "insertion_tables": {
                 name: config.insertion_tables[name].model_copy(update={"columns": columns})
                 for name, columns in plan.columns.items()
                 if columns
             },
             "references": plan.references,
+            "references_by_corpus": plan.references_by_corpus(),
+            "published": plan.published,
+            "quoted": {name: row.label or name for name, row in config.quoted.items()},
             "incomplete": plan.incomplete,
             "absent": {corpus: _remedy(folder) for corpus, folder in folders.items()},
             "skipped": plan.skipped,
@@ -43,7 +47,8 @@ def _remedy(folder: str) -> str:
 def _corpus(places: Places, name: str) -> Row:
     plan, corpus = places.plan, places.plan.config.corpora[name]
     rows = [row for row in plan.rows if row in plan.experiments and name in plan.read_by(row)]
-    embeddings = filter(None, (plan.preparation_for(row, name).embedding for row in rows))
+    points = [point for row in rows for point in plan.points_of(row)]
+    embeddings = filter(None, (plan.preparation_for(point, name).embedding for point in points))
     replaced = (old for old, new in plan.config.stand_ins.items() if new == name)
     return corpus.model_dump(include={"label", "task", "bundled"}) | {
         "stands_in_for": next(replaced, None) if corpus.bundled else None,
@@ -57,15 +62,15 @@ def _corpus(places: Places, name: str) -> Row:
 
 def _row(places: Places, name: str, row: System) -> Row:
     plan, config = places.plan, places.plan.config
-    seeds = dict.fromkeys(row.tests, row.seeds) | {
-        p: plan.protocols[p].seeds for p in row.protocols
-    }
+    seeds = dict.fromkeys(row.tests, row.seeds)
+    for protocol in row.protocols:
+        seeds[protocol] = row.seeds if row.is_fixed else plan.protocols[protocol].seeds
     keys = ("label", "tables", "task", "seeds", "members", "leaks", "is_fixed")
     shared = {key: getattr(row, key) for key in keys} | {
         "stored_runs": plan.stored_runs(name),
         "predictions": {
-            target: sorted({places.predictions(name, seed, target) for seed in own})
-            for target, own in seeds.items()
+            target: sorted({places.predictions(name, seed, target) for seed in target_seeds})
+            for target, target_seeds in seeds.items()
         },
     }
     if name in config.votes:
@@ -75,17 +80,32 @@ def _row(places: Places, name: str, row: System) -> Row:
     if not isinstance(row, Experiment):
         files = config.outside[name].files.values()
         return shared | {"outside": [Path(file).expanduser() for file in files]}
+    runs = [f"{places.run(name, seed)}/{DESCRIPTION}" for seed in row.seeds] if row.tests else []
+    return (
+        shared
+        | _reading(places, plan.points_of(name)[0], row.tests)
+        | {
+            "uses": row.uses,
+            "train": row.train,
+            "is_shipped": bool(row.shipped),
+            "runs": runs,
+            "sweep": {
+                words: _reading(places, key, row.tests) for key, words in row.candidates.items()
+            },
+        }
+    )
+
+
+def _reading(places: Places, name: str, corpora: list[str]) -> Row:
+    """Return an experiment's recipe, and the files that follow from its features."""
+    plan, row = places.plan, places.plan.experiments[name]
     parser, _, coreference = (row.preparation.graphs.resolution or "").partition("-")
-    return shared | {
+    return {
         "recipe": row.recipe,
         "encoder": places.encoder(row.recipe.features),
-        "uses": row.uses,
-        "train": row.train,
-        "is_shipped": bool(row.shipped),
-        "runs": [f"{places.run(name, seed)}/{DESCRIPTION}" for seed in row.seeds if row.tests],
         "graphs": {
             corpus: places.graphs(corpus, plan.preparation_for(name, corpus).graphs)
-            for corpus in row.tests
+            for corpus in corpora
         },
         "parser": places.pipeline(parser) if parser else None,
         "resolver": places.pipeline("stanza_coref") if coreference == "stanza" else None,

@@ -19,12 +19,14 @@ class Logs:
         return self._before.get(Path(path)) == (_stamp(Path(path)) or 0)
 
     def causes(self) -> Iterator[str]:
-        """Each once, with the first log that holds it."""
-        found: dict[str, Path] = {}
+        """Yield each cause once, with the first log that holds it."""
+        first_logs: dict[str, Path] = {}
         for path, stamp in sorted(self._before.items()):
-            if _stamp(path) not in (stamp, None) and (cause := _cause(path)):
-                found.setdefault(cause, path)
-        for cause, path in found.items():
+            was_written = _stamp(path) not in (stamp, None)
+            cause = _cause(path) if was_written else None
+            if cause:
+                first_logs.setdefault(cause, path)
+        for cause, path in first_logs.items():
             yield f"{path} ends with:\nerror: {cause}"
 
 

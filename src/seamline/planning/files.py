@@ -43,14 +43,16 @@ def _located_files(config: Config, sources: Sources, name: str) -> list[tuple[st
 
     files: list[tuple[str, str]] = []
     for split, pattern in corpus.by_split.items():
-        if found := _matches(folder, pattern) if folder else []:
-            files += [(split, path) for path in found]
+        present = _matches(folder, pattern) if folder else []
+        built = _built_prose(sources, name, pattern)
+        if present:
+            files += [(split, path) for path in present]
         elif pattern in sources.files.get(name, {}):
             files.append((split, f"{DOWNLOADS}/{name}/{pattern}"))
         elif name == "arxiv" and split == "all" and sources.arxiv:
             abstracts = PUBLISHED_ABSTRACTS if config.as_published else HARVEST
             files.append((split, f"{DOWNLOADS}/arxiv/{abstracts}"))
-        elif built := _built_prose(sources, name, pattern):
+        elif built:
             if not config.build_prose:
                 raise SeamlineError(
                     f"{corpus.label} is built from a large download, which build_prose=true "
@@ -122,9 +124,12 @@ def _built_prose(sources: Sources, corpus: str, pattern: str) -> list[str]:
 
 def _own_files(corpus: str, pattern: str) -> list[str]:
     path = Path(pattern).expanduser()
-    if found := [str(path)] if path.is_dir() else _matches(Path(), str(path)):
-        return found
-    raise ConfigError(f"corpora.{corpus}.path", f"there is no file or folder {pattern}")
+    if path.is_dir():
+        return [str(path)]
+    matches = _matches(Path(), str(path))
+    if not matches:
+        raise ConfigError(f"corpora.{corpus}.path", f"there is no file or folder {pattern}")
+    return matches
 
 
 def _matches(folder: Path, pattern: str) -> list[str]:

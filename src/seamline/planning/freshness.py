@@ -55,9 +55,9 @@ class Ledger:
                 _move(self.workdir / path, self._aside(path))
 
     def bring_back(self, unstarted: Iterable[str] = ()) -> None:
-        """Whatever has all its inputs again. Snakemake's own records say if it is still current."""
+        """Restore whatever has all its inputs again. Snakemake then tells if it is current."""
         self.waiting |= {p for p in unstarted if self._aside(p).exists() and not _is_read(p)}
-        while ready := [p for p in self.waiting if all(map(self._exists, self.made_from[p]))]:
+        while ready := self._ready():
             for path in ready:
                 if self._aside(path).exists() and not self._exists(path):
                     _move(self._aside(path), self.workdir / path)
@@ -65,7 +65,7 @@ class Ledger:
         self._write()
 
     def settle(self) -> None:
-        """After a run in which no job failed."""
+        """Delete the copies of what was made again, after a run in which no job failed."""
         self.bring_back()
         for path in filter(self._exists, self.made_from):
             _remove(self._aside(path))
@@ -73,17 +73,22 @@ class Ledger:
             if not any(folder.iterdir()):
                 folder.rmdir()
 
+    def _ready(self) -> list[str]:
+        """Return the waiting outputs whose inputs are all there."""
+        return [path for path in self.waiting if all(map(self._exists, self.made_from[path]))]
+
     def _following(self, changed: Iterable[str], current: set[str]) -> set[str]:
         readers = defaultdict(list)
         for output, inputs in self.made_from.items():
             for path in inputs:
                 readers[path].append(output)
-        found: set[str] = set()
+        following: set[str] = set()
         queue = list(changed)
         for path in queue:  # grows as it goes
-            queue += (new := set(readers.pop(path, [])) - found - current)
-            found |= new
-        return found
+            new = set(readers.pop(path, [])) - following - current
+            queue += new
+            following |= new
+        return following
 
     def _exists(self, path: str) -> bool:
         return (self.workdir / path).exists()

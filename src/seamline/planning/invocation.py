@@ -1,4 +1,7 @@
-"""What happens around one invocation of Snakemake: before its first job, and after its last."""
+"""What happens around one invocation of Snakemake: before its first job, and after its last.
+
+No other module or rule looks into Snakemake's `workflow` for more than its documented directives.
+"""
 
 import atexit
 import sys
@@ -9,15 +12,44 @@ from seamline.planning.estimates import Estimates, in_words
 from seamline.planning.failures import Logs
 from seamline.planning.freshness import OUTDATED, Job, Ledger
 from seamline.planning.plan import Plan
+from seamline.planning.resources import memory_budget
+from seamline.runtime.gpu_claims import visible_cards
 from seamline.runtime.paths import ROOT
+
+
+def profile_settings(workflow: Any) -> dict[str, Any]:
+    """Return what a profile sets. It gives default resources, as --config replaces its `config`."""
+    resources = workflow.resource_settings.default_resources or {}
+    return {key: resources[key].raw for key in ("device", "precision") if key in resources}
+
+
+def config_folder(workflow: Any) -> Path | None:
+    """Return the folder whose config.yaml is read. That of an importing workflow is its own."""
+    return Path.cwd() if workflow.modifier.is_main_snakefile() else None
 
 
 class Invocation:
     """`workflow` is Snakemake's. The jobs of a workflow that imports ours are left alone."""
 
     def __init__(self, workflow: Any, plan: Plan) -> None:
-        self._workflow, self._plan, self._logs = workflow, plan, Logs([])
+        self._workflow = workflow
+        self._plan = plan
+        self._logs = Logs([])
+        self.estimates = Estimates(plan)
+        self.cores: int | None = workflow.resource_settings.cores
+        self.is_main_process: bool = workflow.is_main_process
+        self.is_on_cluster = workflow.remote_exec or workflow.resource_settings.nodes is not None
         atexit.register(self._after_a_dry_run)  # which calls no hook
+
+    def limit_this_machine(self) -> None:
+        """Limit the memory and GPUs in use. In profiles/default, that would bind a cluster too."""
+        if self.is_on_cluster:
+            return
+        given = self._workflow.global_resources
+        if "mem_mb" not in given:
+            self._workflow.register_resource("mem_mb", memory_budget())
+        if "gpu" not in given and self._plan.config.device == "cuda":
+            self._workflow.register_resource("gpu", max(1, len(visible_cards())))
 
     def start(self) -> None:
         if self._workflow.touch:
@@ -43,8 +75,10 @@ class Invocation:
     def fail(self) -> None:
         jobs = (j for j in self._planned() if j.log and self._logs.is_untouched(str(j.log[0])))
         Ledger(Path()).bring_back(str(path) for job in jobs for path in job.output)
-        kept = [f"Earlier results that are no longer current are in {OUTDATED}/."]
-        lines = [*kept * Path(OUTDATED).is_dir(), *self._logs.causes()]
+        lines = []
+        if Path(OUTDATED).is_dir():
+            lines.append(f"Earlier results that are no longer current are in {OUTDATED}/.")
+        lines += self._logs.causes()
         # At exit, to follow Snakemake's own last words.
         atexit.register(print, "", *lines, sep="\n", file=sys.stderr)
 
@@ -57,12 +91,9 @@ class Invocation:
         return list(filter(_is_ours, dag.needrun_jobs(exclude_finished=False))) if dag else []
 
     def _estimate(self) -> None:
-        estimates = Estimates(self._plan)
-        if seconds := sum(
-            estimates.of_job(str(job.log[0]), job.wildcards_dict)
-            for job in self._planned()
-            if job.log
-        ):
+        jobs = [job for job in self._planned() if job.log]
+        seconds = sum(self.estimates.of_job(str(job.log[0]), job.wildcards_dict) for job in jobs)
+        if seconds:
             print(
                 f"These jobs take about {in_words(seconds)} on one CPU core, downloads apart, "
                 "and less where the cache helps.",

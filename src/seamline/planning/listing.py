@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from seamline.config.chat_options import EndpointOptions
 from seamline.config.loading import load_sources
-from seamline.config.options import EndpointOptions
 from seamline.config.schema import Config
 from seamline.errors import SeamlineError
 from seamline.models.registry import options_of
@@ -45,8 +45,9 @@ def list_rows(config: Config) -> list[Listed]:
 
 
 def _model(plan: Plan, name: str) -> str:
-    if isinstance(row := plan.every[name], Experiment):
-        return row.recipe.model + " (shipped)" * bool(row.shipped)
+    row = plan.every[name]
+    if isinstance(row, Experiment):
+        return f"{row.recipe.model} (shipped)" if row.shipped else row.recipe.model
     if name in plan.config.outside:
         return "outside"
     return "vote" if name in plan.config.votes else "decoding"
@@ -65,15 +66,17 @@ def _needs(plan: Plan, name: str) -> Iterator[str]:
     if options.lacks:
         yield f"{options.lacks} under `models.{row.recipe.model}.options`"
     if isinstance(options, EndpointOptions):
-        is_set = bool(os.environ.get(options.key_variable))
-        yield f"a key in {options.key_variable}, if the server asks for one" + " (set)" * is_set
+        need = f"a key in {options.key_variable}, if the server asks for one"
+        yield f"{need} (set)" if os.environ.get(options.key_variable) else need
     for other in row.builds_on:
-        yield from [] if plan.experiments[other].shipped else [f"the row {other}"]
-    for each in (row, *(plan.experiments[other] for other in row.uses)):
-        encoder = each.recipe.features.encoder
+        if not plan.experiments[other].shipped:
+            yield f"the row {other}"
+    for reader in (name, *row.uses):
+        encoder = plan.experiments[reader].recipe.features.encoder
         if not Path(encoder).expanduser().is_dir():
             yield f"the model {encoder.partition('@')[0]}, downloaded once"
-    if resolution := row.preparation.graphs.resolution:
+    resolution = row.preparation.graphs.resolution
+    if resolution:
         parser = "Stanza's" if "stanza" in resolution else "spaCy's"
         yield f"{parser} English model, downloaded once"
 

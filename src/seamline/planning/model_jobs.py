@@ -1,6 +1,7 @@
 """The inputs, parameters and needs of the jobs that train and predict."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,9 @@ class ModelJobs:
         self.places, self.plan, self.rows = places, places.plan, places.plan.experiments
         self.options = {name: options_of(row.recipe) for name, row in self.rows.items()}
         self.light = {
-            n for n, each in self.options.items() if not (each.trains or each.runs_encoder)
+            name
+            for name, options in self.options.items()
+            if not (options.trains or options.runs_encoder)
         }
         self.asking = {n for n, row in self.rows.items() if row.recipe.model == "chat_endpoint"}
         self.sweeps = {name for name, row in self.rows.items() if row.candidates}
@@ -25,7 +28,7 @@ class ModelJobs:
     def training_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
         row = self.rows[wildcards.row]
         glove = row.recipe.features.word_vectors
-        return self._inputs(wildcards.row, *row.train) | {
+        return self._inputs([wildcards.row], row.train) | {
             "answers": list(map(self.places.answers, row.train)),
             "word_vectors": [str(Path(glove).expanduser())] if glove else [],
             "puzzles": list(map(self.places.puzzles, row.train)),
@@ -34,19 +37,21 @@ class ModelJobs:
 
     def prediction_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
         trained = self.places.run_files(wildcards.row, wildcards.seed)
-        return self._inputs(wildcards.row, wildcards.corpus) | {"trained": trained}
+        points = self.plan.points_of(wildcards.row)
+        return self._inputs(points, [wildcards.corpus]) | {"trained": trained}
 
     def prediction_parts(self, wildcards: Wildcards) -> list[str]:
         job = f"predict/{wildcards.row}/seed-{wildcards.seed}/{wildcards.corpus}"
-        return [self.places.joined(job)] * self.options[wildcards.row].runs_encoder
+        return [self.places.joined(job)] if self.options[wildcards.row].runs_encoder else []
 
     def protocol_inputs(self, wildcards: Wildcards) -> dict[str, Any]:
         """A sweep keeps the settings that its own validation data chose."""
         name, target = wildcards.row, wildcards.corpus
-        return self._inputs(name, target) | {
+        chosen = [f"{self.places.run(name)}/{DESCRIPTION}"] if name in self.sweeps else []
+        return self._inputs(self.plan.points_of(name), [target]) | {
             "puzzles": self.places.puzzles(target),
             "answers": self.places.answers(target),
-            "chosen": [f"{self.places.run(name)}/{DESCRIPTION}"] * (name in self.sweeps),
+            "chosen": chosen,
         }
 
     def sweep_runs(self, wildcards: Wildcards) -> dict[str, list[str]]:
@@ -72,8 +77,8 @@ class ModelJobs:
 
     def protocol(self, wildcards: Wildcards) -> str:
         """Without what would rerun it for nothing."""
-        own = {"label": wildcards.corpus, "seeds": [int(wildcards.seed)]}
-        return self.plan.protocols[wildcards.corpus].model_copy(update=own).model_dump_json()
+        neutral = {"label": wildcards.corpus, "seeds": [int(wildcards.seed)]}
+        return self.plan.protocols[wildcards.corpus].model_copy(update=neutral).model_dump_json()
 
     def training_corpora(self, wildcards: Wildcards) -> str:
         corpora = self.plan.config.corpora
@@ -84,14 +89,16 @@ class ModelJobs:
 
     def starting_run(self, wildcards: Wildcards) -> list[str]:
         start = self.rows[wildcards.row].start_from
-        return [self.places.run(start)] if isinstance(start, str) else [str(start)] * bool(start)
+        if isinstance(start, str):
+            return [self.places.run(start)]
+        return [str(start)] if start else []
 
     def stored_contents(self, wildcards: Wildcards) -> str:
         """A hash of the runs behind a row that the workflow does not make."""
         row = self.rows[wildcards.row]
         shipped = (self.rows[name].shipped for name in (wildcards.row, *row.builds_on))
-        folders = [each for each in (*shipped, row.start_from) if isinstance(each, Path)]
-        return contents(str(path) for each in folders for path in sorted(each.iterdir()))
+        folders = [run for run in (*shipped, row.start_from) if isinstance(run, Path)]
+        return contents(str(path) for folder in folders for path in sorted(folder.iterdir()))
 
     def code(self, step: str, wildcards: Wildcards) -> str:
         """The registry imports a model lazily, so a row adds its own module and its partners'."""
@@ -113,32 +120,25 @@ class ModelJobs:
         return wildcards.row not in self.light
 
     def memory(self, wildcards: Wildcards, least: int) -> Need:
-        return least + 1500 * self.options[wildcards.row].runs_encoder, 20
+        encoder = 1500 if self.options[wildcards.row].runs_encoder else 0
+        return least + encoder, 20
 
     def training_memory(self, wildcards: Wildcards) -> Need:
         """Fine-tuning keeps every layer's states for each puzzle of a batch."""
         batch = self.rows[wildcards.row].recipe.training.batch_size
-        states = 150 * batch * self.options[wildcards.row].fine_tunes
+        states = 150 * batch if self.options[wildcards.row].fine_tunes else 0
         return self.memory(wildcards, 2000 + states)[0], 30
 
-    def training_minutes(self, wildcards: Wildcards) -> Need:
-        epochs = self.rows[wildcards.row].recipe.training.epochs
-        rate = 20 if self.options[wildcards.row].runs_encoder else 0.5
-        return (20, rate * epochs) if self.is_fitted(wildcards) else (10, 0)
-
-    def prediction_minutes(self, wildcards: Wildcards) -> Need:
-        return 15, 20 / self.plan.config.shards if self.options[wildcards.row].runs_encoder else 1
-
-    def _inputs(self, name: str, *corpora: str) -> dict[str, Any]:
-        row = self.rows[name]
-        readers = [row, *(self.rows[partner] for partner in row.uses)]
-        prepared = [(corpus, self.plan.preparation_for(name, corpus)) for corpus in corpora]
-        return {
-            "graphs": [self.places.graphs(corpus, stages.graphs) for corpus, stages in prepared],
-            "embedding": [
-                self.places.embedding(corpus, stages.embedding)
-                for corpus, stages in prepared
-                if stages.embedding
-            ],
-            "encoders": [self.places.encoder(each.recipe.features) for each in readers],
-        }
+    def _inputs(self, names: list[str], corpora: Sequence[str]) -> dict[str, Any]:
+        """Return what any of these experiments reads of the corpora."""
+        graphs, embeddings, encoders = [], [], []
+        for name in names:
+            for reader in (name, *self.rows[name].uses):
+                encoders.append(self.places.encoder(self.rows[reader].recipe.features))
+            for corpus in corpora:
+                stages = self.plan.preparation_for(name, corpus)
+                graphs.append(self.places.graphs(corpus, stages.graphs))
+                if stages.embedding:
+                    embeddings.append(self.places.embedding(corpus, stages.embedding))
+        inputs = {"graphs": graphs, "embedding": embeddings, "encoders": encoders}
+        return {kind: list(dict.fromkeys(paths)) for kind, paths in inputs.items()}

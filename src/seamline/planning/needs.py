@@ -7,36 +7,41 @@ from pathlib import Path
 from typing import Any
 
 from seamline.config.schema import Config
+from seamline.planning.estimates import Estimates
 
 Wildcards = Any  # Snakemake's
 Need = tuple[float, float]  # at least, and more for each MB of input
+
+# A scheduler's limit allows for a slow start, and for a larger model than the rates were timed on.
+LEAST_MINUTES = 20
+SAFETY = 8
 
 
 @dataclass(frozen=True)
 class Needs:
     config: Config
+    estimates: Estimates
     on_cluster: bool
 
     def __call__(
         self,
         memory: Need | Callable[[Wildcards], Need],
-        minutes: Need | Callable[[Wildcards], Need],
+        minutes: float | Callable[[Wildcards], float],
         gpu: bool | Callable[[Wildcards], bool] = False,
     ) -> dict[str, Callable[..., object]]:
-        """A rule's resources. `memory` is in MB, and grows with each retry, as `minutes` do.
+        """Return a rule's resources. `memory` is in MB, and grows with each retry, as `minutes` do.
 
-        `minutes` is a generous limit for a scheduler, and no estimate. `gpu` says whether the job
-        has use for one.
+        `minutes` is the limit for a scheduler. `gpu` says whether the job has use for one.
         """
         slurm, device = self.config.slurm, self.config.device
 
         def with_gpu(value: object, otherwise: object = None) -> Callable[[Wildcards], object]:
             return lambda w: value if device == "cuda" and _of(gpu, w) else otherwise
 
-        def runtime(wildcards: Wildcards, input: Iterable[str], attempt: int) -> int | None:
+        def runtime(wildcards: Wildcards, attempt: int) -> int | None:
             if not self.on_cluster:
                 return None
-            return min(_scaled(_of(minutes, wildcards), input, attempt), slurm.most_minutes)
+            return min(math.ceil(attempt * _of(minutes, wildcards)), slurm.most_minutes)
 
         return {
             "mem_mb": lambda w, input, attempt: _scaled(_of(memory, w), input, attempt),
@@ -47,6 +52,15 @@ class Needs:
             "slurm_partition": with_gpu(slurm.gpu_partition or slurm.partition, slurm.partition),
             "slurm_account": with_gpu(slurm.account, slurm.account),
         }
+
+    def limit_for(self, step: str) -> Callable[[Wildcards], float]:
+        """Return the `minutes` of a step whose time is estimated."""
+
+        def minutes(wildcards: Wildcards) -> float:
+            seconds = self.estimates.of_step(step, dict(wildcards.items()))
+            return LEAST_MINUTES + SAFETY * seconds / 60
+
+        return minutes
 
 
 def is_worker(config: Config, wildcards: Wildcards) -> bool:

@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
-from seamline.config.loading import built_in
-from seamline.config.schema import (
-    Config,
-)
+from seamline.config.loading import DEFAULTS, built_in, read_yaml
+from seamline.config.schema import Config
 from seamline.errors import SeamlineError
 from seamline.models.registry import options_of
 from seamline.planning.catalogue import Catalogue, find
-from seamline.planning.recipes import (
-    check_shipped,
-)
+from seamline.planning.recipes import check_shipped
 from seamline.planning.systems import Experiment, System
 from seamline.runtime.choices import Task
 from seamline.runtime.settings import ConfigError
@@ -41,12 +37,13 @@ class Plan(Catalogue):
 
     def stored_runs(self, name: str) -> list[Path]:
         """Those behind a row that the workflow does not make, and whose data it does not know."""
-        if not (row := self.experiments.get(name)):
+        row = self.experiments.get(name)
+        if row is None:
             return [run for member in self.every[name].members for run in self.stored_runs(member)]
         if row.shipped:
             return [row.shipped]
-        own = [row.start_from] if isinstance(row.start_from, Path) else []
-        return [*own, *(run for earlier in row.builds_on for run in self.stored_runs(earlier))]
+        start = [row.start_from] if isinstance(row.start_from, Path) else []
+        return [*start, *(run for earlier in row.builds_on for run in self.stored_runs(earlier))]
 
     def read_by(self, name: str) -> list[str]:
         row = self.every[name]
@@ -56,13 +53,35 @@ class Plan(Catalogue):
     def predicted_as(self, name: str, seed: int, target: str) -> tuple[int, str]:
         """The seed and the target whose predictions stand for these."""
         row = self.every[name]
-        return (row.seeds[0], self.corpus_of(target)) if row.is_fixed else (seed, target)
+        if not row.is_fixed:
+            return seed, target
+        if row.is_sampled and int(seed) in row.seeds:
+            return seed, self.corpus_of(target)
+        return row.seeds[0], self.corpus_of(target)
+
+    @property
+    def has_default_reference(self) -> bool:
+        return self.config.reference == read_yaml(DEFAULTS)["reference"]
+
+    def references_by_corpus(self) -> dict[str, str]:
+        """Return, by corpus, the orderer that stands in where the default reference is not."""
+        if not self.has_default_reference:
+            return {}
+        stand_ins = {}
+        for corpus in self.corpora:
+            scored = [name for name, row in self.rows.items() if corpus in row.tests]
+            honest = [name for name in scored if not self.rows[name].leaks]
+            is_missing = self.references.get("ordering") not in scored
+            if self.task_of(corpus) == "ordering" and is_missing and honest:
+                stand_ins[corpus] = honest[0]
+        return stand_ins
 
     def _select(self) -> tuple[dict[str, System], dict[str, str | None]]:
         """The rows to run, and the others, each with the settings that it lacks if that is why."""
         lacking: dict[str, str] = {}
         for name, row in self.every.items():  # members come before what is made of them
-            if isinstance(row, Experiment) and (keys := options_of(row.recipe).lacks):
+            if isinstance(row, Experiment) and options_of(row.recipe).lacks:
+                keys = options_of(row.recipe).lacks
                 lacking[name] = f"{keys} under `models.{row.recipe.model}.options`"
             for member in lacking.keys() & row.members:
                 lacking[name] = lacking[member]

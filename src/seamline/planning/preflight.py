@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from seamline.config.loading import DEFAULTS, PRESETS, read_yaml
+from seamline.config.loading import PRESETS, read_yaml
 from seamline.errors import SeamlineError
 from seamline.evaluation.claims import read_claims
 from seamline.models.registry import MODELS, lookup, model_class
@@ -32,9 +32,9 @@ def check(plan: Plan) -> None:
             # A bad file is left to fail its own job, which also takes the old tables away.
             with suppress(SeamlineError):
                 claims = read_claims(Path(file).expanduser())
-                covered[name, plan.really_read(corpus)] = {each.id for each in claims}
+                covered[name, plan.really_read(corpus)] = {claim.id for claim in claims}
     for name in plan.references.values():
-        if name not in plan.rows and name != read_yaml(DEFAULTS)["reference"]:
+        if name not in plan.rows and not plan.has_default_reference:
             log.warning("warning: the reference %s is not among `rows`, so nothing is tested", name)
     for name in plan.config.votes.keys() & plan.rows.keys():
         _check_vote(plan, name, covered)

@@ -45,14 +45,14 @@ class PreparingJobs:
         corpus, resolver = wildcards.corpus, wildcards.coreference
         return {
             "puzzles": self.places.puzzles(corpus),
-            "answers": [self.places.answers(corpus)] * (resolver == "nearest_gold"),
+            "answers": [self.places.answers(corpus)] if resolver == "nearest_gold" else [],
             "parses": self.places.corpus(corpus, f"parses/{wildcards.parser}.parquet"),
-            "pipeline": [self.places.pipeline("stanza_coref")] * (resolver == "stanza"),
+            "pipeline": [self.places.pipeline("stanza_coref")] if resolver == "stanza" else [],
         }
 
     def resolving_shards(self, wildcards: Wildcards) -> list[str]:
         job = f"resolve/{wildcards.corpus}/{wildcards.parser}-stanza"
-        return [self.places.joined(job)] * (wildcards.coreference == "stanza")
+        return [self.places.joined(job)] if wildcards.coreference == "stanza" else []
 
     def embedding_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
         corpus, embedding = wildcards.corpus, self.embeddings[wildcards.key]

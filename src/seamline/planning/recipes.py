@@ -12,12 +12,15 @@ from seamline.models.registry import lookup, options_of
 from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, partners_of, run_in
 from seamline.runtime.settings import ConfigError, validate
 
+_SWEPT = ("options", "features", "training")
+
 
 def recipe_of(
     config: Config, row: ExperimentRow, where: str, start: Recipe | None = None
 ) -> Recipe:
     """`start` is that of the weights to go on from. It gives the model, options and features."""
-    if not (model := row.model or (start and start.model)):
+    model = row.model or (start and start.model)
+    if not model:
         raise ConfigError(where, "needs a `model`, or `start_from`")
     try:
         entry = lookup(model)
@@ -42,7 +45,8 @@ def recipe_of(
         features=validate(Features, features, f"{where}.features"),
         training=validate(Training, training, f"{where}.training"),
     )
-    if (glove := recipe.features.word_vectors) and not Path(glove).expanduser().is_file():
+    glove = recipe.features.word_vectors
+    if glove and not Path(glove).expanduser().is_file():
         raise ConfigError("features.word_vectors", f"there is no file {glove}")
     if not (start or recipe.training.epochs):
         raise ConfigError(f"{where}.training.epochs", "0 needs weights to `start_from`")
@@ -53,22 +57,20 @@ def sweep_points(row: ExperimentRow, where: str) -> Iterator[tuple[str, Experime
     """Every combination of each grid's values: in words, and as a row."""
     for grid in row.sweep:
         axes = flatten(grid)
-        for (section, *key), values in axes.items():
-            if (
-                section not in ("options", "training")
-                or len(key) != 1
-                or not isinstance(values, list)
-                or not values
-            ):
+        for key, values in axes.items():
+            is_a_setting = len(key) == 2 and key[0] in _SWEPT
+            if not (is_a_setting and isinstance(values, list) and values):
                 raise ConfigError(
-                    f"{where}.sweep", "a grid is like {options: {width: [4, 16]}, training: {...}}"
+                    f"{where}.sweep",
+                    "a grid is like {options: {width: [4, 16]}, features: {...}, training: {...}}",
                 )
         for point in product(*axes.values()):
-            changed = {"options": dict(row.options), "training": dict(row.training)}
+            sections = {section: dict(getattr(row, section)) for section in _SWEPT}
+            words = []
             for (section, name), value in zip(axes, point, strict=True):
-                changed[section][name] = value
-            words = ", ".join(f"{key[1]} {value}" for key, value in zip(axes, point, strict=True))
-            yield words, row.model_copy(update=changed | {"sweep": [], "tables": None})
+                sections[section][name] = value
+                words.append(f"{name} {value}")
+            yield ", ".join(words), row.model_copy(update=sections | {"sweep": [], "tables": None})
 
 
 def shipped_folder(name: str, where: str) -> Path:
@@ -95,9 +97,11 @@ def check_shipped(folder: Path, recipe: Recipe, uses: list[str], where: str) -> 
     """Refuses settings that the shipped weights would silently ignore."""
     stored = read_recipe(folder / DESCRIPTION)
     options = options_of(stored).model_dump(mode="json")  # with those added since it was stored
-    theirs = options | {"model": stored.model, "encoder": stored.features.encoder}
-    ours = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
-    changed = sorted(key for key in theirs if theirs[key] != ours.get(key))
+    shipped = options | {"model": stored.model, "encoder": stored.features.encoder}
+    asked = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
+    changed = sorted(key for key in shipped if shipped[key] != asked.get(key))
     joined = {partner.name for partner in partners_of(folder)}
-    if changed := changed + ["`uses`"] * (recipe.model != "judge" and not joined >= set(uses)):
+    if recipe.model != "judge" and not joined >= set(uses):
+        changed.append("`uses`")
+    if changed:
         raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")

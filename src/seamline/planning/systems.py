@@ -1,11 +1,9 @@
 """What the planner knows of a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from seamline.config.schema import (
-    Recipe,
-)
+from seamline.config.schema import Recipe
 from seamline.models.preparation import Preparation
 from seamline.runtime.choices import Task
 
@@ -22,12 +20,17 @@ class System:
     members: list[str]  # the rows whose predictions it is made of
     leaks: bool  # whether the true order reaches it
     protocols: list[str]
-    is_fixed: bool  # whether it is the same for every seed, and under every protocol
+    is_fixed: bool  # whether it learns nothing here, and so is the same under every protocol
     without: list[str]  # its optional corpora whose files are missing
+    is_sampled: bool = field(default=False, kw_only=True)  # fixed, but different for each seed
 
     @property
     def task(self) -> Task:
         return self.tasks[0]
+
+    @property
+    def depends_on_seed(self) -> bool:
+        return self.is_sampled or not self.is_fixed
 
 
 @dataclass(frozen=True)
@@ -47,4 +50,6 @@ class Experiment(System):
 
     @property
     def builds_on(self) -> list[str]:
-        return [*self.uses, *([self.start_from] if isinstance(self.start_from, str) else [])]
+        if isinstance(self.start_from, str):
+            return [*self.uses, self.start_from]
+        return self.uses

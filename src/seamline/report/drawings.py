@@ -24,9 +24,10 @@ def graphs(manifest: Manifest, titles: Mapping[str, str]) -> Iterator[Picture]:
         corpus, path = next(iter(manifest.rows[name].graphs.items()))
         stored, files = load_graphs(path), manifest.corpora[corpus]
         graph_of = dict(zip(stored.ids, stored.graphs, strict=True))
-        if not (answers := read_answers(files.answers, ["test"])[:_LOOKED_AT]):
+        answers = read_answers(files.answers, ["test"])[:_LOOKED_AT]
+        if not answers:
             continue
-        answer = max(answers, key=lambda each: _legibility(graph_of[each.id]))
+        answer = max(answers, key=lambda candidate: _legibility(graph_of[candidate.id]))
         graph = graph_of[answer.id]
         figure = DESKTOP.blank(0.3 + 0.55 * graph.num_nodes)
         axes = figure.subplots()

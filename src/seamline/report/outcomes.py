@@ -35,13 +35,13 @@ class Outcomes:
                 cases.append((answer.value + 1, guess.slot != answer.slot))
             else:
                 pairs = enumerate(zip_longest(answer.order, guess.order or []), 1)
-                cases += [(place, true != found) for place, (true, found) in pairs]
+                cases += [(place, true != guessed) for place, (true, guessed) in pairs]
         return _shares(cases)
 
     def errors_by_length(self, row: str) -> Curve:
         """The share of wrong answers, for each number of sentences."""
-        each = zip(self.puzzles, self.answers, self.rows[row], strict=True)
-        return _shares([(_length(p), guess.value != true.value) for p, true, guess in each])
+        cases = zip(self.puzzles, self.answers, self.rows[row], strict=True)
+        return _shares([(_length(p), guess.value != true.value) for p, true, guess in cases])
 
     def mistakes(self, titles: dict[str, str]) -> Row:
         """For the page's script: the first puzzles, and each row's wrong answers to those."""
@@ -98,4 +98,4 @@ def _shares(cases: list[tuple[int, bool]]) -> Curve:
     grouped = defaultdict(list)
     for key, is_wrong in cases:
         grouped[key].append(is_wrong)
-    return {key: fmean(own) for key, own in sorted(grouped.items()) if len(own) >= FEWEST}
+    return {key: fmean(wrong) for key, wrong in sorted(grouped.items()) if len(wrong) >= FEWEST}

@@ -11,6 +11,7 @@ from seamline.corpora.protocols import rounds
 from seamline.corpora.records import read_answers, read_puzzles
 from seamline.corpora.splits import SPLITS
 from seamline.graphs.store import load_graphs
+from seamline.models.preparation import encoder_key, graphs_for
 from seamline.runtime.device import choose_device, describe_device
 from seamline.runtime.pretrained import read_checkpoint
 from seamline.steps.command import log, run
@@ -26,16 +27,21 @@ def main(
     seed: int,
     puzzles: Path,
     answers: Path,
-    graphs: Path,
-    encoder: Path,
+    graphs: list[Path],
+    encoders: list[Path],
     cache_dir: Path,
     device: str,
     output: Path,
 ) -> None:
     torch.set_flush_denormal(True)
-    hardware, recipe = choose_device(device), read_recipe(chosen) if chosen else recipe
+    hardware = choose_device(device)
+    if chosen:
+        recipe = read_recipe(chosen)
+    [encoder] = {path for path in encoders if path.stem == encoder_key(recipe.features.encoder)}
     training = Training.model_validate(recipe.training.model_dump() | protocol.training)
-    corpus, every, predictions = load_graphs(graphs), read_answers(answers, ["test"]), []
+    corpus = load_graphs(graphs_for(recipe, graphs))
+    every = read_answers(answers, ["test"])
+    predictions = []
     for number, parts in enumerate(rounds(protocol, read_puzzles(puzzles), every, seed), 1):
         log.info(
             "round %d: %s questions to train, validate and test", number, list(map(len, parts))

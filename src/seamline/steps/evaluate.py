@@ -4,13 +4,13 @@ from pathlib import Path
 
 from seamline.evaluation.collect import collect_figures
 from seamline.evaluation.collect_facts import collect_facts
-from seamline.evaluation.manifest import Manifest
+from seamline.evaluation.manifest import read_manifest
 from seamline.evaluation.stage_summaries import METRICS
 from seamline.steps.command import run
 
 
 def main(manifest: Path, output: Path) -> None:
-    listed = Manifest.model_validate_json(manifest.read_bytes())
+    listed = read_manifest(manifest)
     facts = collect_facts(listed).model_dump(mode="json")
     METRICS.write_rows(output, map(vars, collect_figures(listed)), facts)
 

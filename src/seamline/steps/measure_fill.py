@@ -1,14 +1,14 @@
 """Measure `fill` on prose paragraphs with five gaps and seven candidates, evenly by genre."""
 
 from pathlib import Path
-from typing import cast
 
-from seamline.api.solving import fill
 from seamline.evaluation.gapped_texts import draw_texts
 from seamline.evaluation.measures import share_of, write_measure
-from seamline.runtime.choices import Device
+from seamline.inputs.gap_requests import filling_of
+from seamline.records.settings import Reading
 from seamline.runtime.progress import Pace
 from seamline.steps.command import run
+from seamline.tool.filling import fill
 
 
 def main(
@@ -24,10 +24,9 @@ def main(
     pace = Pace("filling", len(texts))
     gaps_right, gap_documents, texts_right = [], [], []
     for number, text in enumerate(texts, 1):
-        chosen = fill(
-            text.segments, text.candidates, model=model, device=cast(Device, device)
-        ).chosen
-        right = [candidate == gap for gap, candidate in enumerate(chosen)]
+        fields = {"segments": text.segments, "candidates": text.candidates}
+        [filled] = fill([filling_of(number, fields, Reading())], model, device)
+        right = [candidate == gap for gap, candidate in enumerate(filled.chosen)]
         gaps_right += right
         gap_documents += [text.document] * len(right)
         texts_right.append(all(right))

@@ -1,9 +1,16 @@
 """Solve a corpus's validation and test puzzles with a trained run. It reads no answers."""
 
+from collections import Counter
 from pathlib import Path
 
-from seamline.corpora.predictions import SCORED_SPLITS, join_predictions, write_predictions
+from seamline.corpora.predictions import (
+    PREDICTIONS,
+    SCORED_SPLITS,
+    join_predictions,
+    write_predictions,
+)
 from seamline.graphs.store import load_graphs
+from seamline.models.preparation import graphs_for
 from seamline.runtime.batching import batched
 from seamline.runtime.device import choose_device, describe_device
 from seamline.runtime.sharding import Shard, read_parts
@@ -14,18 +21,22 @@ from seamline.training.runs import PREDICTION_BATCH, load_run, predictions_of
 def main(
     name: str,
     trained: Path,
-    graphs: Path,
+    graphs: list[Path],
     cache_dir: Path,
     device: str,
     shard: Shard | None,
     parts: Path | None,
     output: Path,
 ) -> None:
-    if written := read_parts(parts):
+    written = read_parts(parts)
+    if written:
         join_predictions(output, written)
+        usages = [Counter(PREDICTIONS.read_about(part).get("usage")) for part in written]
+        _add_usage(output, sum(usages, Counter()))
         return
     hardware = choose_device(device)
-    loaded, corpus = load_run(trained, hardware), load_graphs(graphs)
+    loaded = load_run(trained, hardware)
+    corpus = load_graphs(graphs_for(loaded.recipe, graphs))
     indices = corpus.indices(*SCORED_SPLITS)
     if shard:  # whole batches, so that every puzzle meets the arithmetic of an undivided job
         batches = list(batched(indices, PREDICTION_BATCH))
@@ -34,6 +45,14 @@ def main(
     examples = loaded.examples(corpus, cache_dir, hardware)
     predictions = predictions_of(loaded.model, examples, indices, name)
     write_predictions(output, predictions, describe_device(hardware) + loaded.model.arithmetic)
+    _add_usage(output, getattr(loaded.model, "usage", Counter()))
+
+
+def _add_usage(path: Path, usage: Counter[str]) -> None:
+    """Record in the file the tokens that a chat model read and wrote."""
+    if usage:
+        about = PREDICTIONS.read_about(path) | {"usage": usage}
+        PREDICTIONS.write_tables(path, [PREDICTIONS.read_table(path)], about)
 
 
 if __name__ == "__main__":

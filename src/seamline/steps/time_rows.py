@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from seamline.corpora.records import Puzzle, read_puzzles
-from seamline.evaluation.manifest import Manifest
+from seamline.evaluation.manifest import read_manifest
 from seamline.evaluation.stage_summaries import SPEEDS
 from seamline.runtime.choices import Task
 from seamline.runtime.device import choose_device, describe_device
@@ -17,7 +17,7 @@ LARGEST_BATCH = 32
 
 
 def main(manifest: Path, model_dir: Path, device: str, output: Path) -> None:
-    listed, speeds = Manifest.model_validate_json(manifest.read_bytes()), []
+    listed, speeds = read_manifest(manifest), []
     tests = {
         name: [puzzle for puzzle in read_puzzles(corpus.puzzles) if puzzle.split == "test"]
         for name, corpus in listed.corpora.items()

@@ -4,18 +4,20 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import torch
 
-from seamline.config.options import EndpointOptions
+from seamline.config.chat_options import EndpointOptions
 from seamline.errors import SeamlineError
 from seamline.models.insertion.chat_replies import CUT
+from seamline.models.insertion.chat_tokens import Meter
 from seamline.runtime import network, precision
 from seamline.runtime.batching import batched
+from seamline.runtime.hashing import value_hash
 from seamline.runtime.pretrained import Checkpoint
 from seamline.runtime.text_cache import remembered
 from seamline.runtime.versioned import Row
@@ -31,6 +33,7 @@ LETTERS = ParquetFormat(
 REPLY_OPENING = "The answer is ["  # the prompts mark each slot as [A]
 BATCH = {"cpu": 8, "cuda": 32}
 ATTEMPTS = 6
+_DEFAULT_SEED = 1234  # config.yaml's
 _STOPPED_EARLY = ("length", "max_tokens", "model_length", "content_filter")  # as `finish_reason`
 _PASSING = re.compile(
     r"rate.?limit|too many|overload|server.?error|internal|time.?out|timed out|unavailable|"
@@ -44,35 +47,75 @@ class Reply(NamedTuple):
     model: str  # the one that really answered
 
 
-class LocalChat:
-    """An instruction-tuned causal language model, which decodes greedily or scores letters."""
+class Context(NamedTuple):
+    """What a reply depends on, beside its model and its prompt."""
 
-    def __init__(self, checkpoint: Checkpoint, reply_tokens: int) -> None:
-        self.checkpoint, self.reply_tokens = checkpoint, reply_tokens
+    turns: Sequence[dict[str, str]] = ()  # the messages before the prompt
+    seed: int | None = None  # None where nothing is sampled
+
+    def messages(self, prompt: str) -> list[dict[str, str]]:
+        return [*self.turns, {"role": "user", "content": prompt}]
+
+    def identity(self) -> Row:
+        """Return its part of a cache's key. That is empty for what earlier releases asked."""
+        identity: Row = {}
+        if self.turns:
+            identity["turns"] = list(self.turns)
+        if self.seed not in (None, _DEFAULT_SEED):
+            identity["seed"] = self.seed
+        return identity
+
+
+_PLAIN = Context()
+
+
+class LocalChat:
+    """An instruction-tuned causal language model, which writes a reply or scores letters."""
+
+    def __init__(self, checkpoint: Checkpoint, reply_tokens: int, temperature: float = 0) -> None:
+        self.checkpoint = checkpoint
+        self.reply_tokens = reply_tokens
+        self.temperature = temperature
+        self.meter = Meter()
 
     def replies(
-        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+        self,
+        prompts: Sequence[str],
+        device: torch.device,
+        cache_dir: Path | None,
+        context: Context = _PLAIN,
     ) -> list[Reply]:
         def compute(asked: list[str]) -> Row:
-            parts = batched(asked, BATCH[device.type])
-            texts = [text for part in parts for text in self._generate(part, device)]
+            # A sampled reply would depend on the others in its batch.
+            parts = batched(asked, 1 if self.temperature else BATCH[device.type])
+            texts = [text for part in parts for text in self._generate(part, device, context)]
             return {"text": texts, "model": [self.checkpoint.name] * len(texts)}
 
-        identity = self._identity() | {"tokens": self.reply_tokens}
-        found = remembered(cache_dir, REPLIES, identity, prompts, compute)
-        return list(map(Reply, found["text"], found["model"]))
+        identity = self._identity() | {"tokens": self.reply_tokens} | context.identity()
+        if self.temperature:
+            identity["temperature"] = self.temperature
+        columns = remembered(cache_dir, REPLIES, identity, prompts, compute)
+        self.meter.add(prompts, identity, cache_dir)
+        return list(map(Reply, columns["text"], columns["model"]))
 
     def letter_scores(
-        self, prompts: list[str], slots: list[int], device: torch.device, cache_dir: Path | None
+        self,
+        prompts: list[str],
+        slots: list[int],
+        device: torch.device,
+        cache_dir: Path | None,
+        context: Context = _PLAIN,
     ) -> list[list[float]]:
-        """For each prompt, the log-likelihood of each slot's letter after `REPLY_OPENING`."""
+        """Return, for each prompt, each letter's log-likelihood after `REPLY_OPENING`."""
         counts = dict(zip(prompts, slots, strict=True))
 
         def compute(asked: list[str]) -> Row:
-            return {"scores": [self._score(each, counts[each], device) for each in asked]}
+            return {"scores": [self._score(text, counts[text], device, context) for text in asked]}
 
-        identity = self._identity() | {"opening": REPLY_OPENING}
-        return list(remembered(cache_dir, LETTERS, identity, prompts, compute)["scores"])
+        identity = self._identity() | {"opening": REPLY_OPENING} | context.identity()
+        columns = remembered(cache_dir, LETTERS, identity, prompts, compute)
+        self.meter.add(prompts, identity, cache_dir)
+        return list(columns["scores"])
 
     def _identity(self) -> Row:
         named = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
@@ -83,20 +126,21 @@ class LocalChat:
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
         if not tokenizer.chat_template:
             raise SeamlineError(f"{self.checkpoint.name} has no chat template; name a chat model")
-        tokenizer.pad_token, tokenizer.padding_side = (
-            tokenizer.pad_token or tokenizer.eos_token,
-            "left",
-        )
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        tokenizer.padding_side = "left"
         return tokenizer, model
 
     @torch.no_grad()
-    def _score(self, prompt: str, slots: int, device: torch.device) -> list[float]:
+    def _score(
+        self, prompt: str, slots: int, device: torch.device, context: Context
+    ) -> list[float]:
         tokenizer, model = self._loaded
-        turns = [{"role": "user", "content": prompt}]
+        turns = context.messages(prompt)
         opened = tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
         start, *labels = tokenizer(
             [opened + REPLY_OPENING, *map(slot_label, range(slots))], add_special_tokens=False
         )["input_ids"]
+        self.meter.note(prompt, len(start), 0)
 
         @cache  # letters of one token, as A to Z are, share one pass
         def following(*written: int) -> torch.Tensor:
@@ -108,25 +152,32 @@ class LocalChat:
             for label in labels
         ]
 
-    def _generate(self, prompts: list[str], device: torch.device) -> list[str]:
+    def _generate(self, prompts: list[str], device: torch.device, context: Context) -> list[str]:
         tokenizer, model = self._loaded
         tokens = tokenizer.apply_chat_template(
-            [[{"role": "user", "content": prompt}] for prompt in prompts],
+            [context.messages(prompt) for prompt in prompts],
             add_generation_prompt=True,
             padding=True,
             return_dict=True,
             return_tensors="pt",
         ).to(device)
+        decoding: Row = {"do_sample": False}
+        if self.temperature:
+            decoding = {"do_sample": True, "temperature": self.temperature, "top_k": 0, "top_p": 1}
+            torch.manual_seed(int(value_hash([context.seed, prompts])[:12], 16))
         written = model.to(device).generate(
             **tokens,
-            do_sample=False,
+            **decoding,
             max_new_tokens=self.reply_tokens,
             pad_token_id=tokenizer.pad_token_id,
         )
         stops = model.generation_config.eos_token_id
         endings = {tokenizer.pad_token_id, *(stops if isinstance(stops, list) else [stops])}
         replies = []
-        for reply_tokens in written[:, tokens["input_ids"].size(1) :].tolist():
+        prompt_lengths = tokens["attention_mask"].sum(1).tolist()
+        continuations = written[:, tokens["input_ids"].size(1) :].tolist()
+        for prompt, read, reply_tokens in zip(prompts, prompt_lengths, continuations, strict=True):
+            self.meter.note(prompt, read, sum(token not in endings for token in reply_tokens))
             text = tokenizer.decode(reply_tokens, skip_special_tokens=True)
             replies.append(text if reply_tokens[-1] in endings else text + CUT)
         return replies
@@ -137,49 +188,62 @@ class EndpointChat:
 
     def __init__(self, options: EndpointOptions) -> None:
         self.options = options
-        self.url = (
-            f"{str(options.url).rstrip('/').removesuffix('/chat/completions')}/chat/completions"
-        )
+        base = str(options.url).rstrip("/").removesuffix("/chat/completions")
+        self.url = f"{base}/chat/completions"
+        self.meter = Meter()
         self.settings = {k: v for k, v in options.request.items() if v is not None}
         self.settings["model"] = options.model
 
     def replies(
-        self, prompts: Sequence[str], device: torch.device, cache_dir: Path | None
+        self,
+        prompts: Sequence[str],
+        device: torch.device,
+        cache_dir: Path | None,
+        context: Context = _PLAIN,
     ) -> list[Reply]:
-        identity = {"url": self.url, "request": self.settings}
+        identity = {"url": self.url, "request": self.settings} | context.identity()
+        ask = partial(self._ask, context)
         replies = []
         for prompt in prompts:  # one at a time, so that a failure loses no reply that was paid for
             # No reply is asked for again as a check: it costs money, and may differ by chance.
-            row = remembered(cache_dir, REPLIES, identity, [prompt], self._ask, sample_size=0)
+            row = remembered(cache_dir, REPLIES, identity, [prompt], ask, sample_size=0)
+            self.meter.add([prompt], identity, cache_dir)
             replies.append(Reply(row["text"][0], row["model"][0]))
         return replies
 
-    def _ask(self, prompts: list[str]) -> Row:
+    def _ask(self, context: Context, prompts: list[str]) -> Row:
         variable = self.options.key_variable
         key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):  # an HTTP library's error would quote it
             raise SeamlineError(f"the key in {variable} holds characters that no key has")
-        body = self.settings | {"messages": [{"role": "user", "content": prompts[0]}]}
+        body = self.settings | {"messages": context.messages(prompts[0])}
+        if context.seed is not None and "seed" not in self.options.request:
+            body["seed"] = context.seed
         try:
             answer = network.with_retries(lambda: self._answer(body, key), ATTEMPTS)
         except network.DownloadError as error:
             hint = "" if key else f" ({variable} is not set)"
-            if "temperature" in self.settings and "temperature" in str(error).lower():
-                hint = (
-                    ". To leave it out, set `request: {temperature: null}` under "
-                    "`models.chat_endpoint.options`"
-                )
+            for field in ("seed", "temperature"):
+                if field in body and field in str(error).lower():
+                    hint = (
+                        f". To leave it out, set `request: {{{field}: null}}` under "
+                        "`models.chat_endpoint.options`"
+                    )
             raise SeamlineError(f"{self.url} gave no reply: {error}{hint}") from None
         try:
             text, model = _text_of(answer["choices"][0]), answer.get("model")
         except (LookupError, TypeError, AttributeError):
             raise SeamlineError(f"{self.url} answered, but with no chat completion") from None
+        usage = answer.get("usage")
+        if isinstance(usage, dict):
+            self.meter.note(prompts[0], usage.get("prompt_tokens"), usage.get("completion_tokens"))
         fields = {"text": text, "model": model or self.options.model}
         return {name: [network.without(key, str(value))] for name, value in fields.items()}
 
     def _answer(self, body: Row, key: str) -> Any:
         """Some gateways send an error with status 200, at the top or inside a choice."""
-        match answer := network.post(self.url, body, key):
+        answer = network.post(self.url, body, key)
+        match answer:
             case {"error": error} if error:
                 raise _refusal(error, key)
             case {"choices": [{"error": error}, *_]} if error:
@@ -201,12 +265,14 @@ def _text_of(choice: Row) -> str:
 
 
 def _refusal(error: object, key: str) -> network.DownloadError:
-    """By its status if it gives one, and else by its words."""
+    """Return an error that is retried if its status, or else its words, say that it may pass."""
     fields = error if isinstance(error, dict) else {}
     whole = network.without(key, json.dumps(error, ensure_ascii=False))
     said = network.without(key, str(fields.get("message") or whole))
     codes = (str(fields.get(name)) for name in ("code", "status", "status_code"))
     status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
     passes = network.may_pass(status) if status else bool(_PASSING.search(whole))
-    kind = network.TransientError if passes and network.NO_CREDIT not in whole else None
-    return (kind or network.DownloadError)(" ".join(said.split())[:300])
+    message = " ".join(said.split())[:300]
+    if passes and network.NO_CREDIT not in whole:
+        return network.TransientError(message)
+    return network.DownloadError(message)

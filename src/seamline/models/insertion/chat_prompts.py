@@ -1,11 +1,69 @@
-"""Wu and Li's three prompts (appendix C.1)."""
+"""What a chat model is asked: our default prompts, a user's, or Wu and Li's (appendix C.1)."""
 
+from collections.abc import Mapping, Sequence
+
+from seamline.config.chat_options import PLACEHOLDER, ChatOptions
+from seamline.runtime.choices import Task
 from seamline.text.question import Question, slot_label
 
-COMPARES_PARAGRAPHS = 3  # the prompt that shows filled paragraphs, and no marked slots
+COMPARES_PARAGRAPHS = 3  # the paper's prompt that shows filled paragraphs, and no marked slots
+
+DEFAULT_INSERTION = """\
+A sentence was taken out of this text. The marks in brackets show where it might belong.
+
+Text: {paragraph}
+
+Sentence: {sentence}
+
+Where does the sentence belong? End your reply with a line that has "Answer:" and then the \
+letter of one mark."""
+
+DEFAULT_ORDERING = """\
+These {count} sentences of one text were shuffled.
+
+{sentences}
+
+What was their original order? End your reply with a line that has "Answer:" and then the \
+numbers of all {count} sentences in that order, separated by commas."""
 
 
-def prompt(number: int, question: Question, lettered: bool = False) -> str:
+def prompt(setting: int | str | None, question: Question, lettered: bool = False) -> str:
+    """Return the prompt for an insertion question. `setting` is the option `prompt`."""
+    if isinstance(setting, int):
+        return _papers_prompt(setting, question, lettered)
+    values = {"paragraph": question.marked, "sentence": question.missing}
+    return _filled(setting or DEFAULT_INSERTION, values)
+
+
+def ordering_prompt(setting: int | str | None, sentences: Sequence[str]) -> str:
+    lines = [f"[{number}] {sentence}" for number, sentence in enumerate(sentences, 1)]
+    template = setting if isinstance(setting, str) else DEFAULT_ORDERING
+    return _filled(template, {"sentences": "\n".join(lines), "count": str(len(sentences))})
+
+
+def opening_turns(options: ChatOptions, task: Task) -> list[dict[str, str]]:
+    """Return the messages before each question: the system's, and the task's examples."""
+    turns = []
+    if options.system:
+        turns.append({"role": "system", "content": options.system})
+    for example in options.examples:
+        if example.task != task:
+            continue
+        if example.sentences:
+            asked = ordering_prompt(options.prompt, example.sentences)
+        else:
+            asked = prompt(options.prompt, Question(example.segments, str(example.sentence)))
+        turns.append({"role": "user", "content": asked})
+        turns.append({"role": "assistant", "content": example.reply})
+    return turns
+
+
+def _filled(template: str, values: Mapping[str, str]) -> str:
+    """Replace the placeholders in one pass, so that braces in a puzzle's text stay text."""
+    return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+
+def _papers_prompt(number: int, question: Question, lettered: bool) -> str:
     """The paper's wording is for four slots; the first prompt counts and names any number.
 
     Its third prompt gives the paragraphs no letters, which an answer by letter needs.
