@@ -26,7 +26,7 @@ def test_a_gapped_text_is_its_paragraph_with_spares_from_the_same_document(tmp_p
             "genre": ("a", "unseen")[document % 2],
             "text": " ".join(f"Hen {document} laid egg {paragraph}x{n} today." for n in range(11)),
         }
-        for document in range(80)
+        for document in range(200)
         for paragraph in range(2)
     ]
     (tmp_path / "prose.jsonl").write_text(jsonl(records))

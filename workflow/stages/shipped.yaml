@@ -19,7 +19,7 @@ measures:
   - fits-best-test-200
   - gum-best-200
   - gum-fast-200
-  - check-test-60-43
+  - check-test-42-30
   - lessons-mixed-test-24
   - splitting
   - pronouns

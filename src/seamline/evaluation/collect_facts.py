@@ -110,8 +110,10 @@ def _chat(options: ChatOptions, files: RowFiles, manifest: Manifest) -> ChatFact
     usage = {}
     for corpus, by_seed in files.predictions.items():
         if corpus in manifest.corpora:  # a protocol reads the same replies again
-            counts = [Counter(PREDICTIONS.read_about(path).get("usage")) for path in by_seed]
-            usage[corpus] = Usage(**sum(counts, Counter()))
+            counts: Counter[str] = Counter()
+            for path in by_seed:
+                counts.update(PREDICTIONS.read_about(path).get("usage"))
+            usage[corpus] = Usage(**counts)
     return ChatFacts(
         prompt=options.prompt,
         system=options.system,

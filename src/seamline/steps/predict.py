@@ -1,6 +1,7 @@
 """Solve a corpus's validation and test puzzles with a trained run. It reads no answers."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from seamline.corpora.predictions import (
@@ -31,8 +32,10 @@ def main(
     written = read_parts(parts)
     if written:
         join_predictions(output, written)
-        usages = [Counter(PREDICTIONS.read_about(part).get("usage")) for part in written]
-        _add_usage(output, sum(usages, Counter()))
+        usage: Counter[str] = Counter()
+        for part in written:
+            usage.update(PREDICTIONS.read_about(part).get("usage"))
+        _add_usage(output, usage)
         return
     hardware = choose_device(device)
     loaded = load_run(trained, hardware)
@@ -45,10 +48,10 @@ def main(
     examples = loaded.examples(corpus, cache_dir, hardware)
     predictions = predictions_of(loaded.model, examples, indices, name)
     write_predictions(output, predictions, describe_device(hardware) + loaded.model.arithmetic)
-    _add_usage(output, getattr(loaded.model, "usage", Counter()))
+    _add_usage(output, getattr(loaded.model, "usage", {}))
 
 
-def _add_usage(path: Path, usage: Counter[str]) -> None:
+def _add_usage(path: Path, usage: Mapping[str, int]) -> None:
     """Record in the file the tokens that a chat model read and wrote."""
     if usage:
         about = PREDICTIONS.read_about(path) | {"usage": usage}

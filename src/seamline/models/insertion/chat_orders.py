@@ -15,7 +15,9 @@ _MARKUP = re.compile(r"[*_`$]|\\(?:to|rightarrow)\b")
 _LIST_ITEM = re.compile(
     r"^\s*\d+[.)]\s+(?:\[|sentence \[?)(\d+)\b.*$", re.IGNORECASE | re.MULTILINE
 )
-_RUN = re.compile(r"\d+(?:(?:[\s,;>→\[\]()\"'–-]|then|and|sentence)+\d+)+", re.IGNORECASE)
+# A line that holds one number, when the next does too.
+_ONE_A_LINE = re.compile(r"^\W*(\d+)[^\w\n]*\n(?=\W*\d+[^\w\n]*$)", re.MULTILINE)
+_RUN = re.compile(r"\d+(?:(?:[ \t,;>→\[\]()\"'–-]|then|and|sentence)+\d+)+", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.!;\n]|\bbut\b")
 _DENIAL = re.compile(r"n['’]t\b|\b(?:not|no|wrong|incorrect|shuffled|given|if)\b|\?", re.IGNORECASE)
 
@@ -35,6 +37,7 @@ def read_order(sentences: Sequence[str], reply: str) -> list[int] | None:
     for sentence in sorted(sentences, key=len, reverse=True):  # which may hold numbers of its own
         conclusion = conclusion.replace(_MARKUP.sub("", sentence), "…")
     conclusion = _LIST_ITEM.sub(r"\1", conclusion)
+    conclusion = _ONE_A_LINE.sub(r"\1 ", conclusion)
     runs = list(_RUN.finditer(conclusion))
     if not runs:
         # The sentences as the prompt lists them are a copy of it, unless they follow a verdict.
