@@ -35,7 +35,7 @@ def read_order(sentences: Sequence[str], reply: str) -> list[int] | None:
         return None
     quoted = _quoted_order(sentences, _VERDICT.split(text)[-1])
     for sentence in sorted(sentences, key=len, reverse=True):  # which may hold numbers of its own
-        conclusion = conclusion.replace(_MARKUP.sub("", sentence), "…")
+        conclusion = conclusion.replace(_MARKUP.sub("", sentence), "quotation")
     conclusion = _LIST_ITEM.sub(r"\1", conclusion)
     conclusion = _ONE_A_LINE.sub(r"\1 ", conclusion)
     runs = list(_RUN.finditer(conclusion))
