@@ -70,7 +70,7 @@ def test_the_browsed_mistakes_are_those_that_the_tables_count(workdir):
     data = next(text for tag, text in Page((workdir / REPORT).read_text()).texts if tag == "script")
     [corpus] = [each for each in json.loads(data) if each["label"] == LABEL]
     [pmr] = pl.read_parquet(workdir / "results/metrics.parquet").filter(
-        row="mine", split="test", metric="pmr"
+        kind="score", row="mine", split="test", metric="pmr"
     )["value"]
     assert len(corpus["rows"][0]["wrong"]) == round((1 - pmr) * len(corpus["puzzles"]))
 

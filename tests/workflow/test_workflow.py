@@ -60,6 +60,8 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
             "choose",
             "cross_validate",
             "decode",
+            "fetch_abstracts",
+            "figures",
             "manifest",
             "import_outside",
             "publish_report",
@@ -131,6 +133,7 @@ def test_a_users_own_model_and_an_outside_system_join_a_vote(finished, tmp_path)
     snakemake(workdir, TABLES, "--configfile", "more.yaml")
 
     taus = pl.read_parquet(workdir / "results/metrics.parquet").filter(metric="tau")
+    taus = taus.filter(pl.col("kind") != "paired")
     test = dict(taus.filter(split="test").select("row", "value").rows())
     assert test["jury"] == test["oracle"] == 1
     assert test["gap"] == pytest.approx(1 - test["mine"])

@@ -20,6 +20,6 @@ measures:
   - gum-best-200
   - gum-fast-200
   - check-test-42-30
-  - lessons-mixed-test-24
+  - lessons-mixed-test-36
   - splitting
   - pronouns
