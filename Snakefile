@@ -20,12 +20,10 @@ include: "workflow/rules/combine.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/figures.smk"
-
-
-# Each of these measures a command of the tool.
-for rules in sorted(Path(workflow.basedir).glob("workflow/measures/*.smk")):
-
-    include: rules
+include: "workflow/measures/models.smk"
+include: "workflow/measures/text.smk"
+include: "workflow/measures/check.smk"
+include: "workflow/measures/lessons.smk"
 
 
 rule all:

@@ -69,6 +69,7 @@ ExperimentRow:
   uses: the orderer or the judge that it works with
   start_from: a shipped model, a row or a run's folder to train on from
   shipped: true scores the shipped weights of that name, unless `retrain` is set
+  only_if_named: true runs it only if `rows` names it, as befits a row that may cost money
 DecodingRow:
   scores: the experiment whose pairwise scores are decoded
   method: how an order is found from them

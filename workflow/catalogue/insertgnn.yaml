@@ -140,8 +140,8 @@ experiments:
   chat_endpoint_1: {label: "Chat endpoint, prompt 1", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 1}}
   chat_endpoint_2: {label: "Chat endpoint, prompt 2", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 2}}
   chat_endpoint_3: {label: "Chat endpoint, prompt 3", model: chat_endpoint, test: toefl, tables: *main, options: {prompt: 3}}
-  chat_endpoint_inserts: {label: Chat endpoint, model: chat_endpoint, test: toefl, tables: *main}
-  chat_endpoint_orders: {label: Chat endpoint, model: chat_endpoint, test: rocstories, tables: Chat models}
+  chat_endpoint_inserts: {label: Chat endpoint, model: chat_endpoint, test: toefl, tables: *main, only_if_named: true}
+  chat_endpoint_orders: {label: Chat endpoint, model: chat_endpoint, test: rocstories, tables: Chat models, only_if_named: true}
   insertgnn_global: {label: "InsertGNN, global loss", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 0, 0]}}
   insertgnn_local: {label: "InsertGNN, global and local losses", model: insertgnn, tables: Table 6, options: {loss_weights: [1, 1, 0]}}
   insertgnn: {label: InsertGNN, model: insertgnn, train: arxiv, test: *both, tables: [Table 2, Table 3, Table 6, Sound protocol]}

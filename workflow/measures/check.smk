@@ -37,7 +37,7 @@ rule check_read:
         BENCHMARKS + "/check_read/{split}-{documents}-{essays}.tsv"
     threads: HEAVY_THREADS
     resources:
-        **needs((2500, 0), (120, 0), gpu=True),
+        **needs((2500, 0), 120, gpu=True),
     params:
         unseen=json.dumps(list(SETTINGS.corpora["prose_passages"].unseen or [])),
         models=lambda w: shipped_contents("*/model.safetensors", "*/run.json"),
@@ -62,7 +62,7 @@ rule check_fit:
         BENCHMARKS + "/check_fit/{documents}-{essays}.tsv"
     threads: 1
     resources:
-        **needs((500, 0), (10, 0)),
+        **needs((500, 0), 10),
     params:
         code=step_code("check_fit"),
     shell:
@@ -81,7 +81,7 @@ rule check_measure:
         BENCHMARKS + "/check_measure/{split}-{documents}-{essays}.tsv"
     threads: 1
     resources:
-        **needs((1000, 0), (10, 0)),
+        **needs((1000, 0), 10),
     params:
         calibration=lambda w: shipped_contents("*/check.json"),
         code=step_code("check_measure"),

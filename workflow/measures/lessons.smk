@@ -33,7 +33,7 @@ rule try_lessons:
         articles=r"[1-9]\d*",
     threads: HEAVY_THREADS
     resources:
-        **needs((3000, 0), (120, 0), gpu=True),
+        **needs((3000, 0), 120, gpu=True),
     params:
         margins=lambda w: json.dumps(SURVEY if w.split == "validation" else fair_margins()),
         models=lesson_models,
@@ -59,7 +59,7 @@ rule choose_lesson_margins:
         articles=r"[1-9]\d*",
     threads: 1
     resources:
-        **needs((500, 0), (5, 0)),
+        **needs((500, 0), 5),
     params:
         present=lambda w: json.dumps(fair_margins()),
         code=lambda w: step_code("choose_lesson_margins"),
@@ -83,7 +83,7 @@ rule measure_lessons:
         articles=r"[1-9]\d*",
     threads: 1
     resources:
-        **needs((500, 0), (5, 0)),
+        **needs((500, 0), 5),
     params:
         margins=lambda w: json.dumps(fair_margins()),
         code=lambda w: step_code("measure_lessons"),

@@ -198,6 +198,7 @@ class ExperimentRow(ModelDefaults, TableRow):
     uses: Keys | None = None
     start_from: str | None = None
     shipped: bool = False
+    only_if_named: bool = False
 
 
 class DecodingRow(TableRow):

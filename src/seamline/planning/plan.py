@@ -86,7 +86,9 @@ class Plan(Catalogue):
             for member in lacking.keys() & row.members:
                 lacking[name] = lacking[member]
         scored = (n for n, row in self.every.items() if row.tests or row.protocols or row.without)
-        wanted = list(self.config.rows or (name for name in scored if name not in lacking))
+        costly = {name for name, row in self.config.experiments.items() if row.only_if_named}
+        by_default = [name for name in scored if name not in lacking and name not in costly]
+        wanted = list(self.config.rows or by_default)
         for name in wanted:  # grows as it goes
             wanted += find("row", name, self.every, "rows").members
             if name in lacking:
