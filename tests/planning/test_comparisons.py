@@ -95,9 +95,7 @@ def test_every_stage_is_found_outside_a_checkout(stage, tmp_path, monkeypatch):
 
 
 def test_an_endpoint_is_asked_to_order_only_if_that_row_is_named():
-    settings = {"url": "http://127.0.0.1:9/v1", "model": "any"}
-    config = {"preset": "test", "rows": None, "models": {"chat_endpoint": {"options": settings}}}
-    asking = {name for name in Plan(load_config(config)).rows if "endpoint" in name}
+    models = {"chat_endpoint": {"options": {"url": "http://127.0.0.1", "model": "m"}}}
+    asking = {name for name in plan(models=models).rows if "endpoint" in name}
     assert asking == {"chat_endpoint_1", "chat_endpoint_2", "chat_endpoint_3"}
-    named = Plan(load_config(config | {"rows": "chat_endpoint_orders"}))
-    assert list(named.rows) == ["chat_endpoint_orders"]
+    assert list(plan(models=models, rows="chat_endpoint_orders").rows) == ["chat_endpoint_orders"]
