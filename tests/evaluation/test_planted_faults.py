@@ -20,15 +20,15 @@ def documents(count):
         yield WholeDocument(f"d{number}", genre, [Block(Kind.HEADING, "Title"), *blocks])
 
 
-def test_samples_keep_to_their_split_and_pass_over_used_documents():
-    def names(split, used=()):
-        return {e.name for e in published_excerpts(documents(90), split, 99, ["news"], used)}
+def test_samples_keep_to_their_split_and_to_the_documents_that_are_named():
+    def names(split, among=None):
+        return {e.name for e in published_excerpts(documents(90), split, 99, ["news"], among)}
 
     news = {f"d{number}" for number in range(0, 90, 10)}
     assert {split_of(name) for name in names("validation")} == {"validation"}
     assert names("test") > news
     assert names("test").isdisjoint(names("validation"))
-    assert names("test", used={"d10"}) == names("test") - {"d10"}
+    assert names("test", among={"d10", "elsewhere"}) == {"d10"}
     essays = {str(number): "Go." for number in range(20)}
     halves = [[e.name for e in essay_excerpts(essays, s, 20)] for s in ("validation", "test")]
     assert all(halves)

@@ -17,7 +17,7 @@ def check_inputs(wildcards):
     return {
         "documents": documents,
         "essays": sorted(map(str, essays)),
-        # Earlier choices were made with the documents of the tables' test sample in view.
+        # The documents of the tables' test sample have had no part in any choice.
         "scored": f"{OUT}/corpora/prose/selected.parquet" if is_test else [],
     }
 

@@ -65,13 +65,13 @@ def published_excerpts(
     split: str,
     count: int,
     unseen: Collection[str] = (),
-    used: Collection[str] = (),
+    among: Collection[str] | None = None,
 ) -> list[Excerpt]:
     """Return some of each genre in turn. `unseen` genres are wholly in the test split."""
     by_genre = defaultdict(list)
     for document in documents:
         side = "test" if document.genre in unseen else split_of(document.id)
-        if side == split and " ".join(document.id.split()) not in used:
+        if side == split and (among is None or " ".join(document.id.split()) in among):
             by_genre[document.genre].append(document)
     queues = []
     for _, members in sorted(by_genre.items()):

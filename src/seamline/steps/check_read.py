@@ -37,9 +37,10 @@ def main(
     device: str,
     output: Path,
 ) -> None:
-    """`counts` are of documents and of essays. Those of the corpus `scored` are passed over."""
-    used = {row.group for row in read_documents(scored) if row.split == split} if scored else set()
-    published = published_excerpts(read_whole_documents(documents), split, counts[0], unseen, used)
+    """`counts` are of documents and of essays. With a corpus `scored`, only its own are drawn."""
+    among = {row.group for row in read_documents(scored) if row.split == split} if scored else None
+    whole = read_whole_documents(documents)
+    published = published_excerpts(whole, split, counts[0], unseen, among)
     if len(published) < 2:
         raise SeamlineError(f"two {split} documents are needed, and there are {len(published)}")
     records = (json.loads(line) for path in essays for line in read_lines(path) if line.strip())
