@@ -125,3 +125,6 @@ def test_a_documents_paragraphs_stay_together_and_each_genre_has_its_share(tmp_p
     fresh = {d.group for d in again if d.split == "test"}
     assert fresh.isdisjoint(d.group for d in kept)
     assert [d for d in again if d.split != "test"] == [d for d in kept if d.split != "test"]
+    scored["passed_over"] = {"test": 10_000}
+    corpus = Corpus(label="x", task="ordering", path="x", unseen="new", scored=scored)
+    assert list(Selection(corpus, [("all", tmp_path / "all.jsonl")]).documents()) == kept

@@ -19,7 +19,7 @@ corpora:
       min_sentences: 4  # that a validation or test document has
       max_sentences: 8  # null is no limit
       per_genre: {validation: 50, test: 100}  # split: documents to keep of each genre
-      passed_over: {test: 100}  # split: an earlier sample of so many a genre, whose source documents are left out
+      passed_over: {test: 100}  # split: an earlier sample of so many a genre, whose source documents are left out, unless that leaves none
   prose_questions:  # of the same paragraphs
     label: Prose questions
     task: insertion

@@ -164,6 +164,8 @@ class Selection:
         of_those_splits = [candidate for candidate in scorable if candidate.split in earlier_sizes]
         used = {candidate.group for candidate in _drawn_by_genre(of_those_splits, earlier_sizes)}
         fresh = [candidate for candidate in scorable if candidate.group not in used]
+        if {candidate.split for candidate in fresh} != {candidate.split for candidate in scorable}:
+            fresh = scorable  # the corpus is too small for a second sample
         kept = _drawn_by_genre(fresh, scored.per_genre)
         self.dropped += Counter({"held out, but not scored": len(candidates) - len(kept)})
         return kept
