@@ -7,7 +7,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from seamline.cli import check, fill, insert, order, quiz, rows, run, score, split
+from seamline.cli import check, fill, insert, order, quiz, rows, run, score, serve, split
 from seamline.errors import SeamlineError
 from seamline.tool.display import printable
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for module in (order, insert, fill, check, quiz, split, score, rows):
+for module in (order, insert, fill, check, quiz, serve, split, score, rows):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 app.command(cls=run.Verbatim)(run.run)
 

@@ -24,14 +24,14 @@ def printable(text: str) -> str:
 def ordering_lines(request: "ToOrder", result: Ordering) -> Iterator[str]:
     yield from result.sentences
     if result.labels or result.option is not None:
-        yield f"Answer: {_in_its_own_terms(request, result.order)}"
+        yield f"Answer: {order_in_its_own_terms(request, result.order)}"
     notes = [] if result.confidence is None else [f"confidence {result.confidence:.0%}"]
     if request.answer is not None:
-        key = _in_its_own_terms(request, request.answer)
+        key = order_in_its_own_terms(request, request.answer)
         notes.append("right" if is_right_order(request, result) else f"wrong; the answer is {key}")
     yield from [f"({'; '.join(notes)})"] if notes else []
     for each in result.alternatives if isinstance(result, RankedOrdering) else []:
-        yield f"{each.probability or 0:6.1%}  {_in_its_own_terms(request, each.order)}"
+        yield f"{each.probability or 0:6.1%}  {order_in_its_own_terms(request, each.order)}"
 
 
 def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
@@ -44,24 +44,34 @@ def insertion_lines(request: "ToInsert", result: Insertion) -> Iterator[str]:
         likeliest = sorted(shown, key=lambda slot: -chances[slot]) if chances else [result.slot]
         shown = sorted(likeliest[:SHOWN_OF_A_DRAFT])
     for slot in shown:
-        before = " ".join(request.question.segments[slot].split())
-        hint = before if len(before) <= _HINT else "..." + before[-_HINT:].split(" ", 1)[-1]
         chance = f"{chances[slot]:4.0%}  " if chances else ""
-        where = f'after "{hint}"' if before else "at the start"
+        where = where_a_slot_lies(request, slot)
         name = names[slot].rjust(len(names[-1]))
         yield f"{'>' if slot == result.slot else ' '} {name} {chance}{where}"
     yield result.text
     if result.option:
-        yield f"Answer: {_slot_in_its_own_terms(request, result.slot)}"
-    if result.fits is not None and result.fits < 0.5:
-        chance = f"the chance that it does is {result.fits:.0%}"
-        yield f"(this sentence may not belong in this text; {chance})"
+        yield f"Answer: {slot_in_its_own_terms(request, result.slot)}"
+    if doubt := doubt_of_fit(result):
+        yield f"({doubt})"
     if request.answer is not None:
-        key = _slot_in_its_own_terms(request, request.answer)
+        key = slot_in_its_own_terms(request, request.answer)
         yield "(right)" if result.slot == request.answer else f"(wrong; the answer is {key})"
 
 
-def _slot_in_its_own_terms(request: "ToInsert", slot: int) -> str:
+def where_a_slot_lies(request: "ToInsert", slot: int) -> str:
+    before = " ".join(request.question.segments[slot].split())
+    hint = before if len(before) <= _HINT else "..." + before[-_HINT:].split(" ", 1)[-1]
+    return f'after "{hint}"' if before else "at the start"
+
+
+def doubt_of_fit(result: Insertion) -> str | None:
+    if result.fits is None or result.fits >= 0.5:
+        return None
+    chance = f"the chance that it does is {result.fits:.0%}"
+    return f"this sentence may not belong in this text; {chance}"
+
+
+def slot_in_its_own_terms(request: "ToInsert", slot: int) -> str:
     name = request.slots.names[slot] or str(slot + 1)
     option = request.option_names[slot] if request.option_names else None
     return f"option {option}, slot {name}" if option else name
@@ -87,7 +97,7 @@ def is_right_order(request: "ToOrder", result: Ordering) -> bool:
     return result.sentences == [request.sentences[index] for index in request.answer or []]
 
 
-def _in_its_own_terms(request: "ToOrder", order: list[int]) -> str:
+def order_in_its_own_terms(request: "ToOrder", order: list[int]) -> str:
     labels = " ".join(filter(None, (request.labels[index] for index in order)))
     named = labels or " ".join(str(index + 1) for index in order)
     if order not in (options := request.options or []):
