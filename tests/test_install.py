@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
 import venv
 
 import pytest
+from page_server import Server, upload
 
 from seamline.runtime.paths import ROOT
 
@@ -80,6 +82,18 @@ def test_insert_works_after_install_and_then_offline(installed, serve):
     answer = offline_too(installed[0], serve, arguments, QUESTION)
     assert answer["text"].startswith("Mia planted a seed. She watered it every day. A week")
     assert answer["fits"] > 0.5
+
+
+def test_the_local_page_works_after_install(installed, tmp_path):
+    scripts = installed[0]("python", "-c", "import sys; print(sys.prefix)").strip() + "/bin"
+    exam = {"upload": upload(QUESTION), "kind": "insert", "sentence": "She watered it every day."}
+    with Server(tmp_path, [f"{scripts}/seamline"]) as server:
+        files = re.findall(r'(?:href|src)="(/[^"]+)"', server.get("/").text)
+        assert "/main.js" in files
+        assert all(server.get(file).ok for file in files)
+        *_, answer, last = server.events("/answer", exam)
+    assert last == {"type": "done"}
+    assert answer["text"].startswith("Mia planted a seed. She watered it every day. A week")
 
 
 @pytest.mark.slow

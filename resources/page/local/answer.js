@@ -24,6 +24,10 @@ export class Answer extends Job {
     };
   }
 
+  optionsOf(input) {
+    return [input.kind, takesASentence(input) && input.sentence];
+  }
+
   begin() {
     return { answers: [] };
   }
@@ -49,7 +53,7 @@ export class Answer extends Job {
 }
 
 function takesASentence({ kind }) {
-  return ["", "insert"].includes(kind[0]);
+  return kind[0] === "insert";
 }
 
 function card(answer, index, answers) {

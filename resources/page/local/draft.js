@@ -21,10 +21,6 @@ export class Draft extends Job {
     return Boolean(this.outcome?.findings.some((finding) => finding.choice !== "open"));
   }
 
-  mayStart() {
-    return this.mayDiscard();
-  }
-
   asked() {
     return {};
   }
@@ -111,7 +107,7 @@ export class Draft extends Job {
     for (const id of ["#commented", "#report"]) {
       this.find(id).disabled = !(open.length || accepted.length);
     }
-    this.find("#next").parentElement.hidden = !open.length;
+    this.find("#next").hidden = !open.length;
     redraw(this.find("#blocks"), blocks.map((block) => this.block(block)));
   }
 
@@ -119,7 +115,8 @@ export class Draft extends Job {
     const badge = left && element("span.kind", left);
     if (kind === "HEADING") return element("h3.heading.left", badge, text);
     if (!sentences) {
-      return element(["CODE", "TABLE"].includes(kind) ? "pre.left" : "p.left", badge, text);
+      const tag = ["CODE", "TABLE"].includes(kind) ? "pre.left" : "p.left";
+      return element(tag, badge, text.includes("\n") && "\n", text);
     }
     const runs = sentences.flatMap((sentence) => [
       ...this.arrivals("before", sentence),
@@ -171,7 +168,7 @@ export class Draft extends Job {
         : [control("Undo", "open")];
     const words = {
       open: `The marked sentence ${advice} (${percent(record.finding.probability)}).`,
-      accepted: "Accepted. The sentence has moved to the place marked with this number.",
+      accepted: "Accepted. The sentence has moved to its green place.",
       dismissed: "Dismissed. The sentence stays where it is.",
     };
     const refusal = this.refusals.get(id);

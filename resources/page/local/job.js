@@ -106,11 +106,7 @@ export class Job {
     const { text, file } = this.state.input;
     if (!file && !text.trim()) return this.complain("Paste some text, or choose a file.");
     if (!file && new Blob([text]).size > MOST_BYTES) return this.complain(tooLarge("The text"));
-    if (this.mayStart()) this.work(null);
-  }
-
-  mayStart() {
-    return true;
+    if (this.mayDiscard()) this.work(null);
   }
 
   hasChoices() {
@@ -221,9 +217,13 @@ export class Job {
     this.form.elements.text.hidden = Boolean(input.file);
     this.find(".file").hidden = !input.file;
     this.find(".file b").textContent = input.file?.name ?? "";
-    this.find(".stale").hidden = input.file
-      ? input.file.id === read.file?.id
-      : !read.file && input.text === read.text;
+    const [now, then] = [input, read].map((one) => [one.file?.id ?? one.text, this.optionsOf(one)]);
+    this.find(".stale").hidden = JSON.stringify(now) === JSON.stringify(then);
+  }
+
+  /** Returns those on which the outcome depends. */
+  optionsOf() {
+    return [];
   }
 
   showProgress({ words, share }) {

@@ -32,10 +32,6 @@ export class Lesson extends Job {
     return Boolean(this.outcome?.isEdited);
   }
 
-  mayStart() {
-    return this.mayDiscard();
-  }
-
   asked(input, outcome) {
     const { kept = [], dropped = [], doubtful = [] } = outcome ?? {};
     return {
@@ -47,6 +43,10 @@ export class Lesson extends Job {
       seed: outcome?.seed ?? 0,
       wants_one: outcome?.wantsOne ?? false,
     };
+  }
+
+  optionsOf(input) {
+    return input.options; // the kinds may change, for the next question that is asked for
   }
 
   begin({ title, source }) {

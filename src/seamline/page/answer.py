@@ -43,9 +43,8 @@ def answer(exam: Exam, preparation: Preparation) -> Iterator[Event]:
 
 
 def _requests(source: Source, exam: Exam) -> list[ExamRequest]:
-    sentence = exam.sentence.strip() or None
-    if kind := exam.kind or ("insert" if sentence else None):
-        requests = exam_requests.requests_of(source, kind, sentence)
+    if exam.kind:
+        requests = exam_requests.requests_of(source, exam.kind, exam.sentence.strip() or None)
     elif commands := exam_requests.commands_for(source):
         requests = exam_requests.mixed_requests(source, commands)
     else:

@@ -46,13 +46,17 @@ def opened(upload: Upload) -> Iterator[Opened]:
         raise SeamlineError(f"{name} is empty")
     suffix = _SUFFIX.search(name.lower())
     with tempfile.TemporaryDirectory(prefix="seamline-") as folder, _collected_notes() as notes:
-        copy = Path(folder, "input" + (suffix[0] if suffix else ""))
+        copy = Path(folder, "seamline-upload" + (suffix[0] if suffix else ""))
         copy.write_bytes(upload.content)
+
+        def renamed(message: str) -> str:
+            return message.replace(str(copy), name).replace(copy.name, name)
+
         try:
             yield Opened(Source(copy, name, Reading()), notes)
         except SeamlineError as error:
-            raise SeamlineError(str(error).replace(str(copy), name)) from None
-        notes[:] = [for_the_page(note.replace(str(copy), name)) for note in notes]
+            raise SeamlineError(renamed(str(error))) from None
+        notes[:] = [for_the_page(renamed(note)) for note in notes]
 
 
 def read_upload(upload: Upload) -> tuple[ReadFile, list[str]]:

@@ -3,7 +3,7 @@
 import re
 
 _REWORDED = {
-    r"give it with --sentence": "type it in the box “Sentence to insert”",
+    r"give it with --sentence": "choose the kind “Insert a sentence”, and type it in the box",
     r"give the sentence to insert once: with --sentence.*": (
         "give the sentence to insert once: in the question, or in the box “Sentence to insert”"
     ),
@@ -14,7 +14,13 @@ _REWORDED = {
     r"that this command does not answer": "that Seamline does not answer",
     r"`(\w+)` questions are left for `seamline \w+`": "questions of another kind are left out",
     r"this sheet has questions only for `.*": "this sheet has no question of the chosen kind",
-    r"; set marks to `none` for every gap": "",
+    r"; (?:if they mark slots, )?set marks to `\w+`.*": "",
+    r"; (?:marks `none`|`header: false`) keeps (?:it|them)": "",
+    r"; `encoding` names another": "",
+    r", or set (?:marks|`header`|`delimiter`).*": "",
+    r"\. If this row is no header, set .*": "",
+    r"for one record a line, set `format` to jsonl": "for one record a line, name the file .jsonl",
+    r"that `insert` does not answer; `seamline fill` .*": "that needs the kind “Fill the gaps”",
 }
 _FLAGS = "column|delimiter|encoding|format|(?:no-)?header|keys-from|layout|marks|sentence"
 # Advice that names a flag is a last clause, or the last of a clause's alternatives.
