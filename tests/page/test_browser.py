@@ -25,10 +25,9 @@ PATIENCE = 300_000  # milliseconds, since the models may have to be downloaded
 MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>"
 PASTED = ROOT / "tests/data/pasted"
 GLACIER, PAPER, DOG, CLOCKS = prose()
-# Its four paragraphs in which each sentence leans on the one before.
-ARTICLE = "\n\n".join(
-    (ROOT / "tests/data/lessons/article.md").read_text().split("\n\n")[i] for i in (0, 3, 4, 7, 8)
-)
+BLOCKS = (ROOT / "tests/data/lessons/article.md").read_text().split("\n\n")
+# Its title, and four paragraphs in which each sentence leans on the one before.
+ARTICLE = "\n\n".join(BLOCKS[index] for index in (0, 3, 4, 7, 8))
 MISPLACED = [[PAPER[i] for i in (0, 2, 3, 1, 4)], [CLOCKS[i] for i in (0, 2, 3, 1, 4)]]
 
 

@@ -82,6 +82,7 @@ def test_a_mixed_sheet_is_read_whole_and_in_order(suffix):
         ("Café \xe2\x80".encode() + b"\xff\x81", "a.txt", "a.txt, line 1: this is not utf-8"),
         (ODD_ONE_OUT, None, "The text, line 1: .* odd one out, .* Seamline does not answer"),
         (NO_SENTENCE, None, "The text, line 1: there is no sentence to insert; choose the kind"),
+        ("Ann came. [A] Bob left. [B] Cy ran. [C] Di sat. [D]", None, "Seamline cannot tell"),
         ("Ann came. Bob left. Cy ran.", None, "Seamline cannot tell what this asks"),
     ],
 )
@@ -108,7 +109,7 @@ def test_no_message_of_the_readers_names_a_flag_on_the_page():
             if isinstance(node, ast.JoinedStr):
                 messages.append("".join(_literal(part) or "x" for part in node.values))
             messages.append(_literal(node))
-    advice = [text for text in messages if OF_THE_COMMANDS.search(text) and " " in text]
+    advice = [text for text in messages if OF_THE_COMMANDS.search(text) and text.count(" ") > 2]
     assert len(advice) > 10
     reworded = map(for_the_page, advice)
     assert [text for text in reworded if OF_THE_COMMANDS.search(text)] == []

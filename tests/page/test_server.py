@@ -13,7 +13,9 @@ import pytest
 from page_server import Server, upload
 
 from seamline.page.app import MOST_REQUEST_BYTES
+from seamline.runtime.paths import ROOT
 
+ARTICLE = (ROOT / "tests/data/lessons/article.md").read_text()
 DRAFT = {"upload": upload("Ann came. Bob left. Cy ran.\n"), "findings": []}
 
 
@@ -83,6 +85,33 @@ def test_other_commands_import_no_web_framework(arguments):
     assert imported.isdisjoint({"starlette", "uvicorn", "seamline.page"})
 
 
+@pytest.mark.slow
+def test_a_further_search_spares_what_is_kept_and_repeats_nothing_that_was_dropped(server):
+    def fair_ones(**choices):
+        asked = {"upload": upload("\n\n".join(ARTICLE.split("\n\n")[7:9])), "kinds": ["insert"]}
+        *events, last = server.events("/lesson/search", asked | choices)
+        assert last == {"type": "done"}
+        return [event["found"] for event in events if event.get("found", {}).get("is_fair")]
+
+    first, *others = fair_ones()
+    # With the same seed, it would find the same again.
+    again = fair_ones(set_aside=[first], kept=others, wants_one=True)
+    assert len(again) <= 1
+    for found in again:
+        assert found["forms"][0]["sentence"] != first["forms"][0]["sentence"]
+        assert not any(set(found["sentences"]) & set(other["sentences"]) for other in others)
+    assert fair_ones(kept=[first, *others]) == []
+
+
+@pytest.mark.slow
+def test_ctrl_c_in_the_middle_of_a_search_is_no_fault(tmp_path):
+    with Server(tmp_path) as server:
+        events = server.events("/lesson/search", {"upload": upload(ARTICLE), "kinds": ["fill"]})
+        next(event for event in events if event.get("words") == "Looking for questions")
+        assert server.stop() == 0
+    assert "Traceback" not in server.log.read_text()
+
+
 class EndlessHub(BaseHTTPRequestHandler):
     """Any model on it is a RoBERTa whose weights arrive slowly, until the client hangs up."""
 
@@ -94,7 +123,7 @@ class EndlessHub(BaseHTTPRequestHandler):
         size = {"config.json": len(self.CONFIG), "model.safetensors": self.SIZE}.get(name)
         self.send_response(200 if size else 404)
         headers = {"X-Repo-Commit": self.path.split("/")[-2], "Content-Length": size or 0}
-        headers |= {"ETag": name} if size else {"X-Error-Code": "EntryNotFound"}
+        headers |= {"ETag": f"{size:040x}"} if size else {"X-Error-Code": "EntryNotFound"}
         for header, value in headers.items():
             self.send_header(header, value)
         self.end_headers()

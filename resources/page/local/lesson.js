@@ -143,6 +143,7 @@ export class Lesson extends Job {
       if (control.value !== outcome[field]) control.value = outcome[field];
     }
     redraw(this.find("#kept"), kept.map((question, index) => this.keptCard(question, index)));
+    this.find("#another").hidden = Boolean(soFar);
     this.find("#another").disabled = this.isWorking;
     this.find("#no-more").textContent =
       outcome.hasNoMore && status === "done"

@@ -61,6 +61,8 @@ def commands_for(source: Source) -> list[Command]:
     agreed = [command for command in able if command in named]
     if "fill" in (agreed or able):  # only it needs both gaps and lettered sentences
         return ["fill"]
+    if not named and able == ["order"] and _may_lack_its_sentence(text):
+        return []
     # A command that is named and cannot read the text will say why.
     likely = agreed or named or able
     return likely if len(likely) == 1 else []
@@ -103,6 +105,15 @@ def _sheet_questions(text: str, command: Command) -> list[Pasted]:
         return sheet_questions(text, command)
     except ExamError:  # the sheet has questions only for others
         return []
+
+
+def _may_lack_its_sentence(text: str) -> bool:
+    """Slots without a sentence to insert look like the labels of items to order."""
+    try:
+        insertion_questions(text)
+    except ExamError:
+        return not all(question.fields.get("options") for question in ordering_questions(text))
+    return False
 
 
 def _reads(source: Source, command: Command) -> bool:

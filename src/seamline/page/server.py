@@ -1,10 +1,12 @@
 """Running the page's server, on loopback only."""
 
 import errno
+import logging
 import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from types import FrameType
 
 import uvicorn
 
@@ -12,6 +14,12 @@ from seamline.errors import SeamlineError
 from seamline.page.app import app_on
 
 LOOPBACK = "127.0.0.1"
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        logging.disable()  # work that Ctrl+C cuts short would be reported as a fault
+        super().handle_exit(sig, frame)
 
 
 def serve(port: int, opens_browser: bool, device: str) -> None:
@@ -29,7 +37,7 @@ def serve(port: int, opens_browser: bool, device: str) -> None:
         print(f"Seamline is at {address}\nLeave this window open. Ctrl+C stops it.", flush=True)
         if opens_browser:  # in a thread, since some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        uvicorn.Server(settings).run([listener])
+        _Server(settings).run([listener])
 
 
 def _listener(port: int) -> socket.socket:

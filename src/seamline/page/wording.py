@@ -24,7 +24,7 @@ _REWORDED = {
 }
 _FLAGS = "column|delimiter|encoding|format|(?:no-)?header|keys-from|layout|marks|sentence"
 # Advice that names a flag is a last clause, or the last of a clause's alternatives.
-_ADVICE = re.compile(rf"(?:, or |; )(?:(?!, or )[^;\"])*(?<!\S)--(?:{_FLAGS})\b[^;\"]*")
+_ADVICE = re.compile(rf"(?:, or |; )(?:(?!, or )[^;\"])*(?<!\S)--(?:{_FLAGS})\b[^;\"]*(?=;|$)")
 
 
 def for_the_page(message: str) -> str:
