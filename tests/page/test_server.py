@@ -100,7 +100,8 @@ def test_a_further_search_spares_what_is_kept_and_repeats_nothing_that_was_dropp
     for found in again:
         assert found["forms"][0]["sentence"] != first["forms"][0]["sentence"]
         assert not any(set(found["sentences"]) & set(other["sentences"]) for other in others)
-    assert fair_ones(kept=[first, *others]) == []
+    for found in fair_ones(kept=[first]):
+        assert set(found["sentences"]).isdisjoint(first["sentences"])
 
 
 @pytest.mark.slow

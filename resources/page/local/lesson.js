@@ -86,7 +86,8 @@ export class Lesson extends Job {
     const [question] = kept.splice(index, 1);
     kept.splice(index + step, 0, question);
     this.edited(`It is now question ${index + step + 1}.`);
-    focus(`${question.id}-${step < 0 ? "up" : "down"}`, `${question.id}-${step < 0 ? "down" : "up"}`);
+    const directions = step < 0 ? ["up", "down"] : ["down", "up"];
+    focus(...directions.map((direction) => `${question.id}-${direction}`));
   }
 
   drop(index) {
