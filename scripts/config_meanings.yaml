@@ -48,7 +48,7 @@ Scored:
   min_sentences: that a validation or test document has
   max_sentences: null is no limit
   per_genre: by split, the documents to keep of each genre
-  passed_over: by split, an earlier sample of so many a genre, whose source documents are left out
+  passed_over: by split, an earlier sample of so many a genre, whose source documents are left out, unless that leaves none
 Slurm:
   account: that the jobs are charged to
   partition: for the jobs that use no GPU

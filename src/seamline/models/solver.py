@@ -69,6 +69,9 @@ class Solver(nn.Module, ABC):
         """Take a trained model that the row `uses`. `revision` is a hash of it, for caches."""
         raise SeamlineError(f"{type(self).__name__} has no use for another model")
 
+    def read_as_shipped(self, folder: Path) -> None:
+        """Take the network of the shipped run whose weights it has, in the form that users run."""
+
     def calibrate(self, validation: Validation) -> None:
         """Once training is over, fit whatever is fitted on validation data."""
 

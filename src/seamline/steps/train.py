@@ -18,7 +18,15 @@ from seamline.runtime.atomic import write_text
 from seamline.runtime.device import choose_device, describe_device
 from seamline.runtime.hashing import file_sha256, value_hash
 from seamline.runtime.pretrained import read_checkpoint
-from seamline.runtime.run_folder import CHECKPOINT, DESCRIPTION, HISTORY, LEARNT, RUN, WEIGHTS
+from seamline.runtime.run_folder import (
+    CHECKPOINT,
+    DESCRIPTION,
+    HISTORY,
+    LEARNT,
+    RUN,
+    SHIPPED,
+    WEIGHTS,
+)
 from seamline.steps.command import run
 from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.epochs import epoch_batches
@@ -69,6 +77,8 @@ def main(
     progress = Progress()
     if options_of(recipe).trains and recipe.training.epochs:
         progress = fit(trained.model, data, recipe.training, seed, checkpoints, name)
+    elif start and start.resolve().is_relative_to(SHIPPED):
+        trained.model.read_as_shipped(start)  # which is also several times as fast on a CPU
     calibrate(trained.model, data)
 
     epochs = (epoch_batches(data, recipe.training, seed, n + 1) for n in range(progress.best_epoch))

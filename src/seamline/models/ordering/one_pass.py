@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -15,7 +16,7 @@ from seamline.inference.answers import Shuffled
 from seamline.inference.backend import Tokens
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge
-from seamline.inference.loading import INSERTING
+from seamline.inference.loading import INSERTING, load_on
 from seamline.inference.orderer import ORDERER_OPTIONS, Orderer
 from seamline.inference.reader import Reader
 from seamline.inference.torch_backend import adapters
@@ -28,7 +29,7 @@ from seamline.models.joining import fitted_weights
 from seamline.models.ordering.nearest_attention import NearestAttention
 from seamline.models.ordering.order_field import batch_scores, log_partition
 from seamline.models.remembered import remembering
-from seamline.models.solver import Inputs, Solver, Validation
+from seamline.models.solver import Inputs, Solver, Validation, device_of
 from seamline.runtime.batching import batched
 from seamline.runtime.hashing import content_order
 
@@ -114,6 +115,10 @@ class OnePass(CoreSolver):
 
     def join(self, partner: Solver, revision: str) -> None:
         self._judge = cast(Judge, core_of(partner, revision))
+
+    def read_as_shipped(self, folder: Path) -> None:
+        shipped = cast(Orderer, load_on(folder, device_of(self).type, alone=True))
+        self.reader = replace(self.reader, network=shipped.reader.network)
 
     def calibrate(self, validation: Validation) -> None:
         documents, answers = [], []
