@@ -72,7 +72,7 @@ def root(tmp_path):
     """A checkout whose shipped figures are made up."""
     folder = shutil.copytree(ROOT / "docs/results", tmp_path / "docs/results") / "shipped"
     for path in folder.glob("*.csv"):
-        if path.stem.startswith(("tables", "fill", "fits", "gum", "rounding")):
+        if path.stem.startswith(("tables", "fill", "fits", "gum")):
             path.unlink()
     lines = ["kind,corpus,split,row,metric,value,low,high,n,genre"]
     for corpus in ("prose", "prose_questions", "rocstories", "nips", "toefl", "arxiv"):
@@ -90,9 +90,6 @@ def root(tmp_path):
     for model in ("best", "fast"):
         errors = [f"{task}/calibration_error{end}" for task in tasks for end in ("", "_by_chance")]
         measures[f"gum-{model}-9"] = errors
-        for task in tasks:
-            figures = ["float32", "eight_bits", "change", "answers_changed"]
-            measures[f"rounding-{model}-{task}-9"] = figures
     for name, figures in measures.items():
         write_measure(folder / f"{name}.csv", [Measured(f, 0.6, 0.5, 0.7, 48) for f in figures])
     return tmp_path

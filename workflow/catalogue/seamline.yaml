@@ -122,11 +122,13 @@ experiments:
   judge:
     label: Judge
     model: judge
-    train: [prose_questions, arxiv, story_questions]
+    train: [prose_questions, prose_passages, arxiv, story_questions]
     test: &asked [prose_questions, arxiv, toefl]
     tables: Table 3
     uses: fast
-    training: {batch_size: 32, weights: *mix}
+    features: {encoder: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59}
+    options: {layers: 16, adapted_layers: 8, paragraph_breaks: true, rival_orders: 0.3}
+    training: {batch_size: 32, frozen_layers: 0, weights: *mix}
     shipped: true
   best:
     label: best
@@ -137,7 +139,7 @@ experiments:
     uses: judge
     features: *roberta
     training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006, weights: *mix}
-    options: {rank: 64, hidden_size: 384, lower_case: 0.03, judged_within: 2.5}
+    options: {rank: 64, hidden_size: 384, lower_case: 0.03, judged_orders: 6, considered_orders: 100, judged_within: 2.5}
     shipped: true
   likelihood:
     label: Likelihood of the filled paragraph

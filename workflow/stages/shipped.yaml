@@ -2,7 +2,7 @@
 # the README and of the pages on the models, check, quiz and fill.
 preset: full
 as_published: true
-rows: [best, fast, likelihood]
+rows: [best, fast]
 reference: best
 threads: 1
 shards: 1
@@ -11,15 +11,13 @@ corpora:  # these rows choose nothing on validation data, and the judge is costl
   prose_questions: {limit: *few}
   nips: {limit: *few}
   rocstories: {limit: {<<: *few, test: 1000}}
-  arxiv: {sample: 5965, limit: {<<: *few, test: 300}}
-experiments:
-  likelihood: {test: toefl}
+  arxiv: {sample: 5965, limit: {<<: *few, test: 100}}
 measures:
   - fill-best-test-8
-  - fits-best-test-200
+  - fits-best-test-100
   - gum-best-200
   - gum-fast-200
   - check-test-42-30
-  - lessons-mixed-test-36
+  - lessons-mixed-test-24
   - splitting
   - pronouns
