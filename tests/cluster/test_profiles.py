@@ -111,4 +111,4 @@ def test_the_generic_profile_hands_a_group_of_small_jobs_to_the_scheduler(tmp_pa
     snakemake(tmp_path, PUZZLES, *profiles("generic"), *settings, env=env, cores=None)
     assert (tmp_path / PUZZLES).exists()
     [asked] = map(json.loads, (tmp_path / "asked").read_text().splitlines())
-    assert re.fullmatch(r"-V -l select=1:ncpus=1:mem=5\d\dmb -l walltime=0:3\d:00", " ".join(asked))
+    assert re.fullmatch(r"-V -l select=1:ncpus=1:mem=5\d\dmb -l walltime=1:0\d:00", " ".join(asked))

@@ -106,9 +106,7 @@ def test_every_template_fills_its_region_and_the_rest_of_the_page_stays(root):
     assert "stale" not in text
     assert "| Prose, whole order right | 75.0% [25.0, 87.5] | 50.0% [25.0, 87.5] | |\n" in text
     assert "| 0.500 [0.250, 0.875] | Pruned Graph: 0.822; its vote: 0.847 |\n" in text
-    assert (
-        "| 1,000 of TOEFL | 75.0 [25.0, 87.5] | 50.0 [25.0, 87.5] | 40.0 [25.0, 87.5] |\n" in text
-    )
+    assert "| 1,000 of TOEFL | 75.0 [25.0, 87.5] | 50.0 [25.0, 87.5] |\n" in text
     assert "On 48 test paragraphs" in text
 
 
