@@ -1,12 +1,15 @@
 """The shipped weights themselves, on model-written prose."""
 
 import json
+from statistics import fmean
 
 import pytest
+from support import paragraphs, puzzles_of, stories
 
 import seamline
 from seamline.config.loading import load_config
 from seamline.corpora.lineage import learnt_by, trained_on
+from seamline.decoding.tau import kendall_tau
 from seamline.inputs.requests import insertion_of
 from seamline.planning.plan import Plan
 from seamline.records.settings import Reading
@@ -64,3 +67,19 @@ def test_the_fast_inserter_has_no_judge_to_doubt_a_sentence():
 def test_a_name_that_no_command_answers_to_is_refused(name):
     with pytest.raises(seamline.SeamlineError, match=r"valid: best, fast, likelihood\)"):
         seamline.insert(" ".join(PARAGRAPH[1:]), PARAGRAPH[0], model=name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "floor"), [("best", 0.85), ("fast", 0.65)])
+def test_each_orderer_keeps_its_tau_on_the_sample(name, floor):
+    orderings = seamline.order_many(stories(60), model=name)  # which is blind to the given order
+    assert fmean(kendall_tau(ordering.order, list(range(5))) for ordering in orderings) >= floor
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "floor"), [("best", 0.8), ("fast", 0.5), ("likelihood", 0.65)])
+def test_each_inserter_keeps_its_accuracy_on_the_sample(name, floor):
+    puzzles, answers = puzzles_of(paragraphs(40), "insertion")
+    asked = [(puzzle.parts, puzzle.missing) for puzzle in puzzles]
+    pairs = zip(seamline.insert_many(asked, model=name), answers, strict=True)
+    assert fmean(insertion.slot == answer.slot for insertion, answer in pairs) >= floor
