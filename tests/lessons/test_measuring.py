@@ -11,8 +11,10 @@ from seamline import BlocksQuestion, GappedQuestion, OrderingQuestion
 from seamline.corpora.prose.articles import sample_articles
 from seamline.corpora.prose.blocks import Block, Kind, WholeDocument, write_whole_documents
 from seamline.corpora.splits import split_of
+from seamline.evaluation.intervals import share
 from seamline.evaluation.lessons import (
     Article,
+    Figure,
     Trial,
     chosen_margin,
     figures,
@@ -70,6 +72,13 @@ def test_the_least_margin_that_is_good_enough_is_chosen_unless_items_are_too_few
     articles = [Article(str(number), "news", TRIALS) for number in range(3)]
     assert chosen_margin(solved_by_margin(articles, "fill"), 6.0) == 2.5
     assert chosen_margin(solved_by_margin(articles, "insert"), 4.0) == 4.0
+
+
+def test_a_stricter_margin_is_not_chosen_unless_it_helps_the_solver():
+    def figure(right):
+        return Figure("", share([True] * right + [False] * (20 - right), [1] * 20, range(20)), 20)
+
+    assert chosen_margin({2.0: figure(15), 3.0: figure(16), 4.0: figure(14)}, 6.0) == 3.0
 
 
 def test_articles_are_of_one_split_and_a_lessons_length_and_take_genres_in_turn(tmp_path):

@@ -185,11 +185,13 @@ def test_a_second_check_reads_only_what_changed_and_keeps_no_text(
     monkeypatch.setenv("SEAMLINE_CHECK_CACHE", str(tmp_path))
     text = "\n\n".join(map(" ".join, [GLACIER, MOVED, DOG]))
     first = seamline.check(text)
+    read_first = passages_read.copy()
     passages_read.clear()
     assert (seamline.check(text), passages_read) == (first, [])
     edited = text.replace("last spring", "last autumn")
     second = seamline.check(edited)
-    assert len(passages_read) == 2  # the judge's reading of that paragraph, and the orderer's
+    assert passages_read
+    assert not [passage for passage in passages_read if passage in read_first]
     assert second == seamline.check(edited, cache=False)
     [cache] = tmp_path.iterdir()
     assert not re.search(rb"(?i)glacier|paper|puppy", cache.read_bytes())

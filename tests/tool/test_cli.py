@@ -142,7 +142,7 @@ def test_bad_input_exits_2_before_any_answer(stored, command, verb, content, arg
 
 def test_a_model_for_the_other_task_is_refused(stored):
     with pytest.raises(seamline.SeamlineError, match="for ordering, not for insertion"):
-        seamline.insert("A b.", "C.", model=stored("one_pass")[0])
+        seamline.insert("A b.", "C.", model=stored("attordernet")[0])
 
 
 def test_flags_settle_a_table(command):

@@ -98,16 +98,20 @@ def solved_by_margin(articles: list[Article], kind: str) -> dict[float, Figure]:
 
 
 def chosen_margin(by_margin: dict[float, Figure], present: float) -> float:
-    """Return the least at which the solver does well enough, or else the most that was measured.
+    """Return the least at which the solver does well enough, or else that at which it does best.
 
-    With too few items to go by, the present one stays, or is never lowered.
+    A stricter margin that does not help the solver would only cost questions. With too few items
+    to go by, the present one stays.
     """
-    measured = [margin for margin, figure in by_margin.items() if figure.n >= FEWEST_TO_CHOOSE_BY]
-    for margin in measured:
-        estimate = by_margin[margin].estimate
-        if estimate and estimate.value >= WANTED:
-            return margin
-    return max([present, *measured])
+    shares = {
+        margin: figure.estimate.value
+        for margin, figure in by_margin.items()
+        if figure.estimate and figure.n >= FEWEST_TO_CHOOSE_BY
+    }
+    good_enough = [margin for margin, share_right in shares.items() if share_right >= WANTED]
+    if good_enough:
+        return min(good_enough)
+    return max(shares, key=lambda margin: shares[margin], default=present)
 
 
 def write_figures(path: Path, rows: Iterable[Figure]) -> None:
