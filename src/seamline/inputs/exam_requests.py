@@ -1,6 +1,7 @@
 """The questions of a pasted exam, when no command says of which kind they are."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Literal
@@ -15,17 +16,22 @@ from seamline.exams.sheets import sheet_questions
 from seamline.inputs.draft_requests import is_one_passage
 from seamline.inputs.gap_requests import ToFill, filling_of
 from seamline.inputs.requests import ToInsert, ToOrder, insertion_of, ordering_of
-from seamline.inputs.source import Source
+from seamline.inputs.source import Check, Source
 from seamline.records.record import Record
 
 Command = Literal["insert", "order", "fill"]
 ExamRequest = ToInsert | ToOrder | ToFill
 
 _COMMANDS: tuple[Command, ...] = ("fill", "insert", "order")  # the strictest reader first
-_READERS = {
+_READERS: dict[Command, Callable[[str], list[Pasted]]] = {
     "fill": gapped_questions,
     "insert": partial(insertion_questions, sentence=None),
     "order": ordering_questions,
+}
+_CHECKS: dict[Command, Check[ExamRequest]] = {
+    "fill": filling_of,
+    "insert": insertion_of,
+    "order": ordering_of,
 }
 _CUES: dict[Command, re.Pattern[str]] = {
     "fill": re.compile(r"\b(?:gaps|blanks|removed|extra|spare)\b", re.I),
@@ -122,8 +128,7 @@ def _reads(source: Source, command: Command) -> bool:
         questions = _READERS[command](source.pasted_text)
         if questions:
             records = [Record(source.path, one.line, one.fields) for one in questions]
-            check = {"fill": filling_of, "insert": insertion_of, "order": ordering_of}[command]
-            return bool(list(source.requests(check, records)))
+            return bool(list(source.requests(_CHECKS[command], records)))
         return command == "order" and all(
             any(request.labels) for request in source.requests(ordering_of)
         )
