@@ -49,7 +49,7 @@ def comparable(output):
     return re.sub(r" *\d+%", "%", output).split()
 
 
-@pytest.mark.parametrize("steps", transcripts())
+@pytest.mark.parametrize("steps", list(transcripts()))
 def test_a_console_example_prints_what_it_shows(steps, tmp_path):
     files = files_shown("docs/check.md") | files_shown("docs/tool.md")
     for name, content in (files | {"paper.txt": " ".join(prose()[1])}).items():

@@ -77,7 +77,7 @@ def test_the_examples_are_told_apart_in_one_file():
     names = ["toefl-sentence-below.txt", "toefl-sentence-above.txt", "boxed-sentence.txt"]
     alone = [each.question for name in names for each in to_insert(pasted(name))]
     assert [(each.missing[:12], each.slots) for each in alone] == [
-        *[("The slower w", 4)] * 2,
+        *[("This slowing", 4)] * 2,
         ("Printed maps", 5),
     ]
     assert alone[0] == alone[1]
