@@ -95,7 +95,9 @@ def _findings(ran: Ran) -> int:
 
 def _read(spaces: int) -> list[list[list[str]]]:
     """Read it as each command does before it loads a model, in each format that is typed."""
-    text = f"It rained.{' ' * spaces}The river{' ' * spaces}rose.\nWe left."
+    between = " " * spaces
+    inside = " " * (spaces // 4)  # the whole run would put the sentence past its limit
+    text = f"It rained.{between}The river{inside}rose.\nWe left."
     insertion_questions(text)
     ordering_questions(text)
     formats = (Reading(format=name) for name in ("text", "markdown", "html", "latex"))

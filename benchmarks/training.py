@@ -15,12 +15,13 @@ from seamline.inference.torch_backend.networks import TorchNetwork
 from seamline.runtime.pretrained import fetch
 from seamline.training.eight_bits import RoundedProducts
 
-STEP, ROUNDS = 6, 5  # paragraphs in a step; each round has others, as in training
+STEP, ROUNDS = 4, 5  # paragraphs in a step; each round has others, as in training
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
     recipe = recipe_of("judge")
-    encoder = JointEncoder(fetch(recipe.features.encoder), recipe.options["rank"]).eval()
+    sizes = [recipe.options[name] for name in ("rank", "layers", "adapted_layers")]
+    encoder = JointEncoder(fetch(recipe.features.encoder), *sizes).eval()
     head = JudgeHead(encoder.size)
     torch.nn.init.normal_(head.weight, std=0.02)
     network = TorchNetwork(encoder, head)

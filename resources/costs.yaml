@@ -36,6 +36,9 @@ models:  # a model that runs an encoder has its rates with MiniLM
   fixed_slot: {}
   other: {train: 0.1, predict: 0.03}
 
+# To predict in 8 bits, as the shipped weights do. That of `best` includes its judge's part.
+shipped: {best: 6, fast: 0.35, judge: 7}
+
 corpora:  # documents of each split, and a document's words
   rocstories: {train: 47637, validation: 9816, test: 9816, words: 44}
   nips: {train: 2427, validation: 408, test: 377, words: 140}

@@ -17,15 +17,20 @@ from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, run_in
 
 
 def blend(run: Path, earlier: Path, share: float, output: Path) -> None:
-    sources = run_in(run), run_in(earlier)
-    own, theirs = (expand(load_file(each / WEIGHTS)) for each in sources)
-    if any(name.endswith(".down") for name in own):
+    later_run, earlier_run = run_in(run), run_in(earlier)
+    later_weights = expand(load_file(later_run / WEIGHTS))
+    earlier_weights = expand(load_file(earlier_run / WEIGHTS))
+    if any(name.endswith(".down") for name in later_weights):
         raise SeamlineError(f"{run} has low-rank adapters, whose factors cannot be blended")
-    mixed = {name: values.lerp(theirs.get(name, values), share) for name, values in own.items()}
-    folder = shutil.copytree(sources[0], output / sources[0].name)
+    mixed = {
+        name: values.lerp(earlier_weights.get(name, values), share)
+        for name, values in later_weights.items()
+    }
+    folder = shutil.copytree(later_run, output / later_run.name)
     save_file(compress(mixed), folder / WEIGHTS)
-    description, other = (RUN.read_json(each / DESCRIPTION) for each in sources)
-    facts = description["facts"] | {"blended_with": {"share": share} | other["facts"]}
+    description = RUN.read_json(later_run / DESCRIPTION)
+    earlier_facts = RUN.read_json(earlier_run / DESCRIPTION)["facts"]
+    facts = description["facts"] | {"blended_with": {"share": share} | earlier_facts}
     RUN.write_json(folder / DESCRIPTION, description | {"facts": facts})
 
 

@@ -61,7 +61,9 @@ def comments(
             number = key.start_mark.line
             before = (line.strip() for line in reversed(lines[:number]))
             above = [line[2:] for line in takewhile(lambda line: line.startswith("#"), before)]
-            if text := lines[number].partition("  # ")[2] or " ".join(reversed(above)):
+            _, _, on_its_line = lines[number].partition("  # ")
+            text = on_its_line or " ".join(reversed(above))
+            if text:
                 yield (*path, key.value), text
             yield from comments(lines, value, (*path, key.value))
 

@@ -43,7 +43,8 @@ def main(path: Path) -> None:
         if count.total() >= MIN_STORIES:
             [(gender, most)] = count.most_common(1)
             names[gender if most >= MIN_SHARE * count.total() else "either"].append(name)
-    learnt = {"stories": len(stories)} | {kind: " ".join(found) for kind, found in names.items()}
+    lists = {gender: " ".join(members) for gender, members in names.items()}
+    learnt = {"stories": len(stories)} | lists
     write_text(resource("text/name_genders.json"), json.dumps(learnt, indent=0) + "\n")
 
 

@@ -34,7 +34,7 @@ _END = re.compile(r"(?<=[a-z]{3}[.!?]) (?=[A-Z])")
 def read_texts(data_dir: Path) -> list[str]:
     files = (path for path in sorted(data_dir.glob("prose/*.jsonl*")) if "onestop" not in path.name)
     records = (json.loads(line) for path in files for line in read_lines(path))
-    texts = [each["text"] for each in records if split_of(each["document"]) == "train"]
+    texts = [record["text"] for record in records if split_of(record["document"]) == "train"]
     texts += (" ".join(line.split()) for line in read_lines(data_dir / "rocstories/train.tsv"))
     return random.Random(0).sample(texts, len(texts))
 
@@ -56,7 +56,8 @@ def word_lists(texts: list[str]) -> dict[str, str]:
     perhaps = [w for w in common if share(w, "VBD", "VBZ", "VBP", "VB") > 0.1 and w not in verbs]
     frequent = [word for word in common if word not in verbs and word not in perhaps][:FREQUENT]
     lists = {"common": common, "Name": names[:6000], "Verb": verbs, "verb": perhaps}
-    return {name: " ".join(sorted(own)) for name, own in (lists | {"frequent": frequent}).items()}
+    lists["frequent"] = frequent
+    return {name: " ".join(sorted(words)) for name, words in lists.items()}
 
 
 def tagger() -> spacy.Language:
@@ -68,8 +69,9 @@ def examples(texts: list[str], is_end: bool) -> Iterator[tuple[str, str]]:
     for text in texts:
         sentences = _END.split(text)
         for sentence, following in pairwise(sentences):
-            if is_end and (last := re.search(r" ([A-Z][a-z]{3,}\.)$", sentence)):
-                yield sentence[: last.start(1)], following
+            last_name = re.search(r" ([A-Z][a-z]{3,}\.)$", sentence)
+            if is_end and last_name:
+                yield sentence[: last_name.start(1)], following
             if not is_end and ". " not in sentence:
                 for pair in re.finditer(r"(?<= )[A-Z][a-z]+ (?=[A-Z])", sentence):
                     yield sentence[: pair.start()], sentence[pair.end() :]
@@ -98,7 +100,11 @@ def main(data_dir: Path) -> None:
     by_weight = defaultdict(list)
     for name, weight in zip(counter.get_feature_names_out(), model.coef_[0], strict=True):
         by_weight[round(weight, 1)].append(name)
-    weights = {f"{w:.1f}": " ".join(own) for w, own in sorted(by_weight.items()) if abs(w) > 0.1}
+    weights = {
+        f"{weight:.1f}": " ".join(names)
+        for weight, names in sorted(by_weight.items())
+        if abs(weight) > 0.1
+    }
     learnt = json.dumps({"words": words, "weights": weights}, indent=0)
     write_text(resource("text/splitter.json"), learnt + "\n")
 

@@ -43,7 +43,10 @@ def warn_once(message: str) -> None:
 
 def listed(names: Iterable[object], most: int = 8) -> str:
     every = [repr(name) for name in names]
-    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+    shown = ", ".join(every[:most])
+    if len(every) > most:
+        return f"{shown} and {len(every) - most:,} more"
+    return shown
 
 
 @cache

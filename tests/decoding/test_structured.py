@@ -71,7 +71,7 @@ def test_a_constrained_search_shares_all_probability_among_the_allowed(first, la
     scores = random_scores(4, seed)
     allowed = [o for o in every_order(4) if first in (None, o[0]) and last in (None, o[-1])]
     asked = Shuffled([], options=allowed) if listed else Shuffled([], first, last)
-    found = shortlist(scores, asked, 99, (0, 1))
+    found = shortlist(scores, asked, 99)
     assert found.orders == sorted(allowed, key=lambda order: -plain_score(scores, order))
     assert np.exp(found.log_probabilities) == pytest.approx(softmax(scores.of(found.orders)))
     chances = found.chances(np.array([0.5, -1, 0]))
@@ -86,7 +86,7 @@ def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_
     shared = [[{*combinations(a, 2)} & {*combinations(b, 2)} for b in orders] for a in orders]
     right = np.vectorize(len)(shared) @ softmax(totals)
     asked = Shuffled([], first=1 if is_pinned else None)
-    plain, found = (shortlist(scores, asked, 3, (0, 1), weight) for weight in (0, 2))
+    plain, found = (shortlist(scores, asked, 3, weight) for weight in (0, 2))
     assert found.orders[0] == orders[(totals + 2 * right).argmax()]
     assert np.exp(found.log_probabilities[0]) == pytest.approx(
         softmax(totals)[orders.index(found.orders[0])]
@@ -97,7 +97,7 @@ def test_consensus_adds_the_pairs_that_an_order_should_get_right(size, seed, is_
 
 
 def test_a_long_document_keeps_its_given_ends():
-    found = shortlist(random_scores(20, 0), Shuffled([], first=7, last=2), 3, (0, 1))
+    found = shortlist(random_scores(20, 0), Shuffled([], first=7, last=2), 3)
     assert [(order[0], order[-1], len(set(order))) for order in found.orders] == [(7, 2, 20)] * 3
 
 

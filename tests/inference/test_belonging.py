@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from seamline.inference.belonging import signs_of_belonging
+from seamline.inference.belonging import belonging_features
 from seamline.inference.judge import SlotVerdicts
 from seamline.text.question import Question
 
@@ -9,7 +9,7 @@ UNSURE = SlotVerdicts(np.zeros(2), np.zeros((2, 4)))
 
 
 def shared_and_new(question, slot):
-    return np.expm1(signs_of_belonging(question, slot, UNSURE)[3:]).tolist()
+    return np.expm1(belonging_features(question, slot, UNSURE)[3:]).tolist()
 
 
 def test_words_are_compared_by_their_stems_and_frequent_ones_do_not_count():

@@ -13,8 +13,9 @@ from seamline.lessons.exports import as_text
 from seamline.lessons.heading import Heading
 from seamline.lessons.printed import printed
 from seamline.lessons.questions import KINDS, points_of, record_of
-from seamline.lessons.search import Search, Wishes
+from seamline.lessons.search import Search
 from seamline.lessons.sections import articles_of
+from seamline.lessons.wishes import Wishes
 from seamline.records.settings import Reading
 from seamline.text.splitting import split_sentences
 from seamline.tool import models
@@ -85,23 +86,25 @@ def test_a_search_can_be_left_and_resumed_and_gives_another_for_one_that_is_drop
     assert search.kept == []
     steps = list(search.steps())
     [first] = search.kept
-    assert (first in [step.found for step in steps], steps[-1].progress) == (True, 1)
+    assert (first in [step.question for step in steps], steps[-1].progress) == (True, 1)
     search.drop(first)
     *_, last = search.another()
-    assert search.kept == [last.found]
-    assert last.found.forms[0].sentence != first.forms[0].sentence
+    assert search.kept == [last.question]
+    assert last.question.forms[0].sentence != first.forms[0].sentence
     with pytest.raises(ValueError, match="shares a sentence"):
         search.keep(first)
 
 
 def test_a_question_just_short_of_the_margin_is_offered_as_doubtful(monkeypatch):
     for gate in ("WORTH_SCREENING", "WORTH_JUDGING"):
-        monkeypatch.setattr(f"seamline.lessons.search.{gate}", 0)
+        monkeypatch.setattr(f"seamline.lessons.proposal_queue.{gate}", 0)
     four = " ".join(prose()[1][:4])
     fair = search_of(four, Wishes(["order"], {"order": 0.1}))
-    [margin] = next(step.found for step in fair.steps() if step.found).margins
+    [margin] = next(step.question for step in fair.steps() if step.question).margins
     strict = search_of(four, Wishes(["order"], {"order": margin + 0.01}))
-    doubtful = next(step.found for step in strict.steps() if step.found and not step.found.is_fair)
+    doubtful = next(
+        step.question for step in strict.steps() if step.question and not step.question.is_fair
+    )
     assert (strict.kept, doubtful in strict.doubtful()) == ([], True)
     strict.keep(doubtful)
     assert (strict.kept, strict.doubtful()) == ([doubtful], [])

@@ -11,8 +11,8 @@ from support import DATA, prose
 
 from seamline.inputs.passages import passage_of
 from seamline.lessons import wording
-from seamline.lessons.found import Found
 from seamline.lessons.heading import DEFAULT_TITLE, heading_of
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.printed import printed
 from seamline.lessons.proposals import proposals_in
 from seamline.lessons.questions import by_version
@@ -162,7 +162,7 @@ def test_the_side_of_a_paragraph_break_does_not_show_the_true_slot():
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_versions_are_labelled_and_each_question_changes_its_key(count):
     chosen = [proposals(kind, least_forms=2)[0] for kind in ("insert", "order", "blocks")]
-    found = [Found(p.kind, forms_of(p), [], [5.0], True) for p in chosen]
+    found = [JudgedQuestion(p.kind, forms_of(p), [], [5.0], True) for p in chosen]
     sheets = by_version(on_sheets(found, count))
     assert list(sheets) == list("ABCD"[:count])
     for sheet, following in pairwise(sheets.values()):
@@ -171,7 +171,9 @@ def test_versions_are_labelled_and_each_question_changes_its_key(count):
 
 def test_a_version_whose_keys_have_run_out_orders_its_questions_anew():
     chosen = [p for p in proposals("insert", least_forms=2) if len(forms_of(p)) == 2]
-    found = [Found("insert", forms_of(p), [], [5.0], True) for p in (chosen[0], chosen[-1])]
+    found = [
+        JudgedQuestion("insert", forms_of(p), [], [5.0], True) for p in (chosen[0], chosen[-1])
+    ]
     sheets = by_version(on_sheets(found, 4)).values()
     assert len({str([(q.id, q.answer) for q in sheet]) for sheet in sheets}) == 4
 

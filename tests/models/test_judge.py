@@ -89,9 +89,9 @@ def test_a_part_of_the_encoder_is_kept_and_only_its_top_learns(started, tmp_path
     save_run(tmp_path, run, {})
     stored = [name for name in run.model.stored_weights() if name.startswith("pretrained")]
     assert {".layer.1." in name for name in stored} == {True}
-    contest = [(STORIES[0], [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0]])]
-    [trained] = run.model.eval().core.orders(contest)
-    assert load(tmp_path, TorchBackend(CPU)).orders(contest)[0] == pytest.approx(trained, abs=1e-3)
+    asked = [(STORIES[0], [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0]])]
+    [trained] = run.model.eval().core.orders(asked)
+    assert load(tmp_path, TorchBackend(CPU)).orders(asked)[0] == pytest.approx(trained, abs=1e-3)
     cut = started("judge", options=options | {"layers": 1})[0].model.pretrained.transformer
     assert len(layer_stack(cut)) == 1
     with pytest.raises(SeamlineError, match="`layers` is 3, but the encoder has 2"):
@@ -144,7 +144,7 @@ def test_the_language_model_reads_only_the_slots_that_are_still_in_the_running(j
     questions = [Question(["", *story[1:], ""], story[0]) for story in stories(8)[4:]]
     wide, narrow = (replace(whole, rivals_within=w, screening=np.ones(1)) for w in (1e9, 1e-9))
     evidence = whole.evidence(questions)
-    assert [len(each.slots) for each in narrow.contests(questions, evidence)] == [1] * 4
+    assert [len(each.slots) for each in narrow.finalists(questions, evidence)] == [1] * 4
     assert [p.slot for p in narrow.place(questions)] == [e.scores.argmax() for e in evidence]
     for full, screened, own in zip(
         whole.place(questions), wide.place(questions), evidence, strict=True

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import prose
 
-from seamline.lessons.found import Found
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.questions import OrderingQuestion
 from seamline.page.lesson import shown
 from seamline.page.uploads import MOST_BYTES
@@ -148,7 +148,7 @@ def test_a_doubtful_question_stands_apart_until_it_is_added(open_tab):
     events = [{"type": "read", "notes": [], "title": "Paper", "source": ""}]
     for sentences, numbers, is_fair in ((PAPER, [0, 1], True), ([MARKUP, *DOG[1:]], [1, 2], False)):
         question = OrderingQuestion("1", "order", sentences, [0, 1, 2, 3, 4], "harder")
-        found = Found("order", [question], numbers, [1.0], is_fair)
+        found = JudgedQuestion("order", [question], numbers, [1.0], is_fair)
         events.append({"type": "question", "found": asdict(found), "shown": shown(found)})
     tab = open_tab("lesson")
     reply = "".join(json.dumps(event) + "\n" for event in [*events, {"type": "done"}])

@@ -18,8 +18,8 @@ from seamline.inputs.gap_requests import ToFill
 from seamline.inputs.requests import ToInsert, ToOrder
 from seamline.lessons import revising
 from seamline.lessons.exports import WRITERS
-from seamline.lessons.found import Found
 from seamline.lessons.heading import Heading
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.questions import GappedQuestion, InsertionQuestion, OrderingQuestion
 from seamline.page import answer, draft
 from seamline.page.events import message_of
@@ -163,7 +163,7 @@ def test_a_mend_that_cannot_be_made_is_refused_and_never_left_out_silently(tmp_p
 def found_at(start, slots=(0, 1, 2)):
     question = InsertionQuestion(str(start), "insert", f"S{start}.", [], 0, "easier")
     forms = [replace(question, answer=slot) for slot in slots]
-    return Found("insert", forms, [start, start + 1], [5.0], is_fair=True)
+    return JudgedQuestion("insert", forms, [start, start + 1], [5.0], is_fair=True)
 
 
 @pytest.mark.parametrize("seed", range(20))

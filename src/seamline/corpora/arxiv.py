@@ -131,8 +131,8 @@ class _Client:
     def _first_pages(self, query: str, halves: list[Window], whole: Row) -> list[Row]:
         """A half is believed to be empty only if the other holds everything."""
         pages = [self._fetch(query, half, 0) for half in halves]
-        found = [page["total"] for page in pages if page["records"]]
-        if len(found) < len(pages) and sum(found) < whole["total"]:
+        totals = [page["total"] for page in pages if page["records"]]
+        if len(totals) < len(pages) and sum(totals) < whole["total"]:
             raise network.TransientError(f"no results for a part of {query!r}")
         return pages
 

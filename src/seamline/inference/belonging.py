@@ -13,7 +13,7 @@ NEAR = 1000  # characters on each side of the slot; a whole book would share any
 STEM = 5  # letters, by which words are compared
 
 
-def signs_of_belonging(question: Question, slot: int, verdicts: SlotVerdicts) -> np.ndarray:
+def belonging_features(question: Question, slot: int, verdicts: SlotVerdicts) -> np.ndarray:
     """Return the five features from which `fits` is computed.
 
     They are logit p(foreign), logit p(foreign or stray), 1, log(1 + the sentence's words that occur

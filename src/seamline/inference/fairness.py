@@ -1,7 +1,7 @@
 """How clearly the author's own text beats the other answers to a question that is made of it.
 
 All figures are log-odds. The orderer is cheap and screens; the judge is costly, and reads one
-rival at a time, so that a caller can stop at the first that is too good.
+wrong answer at a time, so that a caller can stop at the first that is too good.
 """
 
 from collections.abc import Iterator, Sequence
@@ -90,9 +90,9 @@ def judged_leads(
     sentences: Sequence[str],
     scores: OrderScores,
     written: Arrangement,
-    rivals: list[Arrangement],
+    wrong_answers: list[Arrangement],
 ) -> Iterator[tuple[int, float]]:
-    """Yield each rival's index and the author's lead over it, the most tempting rival first."""
+    """Yield each wrong answer's index and the author's lead over it, the most tempting first."""
     judge = model.judge
     assert judge
     tokens = judge.reader.tokenize(sentences)
@@ -103,8 +103,8 @@ def judged_leads(
         return verdict.score
 
     orderer_weight, judge_weight = model.weights[-2:]
-    orderer_leads = leads(scores, [rival.order for rival in rivals])
+    orderer_leads = leads(scores, [answer.order for answer in wrong_answers])
     written_score = judged(written)
     for index in np.argsort(orderer_leads, kind="stable").tolist():
-        judge_lead = written_score - judged(rivals[index])
+        judge_lead = written_score - judged(wrong_answers[index])
         yield index, float(orderer_weight * orderer_leads[index] + judge_weight * judge_lead)

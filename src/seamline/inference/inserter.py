@@ -11,15 +11,15 @@ from seamline.decoding.slots import best_slot
 from seamline.decoding.structured import log_softmax, sigmoid, softmax
 from seamline.errors import SeamlineError
 from seamline.inference.answers import Placement
-from seamline.inference.belonging import signs_of_belonging
+from seamline.inference.belonging import belonging_features
 from seamline.inference.judge import Judge, SlotVerdicts, marked_units
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
 from seamline.text.question import Question
 
-MOST_RIVALS = 4  # slots that the language model reads after a screening
+MOST_FINALISTS = 4  # slots that the language model reads after a screening
 FEW_SLOTS = 5  # `judged_within` was chosen on exam questions, so the judge reads every slot of more
-JUDGE_PER_ORDERER = 0.5  # how the judge's score moves with the orderer's, on validation prose
+JUDGE_PER_ORDERER = 0.8  # how the judge's score moves with the orderer's, on validation prose
 
 
 class Evidence(NamedTuple):
@@ -27,7 +27,9 @@ class Evidence(NamedTuple):
     verdicts: SlotVerdicts | None  # of the slots that the judge read
 
 
-class Contest(NamedTuple):
+class Finalists(NamedTuple):
+    """The slots of a question that are still in the running after any screening."""
+
     slots: list[int]
     scores: np.ndarray  # [those slots, scorers], with any language model's first
 
@@ -38,7 +40,7 @@ class Inserter:
     likelihood: Likelihood | None = None
     orderer: Orderer | None = None
     judge: Judge | None = None
-    belonging: np.ndarray | None = None  # an older run weighs only the first three signs
+    belonging: np.ndarray | None = None  # an older run weighs only the first three features
     rivals_within: float | None = None
     screening: np.ndarray = field(default_factory=lambda: np.zeros(0))
     judged_within: float | None = None
@@ -47,7 +49,8 @@ class Inserter:
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
         evidence = self.evidence(questions)
-        return list(map(self._placement, questions, evidence, self.contests(questions, evidence)))
+        finalists = self.finalists(questions, evidence)
+        return list(map(self._placement, questions, evidence, finalists))
 
     def evidence(self, questions: Sequence[Question]) -> list[Evidence]:
         """Return the orderer's and the judge's scores of each question's slots."""
@@ -64,36 +67,37 @@ class Inserter:
             asked.append((units, [gaps[slot] for slot in slots]))
         return list(map(_joined, by_orderer, worth_judging, self.judge.slots(asked)))
 
-    def contests(self, questions: Sequence[Question], evidence: list[Evidence]) -> list[Contest]:
-        """The language model reads only the slots that are still in the running, if two are."""
-        contests = []
-        for of_question in evidence:
-            logits = self._screened(of_question)
-            slots = np.arange(len(logits))
-            if self.rivals_within is not None:
-                slots = np.sort(np.argsort(-logits, kind="stable")[:MOST_RIVALS])
-                slots = slots[logits[slots] >= logits.max() - self.rivals_within]
-            contests.append(Contest(slots.tolist(), of_question.scores[slots]))
+    def finalists(self, questions: Sequence[Question], evidence: list[Evidence]) -> list[Finalists]:
+        """Return each question's finalists. A language model reads them if there are several."""
+        finalists = [self._leading_slots(of_question) for of_question in evidence]
         if not self.likelihood:
-            return contests
-        undecided = [number for number, contest in enumerate(contests) if len(contest.slots) > 1]
-        asked = [questions[number].among(contests[number].slots) for number in undecided]
+            return finalists
+        undecided = [number for number, leading in enumerate(finalists) if len(leading.slots) > 1]
+        asked = [questions[number].among(finalists[number].slots) for number in undecided]
         for number, gains in zip(undecided, self.likelihood.gains(asked), strict=True):
-            slots_left, scores = contests[number]
-            contests[number] = Contest(slots_left, np.column_stack([gains, scores]))
-        return contests
+            slots, scores = finalists[number]
+            finalists[number] = Finalists(slots, np.column_stack([gains, scores]))
+        return finalists
 
-    def _placement(self, question: Question, evidence: Evidence, contest: Contest) -> Placement:
+    def _leading_slots(self, evidence: Evidence) -> Finalists:
         logits = self._screened(evidence)
-        if len(contest.slots) > 1:  # they share out anew the probability that they had together
-            together = np.logaddexp.reduce(logits[contest.slots])
-            logits[contest.slots] = together + log_softmax(contest.scores @ self.weights)
+        slots = np.arange(len(logits))
+        if self.rivals_within is not None:
+            slots = np.sort(np.argsort(-logits, kind="stable")[:MOST_FINALISTS])
+            slots = slots[logits[slots] >= logits.max() - self.rivals_within]
+        return Finalists(slots.tolist(), evidence.scores[slots])
+
+    def _placement(self, question: Question, evidence: Evidence, finalists: Finalists) -> Placement:
+        logits = self._screened(evidence)
+        if len(finalists.slots) > 1:  # they share out anew the probability that they had together
+            together = np.logaddexp.reduce(logits[finalists.slots])
+            logits[finalists.slots] = together + log_softmax(finalists.scores @ self.weights)
         texts = [text for segment in question.segments for text in (segment, question.missing)]
         slot = best_slot(logits.tolist(), texts[:-1])
         fits = None
         if evidence.verdicts and self.belonging is not None:
-            signs = signs_of_belonging(question, slot, evidence.verdicts)
-            fits = float(sigmoid(signs[: len(self.belonging)] @ self.belonging))
+            features = belonging_features(question, slot, evidence.verdicts)
+            fits = float(sigmoid(features[: len(self.belonging)] @ self.belonging))
         return Placement(slot, softmax(logits).tolist(), fits)
 
     def _worth_judging(self, scores: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ JOIN_WEIGHT = 0.5  # the joins that one move breaks are not independent evidence
 # The sentences, with the missing one last; and how many of them precede each slot. A sentence may
 # start or end with a PARAGRAPH_BREAK.
 Slots = tuple[Sequence[str], Sequence[int]]
-Rivals = tuple[Sequence[str], list[list[int]]]  # sentences, and orders of them
+Orders = tuple[Sequence[str], list[list[int]]]  # sentences, and orders of them
 
 
 class Kind(IntEnum):
@@ -99,17 +99,17 @@ class Judge:
     def has_room_for(self, sentences: Sequence[str]) -> bool:
         return sum(map(len, self.reader.tokenize(sentences))) <= self.reader.room
 
-    def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
+    def orders(self, documents: Sequence[Orders]) -> list[np.ndarray]:
         """Return the scores of each document's candidate orders.
 
         A document gets none if the stretch in which its orders differ does not fit the window.
         """
-        documents = [
+        windows = [
             self._differing(self.reader.tokenize(sentences), orders)
-            for sentences, orders in contests
+            for sentences, orders in documents
         ]
         return [
-            np.array([verdict.score for verdict in verdicts]) for verdicts in self.read(documents)
+            np.array([verdict.score for verdict in verdicts]) for verdicts in self.read(windows)
         ]
 
     def _sizes(self, units: Sequence[str], tokens: list[Tokens]) -> list[int]:

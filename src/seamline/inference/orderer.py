@@ -8,7 +8,7 @@ import numpy as np
 
 from seamline.decoding.structured import EXACT_UP_TO, OrderScores
 from seamline.inference.answers import Ranking, Shuffled
-from seamline.inference.judge import Judge, Rivals, Slots
+from seamline.inference.judge import Judge, Orders, Slots
 from seamline.inference.order_scores import averaged
 from seamline.inference.reader import Reader
 from seamline.inference.rival_orders import RivalOrders, judged
@@ -69,7 +69,7 @@ class Orderer:
             return shortlists
 
         searched: dict[int, RivalOrders] = {}
-        read_whole: dict[int, Rivals] = {}
+        read_whole: dict[int, Orders] = {}
         for number, (document, leading) in enumerate(zip(documents, shortlists, strict=True)):
             if exp(leading.log_probabilities[0]) > self.sure_above or not _is_judged(document):
                 continue
@@ -120,10 +120,10 @@ class Orderer:
         ]
 
     def _shortlist(self, scores: OrderScores, document: Shuffled, top: int) -> Shortlist:
-        rivals = 1
+        top_if_unsure = 1
         if self.judge and _is_judged(document):
-            rivals = max(self.judged_orders, self.considered_orders or 1)
-        return shortlist(scores, document, top, (self.sure_above, rivals), self.consensus)
+            top_if_unsure = max(self.judged_orders, self.considered_orders or 1)
+        return shortlist(scores, document, top, self.consensus, self.sure_above, top_if_unsure)
 
     def _readings(self, order: Sequence[int]) -> list[list[int]]:
         """Forwards, backwards, and then both again from a later start."""

@@ -9,7 +9,7 @@ import numpy as np
 from seamline.decoding.assignment import assign
 from seamline.inference import filler
 from seamline.inference.inserter import Inserter
-from seamline.lessons.found import Found, difficulty_of, question_id, segments_of
+from seamline.lessons.judged import JudgedQuestion, difficulty_of, question_id, segments_of
 from seamline.lessons.questions import GappedQuestion, QuizQuestion
 from seamline.lessons.sections import Section, Sentence
 
@@ -71,7 +71,10 @@ class GapSearch:
             for gap in weakest_first:
                 if len(left) >= fewest and self._lead(gap, spare) < self.fair:
                     left.remove(gap)
-            while len(left) >= fewest and (margins := self.margins(left, spare)).min() < self.fair:
+            while len(left) >= fewest:
+                margins = self.margins(left, spare)
+                if margins.min() >= self.fair:
+                    break
                 del left[margins.argmin()]
             if len(left) >= fewest:
                 best, fewest = (spare, left), len(left) + 1
@@ -102,15 +105,15 @@ class GapSearch:
     def _next_to_try(self, waiting: list[int], firmness: dict[int, float]) -> int:
         """Return the firmest that is not crowded, and that leaves room for enough others."""
 
-        def promise(gap: int) -> float:
+        def priority(gap: int) -> float:
             distance = min((abs(gap - other) for other in self.gaps), default=len(self.text))
             return firmness[gap] - CROWDING / distance
 
         needed = min(FEWEST_GAPS + 1 - len(self.gaps), _room(waiting)) - 1
-        return max((gap for gap in waiting if _room(_apart(waiting, gap)) >= needed), key=promise)
+        return max((gap for gap in waiting if _room(_apart(waiting, gap)) >= needed), key=priority)
 
-    def _lead(self, gap: int, rival: Sentence) -> float:
-        return self._fit(gap, self.text[gap]) - self._fit(gap, rival)
+    def _lead(self, gap: int, candidate: Sentence) -> float:
+        return self._fit(gap, self.text[gap]) - self._fit(gap, candidate)
 
     def _fit(self, gap: int, candidate: Sentence) -> float:
         """Return the score that `fill` gives it there, from the nearest sentences alone."""
@@ -163,7 +166,7 @@ def trimmed(text: Section, gaps: list[int]) -> range:
 
 def gapped_text(
     search: GapSearch, shown: range, gaps: list[int], spare: Sentence, rng: random.Random
-) -> Found:
+) -> JudgedQuestion:
     passage = [search.text[index] for index in shown]
     removed = [search.text[gap] for gap in gaps]
     texts = [None if sentence in removed else sentence.shown for sentence in passage]
@@ -180,7 +183,7 @@ def gapped_text(
         name = question_id(passage)
         forms.append(GappedQuestion(name, "fill", segments, candidates, answer, difficulty))
     numbers = [sentence.number for sentence in (*passage, spare)]
-    return Found("fill", forms, numbers, margins, is_fair=True)
+    return JudgedQuestion("fill", forms, numbers, margins, is_fair=True)
 
 
 def _far_from_in_order(sentences: list[Sentence], rng: random.Random) -> list[Sentence]:

@@ -25,11 +25,11 @@ def heading_of(
 ) -> Heading:
     """Return what the user gave, or else the article's own title and its file's name."""
     documents = list(dict.fromkeys(passage.document for passage in passages))
-    own_title = title_of(documents[0]) if len(documents) == 1 else None
-    title = _on_one_line(title or "") or own_title or DEFAULT_TITLE
+    article_title = title_of(documents[0]) if len(documents) == 1 else None
+    title = _on_one_line(title or "") or article_title or DEFAULT_TITLE
     if source is None:
         # Only its name, since the folders above it are the teacher's own business.
-        names = [own_title if own_title != title else None, file and PurePath(file).name]
+        names = [article_title if article_title != title else None, file and PurePath(file).name]
         source = ", ".join(filter(None, names))
     return Heading(title, _on_one_line(source))
 

@@ -8,9 +8,10 @@ from seamline.lessons import gapped
 from seamline.lessons.margins import fair_margins
 from seamline.lessons.proposals import BLOCKS_SIZES, ORDER_SIZES
 from seamline.lessons.questions import KINDS, Kind, QuizQuestion, by_version
-from seamline.lessons.search import Search, Step, Wishes
+from seamline.lessons.search import Search, Step
 from seamline.lessons.sections import Article, articles_of
 from seamline.lessons.versions import MOST_VERSIONS, on_sheets
+from seamline.lessons.wishes import Wishes
 from seamline.tool import models
 
 SLOTS = (4, 5)
@@ -53,14 +54,15 @@ def quiz(
 ) -> list[QuizQuestion]:
     """Return the questions in the order of the text, version by version."""
     articles = articles_of(passages)
-    if lack := what_is_lacking(articles, wishes):
+    lack = what_is_lacking(articles, wishes)
+    if lack:
         note_once(lack)
         return []
     search = Search(articles, models.load_scorers(model, device), wishes)
     for _ in progress(search.steps()):
         if len(search.kept) == wishes.count:
             break
-    kept = sorted(search.kept, key=lambda found: found.sentences[0])
+    kept = sorted(search.kept, key=lambda question: question.sentences[0])
     questions = on_sheets(kept, wishes.versions, wishes.seed)
     _note_shortfalls(questions, wishes)
     return questions

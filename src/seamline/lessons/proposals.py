@@ -11,7 +11,7 @@ from seamline.decoding.structured import OrderScores
 from seamline.inference import fairness
 from seamline.inference.fairness import Arrangement
 from seamline.lessons import wording
-from seamline.lessons.found import difficulty_of, question_id, segments_of
+from seamline.lessons.judged import difficulty_of, question_id, segments_of
 from seamline.lessons.questions import (
     BlocksQuestion,
     InsertionQuestion,
@@ -38,12 +38,12 @@ class Proposal:
     kind: ClassVar[Kind]
 
     @property
-    def spare_rivals(self) -> int:
+    def omissible_answers(self) -> int:
         """Return how many wrong answers need not be offered."""
         return 0
 
     @property
-    def crux(self) -> int:
+    def key_sentence(self) -> int:
         """Return a sentence's number. Proposals of a kind that share it stand or fall together."""
         return self.passage[0].number
 
@@ -60,13 +60,13 @@ class Proposal:
     def written(self) -> Arrangement:
         return _unbroken(list(range(len(self.passage))))
 
-    def rivals(self, scores: OrderScores) -> list[Arrangement]:
+    def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
         raise NotImplementedError
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
         """Return the question with each key that it can have.
 
-        `leads` holds the author's lead over each rival that may be offered, by its index.
+        `leads` holds the author's lead over each wrong answer that may be offered, by its index.
         """
         raise NotImplementedError
 
@@ -79,12 +79,12 @@ class ToInsert(Proposal):
     kind: ClassVar[Kind] = "insert"
 
     @property
-    def spare_rivals(self) -> int:
+    def omissible_answers(self) -> int:
         # A second key needs a second choice of slots.
         return min(1, len(self.passage) - self.slots - (self.least_forms - 1))
 
     @property
-    def crux(self) -> int:
+    def key_sentence(self) -> int:
         return self.passage[self.taken].number
 
     @property
@@ -101,7 +101,7 @@ class ToInsert(Proposal):
     def written(self) -> Arrangement:
         return self._arranged(self.taken)
 
-    def rivals(self, scores: OrderScores) -> list[Arrangement]:
+    def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
         return [self._arranged(gap) for gap in self._wrong_gaps]
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
@@ -162,7 +162,7 @@ class ToInsert(Proposal):
 class ToOrder(Proposal):
     kind: ClassVar[Kind] = "order"
 
-    def rivals(self, scores: OrderScores) -> list[Arrangement]:
+    def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
         _, *wrong = map(list, permutations(range(len(self.passage))))
         tempting = fairness.leads(scores, wrong).argsort(kind="stable")[:JUDGED_ORDERS]
         return [_unbroken(wrong[index]) for index in tempting]
@@ -192,7 +192,7 @@ class ToOrderBlocks(Proposal):
     def seams(self) -> list[Sentence]:
         return [self.passage[cut] for cut in self.cuts]
 
-    def rivals(self, scores: OrderScores) -> list[Arrangement]:
+    def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
         opening, *blocks = self._parts
         _, *wrong = permutations(blocks)
         orders = [[index for part in (opening, *order) for index in part] for order in wrong]

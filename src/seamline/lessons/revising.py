@@ -8,9 +8,10 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from seamline.errors import SeamlineError
-from seamline.lessons.found import Found
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.printed import printed
 from seamline.lessons.questions import GappedQuestion, InsertionQuestion, QuizQuestion
 from seamline.lessons.search import Search, Step
@@ -18,41 +19,46 @@ from seamline.lessons.versions import on_sheets
 
 
 def new_questions(
-    search: Search, kept: Sequence[Found], set_aside: Sequence[Found], tries_harder: bool
+    search: Search,
+    kept: Sequence[JudgedQuestion],
+    set_aside: Sequence[JudgedQuestion],
+    tries_harder: bool,
 ) -> Iterator[Step]:
     """Yield the steps of a fresh search that goes on from a teacher's choices.
 
     It leaves the sentences of `kept` alone, and offers nothing that is like one of `set_aside`.
     """
     _refuse_overlaps(kept)
-    for found in kept:
-        search.keep(found)
+    for question in kept:
+        search.keep(question)
     rng = random.Random(search.wishes.seed)
-    for steps in (search.steps, search.another) if tries_harder else (search.steps,):
-        for progress, read in steps():
-            if read and any(are_alike(read, other) for other in set_aside if _bars(other, read)):
-                if read.is_fair:
-                    search.drop(read)
-                read = None
-            if read:
-                others = [other for other in search.kept if other is not read]
-                _put_rarest_key_first(read, others, rng)
-            yield Step(progress, read)
+    steps = search.steps()
+    if tries_harder:
+        steps = chain(steps, search.another())
+    for progress, judged in steps:
+        if judged and any(_bars(earlier, judged) for earlier in set_aside):
+            if judged.is_fair:
+                search.drop(judged)
+            judged = None
+        if judged:
+            others = [other for other in search.kept if other is not judged]
+            _put_rarest_key_first(judged, others, rng)
+        yield Step(progress, judged)
 
 
-def are_alike(first: Found, second: Found) -> bool:
+def are_alike(first: JudgedQuestion, second: JudgedQuestion) -> bool:
     """Return whether they ask mostly for the same sentences, in the same way."""
     asked, other = _asked_for(first), _asked_for(second)
     return first.kind == second.kind and 2 * len(asked & other) > min(len(asked), len(other))
 
 
-def as_seen(kept: Sequence[Found], has_two_versions: bool) -> list[QuizQuestion]:
+def as_seen(kept: Sequence[JudgedQuestion], has_two_versions: bool) -> list[QuizQuestion]:
     """Return the questions in this order. A second version has another key for each."""
     _refuse_overlaps(kept)
-    seen = [found.forms[0] for found in kept]
+    seen = [judged.forms[0] for judged in kept]
     if not has_two_versions:
         return seen
-    others = on_sheets([replace(found, forms=found.forms[1:] or found.forms) for found in kept])
+    others = on_sheets([replace(judged, forms=judged.forms[1:] or judged.forms) for judged in kept])
     return [
         replace(question, version=letter)
         for letter, sheet in (("A", seen), ("B", others))
@@ -60,31 +66,35 @@ def as_seen(kept: Sequence[Found], has_two_versions: bool) -> list[QuizQuestion]
     ]
 
 
-def _bars(set_aside: Found, found: Found) -> bool:
-    """A doubtful question does not keep out a fair one that is like it."""
-    return set_aside.is_fair or not found.is_fair
+def _bars(set_aside: JudgedQuestion, judged: JudgedQuestion) -> bool:
+    """Return whether a question that the teacher has set aside keeps out a new one."""
+    if judged.is_fair and not set_aside.is_fair:
+        return False
+    return are_alike(judged, set_aside)
 
 
-def _asked_for(found: Found) -> set[str | int]:
-    question = found.forms[0]
+def _asked_for(judged: JudgedQuestion) -> set[str | int]:
+    question = judged.forms[0]
     if isinstance(question, InsertionQuestion):
         return {question.sentence}
     if isinstance(question, GappedQuestion):
         return {question.candidates[index] for index in question.answer}
-    return set(found.sentences)
+    return set(judged.sentences)
 
 
-def _put_rarest_key_first(found: Found, others: Sequence[Found], rng: random.Random) -> None:
-    uses = Counter(_first_label(other.forms[0]) for other in others if other.kind == found.kind)
-    rng.shuffle(found.forms)
-    found.forms.sort(key=lambda form: uses[_first_label(form)])
+def _put_rarest_key_first(
+    judged: JudgedQuestion, others: Sequence[JudgedQuestion], rng: random.Random
+) -> None:
+    uses = Counter(_first_label(other.forms[0]) for other in others if other.kind == judged.kind)
+    rng.shuffle(judged.forms)
+    judged.forms.sort(key=lambda form: uses[_first_label(form)])
 
 
 def _first_label(question: QuizQuestion) -> str:
     return printed(1, question).answer[0]
 
 
-def _refuse_overlaps(kept: Sequence[Found]) -> None:
-    numbers = [number for found in kept for number in set(found.sentences)]
+def _refuse_overlaps(kept: Sequence[JudgedQuestion]) -> None:
+    numbers = [number for judged in kept for number in set(judged.sentences)]
     if len(numbers) > len(set(numbers)):
         raise SeamlineError("two questions share a sentence, so one would give the other away")

@@ -59,8 +59,8 @@ def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None)
     model, texts = likelihood.model, list(map(plain_text, items))
     [line_break] = model.tokenizer.encode(["\n"])
     beam, alone = [], []
-    for index, own_tokens in enumerate(model.tokenizer.encode(texts)):
-        tokens = [*line_break, *own_tokens]
+    for index, item_tokens in enumerate(model.tokenizer.encode(texts)):
+        tokens = [*line_break, *item_tokens]
         chances, memory = model.read(tokens)
         alone.append(float(chances.sum()))
         if first in (None, index):

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from seamline.lessons.found import Found
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.questions import KINDS, InsertionQuestion, QuizQuestion
 
 MOST_VERSIONS = len(ascii_uppercase)
 
 
-def on_sheets(found: Sequence[Found], versions: int = 1, seed: int = 0) -> list[QuizQuestion]:
+def on_sheets(
+    questions: Sequence[JudgedQuestion], versions: int = 1, seed: int = 0
+) -> list[QuizQuestion]:
     """Return each version's questions in turn. Each has another key than in the version before."""
     rng = random.Random(seed)
-    used: list[list[QuizQuestion]] = [[] for _ in found]  # each question's forms so far
+    used: list[list[QuizQuestion]] = [[] for _ in questions]  # each question's forms so far
     sheets: list[list[QuizQuestion]] = []
     for _ in range(versions):
         for kind in KINDS:
-            members = [index for index, question in enumerate(found) if question.kind == kind]
-            options = [_fresh_forms(found[index].forms, used[index]) for index in members]
+            members = [index for index, question in enumerate(questions) if question.kind == kind]
+            options = [_fresh_forms(questions[index].forms, used[index]) for index in members]
             keys = spread_keys([list(forms) for forms in options], rng)
             for index, forms, key in zip(members, options, keys, strict=True):
                 used[index].append(forms[key])
@@ -43,7 +45,9 @@ Key = tuple[int, ...]
 def _fresh_forms(forms: list[QuizQuestion], used: list[QuizQuestion]) -> dict[Key, QuizQuestion]:
     """Return, by their keys, the forms that no version has, or else that the last one has not."""
     fresh = [form for form in forms if form not in used]
-    return {_key(form): form for form in fresh or [f for f in forms if f != used[-1]] or forms}
+    if not fresh:
+        fresh = [form for form in forms if form != used[-1]]
+    return {_key(form): form for form in fresh or forms}
 
 
 def _key(form: QuizQuestion) -> Key:

@@ -102,7 +102,8 @@ def points_back(sentence: str) -> bool:
     """Return whether it cannot be understood without the sentence before it."""
     if sentence[:1].islower() or _SPEAKER.search(sentence):
         return True
-    if (act := _DOES_SO.search(sentence)) and "," not in sentence[: act.start()]:
+    does_so = _DOES_SO.search(sentence)
+    if does_so and "," not in sentence[: does_so.start()]:
         return True
     return bool(connectives_in(sentence) or pointing_words_in(sentence))
 

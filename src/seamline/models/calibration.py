@@ -10,14 +10,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 PRIOR = 0.5  # pull towards the start, in puzzles' worth of loss; it matters only on tiny data
 
 
-def fitted_to_choices(start: Tensor, contests: Sequence[tuple[np.ndarray, int]]) -> Tensor:
+def fitted_to_choices(start: Tensor, choices: Sequence[tuple[np.ndarray, int]]) -> Tensor:
     """Return the weights of a softmax over candidates that make the right ones likeliest.
 
-    Each contest is a row of features for each candidate, and the index of the right one.
+    Each choice is a row of features for each candidate, and the index of the right one.
     """
-    if not contests:
+    if not choices:
         return start
-    tables = [(torch.from_numpy(features), right) for features, right in contests]
+    tables = [(torch.from_numpy(features), right) for features, right in choices]
 
     def loss(weights: Tensor) -> Tensor:
         log_probs = [(features @ weights).log_softmax(0)[right] for features, right in tables]

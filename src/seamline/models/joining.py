@@ -11,7 +11,7 @@ from torch import Tensor
 
 from seamline.corpora.puzzles import SLOTS
 from seamline.inference import filler
-from seamline.inference.belonging import signs_of_belonging
+from seamline.inference.belonging import belonging_features
 from seamline.inference.inserter import Inserter
 from seamline.inference.judge import Judge, marked_units
 from seamline.models.calibration import fitted_to_choices, fitted_to_outcomes
@@ -41,13 +41,13 @@ def fitted_weights(inserter: Inserter, documents: Sequence[Sequence[str]]) -> di
         return {}
     asked = [question_from(sentences) for sentences in _spread(usable, MOST_QUESTIONS)]
     questions = [question for question, _ in asked]
-    contests = [
+    choices = [
         (evidence.scores, slot)
         for evidence, (_, slot) in zip(inserter.evidence(questions), asked, strict=True)
     ]
-    scorers = contests[0][0].shape[1]
+    scorers = choices[0][0].shape[1]
     weights = {
-        "weights": fitted_to_choices(torch.full([scorers], WEIGHT), contests),
+        "weights": fitted_to_choices(torch.full([scorers], WEIGHT), choices),
         "filling": fitted_filling(inserter, usable),
     }
     if inserter.judge:
@@ -63,21 +63,21 @@ def fitted_belonging(judge: Judge, questions: Sequence[Question]) -> Tensor:
     asked = [*questions, *strays]
     verdicts = judge.slots([marked_units(question) for question in asked])
     slots = [int(verdict.scores.argmax()) for verdict in verdicts]
-    signs = np.array(list(map(signs_of_belonging, asked, slots, verdicts)))
+    features = np.array(list(map(belonging_features, asked, slots, verdicts)))
     belongs = [True] * len(questions) + [False] * len(strays)
-    return fitted_to_outcomes(torch.tensor(BELONGING), signs, belongs)
+    return fitted_to_outcomes(torch.tensor(BELONGING), features, belongs)
 
 
 def fitted_filling(inserter: Inserter, documents: Sequence[Sequence[str]]) -> Tensor:
     """Return the weights of `fill` that make the true assignment of candidates likeliest."""
     long_enough = [sentences for sentences in documents if len(sentences) >= 2 * GAPS]
     assignments = list(permutations(range(GAPS + 1), GAPS))  # the first is the true one
-    contests = []
+    choices = []
     for sentences in _spread(long_enough, MOST_GAPPED_TEXTS):
         evidence = filler.evidence(inserter, *gapped_text_from(sentences))
         totals = [evidence[range(GAPS), assignment].sum(0) for assignment in assignments]
-        contests.append((np.array(totals), 0))
-    return fitted_to_choices(torch.tensor(filler.UNFITTED), contests)
+        choices.append((np.array(totals), 0))
+    return fitted_to_choices(torch.tensor(filler.UNFITTED), choices)
 
 
 def question_from(sentences: Sequence[str]) -> tuple[Question, int]:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from seamline.inference.inserter import Inserter
-from seamline.inference.judge import Judge, Rivals, Slots, SlotVerdicts
+from seamline.inference.judge import Judge, Orders, Slots, SlotVerdicts
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.orderer import Orderer
 from seamline.runtime.text_cache import remembered
@@ -102,8 +102,8 @@ class _Judge(_Remembered):
         scores, kinds = self._ask(JUDGED_SLOTS, questions, self.part.slots)
         return list(map(SlotVerdicts, scores, kinds))
 
-    def orders(self, contests: Sequence[Rivals]) -> list[np.ndarray]:
-        return self._ask(JUDGED_ORDERS, contests, self.part.orders)[0]
+    def orders(self, documents: Sequence[Orders]) -> list[np.ndarray]:
+        return self._ask(JUDGED_ORDERS, documents, self.part.orders)[0]
 
     def joins(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
         return self._ask(JUDGED_JOINS, texts, self.part.joins)[0] if texts else []

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from seamline.errors import SeamlineError
 from seamline.lessons import making, revising
 from seamline.lessons.exports import WRITERS
-from seamline.lessons.found import Found
 from seamline.lessons.heading import heading_of
+from seamline.lessons.judged import JudgedQuestion
 from seamline.lessons.printed import printed
 from seamline.lessons.questions import Kind
 from seamline.lessons.search import Search
@@ -29,13 +29,13 @@ class Searched(BaseModel):
     slots: int = 4
     has_two_versions: bool = False
     seed: int = 0
-    kept: list[Found] = []
-    set_aside: list[Found] = []  # dropped or doubtful
+    kept: list[JudgedQuestion] = []
+    set_aside: list[JudgedQuestion] = []  # dropped or doubtful
     wants_one: bool = False
 
 
 class Sheet(BaseModel):
-    kept: list[Found] = Field(min_length=1)
+    kept: list[JudgedQuestion] = Field(min_length=1)
     suffix: Literal[".docx", ".html", ".xml", ".zip"]
     title: str = ""
     source: str = ""
@@ -70,7 +70,7 @@ def file_of(sheet: Sheet) -> bytes:
     return WRITERS[sheet.suffix](revising.as_seen(sheet.kept, sheet.has_two_versions), heading)
 
 
-def shown(found: Found) -> Event:
+def shown(found: JudgedQuestion) -> Event:
     question = printed(1, found.forms[0])
     restored = [
         [

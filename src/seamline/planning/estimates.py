@@ -130,6 +130,8 @@ class Estimates:
 
     def _rate(self, row: Experiment, work: str) -> float:
         """Return the seconds for a word, with the rows that it asks as it goes."""
+        if row.shipped and row.shipped.name in self.costs["shipped"]:
+            return self.costs["shipped"][row.shipped.name] / 1000
         is_tuned = row.recipe.options.get("sentence_encoder") == "fine_tuned"
         model = "ranktxnet" if is_tuned else row.recipe.model  # which tunes one in the same way
         rates = self.costs["models"].get(model, self.costs["models"]["other"])

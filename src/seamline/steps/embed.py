@@ -41,8 +41,9 @@ def main(
     documents = paced(read, f"embedding {puzzles.parent.name}")
     frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
     new = distinct = truncated = 0
-    for texts in new_texts((filter(None, each) for each in documents), shard):
-        new, distinct = new + frozen.fill(texts), distinct + len(texts)
+    for texts in new_texts((filter(None, document) for document in documents), shard):
+        new += frozen.fill(texts)
+        distinct += len(texts)
         truncated += frozen.count_truncated(texts)
     log.info("encoded %d new texts of %d", new, distinct)
     if truncated:

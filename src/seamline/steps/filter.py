@@ -32,9 +32,9 @@ def main(
 
         selection = Selection(corpus, files, reject, read_list(listed) if listed else None)
     if selection.listed:
-        found, wanted = len(selection.found), len(selection.listed)
-        message = f"{found:,} of the {wanted:,} documents that the published runs read"
-        log.warning("note: %s has %s (%.1f%%)", corpus.label, message, 100 * found / wanted)
+        present, wanted = len(selection.found), len(selection.listed)
+        message = f"{present:,} of the {wanted:,} documents that the published runs read"
+        log.warning("note: %s has %s (%.1f%%)", corpus.label, message, 100 * present / wanted)
     bad = selection.dropped["bad record"]
     if bad:
         log.warning("warning: %d bad records were skipped; they are in %s", bad, rejects)

@@ -48,11 +48,11 @@ def main(
         encode = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device("cpu")).vectors
 
     def build(window: list[Pair]) -> GraphSet:
-        own = [puzzle for puzzle, _ in window]
+        window_puzzles = [puzzle for puzzle, _ in window]
         sentences = [story for _, story in window] if resolved else None
         if shape is None:
-            return build_insertion_graphs(own, cast(View, view), sentences)
-        return build_ordering_graphs(own, sentences, shape, encode)
+            return build_insertion_graphs(window_puzzles, cast(View, view), sentences)
+        return build_ordering_graphs(window_puzzles, sentences, shape, encode)
 
     save_graphs(output, map(build, windows(pairs)))
 

@@ -55,10 +55,11 @@ def main(
 ) -> None:
     """`corpora` has each one's name and label."""
     torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
-    hardware, labels = choose_device(device), dict(corpora)
+    hardware = choose_device(device)
+    labels = dict(corpora)
     read = {
-        corpus: (load_graphs(own), read_answers(known, ["train", "validation"]))
-        for corpus, own, known in zip(labels, graphs, answers, strict=True)
+        corpus: (load_graphs(graphs_file), read_answers(answers_file, ["train", "validation"]))
+        for corpus, graphs_file, answers_file in zip(labels, graphs, answers, strict=True)
     }
     joined, known = gather(read, recipe.training)
     trained, data = start_run(

@@ -9,8 +9,9 @@ from seamline.evaluation.lessons import Article, Trial, write_trials
 from seamline.inputs.passages import passage_of
 from seamline.lessons import solver
 from seamline.lessons.questions import KINDS, Kind
-from seamline.lessons.search import Search, Wishes
+from seamline.lessons.search import Search
 from seamline.lessons.sections import articles_of
+from seamline.lessons.wishes import Wishes
 from seamline.records.settings import Reading
 from seamline.runtime.progress import paced
 from seamline.steps.command import run
@@ -34,18 +35,16 @@ def main(
     if len(sample) < count:
         raise SeamlineError(f"{documents} has only {len(sample)} such articles, and not {count}")
     wishes = Wishes([name for name in KINDS if kind in (name, "mixed")], margins)
-    scorers, outsider = (
-        models.load_scorers(None, device),
-        models.load("likelihood", "insertion", device),
-    )
+    scorers = models.load_scorers(None, device)
+    outsider = models.load("likelihood", "insertion", device)
     articles = []
     for document in paced(lambda: sample, "lessons"):
         passage = passage_of(0, {"text": as_html(document)}, Reading(format="html"))
         rng, trials = random.Random(document.id), []
-        for _, found in Search(articles_of([passage]), scorers, wishes).steps():
-            if found and (found.is_fair or split == "validation"):
-                right = solver.marks(outsider, rng.choice(found.forms))
-                trials.append(Trial(found.kind, found.sentences, found.margins, right))
+        for _, judged in Search(articles_of([passage]), scorers, wishes).steps():
+            if judged and (judged.is_fair or split == "validation"):
+                right = solver.marks(outsider, rng.choice(judged.forms))
+                trials.append(Trial(judged.kind, judged.sentences, judged.margins, right))
         articles.append(Article(document.id, document.genre, trials))
     write_trials(output, articles)
 

@@ -13,7 +13,7 @@ ITEM = re.compile(
     re.VERBOSE,
 )
 _ONES = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-ROMAN = [ten + one for ten in ("", "x", "xx") for one in _ONES][1:]
+ROMAN = [tens + units for tens in ("", "x", "xx") for units in _ONES][1:]
 
 
 def without_list_marks(sentences: Sequence[str]) -> list[str]:

@@ -98,12 +98,12 @@ class Fusion(CoreSolver):
             screened = list(zip(slot_scores, truths, strict=True))
             self.screening = fitted_to_choices(torch.full_like(self.screening, WEIGHT), screened)
         core = remembering(self.core, self.cache_dir)
-        contests = [
-            (contest.scores, contest.slots.index(truth))
-            for contest, truth in zip(core.contests(questions, evidence), truths, strict=True)
-            if len(contest.slots) > 1 and truth in contest.slots
+        choices = [
+            (finalists.scores, finalists.slots.index(truth))
+            for finalists, truth in zip(core.finalists(questions, evidence), truths, strict=True)
+            if len(finalists.slots) > 1 and truth in finalists.slots
         ]
-        self.weights = fitted_to_choices(torch.full_like(self.weights, WEIGHT), contests)
+        self.weights = fitted_to_choices(torch.full_like(self.weights, WEIGHT), choices)
         if core.judge:
             self.belonging = fitted_belonging(core.judge, questions).to(self.weights)
 

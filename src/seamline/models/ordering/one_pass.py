@@ -155,12 +155,12 @@ class OnePass(CoreSolver):
             [content_order(document.sentences).index(index) for index in answer]
             for document, answer in zip(documents, answers, strict=True)
         ]
-        contests = [
-            (leading.contest, leading.orders.index(truth))
+        choices = [
+            (leading.judged_scores, leading.orders.index(truth))
             for leading, truth in zip(shortlists, truths, strict=True)
             if truth in leading.orders[: len(leading.judged)]
         ]
-        self.reranking = fitted_to_choices(self.reranking.new_tensor(RERANKING), contests)
+        self.reranking = fitted_to_choices(self.reranking.new_tensor(RERANKING), choices)
         reranked = [leading.reranked(as_array(self.reranking)) for leading in shortlists]
         self.calibration = fitted_to_outcomes(
             self.calibration.new_tensor(CALIBRATION),

@@ -11,11 +11,11 @@ EASIER_BY = 1.5  # log-odds beyond the least margin that is fair
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class JudgedQuestion:
     kind: Kind
     forms: list[QuizQuestion]  # the same question, with another key in each
     sentences: list[int]  # the numbers of all that it prints, its passage first
-    margins: list[float]  # the author's lead over the closest rival, in log-odds; or each gap's
+    margins: list[float]  # the author's lead over the best wrong answer, or each gap's lead
     is_fair: bool  # else it is doubtful
 
 
