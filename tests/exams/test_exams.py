@@ -26,15 +26,15 @@ def passage(marks):
 
 
 def to_insert(text):
-    return [insertion_of(0, each.fields, Reading()) for each in insertion_questions(text)]
+    return [insertion_of(0, question.fields, Reading()) for question in insertion_questions(text)]
 
 
 def to_order(text):
-    return [ordering_of(0, each.fields, Reading()) for each in ordering_questions(text)]
+    return [ordering_of(0, question.fields, Reading()) for question in ordering_questions(text)]
 
 
 def to_fill(text):
-    return [filling_of(0, each.fields, Reading()) for each in gapped_questions(text)]
+    return [filling_of(0, question.fields, Reading()) for question in gapped_questions(text)]
 
 
 def listed(labels, between="\n"):
@@ -68,20 +68,21 @@ def test_an_insertion_question_is_read_however_it_is_laid_out(text):
 
 @pytest.mark.parametrize("text", INSERTIONS)
 def test_a_file_of_many_insertion_questions_gives_each_with_its_key(text):
-    assert [each.question for each in to_insert("\n\n".join([text] * 3))] == [([*S, ""], NEW)] * 3
+    requests = to_insert("\n\n".join([text] * 3))
+    assert [request.question for request in requests] == [([*S, ""], NEW)] * 3
     keyed = to_insert(f"{text}\nAnswer: second\n\n{text}\n\nKey: 4th")
-    assert [each.answer for each in keyed] == [1, 3]
+    assert [request.answer for request in keyed] == [1, 3]
 
 
 def test_the_examples_are_told_apart_in_one_file():
     names = ["toefl-sentence-below.txt", "toefl-sentence-above.txt", "boxed-sentence.txt"]
-    alone = [each.question for name in names for each in to_insert(pasted(name))]
-    assert [(each.missing[:12], each.slots) for each in alone] == [
+    alone = [request.question for name in names for request in to_insert(pasted(name))]
+    assert [(question.missing[:12], question.slots) for question in alone] == [
         *[("This slowing", 4)] * 2,
         ("Printed maps", 5),
     ]
     assert alone[0] == alone[1]
-    assert [each.question for each in to_insert("\n".join(map(pasted, names)))] == alone
+    assert [request.question for request in to_insert("\n".join(map(pasted, names)))] == alone
 
 
 def test_a_doubt_about_the_sentence_is_an_error():
@@ -108,11 +109,12 @@ TELL = "Put the sentences in the correct order."
 @pytest.mark.parametrize("opening", [f"{TELL}\n", f"7. {TELL}\n\n", f"{TELL} "])
 def test_items_are_found_by_their_labels(labels, between, opening):
     text = opening + listed(labels.split(), between)
-    for request in (found := to_order(f"{text}\n\n{text}")):
+    requests = to_order(f"{text}\n\n{text}")
+    for request in requests:
         assert request.readings == S
         assert request.labels == [label.strip("()[].:") for label in labels.split()]
         assert (request.first, request.last, request.options) == (None, None, None)
-    assert len(found) == 2
+    assert len(requests) == 2
 
 
 @pytest.mark.parametrize(
@@ -209,14 +211,15 @@ def test_a_gapped_text_is_read_however_it_is_laid_out(gap, label, is_above):
     text = "\n\n".join(
         ["Two sentences have been removed from the text.", *parts, "Answer: 36 C, 37 A"]
     )
-    for request in (found := to_fill(f"{text}\n\n{text}")):
+    requests = to_fill(f"{text}\n\n{text}")
+    for request in requests:
         assert request.slots.segments == ["A storm came in 1987.", "We left.", "It was over."]
         assert (request.candidates, request.answer) == (S, [2, 0])
         assert (
             request.slots.filled({0: "X.", 1: "Y."})
             == "A storm came in 1987. X. We left.\n\nY. It was over."
         )
-    assert len(found) == 2
+    assert len(requests) == 2
 
 
 def test_neither_a_lists_number_nor_an_answer_sheet_is_a_gap():

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from seamline.errors import SeamlineError, note_once, shortened
 from seamline.exams.instructions import is_rubric
-from seamline.exams.key_lines import ALONE, HEADING, key_in, numbered_keys
+from seamline.exams.key_lines import KEY_LIST_HEADING, LONE_KEY_NAME, key_in, numbered_keys
 from seamline.exams.slot_options import is_an_option
 from seamline.text.layout import has_stop
 from seamline.text.lists import ITEM
@@ -18,9 +18,11 @@ from seamline.text.stops import dangles
 
 Kind = Literal["text", "instruction", "number", "gloss", "options", "key", "keys"]
 
+# A question's number at the start of a line: "Question 3:", "Q3" or "3.".
 NUMBER = re.compile(
     r"[#*\s]*(?:(?:question|item|exercise|no\.|q)\.?\s*\d{1,3}[.):]?|\d{1,3}[.)])\**\s*", re.I
 )
+# A line that only heads or parts questions: "Questions 1-5", "2 (3 marks)", "-----" or "Options:".
 _NUMBER_ALONE = re.compile(
     r"[#*\s]*(?:(?:(?:question|item|exercise|part|paragraph|passage|no\.|q|#)s?\.?\s*)?"
     r"\d{1,3}(?:\s*(?:of|to|[-–~])\s*\d+)?[.):]?"
@@ -28,19 +30,31 @@ _NUMBER_ALONE = re.compile(
     re.I,
 )
 _REMARK = re.compile(r"\W*(?:explanation|sol(?:ution)?|hint|해설|解析)\s*[.:\uff1a】]", re.I)
+# What a question is worth: "[3점]" or "(2 points)".
 _POINTS = re.compile(r"(?<!\s)\s*+(?:\[\d점\]|[(\[]\d\d? ?(?:points?|marks?|pts)[)\]])", re.I)
+# The space between a passage and a gloss on its last line, such as "* moss: 이끼".
 _GLOSS_AT_THE_END = re.compile(r"(?<=[.!?)])\s++(?=\*+\s?[\w' -]{1,30}:\s*[\u3040-\ud7a3])")
 _LONE_LABEL = re.compile(r"\(?[A-HP-S][.)]?")
+# A note on a word: "* moss: a small plant", or anything after "※".
 _GLOSS = re.compile(r"(?:[*※]{1,3}\s?[\w' -]{1,30}[:\uff1a](?!\*)|※).*", re.S)
+# A letter of another script, from Cyrillic to Lao and from Japanese to Korean.
 _FOREIGN = re.compile("[\u0400-\u0eff\u3040-\ud7a3]")
+# An option that names no order: "none of these" or "no rearrangement is needed".
 NO_ORDER = (
     r"(?:(?:none|all) of (?:these|the above)|no (?:re-?arrangement|change)(?: is)?(?: \w+ed)?)"
 )
+# The words that may stand among the labels on a line of options.
 _FILLER = re.compile(
     rf"\b(?:options?|choices?|squares?|positions?|{NO_ORDER}|the|(?:before|after) sentence"
     r"|first|second|third|fourth)\b|(?<=\d)(?:st|nd|rd|th)\b",
     re.I,
 )
+# One label, or several run together: "B", "BDAC", "2413", "b", "bdac" or "iv".
+_LABEL_WORD = re.compile(r"[A-HP-Z\d]{1,9}|[a-z]|[a-hp-s]{4,6}|[ivx]+|[IVX]+")
+_SPACE_AFTER_A_SENTENCE = re.compile(r"(?<=[a-z][.?:])\s")
+_UNFINISHED_END = re.compile(r"[a-z\d,;-]$")
+_ASIDE_NAMES = {"text": "a title or a remark", "gloss": "a gloss"}
+LONGEST_UNWRAPPED = 45  # characters; a longer line may have been broken only to wrap it
 
 
 class Line(NamedTuple):
@@ -52,14 +66,14 @@ class Line(NamedTuple):
 
 @dataclass
 class Pasted:
-    """One question."""
+    """One question: its first line's number, its record's fields, and the lines left out."""
 
     line: int
     fields: dict[str, Any] = field(default_factory=dict)
     aside: list[Line] = field(default_factory=list)
 
     def take(self, line: Line) -> None:
-        """A line that is no part of the question's text."""
+        """Keep a line that is no part of the question's text, as its key or as set aside."""
         if line.kind == "key":
             self.fields["answer"] = key_in(line.text)
         elif line.kind != "number":
@@ -67,29 +81,38 @@ class Pasted:
 
     def say_what_was_set_aside(self) -> None:
         for line in self.aside:
-            what = {"text": "a title or a remark", "gloss": "a gloss"}.get(line.kind, line.kind)
-            note_once(f'set aside as {what}: "{shortened(line.text)}"')
+            name = _ASIDE_NAMES.get(line.kind, line.kind)
+            note_once(f'set aside as {name}: "{shortened(line.text)}"')
 
 
 class ExamError(SeamlineError):
+    """A pasted question cannot be read, for a cause that lies on `line`."""
+
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(cause)
         self.line = line
 
 
 def read_exam_lines(text: str) -> tuple[list[Line], str]:
-    """The lines, and any list of keys at the end."""
-    lines = [Line(number, own, kind_of(own), opens) for number, own, opens in _unwrapped(text)]
-    for n, (line, following) in enumerate(pairwise(lines)):
+    """Return the lines of the questions, and the text of any list of keys below them."""
+    lines = [
+        Line(number, line_text, kind_of(line_text), opens_block)
+        for number, line_text, opens_block in _unwrapped(text)
+    ]
+    for index, (line, following) in enumerate(pairwise(lines)):
         # On a response sheet, "Ans" heads the options.
         if line.kind == "key" and following.kind == "options" and not following.opens_block:
-            lines[n] = line._replace(text=key_in(line.text) or "", kind="options")
-    end = next((n for n, line in enumerate(lines) if line.kind == "keys" and n), len(lines))
-    return lines[:end], HEADING.sub("", "\n".join(line.text for line in lines[end:]), count=1)
+            lines[index] = line._replace(text=key_in(line.text) or "", kind="options")
+    for index in range(1, len(lines)):
+        if lines[index].kind == "keys":
+            key_list = "\n".join(line.text for line in lines[index:])
+            return lines[:index], KEY_LIST_HEADING.sub("", key_list, count=1)
+    return lines, ""
 
 
-def with_keys(questions: list[Pasted], listed: str) -> list[Pasted]:
-    keys = numbered_keys(listed)
+def with_keys(questions: list[Pasted], key_list: str) -> list[Pasted]:
+    """Return the questions, each with its answer from the list of keys, if there is a list."""
+    keys = numbered_keys(key_list)
     if questions and keys and len(keys) != len(questions):
         cause = f"there are {len(questions)} questions, but {len(keys)} keys below them"
         raise ExamError(questions[-1].line, cause)
@@ -99,8 +122,9 @@ def with_keys(questions: list[Pasted], listed: str) -> list[Pasted]:
 
 
 def kind_of(text: str) -> Kind:
+    """Return what a line is, judged by its own text alone."""
     plain = unicodedata.normalize("NFKC", text)
-    if HEADING.match(plain):
+    if KEY_LIST_HEADING.match(plain):
         return "keys"
     if key_in(text):
         return "key"
@@ -108,7 +132,7 @@ def kind_of(text: str) -> Kind:
         return "number"
     if _GLOSS.fullmatch(text) or _REMARK.match(text):
         return "gloss"
-    if 3 * len(_FOREIGN.findall(text)) > len(re.findall("[A-Za-z]", text)):
+    if _is_in_another_script(text):  # the passages are English, so it speaks of the task
         return "instruction"
     if _lists_labels(text) or (is_an_option(text) and re.search("[a-z]{2}", text)):
         return "options"
@@ -116,48 +140,79 @@ def kind_of(text: str) -> Kind:
 
 
 def is_instruction(text: str) -> bool:
-    """By its whole, or by its first sentence. A lettered item is none, whatever it says."""
+    """Return whether a text, or its first sentence, is an instruction. No lettered item is one."""
     number = NUMBER.match(text)
-    if not number and (item := ITEM.match(text)) and item["name"]:
+    item = ITEM.match(text)
+    if number:
+        text = text[number.end() :]
+    elif item and item["name"]:
         return False
-    rest = text[number.end() if number else 0 :]
-    return is_rubric(rest) or is_rubric(re.split(r"(?<=[a-z][.?:])\s", rest[:400])[0])
+    first_sentence = _SPACE_AFTER_A_SENTENCE.split(text[:400])[0]
+    return is_rubric(text) or is_rubric(first_sentence)
+
+
+def _is_in_another_script(text: str) -> bool:
+    """Return whether over a quarter of the letters are not Latin."""
+    foreign_letters = len(_FOREIGN.findall(text))
+    latin_letters = len(re.findall("[A-Za-z]", text))
+    return 3 * foreign_letters > latin_letters
 
 
 def _lists_labels(text: str) -> bool:
+    """Return whether a line holds only labels, as "(a) BDAC (b) DCBA" or "Option 2" does."""
     if len(text) > 400 or "___" in text:
         return False
-    words = re.findall(r"[^\W_]+", _FILLER.sub("", re.sub(f"[{CIRCLED}]", " 1 ", text)))
-    are_labels = all(
-        re.fullmatch(r"[A-HP-Z\d]{1,9}|[a-z]|[a-hp-s]{4,6}|[ivx]+|[IVX]+", w) for w in words
-    )
-    return (
-        len(words) + bool(_FILLER.search(text)) > 1
-        and are_labels
-        and not (has_stop(text) and len(words) < 4)
-    )
+    with_plain_digits = re.sub(f"[{CIRCLED}]", " 1 ", text)
+    words = re.findall(r"[^\W_]+", _FILLER.sub("", with_plain_digits))
+    fewest_words = 1 if _FILLER.search(text) else 2
+    if len(words) < fewest_words:
+        return False
+    could_be_a_short_sentence = has_stop(text) and len(words) < 4
+    return not could_be_a_short_sentence and all(_LABEL_WORD.fullmatch(word) for word in words)
 
 
 def _unwrapped(text: str) -> Iterator[tuple[int, str, bool]]:
-    start, parts, opens = 0, list[str](), True
-    for number, typed in enumerate([*re.split(r"\r\n?|\n", text), ""], 1):
-        for line in _GLOSS_AT_THE_END.split(_POINTS.sub("", typed.strip()), maxsplit=1):
-            if parts and not (line and _goes_on(parts[-1], line)):
-                yield start, "\n".join(parts), opens
-                parts, opens = [], False
-            opens |= not line
-            if line:
-                start = start if parts else number
-                parts.append(line)
+    """Yield each line's number, its text with what it wraps onto, and whether it opens a block."""
+    first_number = 0
+    parts: list[str] = []
+    opens_block = True
+    for number, line in _cleaned_lines(text):
+        if parts and not (line and _is_wrapped_onto(parts[-1], line)):
+            yield first_number, "\n".join(parts), opens_block
+            parts = []
+            opens_block = False
+        if not line:
+            opens_block = True
+            continue
+        if not parts:
+            first_number = number
+        parts.append(line)
+    if parts:
+        yield first_number, "\n".join(parts), opens_block
 
 
-def _goes_on(line: str, following: str) -> bool:
-    if ALONE.fullmatch(line) or _LONE_LABEL.fullmatch(line):
-        return bool(key_in(f"{line} {following}") or re.search("[a-z]{2} ", following))
-    if (ITEM.match(following) and not following.startswith(("(", "["))) or key_in(following):
+def _cleaned_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines without their points. A gloss at a line's end is yielded apart."""
+    for number, typed in enumerate(re.split(r"\r\n?|\n", text), 1):
+        without_points = _POINTS.sub("", typed.strip())
+        for line in _GLOSS_AT_THE_END.split(without_points, maxsplit=1):
+            yield number, line
+
+
+def _is_wrapped_onto(line: str, following: str) -> bool:
+    """Return whether `following` is the rest of `line`."""
+    if LONE_KEY_NAME.fullmatch(line) or _LONE_LABEL.fullmatch(line):
+        has_words = re.search("[a-z]{2} ", following)
+        return bool(key_in(f"{line} {following}") or has_words)
+    opens_an_item = ITEM.match(following)
+    # A label in brackets may be a slot in the middle of a passage.
+    if opens_an_item and not following.startswith(("(", "[")):
         return False
-    is_open = bool(re.search(r"[a-z\d,;-]$", line) or dangles(line)) and not _lists_labels(
-        following
-    )
-    is_long = len(line) > 45 and not ITEM.match(following) and kind_of(line) == "text"
-    return (following[0].islower() and not has_stop(line)) or (is_open and is_long)
+    if key_in(following):
+        return False
+    if following[0].islower() and not has_stop(line):
+        return True
+    if opens_an_item or _lists_labels(following):
+        return False
+    is_unfinished = bool(_UNFINISHED_END.search(line)) or dangles(line)
+    return is_unfinished and len(line) > LONGEST_UNWRAPPED and kind_of(line) == "text"

@@ -8,6 +8,7 @@ from seamline.text.lists import ITEM
 from seamline.text.marks import MARK
 from seamline.text.splitting import split_sentences
 
+# "sentence 4" or "sentence (B)".
 _NUMBERED = r"sentence\s+[(\[]?(?:\d\d?|(?-i:[A-H]))\b[)\]]?"
 _ODD_ONE_OUT = "which sentence is the odd one out"
 _MOVE = "where to move one of the passage's own sentences"
@@ -20,6 +21,7 @@ _SPARE = re.compile(
         | n['’]t\s+(?:need|belong|fit)\b | \bwhich\s+(?:one\s+)?(?:does|is)\s*(?:not|n['’]t)""",
     _FLAGS,
 )
+# The wordings by which an instruction asks for each kind.
 _CUES = {
     _ODD_ONE_OUT: re.compile(
         r"""\bodd\s+(?:one|sentence|statement|man)\b | 관계\s*없는\s*문장
@@ -50,26 +52,36 @@ FEWEST_LABELS = 3
 def refuse_other_kinds(
     lines: list[Line], is_in_a_draft: bool = False, may_have_a_spare: bool = False
 ) -> None:
-    """In a draft, only what is plainly an instruction counts, since prose may speak of exams."""
-    labels = sum(bool(ITEM.match(line.text)) + len(MARK.findall(line.text)) for line in lines)
-    is_surely_an_exam = labels >= FEWEST_LABELS and not is_in_a_draft
+    """Raise an ExamError if a line asks a kind of question that no command answers.
+
+    In a draft, only what is plainly an instruction counts, since prose may speak of exams.
+    """
+    item_count = sum(1 for line in lines if ITEM.match(line.text))
+    mark_count = sum(len(MARK.findall(line.text)) for line in lines)
+    is_surely_an_exam = item_count + mark_count >= FEWEST_LABELS and not is_in_a_draft
     for line in lines:
-        if not (line.kind == "instruction" or (is_surely_an_exam and _speaks_of_the_task(line))):
-            continue
-        for sentence in split_sentences(line.text[:LONGEST_INSTRUCTION]):
-            if asked := _kind_asked(sentence, may_have_a_spare):
-                raise ExamError(
-                    line.number,
-                    f'"{shortened(sentence)}" asks {asked}, a kind of question that this command '
-                    "does not answer; to read this as ordinary text, give --layout running",
-                )
+        if line.kind == "instruction" or (is_surely_an_exam and _speaks_of_the_task(line)):
+            _refuse_if_asked(line, may_have_a_spare)
+
+
+def _refuse_if_asked(line: Line, may_have_a_spare: bool) -> None:
+    for sentence in split_sentences(line.text[:LONGEST_INSTRUCTION]):
+        if asked := _kind_asked(sentence, may_have_a_spare):
+            raise ExamError(
+                line.number,
+                f'"{shortened(sentence)}" asks {asked}, a kind of question that this command '
+                "does not answer; to read this as ordinary text, give --layout running",
+            )
 
 
 def _kind_asked(sentence: str, may_have_a_spare: bool) -> str | None:
-    asked = next((kind for kind, cue in _CUES.items() if cue.search(sentence)), None)
-    if not (asked or may_have_a_spare) and _SPARE.search(sentence):
+    """Return the unanswered kind of question that a sentence asks, if it asks one."""
+    for kind, cue in _CUES.items():
+        if cue.search(sentence):
+            return kind
+    if not may_have_a_spare and _SPARE.search(sentence):
         return _ODD_ONE_OUT
-    return asked
+    return None
 
 
 def _speaks_of_the_task(line: Line) -> bool:

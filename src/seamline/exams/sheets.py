@@ -26,6 +26,7 @@ _KINDS = {instruction: kind for kind, instruction in INSTRUCTIONS.items()}
 _QUESTION = re.compile(r"Question (\d{1,4})(?: \((?:easier|harder)\))?")
 _VERSION = re.compile(r"Version ([A-Z])")
 _KEY_HEADING = re.compile(rf"{KEY_HEADING}(?:, version ([A-Z]))?")
+# "1. B", "2. C A B" or "3. (1) B (2) D", perhaps with a word in brackets after it.
 _KEY = re.compile(r"(\d{1,4})\. ((?:\(\d\d?\) )?[A-Z](?: +(?:\(\d\d?\) )?[A-Z])*)(?: \([a-z]+\))?")
 _SLOT = re.compile(r"\[([A-H])\]")
 _GAP = re.compile(rf"\(\d\d?\)\s{BLANK}")
@@ -40,7 +41,7 @@ class OtherKindError(SeamlineError):
         super().__init__(f"`{kind}` questions are left for `seamline {COMMANDS[kind]}`")
 
 
-class _Printed(NamedTuple):
+class _PrintedQuestion(NamedTuple):
     line: int
     version: str | None
     number: str
@@ -60,54 +61,71 @@ def refuse_another_commands(kind: object, command: str) -> None:
 
 
 def sheet_questions(text: str, command: str) -> list[Pasted]:
-    """Return those that the command answers, or none if the text is no such sheet."""
+    """Return the questions that the command answers, or none if the text is no such sheet."""
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
-    key_start = next(
-        (n for n, line in enumerate(lines) if _KEY_HEADING.fullmatch(line)), len(lines)
-    )
-    printed = _printed_questions(lines[:key_start])
-    fields = [_fields(question) for question in printed]
-    if not printed or None in fields:
+    question_lines, key_lines = _split_at_the_key(lines)
+    printed = _printed_questions(question_lines)
+    records = [_fields(question) for question in printed]
+    if not printed or None in records:
         return []
-    keys = _keys(lines[key_start:])
-    if key_start < len(lines) and any((q.version, q.number) not in keys for q in printed):
+    keys = _keys(key_lines)
+    answers = [keys.get((question.version, question.number)) for question in printed]
+    if key_lines and None in answers:
         return []
+
     questions = []
-    for question, its_fields in zip(printed, fields, strict=True):
-        if its_fields and COMMANDS[question.kind] == command:
-            answer = keys.get((question.version, question.number))
-            questions.append(Pasted(question.line, its_fields | {"answer": answer}))
-    others = list(dict.fromkeys(q.kind for q in printed if COMMANDS[q.kind] != command))
+    other_kinds: list[str] = []
+    for question, fields, answer in zip(printed, records, answers, strict=True):
+        if fields and COMMANDS[question.kind] == command:
+            questions.append(Pasted(question.line, fields | {"answer": answer}))
+        elif question.kind not in other_kinds:
+            other_kinds.append(question.kind)
     if not questions:
-        commands = " and ".join(dict.fromkeys(f"`seamline {COMMANDS[kind]}`" for kind in others))
-        raise ExamError(printed[0].line, f"this sheet has questions only for {commands}")
-    for kind in others:
+        commands = dict.fromkeys(f"`seamline {COMMANDS[kind]}`" for kind in other_kinds)
+        cause = f"this sheet has questions only for {' and '.join(commands)}"
+        raise ExamError(printed[0].line, cause)
+    for kind in other_kinds:
         note_once(str(OtherKindError(kind)))
     return questions
 
 
-def _printed_questions(lines: list[str]) -> list[_Printed]:
+def _split_at_the_key(lines: list[str]) -> tuple[list[str], list[str]]:
+    """Return the lines above the first heading of an answer key, and the rest."""
+    for index, line in enumerate(lines):
+        if _KEY_HEADING.fullmatch(line):
+            return lines[:index], lines[index:]
+    return lines, []
+
+
+def _printed_questions(lines: list[str]) -> list[_PrintedQuestion]:
+    """Return the sheet's questions, or none if any lacks an instruction that `quiz` writes."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line]
-    questions: list[_Printed] = []
-    version, is_inside = None, False
+    questions: list[_PrintedQuestion] = []
+    version = None
+    is_in_a_question = False
     for place, (number, line) in enumerate(filled):
         if heading := _QUESTION.fullmatch(line):
             instruction = filled[place + 1][1] if place + 1 < len(filled) else ""
             if instruction not in _KINDS:
                 return []
-            questions.append(_Printed(number, version, heading[1], _KINDS[instruction], []))
-            is_inside = True
+            kind = _KINDS[instruction]
+            questions.append(_PrintedQuestion(number, version, heading[1], kind, body=[]))
+            is_in_a_question = True
         elif label := _VERSION.fullmatch(line):
-            version, is_inside = label[1], False
+            version = label[1]
+            is_in_a_question = False
         elif _TO_WRITE_ON.fullmatch(line):
-            is_inside = False
-        elif is_inside:
+            is_in_a_question = False
+        elif is_in_a_question:
             questions[-1].body.append(line)
+    # The first line of each body is its instruction.
     return [question._replace(body=question.body[1:]) for question in questions]
 
 
 def _keys(lines: list[str]) -> dict[tuple[str | None, str], str]:
-    keys, version = {}, None
+    """Return each key by its version and its question's number."""
+    keys = {}
+    version = None
     for line in lines:
         if heading := _KEY_HEADING.fullmatch(line):
             version = heading[1]
@@ -116,36 +134,71 @@ def _keys(lines: list[str]) -> dict[tuple[str | None, str], str]:
     return keys
 
 
-def _fields(question: _Printed) -> dict[str, Any] | None:
-    """Return it as a record, or None if it is not laid out as `quiz` does it."""
-    body = question.body
+def _fields(question: _PrintedQuestion) -> dict[str, Any] | None:
+    """Return a question as a record, or None if it is not laid out as `quiz` does it."""
     if question.kind == "insert":
-        parts = _SLOT.split("\n\n".join(body[1:]))
-        segments, labels = parts[::2], parts[1::2]
-        if len(labels) < 2 or not _are_in_sequence(labels):
-            return None
-        if len(split_sentences(body[0])) > 1 or not all(map(_is_a_paragraph, body[1:])):
-            return None
-        return {"sentence": body[0], "segments": segments, "slot_labels": labels}
-    starts = [place for place, line in enumerate(body) if re.match(r"A\.\s", line)]
-    given, listed = (body[: starts[-1]], body[starts[-1] :]) if starts else (body, [])
-    items = [item for line in listed if (item := _ITEM.fullmatch(line))]
-    labels, texts = [item[1] for item in items], [item[2] for item in items]
-    if not 1 < len(items) == len(listed) or not _are_in_sequence(labels):
+        return _insertion_fields(question.body)
+    given, listed = _split_at_the_list(question.body)
+    items = _lettered_items(listed)
+    if not items:
         return None
     if question.kind == "fill":
-        segments = _GAP.split("\n\n".join(given))
-        if len(segments) < 2 or not all(map(_is_a_paragraph, given)):
-            return None
-        return {"segments": segments, "candidates": texts, "labels": labels}
-    if len(given) != (1 if question.kind == "blocks" else 0):
+        return _gap_fields(given, items)
+    opening_lines = 1 if question.kind == "blocks" else 0
+    if len(given) != opening_lines:
         return None
-    return {
-        "sentences": [*given, *listed],
-        "labels": [*[None] * len(given), *labels],
-        "blocks": [split_sentences(text) if given else [text] for text in (*given, *texts)],
-        "first": 0 if given else None,
-    }
+    return _ordering_fields(given, listed, items)
+
+
+def _split_at_the_list(body: list[str]) -> tuple[list[str], list[str]]:
+    """Return the lines above the last one that is lettered A, and the rest."""
+    for index in reversed(range(len(body))):
+        if re.match(r"A\.\s", body[index]):
+            return body[:index], body[index:]
+    return body, []
+
+
+def _lettered_items(lines: list[str]) -> dict[str, str]:
+    """Return each item's text by its letter, or nothing unless the lines run A, B, C, ..."""
+    items = {}
+    for index, line in enumerate(lines):
+        item = _ITEM.fullmatch(line)
+        if not item or item[1] != slot_label(index):
+            return {}
+        items[item[1]] = item[2]
+    return items if len(items) > 1 else {}
+
+
+def _insertion_fields(body: list[str]) -> dict[str, Any] | None:
+    """Return the record of a sentence above a passage with slots, or None if it is not that."""
+    passage = body[1:]
+    parts = _SLOT.split("\n\n".join(passage))
+    segments, labels = parts[::2], parts[1::2]
+    if len(labels) < 2 or not _are_in_sequence(labels):
+        return None
+    sentence = body[0]
+    if len(split_sentences(sentence)) > 1 or not all(map(_is_a_paragraph, passage)):
+        return None
+    return {"sentence": sentence, "segments": segments, "slot_labels": labels}
+
+
+def _gap_fields(passage: list[str], items: dict[str, str]) -> dict[str, Any] | None:
+    """Return the record of a passage with gaps and its candidates, or None if it has no gap."""
+    segments = _GAP.split("\n\n".join(passage))
+    if len(segments) < 2 or not all(map(_is_a_paragraph, passage)):
+        return None
+    return {"segments": segments, "candidates": list(items.values()), "labels": list(items)}
+
+
+def _ordering_fields(
+    opening: list[str], listed: list[str], items: dict[str, str]
+) -> dict[str, Any]:
+    """Return the record of single sentences to order, or of longer parts after an opening."""
+    if not opening:
+        blocks = [[text] for text in items.values()]
+        return {"sentences": listed, "labels": list(items), "blocks": blocks, "first": None}
+    blocks = [split_sentences(text) for text in (*opening, *items.values())]
+    return {"sentences": opening + listed, "labels": [None, *items], "blocks": blocks, "first": 0}
 
 
 def _are_in_sequence(labels: list[str]) -> bool:
@@ -153,6 +206,8 @@ def _are_in_sequence(labels: list[str]) -> bool:
 
 
 def _is_a_paragraph(line: str) -> bool:
-    """Return whether it is a whole one, and no wrapped line, key, option or further instruction."""
-    is_text = kind_of(line) == "text" or (has_marks(line) and kind_of(line) == "instruction")
-    return is_text and not re.search(r"[a-z,]$", line)
+    """Return whether a line is a whole paragraph: no wrapped line, key, option or instruction."""
+    kind = kind_of(line)
+    is_text = kind == "text" or (kind == "instruction" and has_marks(line))
+    is_wrapped = re.search(r"[a-z,]$", line)
+    return is_text and not is_wrapped
