@@ -77,7 +77,7 @@ def markdown_draft(writer):
             *(lambda mark=mark: mark for mark in ["[^1]", " [@lee]", "![A. B](c.png)"]),
             lambda: f"<!-- {writer.aside(writer.hidden)} -->",
         ]
-        text = writer.decorated(writer.sentences(), [each.format for each in wrappers], marks)
+        text = writer.decorated(writer.sentences(), [wrapper.format for wrapper in wrappers], marks)
         return template.replace("{}", text)
 
     def other(template):
@@ -92,8 +92,8 @@ def markdown_draft(writer):
     ]
     others = ["## {}", "- {}", "> {}", "```\n{}\n```", "| {} |\n|---|", "<!-- {} -->", "$$\n{}\n$$"]
     blocks = writer.blocks(
-        [lambda each=each: prose(each) for each in holders],
-        [lambda each=each: other(each) for each in others],
+        [lambda holder=holder: prose(holder) for holder in holders],
+        [lambda block=block: other(block) for block in others],
     )
     front = [other("---\ntitle: {}\n---")] if writer.rng.random() < 0.3 else []
     return "\n\n".join([*front, *blocks]).replace("\n", writer.rng.choice(["\n", "\r\n"])).encode()

@@ -14,10 +14,12 @@ _PLURALS = {
 
 
 def kinds_left(blocks: Iterable[Block]) -> Counter[str]:
+    """Return how many of the blocks are of each kind, by the kind's name."""
     return Counter(block.kind.value for block in blocks)
 
 
 def counted(count: int, name: str) -> str:
+    """Return a count with its noun, such as "1 list" or "1,200 lists"."""
     plural = _PLURALS.get(name, f"{name}s")
     return f"{count:,} {name if count == 1 else plural}"
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from seamline.text.splitting import Span
 
 STAND_IN = "X"  # what a model reads for an equation or a template's variable
+# A line break with all the white space around it.
 _LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
 
 
@@ -48,6 +49,8 @@ class Role(Enum):
 
 
 class Piece(NamedTuple):
+    """A stretch of the source that has one role: some text, or one item of markup."""
+
     start: int
     end: int
     role: Role
@@ -57,28 +60,35 @@ class Piece(NamedTuple):
 
     @classmethod
     def text(cls, start: int, characters: str, look: Hashable = None) -> "Piece":
+        """Return a piece that is shown and read just as it is typed."""
         return cls(start, start + len(characters), Role.TEXT, characters, characters, look)
 
     @classmethod
     def character(cls, start: int, end: int, character: str) -> "Piece":
+        """Return a piece that stands for `character`, however it is typed."""
         return cls(start, end, Role.CHARACTER, character, character)
 
     @classmethod
     def formula(cls, start: int, end: int, shown: str, holds_a_stop: bool) -> "Piece":
+        """Return an equation, which a model reads as one word, and perhaps a full stop."""
         if holds_a_stop:
             return cls(start, end, Role.LAST_WORD, shown, f"{STAND_IN}.")
         return cls(start, end, Role.WORD, shown, STAND_IN)
 
     def within(self, span: Span) -> "Piece":
-        """Return the part of it that lies in `span`. Only text can be cut."""
+        """Return the part of the piece that lies in `span`. Only text can be cut."""
         if self.role is not Role.TEXT:
             return self
-        start, end = max(span[0], self.start), min(span[1], self.end)
-        return Piece.text(start, self.shown[start - self.start : end - self.start], self.look)
+        start = max(span[0], self.start)
+        end = min(span[1], self.end)
+        characters = self.shown[start - self.start : end - self.start]
+        return Piece.text(start, characters, self.look)
 
 
 @dataclass(eq=False)
 class Block:
+    """A paragraph, heading, list or other unit of a document."""
+
     kind: Kind
     span: Span
     pieces: list[Piece] = field(default_factory=list)
@@ -105,7 +115,9 @@ class Block:
         if not visible:
             return []
         first, last = visible[0], visible[-1]
-        start = first.end - len(first.shown.lstrip()) if first.role is Role.TEXT else first.start
+        start = first.start
+        if first.role is Role.TEXT:
+            start = first.end - len(first.shown.lstrip())
         block = cls(Kind.PROSE, (start, last.end), pieces)
         block.pieces = list(block.pieces_in(block.span))
         if not any(piece.role is Role.TEXT for piece in visible):
@@ -121,24 +133,35 @@ class Block:
         return self._joined(span, lambda piece: piece.read)
 
     def pieces_in(self, span: Span) -> Iterator[Piece]:
-        index = bisect_right(self.pieces, span[0], key=lambda piece: piece.end)
-        while index < len(self.pieces) and max(span[0], self.pieces[index].start) < span[1]:
+        """Yield the pieces that overlap `span`, with any text cut to fit it."""
+        start, end = span
+        if start >= end:
+            return
+        index = bisect_right(self.pieces, start, key=lambda piece: piece.end)
+        while index < len(self.pieces) and self.pieces[index].start < end:
             yield self.pieces[index].within(span)
             index += 1
 
+    def read_with_all_spaces(self, span: Span) -> str:
+        """Return what `read` does, but with the spaces that it drops before hidden pieces."""
+        return "".join(piece.read for piece in self.pieces_in(span))
+
     def _joined(self, span: Span | None, text_of: Callable[[Piece], str]) -> str:
+        """Return the pieces' texts as one, without the space that a hidden piece leaves behind."""
+        pieces = self.pieces_in(span) if span else self.pieces
         parts: list[str] = []
-        follows_a_hole = False
-        for piece in self.pieces_in(span) if span else self.pieces:
+        follows_a_hidden_piece = False
+        for piece in pieces:
             text = text_of(piece)
             if not text:
-                follows_a_hole |= piece.role in (Role.NOTE, Role.ANCHOR, Role.LAYOUT)
+                if piece.role in (Role.NOTE, Role.ANCHOR, Role.LAYOUT):
+                    follows_a_hidden_piece = True
                 continue
             # Else a citation that is not shown would leave "as was found ." behind.
-            if follows_a_hole and parts and (text[0].isspace() or text[0] in ".,;:!?)"):
+            if follows_a_hidden_piece and parts and (text[0].isspace() or text[0] in ".,;:!?)"):
                 parts[-1] = parts[-1].rstrip()
             parts.append(text)
-            follows_a_hole = False
+            follows_a_hidden_piece = False
         return "".join(parts)
 
 

@@ -27,20 +27,28 @@ def settle_displays(pieces: list[Piece], displays: Collection[int]) -> list[Piec
             continue
         before = _nearest_text(settled, range(index - 1, -1, -1))
         after = _nearest_text(pieces, range(index + 1, len(pieces)))
-        goes_on = after[:1].islower()
-        if not before:
-            if not goes_on:
-                settled[index] = piece._replace(role=Role.ANCHOR, read="")
-        elif has_stop(before) and not goes_on:
-            settled[index] = piece._replace(role=Role.NOTE, read="")
-        elif piece.shown.rstrip().endswith(STOPS) or after[:1].isupper():
-            settled[index] = piece._replace(role=Role.LAST_WORD, read=f"{piece.read}.")
+        settled[index] = _settled(piece, before, after)
     return settled
 
 
+def _settled(display: Piece, before: str, after: str) -> Piece:
+    """Return a display with the role that the texts before and after it call for."""
+    sentence_goes_on = after[:1].islower()
+    if not before:
+        return display if sentence_goes_on else display._replace(role=Role.ANCHOR, read="")
+    if has_stop(before) and not sentence_goes_on:
+        return display._replace(role=Role.NOTE, read="")
+    if display.shown.rstrip().endswith(STOPS) or after[:1].isupper():
+        return display._replace(role=Role.LAST_WORD, read=f"{display.read}.")
+    return display
+
+
 def _nearest_text(pieces: list[Piece], indices: range) -> str:
-    texts = (pieces[index].read.strip() for index in indices)
-    return next(filter(None, texts), "")
+    """Return the text of the first of these pieces that has any."""
+    for index in indices:
+        if text := pieces[index].read.strip():
+            return text
+    return ""
 
 
 def join_through_displays(blocks: list[Block]) -> list[Block]:
@@ -60,6 +68,7 @@ def join_through_displays(blocks: list[Block]) -> list[Block]:
 
 
 def _runs_on(before: Block, after: Block) -> bool:
+    """Return whether one paragraph's last sentence goes on in the other."""
     return not has_stop(before.read()) and after.read().lstrip()[:1].islower()
 
 
@@ -77,8 +86,10 @@ def extend(paragraph: Block, between: list[Block], rest: Block) -> None:
 
 
 def _as_one_piece(block: Block) -> Piece:
+    """Return a comment, an equation or code as a piece of the paragraph that it interrupts."""
     if block.kind is Kind.NOTE:
         return Piece(*block.span, Role.LAYOUT, look=block.kind)
     shown = " ".join(block.shown().split())
-    is_short_code = block.kind is Kind.CODE and 0 < len(shown) <= LONGEST_READ_CODE
-    return Piece(*block.span, Role.WORD, shown, shown if is_short_code else STAND_IN, block.kind)
+    is_short_code = block.kind is Kind.CODE and shown and len(shown) <= LONGEST_READ_CODE
+    read = shown if is_short_code else STAND_IN
+    return Piece(*block.span, Role.WORD, shown, read, look=block.kind)

@@ -41,10 +41,12 @@ class Document:
 
     @cached_property
     def parsed(self) -> list[Block]:
+        """The blocks with the kinds that the markup alone gives them."""
         return self.parse()
 
     @cached_property
     def blocks(self) -> list[Block]:
+        """The blocks, with references and titles told from prose by their words."""
         return outlined(self.parsed)
 
     @cached_property
@@ -60,15 +62,17 @@ class Document:
         """Yield the runs of paragraphs that no heading, list or other block interrupts."""
         run: list[Block] = []
         for block in self.blocks:
-            if run and (block.kind is not Kind.PROSE or block.is_aside or run[-1].is_aside):
+            is_prose = block.kind is Kind.PROSE
+            if run and (not is_prose or block.is_aside or run[-1].is_aside):
                 yield run
                 run = []
-            if block.kind is Kind.PROSE:
+            if is_prose:
                 run.append(block)
         if run:
             yield run
 
     def sentences(self, block: Block) -> list[Span]:
+        """Return the spans of a block's sentences, which are found once and then kept."""
         if block not in self._sentences:
             try:
                 self._sentences[block] = self._split(block)
@@ -77,7 +81,7 @@ class Document:
         return self._sentences[block]
 
     def whole_sentences(self, block: Block) -> list[Span]:
-        """Return its sentences without a label, or the half of one that runs into another block."""
+        """Return a block's sentences without a label, or half of one that another block shares."""
         spans = without_label(block, self.sentences(block))
         if block.ends_midway and len(spans) > 1:
             spans = spans[:-1]
@@ -94,11 +98,11 @@ class Document:
             raise self.error(block.span[0], str(error)) from None
 
     def typed(self, span: Span) -> str:
-        """Return a stretch of it as results give it back to the user."""
+        """Return a stretch of the document as results give it back to the user."""
         return self.shown(span)
 
     def shown(self, span: Span) -> str:
-        """Return what a person sees of the prose in a stretch of it."""
+        """Return what a person sees of the prose in a stretch of the document."""
         return "\n\n".join(block.shown(span) for block in self._prose_in(span))
 
     def sentence_text(self, block: Block, span: Span) -> str:
@@ -106,7 +110,7 @@ class Document:
         return unwrapped(block.shown(span)).strip()
 
     def words(self, span: Span) -> str:
-        """Return what a model reads of a stretch of its prose."""
+        """Return what a model reads of the prose in a stretch of the document."""
         return plain_text(" ".join(block.read(span) for block in self._prose_in(span)))
 
     def words_of_new(self, sentence: str) -> str:
@@ -114,7 +118,7 @@ class Document:
         return plain_text(sentence)
 
     def printed(self) -> str:
-        """Return its lines as they would be printed, in which an exam question may be set."""
+        """Return the document as it would be printed, for reading an exam question from it."""
         visible = (block for block in self.blocks if block.kind is not Kind.MARKUP)
         return "\n\n".join(block.shown().strip() for block in visible)
 
@@ -129,29 +133,38 @@ class Document:
 
     def paragraph_at(self, offset: int) -> int:
         """Return the index in `prose` of the paragraph that holds or precedes `offset`."""
-        return max(0, bisect_right(self.prose, offset, key=lambda block: block.span[0]) - 1)
+        begun = bisect_right(self.prose, offset, key=lambda block: block.span[0])
+        return max(0, begun - 1)
 
     def place_of(self, offset: int) -> tuple[int, int]:
         """Return the line and the column of `offset`, from 1."""
         line = max(1, bisect_right(self._line_starts, offset))
-        return line, max(0, offset - self._line_starts[line - 1]) + 1
+        column = max(0, offset - self._line_starts[line - 1]) + 1
+        return line, column
 
     def name_of(self, offset: int) -> str:
+        """Return what a message calls the place of `offset`, such as "line 12"."""
         return f"line {self.place_of(offset)[0]}"
 
     def error(self, offset: int, cause: str) -> SeamlineError:
-        place = ", ".join(filter(None, [self.file, self.name_of(offset)]))
+        """Return an error that names the file, the place of `offset` and the cause."""
+        place = self.name_of(offset)
+        if self.file:
+            place = f"{self.file}, {place}"
         return SeamlineError(f"{place}: {cause}")
 
     def _split(self, block: Block) -> list[Span]:
         return sentence_spans(block, self.layout)
 
     def _prose_in(self, span: Span) -> Iterator[Block]:
-        index = self.paragraph_at(span[0])
-        while index < len(self.prose) and self.prose[index].span[0] < span[1]:
-            if self.prose[index].span[1] > span[0]:
-                yield self.prose[index]
-            index += 1
+        """Yield the paragraphs that overlap `span`."""
+        start, end = span
+        for index in range(self.paragraph_at(start), len(self.prose)):
+            block = self.prose[index]
+            if block.span[0] >= end:
+                return
+            if block.span[1] > start:
+                yield block
 
     @cached_property
     def _line_starts(self) -> list[int]:

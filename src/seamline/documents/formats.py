@@ -19,6 +19,7 @@ SUFFIXES = {
     "latex": (".tex", ".latex", ".ltx"),
     "html": (".html", ".htm", ".xhtml"),
 }
+# How a text declares its format: by a tag such as <html> or <p>, or by \documentclass or \section.
 _OPENINGS = {
     "html": re.compile(r"\ufeff?\s*+(?:<\?xml[^>]*>\s*+)?<(?:!doctype html|html|p|h1)[\s>]", re.I),
     "latex": re.compile(r"\ufeff?\s*+(?:%.*\s++)*+\\(?:documentclass|chapter|section)\*?[\[{]"),
@@ -56,22 +57,29 @@ class TooLongError(SeamlineError):
 
 def format_by_suffix(path: Path) -> str | None:
     suffix = suffix_of(path)
-    return next((name for name, suffixes in SUFFIXES.items() if suffix in suffixes), None)
+    for name, suffixes in SUFFIXES.items():
+        if suffix in suffixes:
+            return name
+    return None
 
 
 def suffix_of(path: Path) -> str:
-    """Return it in lower case. Any text format may be gzipped."""
+    """Return a file's suffix in lower case, and the one before it if that is .gz."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def format_by_opening(text: str) -> str:
     """Return the format of a text that has no name: `text`, unless it declares another."""
-    return next((name for name, opening in _OPENINGS.items() if opening.match(text)), "text")
+    for name, opening in _OPENINGS.items():
+        if opening.match(text):
+            return name
+    return "text"
 
 
 def unread_format(path: Path, suffix: str) -> SeamlineError:
-    what, advice = UNREAD[suffix]
-    return SeamlineError(f"{path} is {what}, which Seamline does not read; {advice}")
+    """Return the error for a file in a format that is not read, with advice on converting it."""
+    description, advice = UNREAD[suffix]
+    return SeamlineError(f"{path} is {description}, which Seamline does not read; {advice}")
 
 
 def open_document(path: Path, format: str, reading: Reading) -> Document:
@@ -89,14 +97,22 @@ def _text_file(path: Path, format: str, reading: Reading) -> Document:
     _check_size(path, len(text))
     encoding = encoding_of(path, reading.encoding)
     if codecs.lookup(encoding).name in ("utf-16", "utf-32"):  # which forget the file's byte order
-        with path.open("rb") as file:
-            opening = file.read(4)
-        orders = (order for mark, order in _BYTE_ORDERS.items() if opening.startswith(mark))
-        text, encoding = "\ufeff" + text, next(orders, "utf-16-le")
+        text = "\ufeff" + text
+        encoding = _encoding_by_byte_order_mark(path)
     return text_document(text, format, reading.layout, encoding)
 
 
+def _encoding_by_byte_order_mark(path: Path) -> str:
+    with path.open("rb") as file:
+        opening = file.read(4)
+    for mark, encoding in _BYTE_ORDERS.items():
+        if opening.startswith(mark):
+            return encoding
+    return "utf-16-le"
+
+
 def text_document(text: str, format: str, layout: Layout, encoding: str = "utf-8") -> Document:
+    """Return a text as a document of the given format."""
     if format == "markdown":
         from seamline.documents.markdown.document import MarkdownDocument
 

@@ -1,16 +1,13 @@
 """A web page, for reading only."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from html import unescape
-from html.parser import HTMLParser
-from itertools import accumulate
-from typing import NamedTuple
 
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role, running_text
 from seamline.documents.displays import holds_a_stop, join_through_displays
 from seamline.documents.document import Document
+from seamline.documents.html_events import Event, closing_events, events_of
 from seamline.documents.labels import set_off_title
 from seamline.text.layout import has_stop
 
@@ -25,59 +22,21 @@ _KINDS = {
     "pre": Kind.CODE,
 }
 _UNSEEN = {"script", "style", "template", "title", "svg", "iframe", "rt", "del"}
+# Each of these is one word of its sentence.
 _WORDS = {"code", "kbd", "samp", "tt", "math"}
+# These end the paragraph before them, and their own.
 _BREAKING = frozenset(
     """address article aside body center dd details dialog div dt fieldset form header hgroup hr
     html li main p section td th tr""".split()  # noqa: SIM905
 )
-_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+_BLOCK_TAGS = _BREAKING.union(_KINDS)
+# &amp;, or an equation as MathJax takes it: \(x\), \[x\] or $$x$$.
 _ENTITY_OR_FORMULA = re.compile(
     r"&#?\w{1,32};?|\\[(\[].{1,2000}?\\[)\]]|\$\$[^$]{1,2000}\$\$", re.S
 )
 _NOTE_CLASS = re.compile(r"\b(?:reference|footnote-?ref(?:erence)?|noteref|headerlink)\b", re.I)
+_MATHS_CLASSES = {"math", "katex", "mwe-math-element"}
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-
-
-class _Event(NamedTuple):
-    start: int
-    what: str  # "open", "close", "text" or "other"
-    tag: str = ""
-    attributes: dict[str, str | None] | None = None
-
-
-class _Events(HTMLParser):
-    """Python's parser, since it tells where in the source each tag and text lies."""
-
-    def __init__(self, source: str) -> None:
-        super().__init__()
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
-        self.events: list[_Event] = []
-        self.feed(source)
-        self.close()
-
-    def _note(
-        self, what: str, tag: str = "", attributes: dict[str, str | None] | None = None
-    ) -> None:
-        line, column = self.getpos()
-        self.events.append(_Event(self._line_starts[line - 1] + column, what, tag, attributes))
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._note("open", tag, dict(attrs))
-
-    def handle_endtag(self, tag: str) -> None:
-        self._note("close", tag)
-
-    def handle_data(self, data: str) -> None:
-        self._note("text")
-
-    def handle_comment(self, data: str) -> None:
-        self._note("other")
-
-    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Read `<![...]>` as a browser does. The parser's own way fails on most of them."""
-        return self.parse_bogus_comment(i, report)
 
 
 class HtmlDocument(Document):
@@ -86,62 +45,70 @@ class HtmlDocument(Document):
 
 
 class _Builder:
+    """A walk through a page's events, which gathers their pieces into blocks."""
+
     def __init__(self, source: str) -> None:
         self._source = source
-        self._events = _Events(source).events
+        self._events = events_of(source)
         self._ends = [*(event.start for event in self._events[1:]), len(source)]
-        self._closing = _closing_events(self._events)
+        self._closing = closing_events(self._events, _BLOCK_TAGS)
         self._blocks: list[Block] = []
-        self._pieces: list[Piece] = []
+        self._pieces: list[Piece] = []  # of the paragraph so far
 
     def blocks(self) -> list[Block]:
         index = 0
         while index < len(self._events):
-            index = self._take(index) + 1
+            event = self._events[index]
+            if event.type == "text":
+                self._pieces += self._text(index)
+            elif event.type == "open":
+                index = self._take_element(index)
+            elif event.tag in _BLOCK_TAGS:
+                self._end_paragraph()
+            index += 1
         self._end_paragraph()
         return self._blocks
 
-    def _take(self, index: int) -> int:
-        """Read one event, or a whole element, and return the index of the last event read."""
-        event, last = self._events[index], self._closing.get(index, index)
-        if event.what == "text":
-            self._pieces += self._text(index)
-        elif event.what == "open" and (_is_unseen(event) or self._is_a_note_mark(event)):
+    def _take_element(self, index: int) -> int:
+        """Read an opening tag, or its whole element, and return the last index that was read."""
+        event = self._events[index]
+        last = self._closing.get(index, index)
+        if _is_unseen(event) or self._is_a_note_mark(event):
             self._pieces.append(Piece(event.start, self._ends[last], Role.LAYOUT))
             return last
-        elif event.what == "open" and event.tag in _KINDS and not self._is_a_frame(index):
+        if event.tag in _KINDS and not self._is_a_frame(index):
             self._end_paragraph()
-            self._add_whole(_KINDS[event.tag], index, last)
+            self._add_block(_KINDS[event.tag], index, last)
             return last
-        elif event.what == "open" and (event.tag in _WORDS or _is_maths(event)):
-            shown = " ".join(self._whole(index, last).shown().split())
-            read = STAND_IN if event.tag == "math" or _is_maths(event) else shown
-            self._pieces.append(Piece(event.start, self._ends[last], Role.WORD, read, read))
+        if event.tag in _WORDS or _is_maths(event):
+            self._pieces.append(self._as_one_word(index, last))
             return last
-        elif event.tag in _BREAKING or event.tag in _KINDS or self._is_a_second_break(index):
+        if event.tag in _BLOCK_TAGS or (event.tag == "br" and self._follows_a_break()):
             self._end_paragraph()
-        elif event.tag == "br" and event.what == "open":
+        elif event.tag == "br":
             self._pieces.append(Piece.character(event.start, self._ends[index], "\n"))
         return index
 
-    def _is_a_note_mark(self, event: _Event) -> bool:
-        return event.tag == "sup" and any(has_stop(piece.read) for piece in self._pieces[-1:])
+    def _is_a_note_mark(self, event: Event) -> bool:
+        """Return whether it raises text right after a stop, as a footnote's mark does."""
+        if event.tag != "sup" or not self._pieces:
+            return False
+        return has_stop(self._pieces[-1].read)
 
     def _is_a_frame(self, index: int) -> bool:
-        """Return whether it is a table of one cell, which only frames its text."""
+        """Return whether an element is a table of one cell, which only frames its text."""
         if self._events[index].tag != "table":
             return False
         cells = 0
         for inner in range(index, self._closing[index]):
-            event = self._events[inner]
-            cells += event.what == "open" and event.tag in ("td", "th")
+            if self._events[inner].opens("td", "th"):
+                cells += 1
             if cells > 1:
                 return False
         return True
 
-    def _is_a_second_break(self, index: int) -> bool:
-        if self._events[index][1:3] != ("open", "br"):
-            return False
+    def _follows_a_break(self) -> bool:
+        """Return whether the paragraph so far shows nothing after its last <br>."""
         for piece in reversed(self._pieces):
             if piece.shown.strip():
                 return False
@@ -150,6 +117,7 @@ class _Builder:
         return False
 
     def _text(self, index: int) -> Iterator[Piece]:
+        """Yield the pieces of a text event, with its entities and equations apart."""
         position, end = self._events[index].start, self._ends[index]
         if self._source.startswith("\ufeff", position):
             position += 1
@@ -157,29 +125,39 @@ class _Builder:
             yield from running_text(self._source, position, special.start())
             if special[0].startswith("&"):
                 yield Piece.character(*special.span(), unescape(special[0]))
-            else:  # as MathJax takes it
-                is_last = holds_a_stop(special[0][:-2])
-                yield Piece.formula(*special.span(), STAND_IN + ("." if is_last else ""), is_last)
+            else:
+                ends_the_sentence = holds_a_stop(special[0][:-2])
+                shown = f"{STAND_IN}." if ends_the_sentence else STAND_IN
+                yield Piece.formula(*special.span(), shown, ends_the_sentence)
             position = special.end()
         yield from running_text(self._source, position, end)
 
-    def _whole(self, index: int, last: int) -> Block:
+    def _as_one_word(self, index: int, last: int) -> Piece:
+        """Return an element that holds code or an equation as a word of its sentence."""
+        event = self._events[index]
+        if event.tag == "math" or _is_maths(event):
+            word = STAND_IN
+        else:
+            word = " ".join(self._as_one_block(Kind.CODE, index, last).shown().split())
+        return Piece(event.start, self._ends[last], Role.WORD, word, word)
+
+    def _as_one_block(self, kind: Kind, index: int, last: int) -> Block:
+        """Return all the visible text of an element as a block, with a line for each inner one."""
         pieces: list[Piece] = []
         inner = index + 1
         while inner <= last:
             event = self._events[inner]
-            if event.what == "text":
+            if event.type == "text":
                 pieces += self._text(inner)
-            elif event.what == "open" and _is_unseen(event):
+            elif event.type == "open" and _is_unseen(event):
                 inner = self._closing.get(inner, inner)
-            elif event.what == "open" and (event.tag in _BREAKING or event.tag == "br"):
+            elif event.opens("br", *_BREAKING):
                 pieces.append(Piece.character(event.start, self._ends[inner], "\n"))
             inner += 1
-        return Block(Kind.PROSE, (self._events[index].start, self._ends[last]), pieces)
+        return Block(kind, (self._events[index].start, self._ends[last]), pieces)
 
-    def _add_whole(self, kind: Kind, index: int, last: int) -> None:
-        block = self._whole(index, last)
-        block.kind = kind
+    def _add_block(self, kind: Kind, index: int, last: int) -> None:
+        block = self._as_one_block(kind, index, last)
         if kind is Kind.FIGURE or block.shown().strip():
             self._blocks.append(block)
 
@@ -190,46 +168,21 @@ class _Builder:
         self._pieces = []
 
 
-def _closing_events(events: list[_Event]) -> dict[int, int]:
-    """Return the index of the last event inside each element, by that of its opening tag.
-
-    An element that is never closed ends with the one around it.
-    """
-    closing: dict[int, int] = {}
-    stack: list[int] = []
-    opened = Counter[str]()
-
-    def close_down_to(tag: str, last: int, is_tagged: bool) -> None:
-        while opened[tag]:
-            index = stack.pop()
-            opened[events[index].tag] -= 1
-            is_the_one = events[index].tag == tag
-            closing[index] = last if is_the_one and is_tagged else last - 1
-            if is_the_one:
-                return
-
-    for index, event in enumerate(events):
-        if event.what == "close":
-            close_down_to(event.tag, index, is_tagged=True)
-        elif event.what == "open" and event.tag not in _VOID:
-            if stack and events[stack[-1]].tag == "p" and event.tag in {*_BREAKING, *_KINDS}:
-                close_down_to("p", index, is_tagged=False)
-            stack.append(index)
-            opened[event.tag] += 1
-    return closing | dict.fromkeys(stack, len(events) - 1)
-
-
-def _is_unseen(event: _Event) -> bool:
-    """Return whether its text is hidden, or is only a footnote's mark."""
+def _is_unseen(event: Event) -> bool:
+    """Return whether an element's text is hidden, or is only a footnote's mark."""
     attributes = event.attributes or {}
     if event.tag in _UNSEEN or _NOT_DISPLAYED.search(attributes.get("style") or ""):
         return event.tag not in ("html", "body")  # which a script is going to show
+    if "hidden" in attributes:
+        return True
     names = f"{attributes.get('class')} {attributes.get('role')}"
-    is_a_link = event.tag == "a" and "reference" in names.split() and "footnote" not in names
-    is_a_mark = event.tag in ("sup", "a") and bool(_NOTE_CLASS.search(names)) and not is_a_link
-    return "hidden" in attributes or is_a_mark
+    # Sphinx gives the class "reference" to ordinary links.
+    if event.tag == "a" and "reference" in names.split() and "footnote" not in names:
+        return False
+    return event.tag in ("sup", "a") and bool(_NOTE_CLASS.search(names))
 
 
-def _is_maths(event: _Event) -> bool:
-    classes = ((event.attributes or {}).get("class") or "").split()
-    return event.tag == "span" and not {"math", "katex", "mwe-math-element"}.isdisjoint(classes)
+def _is_maths(event: Event) -> bool:
+    attributes = event.attributes or {}
+    classes = (attributes.get("class") or "").split()
+    return event.tag == "span" and not _MATHS_CLASSES.isdisjoint(classes)

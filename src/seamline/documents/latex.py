@@ -12,17 +12,21 @@ from seamline.documents import latex_names as names
 from seamline.documents.blocks import STAND_IN, Block, Kind, Piece, Role, running_text
 from seamline.documents.displays import holds_a_stop, join_through_displays, settle_displays
 from seamline.documents.document import Document
-from seamline.documents.latex_source import for_the_parser, own_verbatim
+from seamline.documents.latex_source import custom_verbatim, for_the_parser
 from seamline.errors import note_once, shortened
 from seamline.text.splitting import BLANK_LINE, Span
 
 Node = Any  # pylatexenc's
 
+# The two ends of the document, where no % has made them a comment.
 _BEGINNING = re.compile(r"^[^%\n]*?\\begin\s*\{document\}", re.MULTILINE)
 _ENDING = re.compile(r"^([^%\n]*?)\\end\s*\{document\}", re.MULTILINE)
 LONGEST_ARGUMENT = 80  # characters; a longer group after \begin{...} is text
 _AFTER_AN_ARGUMENT = re.compile(r"[ \t]*[\r\n%{\[]")
+# A full stop at the end of an equation, before only spacing, a label or what closes it.
 _STOPPED = re.compile(r"\.(?:\s|\\[,;! ]|\\\\|\\(?:label|tag|end)\*?\{[^{}]*\}|\\\]|\$)*$")
+# What follows a macro that opens a sentence, as in "\Tool{} reads" or "\Tool's".
+_REST_OF_A_SENTENCE = re.compile(r"(?:\{\}|\\)? ?[a-z'’,]")
 
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it names each fault that it reads past
 
@@ -30,18 +34,14 @@ logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # it names each fault t
 class LatexDocument(Document):
     def parse(self) -> list[Block]:
         beginning = _BEGINNING.search(self.source)
-        start = beginning.end() if beginning else int(self.source.startswith("\ufeff"))
+        first_character = 1 if self.source.startswith("\ufeff") else 0
+        start = beginning.end() if beginning else first_character
         ending = _ENDING.search(self.source, start)
         end = ending.end(1) if ending else len(self.source)
         prepared = for_the_parser(self.source)[:end]
-        builder = _Builder(prepared, own_verbatim(self.source))
+        builder = _Builder(prepared, custom_verbatim(self.source))
         try:
-            walker = latexwalker.LatexWalker(prepared, names.context(), tolerant_parsing=True)
-            nodes = walker.get_latex_nodes(pos=start)[0]
-            reached = _span(nodes[-1])[1] if nodes else start
-            if prepared[reached:].strip():
-                raise _UnclosedError(reached)
-            builder.take(nodes)
+            builder.take(_nodes(prepared, start))
         except (latexwalker.LatexWalkerError, RecursionError, _UnclosedError) as error:
             raise self.error(
                 getattr(error, "pos", None) or start,
@@ -60,17 +60,30 @@ class _UnclosedError(Exception):
         self.pos = pos  # as the parser's own errors name it
 
 
+def _nodes(source: str, start: int) -> list[Node]:
+    """Return the parser's nodes from `start` on, or raise if it stops short of the end."""
+    walker = latexwalker.LatexWalker(source, names.context(), tolerant_parsing=True)
+    nodes, _, _ = walker.get_latex_nodes(pos=start)
+    reached = _span(nodes[-1])[1] if nodes else start
+    if source[reached:].strip():
+        raise _UnclosedError(reached)
+    return nodes
+
+
 class _Builder:
-    def __init__(self, source: str, own_verbatim: list[str]) -> None:
+    """A walk through the parser's nodes, which gathers their pieces into blocks."""
+
+    def __init__(self, source: str, custom_verbatim: list[str]) -> None:
         self._source = source
-        self._kinds = names.ENVIRONMENTS | dict.fromkeys(own_verbatim, Kind.CODE)
+        self._kinds = names.ENVIRONMENTS | dict.fromkeys(custom_verbatim, Kind.CODE)
         self._converter = LatexNodes2Text()
-        self._pieces: list[Piece] = []
-        self._displays: set[int] = set()
+        self._pieces: list[Piece] = []  # of the paragraph so far
+        self._displays: set[int] = set()  # the starts of those that are displayed equations
         self.blocks: list[Block] = []
         self.notes: list[Block] = []
 
     def take(self, nodes: Iterable[Node]) -> None:
+        """Add the nodes to the paragraph so far, or as blocks of their own."""
         nodes = [node for node in nodes if node is not None]
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
             if isinstance(node, latexwalker.LatexCharsNode):
@@ -80,19 +93,21 @@ class _Builder:
             elif isinstance(node, latexwalker.LatexGroupNode):
                 self.take(node.nodelist)
             elif isinstance(node, latexwalker.LatexMathNode):
-                self._take_maths(node, is_displayed=node.displaytype == "display")
+                self._take_maths(node)
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
                 self._take_environment(node)
             elif isinstance(node, latexwalker.LatexMacroNode):
                 self._take_macro(node, following)
             else:
-                self._pieces.append(Piece.character(*_span(node), self._plain(node)))
+                self._pieces.append(Piece.character(*_span(node), self._plain_text(node)))
 
     def end_paragraph(self) -> None:
         self.blocks += Block.of_visible(settle_displays(self._pieces, self._displays))
-        self._pieces, self._displays = [], set()
+        self._pieces = []
+        self._displays = set()
 
     def _take_text(self, start: int, end: int) -> None:
+        """Take plain text, in which each blank line ends a paragraph."""
         for gap in BLANK_LINE.finditer(self._source, start, end):
             self._pieces += running_text(self._source, start, gap.start())
             self.end_paragraph()
@@ -100,71 +115,75 @@ class _Builder:
         self._pieces += running_text(self._source, start, end)
 
     def _take_comment(self, node: Node) -> None:
+        """Take a comment, which has swallowed its line's end and so may hide a blank line."""
         start, end = _span(node)
         line_end = start + 1 + len(node.comment.rstrip("\r"))
         self._pieces.append(Piece(start, end, Role.LAYOUT))
         if BLANK_LINE.match(self._source, line_end):
             self.end_paragraph()
 
-    def _take_maths(self, node: Node, is_displayed: bool) -> None:
+    def _take_maths(self, node: Node) -> None:
+        """Take an equation between $, $$, \\( or \\[ and its partner."""
         start, end = _span(node)
-        is_stopped = is_displayed and _STOPPED.search(self._source[max(start, end - 200) : end])
         formula = self._source[start:end]
-        if isinstance(node, latexwalker.LatexMathNode):
-            is_closed = formula.endswith(node.delimiters[1]) and len(formula) > 1
-            if not is_closed or BLANK_LINE.search(formula):
-                raise _UnclosedError(start)
-        if not is_displayed:
-            is_last = holds_a_stop(formula)
-            self._pieces.append(
-                Piece.formula(start, end, STAND_IN + ("." if is_last else ""), is_last)
-            )
-        elif not any(piece.read.strip() for piece in self._pieces):
-            self.end_paragraph()
-            self.blocks.append(
-                Block(Kind.MATHS, (start, end), [Piece.formula(start, end, STAND_IN, False)])
-            )
-        else:
-            shown = f"{STAND_IN}." if is_stopped else STAND_IN
-            self._pieces.append(Piece.character(start, start + 1, " "))
-            self._pieces.append(Piece(start + 1, end - 1, Role.WORD, shown, STAND_IN))
-            self._pieces.append(Piece.character(end - 1, end, " "))
-            self._displays.add(start + 1)
+        is_closed = formula.endswith(node.delimiters[1]) and len(formula) > 1
+        if not is_closed or BLANK_LINE.search(formula):
+            raise _UnclosedError(start)
+        if node.displaytype == "display":
+            self._take_display(start, end)
+            return
+        ends_the_sentence = holds_a_stop(formula)
+        shown = f"{STAND_IN}." if ends_the_sentence else STAND_IN
+        self._pieces.append(Piece.formula(start, end, shown, ends_the_sentence))
+
+    def _take_display(self, start: int, end: int) -> None:
+        """Take a displayed equation as a word of the paragraph, or as a block if it opens one."""
+        if not self._paragraph_has_words():
+            self._add_stand_in(Kind.MATHS, start, end)
+            return
+        ending = self._source[max(start, end - 200) : end]
+        shown = f"{STAND_IN}." if _STOPPED.search(ending) else STAND_IN
+        # Its first and last characters serve as the spaces around the word.
+        self._pieces.append(Piece.character(start, start + 1, " "))
+        self._pieces.append(Piece(start + 1, end - 1, Role.WORD, shown, STAND_IN))
+        self._pieces.append(Piece.character(end - 1, end, " "))
+        self._displays.add(start + 1)
 
     def _take_environment(self, node: Node) -> None:
-        kind = self._kinds.get(node.environmentname.rstrip("*"))
-        typed = self._source[node.pos : node.pos + node.len]
-        if kind and not typed.endswith(f"{{{node.environmentname}}}"):
-            raise _UnclosedError(node.pos)
-        if kind is Kind.MATHS:
-            self._take_maths(node, is_displayed=True)
-        elif kind is Kind.CODE:
-            self.end_paragraph()
-            self.blocks.append(
-                Block(kind, _span(node), [Piece.formula(*_span(node), STAND_IN, False)])
-            )
-        elif kind:
-            self._add_whole(kind, node)
-        else:  # such as an abstract, a theorem or a proof
+        name = node.environmentname
+        start, end = _span(node)
+        kind = self._kinds.get(name.rstrip("*"))
+        if kind is None:  # such as an abstract, a theorem or a proof
             self.end_paragraph()
             self.take(_without_arguments(self._source, node.nodelist))
             self.end_paragraph()
+        elif not self._source.endswith("{" + name + "}", start, end):
+            raise _UnclosedError(start)
+        elif kind is Kind.MATHS:
+            self._take_display(start, end)
+        elif kind is Kind.CODE:
+            self._add_stand_in(kind, start, end)
+        else:
+            self._add_verbatim(kind, node)
 
     def _take_macro(self, node: Node, following: Node | None) -> None:
-        name, (start, end) = node.macroname, _span(node)
-        arguments = [part for part in getattr(node.nodeargd, "argnlist", None) or [] if part]
-        if arguments and end >= len(self._source) and not self._source.endswith(("}", "]")):
+        """Take a macro as what `latex_names` says that it is."""
+        name = node.macroname
+        start, end = _span(node)
+        arguments = _arguments(node)
+        runs_to_the_end = end >= len(self._source)
+        if arguments and runs_to_the_end and not self._source.endswith(("}", "]")):
             raise _UnclosedError(start)
         if name in names.HEADINGS:
             self.end_paragraph()
-            self.blocks.append(Block.apart(Kind.HEADING, start, self._plain(*arguments[-1:])))
+            self.blocks.append(Block.apart(Kind.HEADING, start, self._plain_text(*arguments[-1:])))
         elif name in names.BLOCKS:
-            self._add_whole(names.BLOCKS[name], node)
+            self._add_verbatim(names.BLOCKS[name], node)
             if name in names.INCLUDES:
                 note_once(f"{shortened(self._source[start:end])} is not followed to its file")
         elif name in names.NOTES:
             self._pieces.append(Piece(start, end, Role.NOTE))
-            self.notes.append(Block.apart(Kind.NOTE, start, self._plain(*arguments[-1:])))
+            self.notes.append(Block.apart(Kind.NOTE, start, self._plain_text(*arguments[-1:])))
         elif name in names.CITATIONS:
             self._pieces.append(Piece(start, end, Role.NOTE))
         elif name in names.STAND_INS:
@@ -187,22 +206,33 @@ class _Builder:
         """Yield a symbol or an accent. An author's own macro wraps what follows, or is a name."""
         start, end = _span(node)
         word_end = end - len(node.macro_post_space)
-        wraps = isinstance(following, latexwalker.LatexGroupNode) and following.nodelist
-        if text := self._plain(node):
+        wraps_text = isinstance(following, latexwalker.LatexGroupNode) and following.nodelist
+        if text := self._plain_text(node):
             yield Piece.character(start, end, text)
-        elif not wraps and self._is_in_a_line_of_text(start, end):
+        elif not wraps_text and self._is_in_a_sentence(end):
             yield Piece(start, word_end, Role.WORD, STAND_IN, STAND_IN)
             yield from running_text(self._source, word_end, end)
 
-    def _is_in_a_line_of_text(self, start: int, end: int) -> bool:
-        is_midway = any(piece.read.strip() for piece in self._pieces)
-        return is_midway or bool(re.match(r"(?:\{\}|\\)? ?[a-z'’,]", self._source[end : end + 4]))
+    def _is_in_a_sentence(self, macro_end: int) -> bool:
+        """Return whether a macro has words before it, or the rest of a sentence after it."""
+        following = self._source[macro_end : macro_end + 4]
+        return self._paragraph_has_words() or bool(_REST_OF_A_SENTENCE.match(following))
 
-    def _add_whole(self, kind: Kind, node: Node) -> None:
+    def _paragraph_has_words(self) -> bool:
+        return any(piece.read.strip() for piece in self._pieces)
+
+    def _add_stand_in(self, kind: Kind, start: int, end: int) -> None:
+        """Add code or an equation as a block, which shows only a stand-in for its text."""
+        self.end_paragraph()
+        stand_in = Piece.formula(start, end, STAND_IN, holds_a_stop=False)
+        self.blocks.append(Block(kind, (start, end), [stand_in]))
+
+    def _add_verbatim(self, kind: Kind, node: Node) -> None:
         self.end_paragraph()
         self.blocks.append(Block.verbatim(kind, self._source, _span(node)))
 
-    def _plain(self, *nodes: Node) -> str:
+    def _plain_text(self, *nodes: Node) -> str:
+        """Return the nodes as Unicode text, or "" if the library cannot convert them."""
         try:
             return self._converter.nodelist_to_text(list(nodes))
         except (AttributeError, IndexError, KeyError, TypeError, ValueError):
@@ -213,23 +243,32 @@ def _span(node: Node) -> Span:
     return node.pos, node.pos + node.len
 
 
-def _without_arguments(source: str, nodes: list[Node]) -> Iterator[Node]:
-    """Yield an unknown environment's content without the [title] and {width} that open it."""
+def _arguments(macro: Node) -> list[Node]:
+    """Return the arguments that a macro was given, without the optional ones that it was not."""
+    declared = getattr(macro.nodeargd, "argnlist", None) or []
+    return [argument for argument in declared if argument]
+
+
+def _without_arguments(source: str, nodes: list[Node]) -> list[Node]:
+    """Return an unknown environment's content without the [title] and {width} that open it."""
     is_in_brackets = False
     for index, node in enumerate(nodes):
-        text = source[node.pos : node.pos + node.len]
-        is_text = isinstance(node, latexwalker.LatexCharsNode)
-        is_in_brackets |= is_text and text.startswith("[")
-        if is_in_brackets and is_text and "]" in text:
-            taken = text.index("]") + 1
-            node.pos, node.len, is_in_brackets = node.pos + taken, node.len - taken, False
-        is_an_argument = (
-            isinstance(node, latexwalker.LatexGroupNode) and node.len < LONGEST_ARGUMENT
-        )
-        is_an_argument &= bool(_AFTER_AN_ARGUMENT.match(source, node.pos + node.len))
-        if is_in_brackets or not node.len or is_an_argument:
-            continue
-        yield from nodes[index:]
-        return
-    if is_in_brackets:  # they never close, so they are text
-        yield from nodes
+        if isinstance(node, latexwalker.LatexCharsNode):
+            text = source[node.pos : node.pos + node.len]
+            if text.startswith("["):
+                is_in_brackets = True
+            if is_in_brackets and "]" in text:
+                skipped = text.index("]") + 1
+                node.pos += skipped
+                node.len -= skipped
+                is_in_brackets = False
+        if not is_in_brackets and node.len and not _is_an_argument(source, node):
+            return nodes[index:]
+    return nodes if is_in_brackets else []  # brackets that never close are text
+
+
+def _is_an_argument(source: str, node: Node) -> bool:
+    """Return whether it is a short group that ends its line, or that another argument follows."""
+    if not isinstance(node, latexwalker.LatexGroupNode) or node.len >= LONGEST_ARGUMENT:
+        return False
+    return bool(_AFTER_AN_ARGUMENT.match(source, node.pos + node.len))

@@ -10,11 +10,15 @@ from seamline.documents.blocks import STAND_IN, Kind
 
 
 def _taking(arguments: str, macros: str) -> dict[str, str]:
-    """`arguments` has * for a star, [ for an optional argument and { for a needed one."""
+    """Return a table that gives each of the macros these arguments.
+
+    `arguments` has * for a star, [ for an optional argument and { for a needed one.
+    """
     return dict.fromkeys(macros.split(), arguments)
 
 
 def _of_kind(kind: Kind, environments: str) -> dict[str, Kind]:
+    """Return a table that gives each of the environments this kind."""
     return dict.fromkeys(environments.split(), kind)
 
 
@@ -39,13 +43,14 @@ NOTES = _taking("[{", "footnote footnotetext endnote marginpar thanks todo")
 CITATIONS = _taking("*[[{", "citep parencite autocite footcite supercite cite citeyearpar")
 CITATIONS |= _taking("[[{[[{", "cites parencites autocites")
 INCLUDES = _taking("{", "input include subfile")
-_APART = {
+# Each of these is a block of its own.
+_BLOCK_MACROS = {
     Kind.MARKUP: INCLUDES
     | _taking("[{", "author date address affiliation institute email keywords"),
     Kind.REFERENCE: _taking("{", "bibliography") | _taking("[", "printbibliography"),
     Kind.FIGURE: _taking("[{", "caption"),
 }
-BLOCKS = {name: kind for kind, macros in _APART.items() for name in macros}
+BLOCKS = {name: kind for kind, macros in _BLOCK_MACROS.items() for name in macros}
 
 # What a model reads in place of each.
 _STANDING_IN = {
@@ -66,7 +71,9 @@ WRAPPERS = {
     **_taking("[{{", "href textcolor colorbox foreignlanguage"),
     **_taking("[{", "hyperref"),
 }
+# These are read as a space.
 SPACES = {"\\", " ", "\n", "\r", ",", ";", ":", "newline", "linebreak", "quad", "qquad", "item"}
+# These show no text.
 SILENT = {
     **_taking("*{", "label index nocite vspace hspace color bibliographystyle pagestyle"),
     **_taking("*{", "thispagestyle pagenumbering selectlanguage graphicspath hypersetup"),
@@ -90,11 +97,11 @@ def context() -> Any:
         CITATIONS,
         WRAPPERS,
         SILENT,
-        *_APART.values(),
+        *_BLOCK_MACROS.values(),
         *_STANDING_IN.values(),
     ]
-    known = get_default_latex_context_db()
-    known.add_context_category(
+    database = get_default_latex_context_db()
+    database.add_context_category(
         "seamline",
         macros=[
             MacroSpec(name, arguments) for group in groups for name, arguments in group.items()
@@ -102,4 +109,4 @@ def context() -> Any:
         environments=[EnvironmentSpec(name, "") for name in VERBATIM],
         prepend=True,
     )
-    return known
+    return database

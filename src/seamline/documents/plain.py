@@ -14,7 +14,7 @@ class PlainDocument(TypedDocument):
         return plain_blocks(self.source, self.layout)
 
     def saved(self, edits: Iterable[Edit]) -> bytes:
-        """There is no markup that an edit could change, so nothing needs reading again."""
+        """Return the edited file. It has no markup to change, so it is not read again."""
         return self.encoded(edited(self.source, edits))
 
 

@@ -8,7 +8,7 @@ from seamline.text.splitting import Span, unwrapped
 
 
 class TypedDocument(Document):
-    """Its results hold the source's own characters, markup and all."""
+    """A document whose results hold the source's own characters, markup and all."""
 
     def __init__(self, source: str, layout: Layout = "auto", encoding: str = "utf-8") -> None:
         super().__init__(source, layout)
@@ -24,6 +24,7 @@ class TypedDocument(Document):
         return self.source
 
     def encoded(self, text: str) -> bytes:
+        """Return a text in the encoding that the document's file had."""
         try:
             return text.encode(self.encoding)
         except UnicodeEncodeError as error:

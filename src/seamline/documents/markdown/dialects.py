@@ -7,29 +7,43 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
 from seamline.documents.blocks import Kind
 
 # Attributes may hold strings and JSX expressions, and so any character.
 _ATTRIBUTES = r"""(?:[^<>"'{}]|"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"""
+# An opening or a closing tag of HTML or JSX.
 TAG = rf"</?(?P<tag>[A-Za-z][\w.-]*+)(?=[\s/>]){_ATTRIBUTES}>|</?>"
+# {{ variable }} or {% tag %}.
 TEMPLATE = r"\{\{.{0,500}?\}\}\}?|\{%.{0,2000}?%\}"
+# A comment as HTML, MDX or Obsidian writes it.
 COMMENT = r"<!--.{0,20000}?-->|\{/\*.{0,20000}?\*/\}|%%.{0,2000}?%%"
+# {: .class}, {#id} or {width=50%}.
 ATTRIBUTE_LIST = r"""\{(?::|[ ]?[#.][\w-]|[\w-]+=)(?:[^{}"]|"[^"]*+"){0,500}+\}"""
 
 _TEX = r"\\(?:begin|end)\{\w+\*?\}|\\(?:newpage|pagebreak)\b"
 # Alone on a line, these are still part of the paragraph around them.
 _INLINE = re.compile(r"\{\{(?![<%])|</?(?:a|b|i|u|br|em|img|sup|sub|span|code|strong)[\s/>]")
+# ```ad-note or ```{note}. Its group is the backticks.
 _ADMONITION_FENCE = re.compile(
     r"(`{3,})(?:ad-\w+|\{(?:admonition|attention|caution|danger|error|hint|important|note"
     r"|seealso|tip|warning)\})"
 )
+# One tag, template, declaration or TeX command, with the spaces after it.
 _ONE_MARKUP = re.compile(
     rf"(?:{TAG}|{TEMPLATE}|{ATTRIBUTE_LIST}|<![A-Za-z][^>]*>|<\?[^>]*>|{_TEX})[ \t]*", re.DOTALL
 )
 _DIRECTIVE = re.compile(
-    r""":{3,}|:[\w-]+:[ ]\S*\s*$|(?:!!!|\?\?\?\+?)[ ]+["\w]|===[!+]?[ ]+"|///(?:[ ]|\s*$)"""
+    r""":{3,}                        # ::: note
+      | :[\w-]+:[ ]\S*\s*$           # :class: tip
+      | (?:!!!|\?\?\?\+?)[ ]+["\w]   # !!! note
+      | ===[!+]?[ ]+"                # === "A tab's title"
+      | ///(?:[ ]|\s*$)              # /// note
+    """,
+    re.VERBOSE,
 )
+# The start of one of MDX's imports or exports.
 _MODULE = re.compile(
     r"""import\s+(?:["'{*]|\w+(?:,|\s+from\s+["']))|export\s+(?:const|default|function|let|\{)"""
 )
@@ -61,13 +75,14 @@ _ENCLOSURES = [
         *((rf"<(?:{tags})[\s>]", rf"</(?:{tags})>", kind) for kind, tags in _ELEMENTS.items()),
     ]
 ]
+# A link's address, after "](" or "]: ".
 _ADDRESS = re.compile(rf"\](?:\(|:[ ]?)(?:[^\s()\[\]{{]|{TEMPLATE})++")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_LOOKED_AT = 5000  # characters, for the end of a tag
+_LONGEST_TAGS = 5000  # characters, of tags that stand alone
 
 
 def with_plain_addresses(text: str) -> str:
-    """Return it with letters in place of each template in a link, which CommonMark would refuse."""
+    """Return the text with letters for each template in a link, which CommonMark would refuse."""
 
     def masked(address: re.Match[str]) -> str:
         return re.sub(TEMPLATE, lambda template: "x" * len(template[0]), address[0])
@@ -76,6 +91,7 @@ def with_plain_addresses(text: str) -> str:
 
 
 def dialects_plugin(parser: MarkdownIt) -> None:
+    """Add the rules below to a parser. Each returns whether it matches at `line`."""
     interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
     parser.disable("html_block")
     parser.block.ruler.before("html_block", "enclosure", _enclosure, interrupts)  # type: ignore[arg-type]
@@ -89,20 +105,25 @@ def _line_start(state: StateBlock, line: int) -> int:
 
 
 def _line_holding(state: StateBlock, offset: int, line: int) -> int:
+    """Return the line that holds `offset`, searching from `line` on."""
     while state.eMarks[line] < offset:
         line += 1
     return line
 
 
-def _push(state: StateBlock, kind: Kind, start: int, end: int) -> None:
+def _push(state: StateBlock, kind: Kind, first_line: int, end_line: int) -> Token:
+    """Add a token for a block of these lines, and move the parser past them."""
     token = state.push("dialect", "", 0)
-    token.map, token.meta = [start, end], {"kind": kind}
-    state.line = end
+    token.map = [first_line, end_line]
+    token.meta = {"kind": kind}
+    state.line = end_line
+    return token
 
 
 def _enclosure(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """Take a comment, an equation or an element that holds no prose, down to where it closes."""
-    start, limit = _line_start(state, line), state.eMarks[end_line - 1]
+    start = _line_start(state, line)
+    limit = state.eMarks[end_line - 1]
     unclosed = state.env.setdefault("unclosed", set())  # else each opening would search to the end
     for opening, closing, kind in _ENCLOSURES:
         opened = opening.match(state.src, start)
@@ -118,8 +139,8 @@ def _enclosure(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
         if kind in (Kind.NOTE, Kind.MATHS) and is_followed and not spans_paragraphs:
             return False  # it opens a line of prose
         if not silent:
-            _push(state, kind, line, last + 1)
-            state.tokens[-1].meta["end"] = closed.end()  # prose may follow on that line
+            token = _push(state, kind, line, last + 1)
+            token.meta["end"] = closed.end()  # prose may follow on that line
         return True
     return False
 
@@ -127,11 +148,11 @@ def _enclosure(state: StateBlock, line: int, end_line: int, silent: bool) -> boo
 def _admonition_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """Take the fences round an admonition of MyST or Obsidian, whose body is no code."""
     text = state.src[_line_start(state, line) : state.eMarks[line]].strip()
-    opened = state.env.setdefault("fences", [])
+    open_fences = state.env.setdefault("fences", [])
     if opening := _ADMONITION_FENCE.match(text):
-        opened.append(opening[1])
-    elif opened and text == opened[-1]:
-        opened.pop()
+        open_fences.append(opening[1])
+    elif open_fences and text == open_fences[-1]:
+        open_fences.pop()
     else:
         return False
     _push(state, Kind.MARKUP, line, line + 1)
@@ -139,32 +160,49 @@ def _admonition_fence(state: StateBlock, line: int, end_line: int, silent: bool)
 
 
 def _markup_lines(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    """Take a directive, or tags that stand alone. What is indented under them is no code."""
+    """Take a directive, or tags that stand alone. What is indented under them is no code.
+
+    The parser is `silent` when it only asks whether the line ends the paragraph above it.
+    """
     start = _line_start(state, line)
     if _DIRECTIVE.match(state.src, start, state.eMarks[line]):
         last = line
     else:
-        position, limit = start, min(start + _LOOKED_AT, state.eMarks[end_line - 1])
-        while markup := _ONE_MARKUP.match(state.src, position, limit):
-            position = markup.end()
-        last = _line_holding(state, position, line)
-        if position == start or position < state.eMarks[last]:
+        tags_end = _end_of_tags(state, start, end_line)
+        last = _line_holding(state, tags_end, line)
+        stand_alone = tags_end > start and tags_end >= state.eMarks[last]
+        if not stand_alone:
             # A <p> with its text ends the paragraph before it, and is then read as one itself.
             return silent and bool(_PARAGRAPH_TAG.match(state.src, start))
-        goes_on = last + 1 < end_line and not state.isEmpty(last + 1)
-        if _INLINE.match(state.src, start) and (silent or goes_on):
+        has_text_below = last + 1 < end_line and not state.isEmpty(last + 1)
+        if _INLINE.match(state.src, start) and (silent or has_text_below):
             return False
     if silent:
         return True
     _push(state, Kind.MARKUP, line, last + 1)
     body = state.skipEmptyLines(last + 1)
     if body < end_line and state.sCount[body] > state.sCount[line]:
-        outer_indent, state.blkIndent = state.blkIndent, state.sCount[body]
-        state.level += 1  # so that the parser's limit on nesting holds here too
-        state.md.block.tokenize(state, body, end_line)
-        state.level -= 1
-        state.blkIndent = outer_indent
+        _parse_indented(state, body, end_line)
     return True
+
+
+def _end_of_tags(state: StateBlock, start: int, end_line: int) -> int:
+    """Return where the run of tags at `start` ends, which is `start` if there is none."""
+    limit = min(start + _LONGEST_TAGS, state.eMarks[end_line - 1])
+    position = start
+    while markup := _ONE_MARKUP.match(state.src, position, limit):
+        position = markup.end()
+    return position
+
+
+def _parse_indented(state: StateBlock, line: int, end_line: int) -> None:
+    """Parse the blocks from `line` on as if that line's indent were the margin."""
+    outer_indent = state.blkIndent
+    state.blkIndent = state.sCount[line]
+    state.level += 1  # so that the parser's limit on nesting holds here too
+    state.md.block.tokenize(state, line, end_line)
+    state.level -= 1
+    state.blkIndent = outer_indent
 
 
 def _module(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from seamline.documents.dismissals import WORD
-from seamline.documents.word.elements import Element, attribute, qualified, storable
+from seamline.documents.word.elements import Element, attribute, qualified, storable, text_in
 from seamline.documents.word.package import Package
 
 AUTHOR = "Seamline"
@@ -25,7 +25,8 @@ class CommentWriter:
     def __init__(self, package: Package) -> None:
         self._comments = package.writable_part("comments")
         ids = (attribute(comment, "id") or "" for comment in self._comments.iterfind("{*}comment"))
-        self._next_id = 1 + max((int(number) for number in ids if number.isdecimal()), default=-1)
+        numbers = [int(comment_id) for comment_id in ids if comment_id.isdecimal()]
+        self._next_id = max(numbers, default=-1) + 1
 
     def add(self, text: str) -> Anchors:
         """Store a comment, and return the anchors that must be put in the text."""
@@ -51,8 +52,9 @@ class CommentWriter:
 
 
 def dismissing_ids(package: Package) -> Iterator[str | None]:
+    """Yield the ids of the comments that tell `check` to pass over their paragraph."""
     for part in package.parts("comments"):
         for comment in part.iterfind("{*}comment"):
-            text = "".join(words.text or "" for words in comment.iter("{*}t"))
-            if text.strip().lower().startswith(WORD):  # Word gives it a capital letter
+            text = text_in(comment).strip().lower()  # Word gives it a capital letter
+            if text.startswith(WORD):
                 yield attribute(comment, "id")

@@ -8,12 +8,19 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from seamline.documents.blocks import Block, Kind, Piece, Role
+from seamline.documents.comparing import first_change
 from seamline.documents.displays import settle_displays
 from seamline.documents.document import Document
-from seamline.documents.editing import first_change
 from seamline.documents.labels import set_off_title
 from seamline.documents.word.comments import CommentWriter, dismissing_ids
-from seamline.documents.word.elements import Element, attribute, child, name_of, storable
+from seamline.documents.word.elements import (
+    Element,
+    attribute,
+    child,
+    holds_a_text_box,
+    name_of,
+    storable,
+)
 from seamline.documents.word.package import Package
 from seamline.documents.word.paragraphs import JOIN, Paragraph, paragraphs_in
 from seamline.documents.word.parts import Part
@@ -53,7 +60,7 @@ class WordDocument(Document):
         return blocks + list(self._notes())
 
     def printed(self) -> str:
-        """Its tables are there too, and the labels that Word gives a list's items."""
+        """Return every paragraph as a line, with those of tables, and with the labels of lists."""
         labels = Styles(self._package)  # which counts the items from the start
         lines = (
             labels.next_label(paragraph.elements[-1]) + _shown(paragraph.parts)
@@ -69,18 +76,18 @@ class WordDocument(Document):
         edits = sorted(map(_storable, edits), key=lambda edit: edit.span)
         if not edits:
             return self._content
-        copy = WordDocument(self._content)  # whose XML is changed in place
-        rewriter = Rewriter(copy._package.root, copy._styles, copy._paragraphs)
-        for paragraph, own in groupby(edits, key=lambda edit: rewriter.paragraph_of(edit.span)):
+        package, rewriter = self._copy_to_change()
+        by_paragraph = groupby(edits, key=lambda edit: rewriter.paragraph_of(edit.span))
+        for paragraph, paragraph_edits in by_paragraph:
             try:
-                rewriter.rewrite(paragraph, list(own))
+                rewriter.rewrite(paragraph, list(paragraph_edits))
             except RefusedError as refusal:
                 raise self.error(paragraph.start, f"{refusal}, so nothing is written") from None
-        content = copy._package.saved()
-        changed = first_change(self, edits, WordDocument(content))
-        if changed is not None:
+        content = package.saved()
+        changed_at = first_change(self, edits, WordDocument(content))
+        if changed_at is not None:
             cause = "the change would alter other text or its formatting, so nothing is written"
-            raise self.error(changed, cause)
+            raise self.error(changed_at, cause)
         return content
 
     def commented(self, comments: Iterable[tuple[Span, str]]) -> bytes:
@@ -88,12 +95,12 @@ class WordDocument(Document):
         comments = sorted(comments)
         if not comments:
             return self._content
-        copy = WordDocument(self._content)
-        rewriter = Rewriter(copy._package.root, copy._styles, copy._paragraphs)
-        writer = CommentWriter(copy._package)
-        for paragraph, own in groupby(comments, key=lambda one: rewriter.paragraph_of(one[0])):
+        package, rewriter = self._copy_to_change()
+        writer = CommentWriter(package)
+        by_paragraph = groupby(comments, key=lambda comment: rewriter.paragraph_of(comment[0]))
+        for paragraph, paragraph_comments in by_paragraph:
             marks = []
-            for (start, end), text in own:
+            for (start, end), text in paragraph_comments:
                 anchors = writer.add(text)
                 marks += [(start, anchors.start), (end, anchors.end), (end, anchors.reference)]
             if paragraph.is_in_a_text_box:  # where Word allows no comment
@@ -101,15 +108,16 @@ class WordDocument(Document):
                 outermost.extend(element for _, element in marks)
             else:
                 rewriter.mark(paragraph, marks)
-        content = copy._package.saved()
+        content = package.saved()
         if _appearance(WordDocument(content)) != _appearance(self):
+            (first_start, _), _ = comments[0]
             cause = "a comment would alter the text or its formatting, so nothing is written"
-            raise self.error(comments[0][0][0], cause)
+            raise self.error(first_start, cause)
         return content
 
     @cached_property
     def dismissed(self) -> set[Block]:
-        """The paragraphs that have a comment which says so."""
+        """The paragraphs that have a Word comment which tells `check` to pass over them."""
         ids = set(dismissing_ids(self._package))
         offsets = [
             part.start
@@ -123,29 +131,42 @@ class WordDocument(Document):
             if any(block.span[0] <= offset < block.span[1] for offset in offsets)
         }
 
+    def _copy_to_change(self) -> tuple[Package, Rewriter]:
+        """Return a fresh copy of the package, and a rewriter that changes its XML in place."""
+        copy = WordDocument(self._content)
+        return copy._package, Rewriter(copy._package.root, copy._styles, copy._paragraphs)
+
     def _block(self, paragraph: Paragraph) -> Block | None:
-        """Return None for a paragraph that shows nothing."""
-        span, parts = (paragraph.start, paragraph.end), paragraph.parts
+        """Return a paragraph as a block, or None if it shows nothing."""
+        parts = paragraph.parts
         _mark_raised_numbers(parts)
         displays = {part.start for part in parts if part.is_displayed}
         pieces = settle_displays(list(map(_piece, parts)), displays)
+        span = paragraph.start, paragraph.end
         block = Block(paragraph.kind, span, pieces, is_aside=paragraph.is_in_a_text_box)
         visible = [part for part in parts if part.shown.strip()]
         if not visible:
-            if any(part.name in _PICTURES for part in parts) and not _has_a_text_box(parts):
+            if _has_a_picture(parts):
                 return replace(block, kind=Kind.FIGURE)
             return block if paragraph.kind is Kind.MARKUP else None
-        for kind, (start, end) in self._ranges.generated:
-            if start <= visible[0].start and visible[-1].end <= end:
-                block.kind = kind
-        if block.kind is Kind.PROSE and not any(_has_words(part) for part in visible):
-            has_an_equation = any(part.role is Role.WORD for part in visible)
-            block.kind = Kind.MATHS if has_an_equation else Kind.FRAGMENT
-        if paragraph.has_a_drop_cap:  # its letter cannot leave the head of the paragraph
-            joins = [part.end for part in parts if part.look == JOIN]
-            block.ties += [(span[0] - 1, end) for end in joins[:1]]
+        block.kind = self._kind_of(paragraph, visible)
+        joins = [part for part in parts if part.look == JOIN]
+        if paragraph.has_a_drop_cap and joins:
+            # A tie that opens before the paragraph keeps the letter at its head.
+            block.ties.append((paragraph.start - 1, joins[0].end))
         set_off_title(block)
         return block
+
+    def _kind_of(self, paragraph: Paragraph, visible: list[Part]) -> Kind:
+        """Return the kind that its style gives a paragraph, unless its content shows another."""
+        kind = paragraph.kind
+        for generated_kind, (start, end) in self._ranges.generated:
+            if start <= visible[0].start and visible[-1].end <= end:
+                kind = generated_kind
+        if kind is not Kind.PROSE or any(_has_words(part) for part in visible):
+            return kind
+        has_an_equation = any(part.role is Role.WORD for part in visible)
+        return Kind.MATHS if has_an_equation else Kind.FRAGMENT
 
     def _notes(self) -> Iterator[Block]:
         """Yield a block for each note, comment, header and footer. They lie outside the source."""
@@ -168,6 +189,7 @@ def _appearance(document: WordDocument) -> list[tuple[str, Hashable]]:
 
 
 def _storable(edit: Edit) -> Edit:
+    """Return the edit with plain spaces in its new text, and nothing that Word cannot hold."""
     if isinstance(edit.by, str):
         return edit._replace(by=storable(re.sub(r"[^\S ]", " ", edit.by)))
     return edit
@@ -186,6 +208,7 @@ def _laid_out(paragraphs: list[Paragraph]) -> str:
 
 
 def _all_parts(paragraphs: list[Paragraph]) -> Iterator[Part]:
+    """Yield the document's parts in order, with the marks between its paragraphs."""
     for paragraph in paragraphs:
         yield from paragraph.marks_before
         yield from paragraph.parts
@@ -194,12 +217,19 @@ def _all_parts(paragraphs: list[Paragraph]) -> Iterator[Part]:
 
 
 def _mark_raised_numbers(parts: list[Part]) -> None:
-    """A raised number after a stop is a note's mark that was typed by hand."""
-    for before, part in pairwise(part for part in parts if part.read):
-        position = attribute(child(part.path[-1], "rPr", "vertAlign")) if part.is_text else None
-        is_a_number = position == "superscript" and re.fullmatch(r"[\d,–-]+", part.read)
-        if is_a_number and has_stop(before.read):
-            part.role, part.read = Role.NOTE, ""
+    """Make a note's mark of each raised number after a stop, as writers type one by hand."""
+    read_parts = (part for part in parts if part.read)
+    for before, part in pairwise(read_parts):
+        if _is_a_raised_number(part) and has_stop(before.read):
+            part.role = Role.NOTE
+            part.read = ""
+
+
+def _is_a_raised_number(part: Part) -> bool:
+    if not part.is_text:
+        return False
+    position = attribute(child(part.path[-1], "rPr", "vertAlign"))
+    return position == "superscript" and bool(re.fullmatch(r"[\d,–-]+", part.read))
 
 
 def _piece(part: Part) -> Piece:
@@ -214,17 +244,20 @@ def _has_words(part: Part) -> bool:
     return part.role is Role.TEXT and any(map(str.isalpha, part.read))
 
 
-def _has_a_text_box(parts: list[Part]) -> bool:
-    elements = (part.element for part in parts if part.element is not None)
-    return any(element.find(".//{*}txbxContent") is not None for element in elements)
+def _has_a_picture(parts: list[Part]) -> bool:
+    """Return whether the parts have a drawing, and no text box, which is stored as one too."""
+    elements = [part.element for part in parts if part.element is not None]
+    has_a_drawing = any(name_of(element) in _PICTURES for element in elements)
+    return has_a_drawing and not any(map(holds_a_text_box, elements))
 
 
 def _is_a_note(note: Element) -> bool:
-    """Word keeps the rules above a page's footnotes among them."""
+    """Return whether it is a real note. Word keeps the rule above the footnotes among them."""
     return attribute(note, "type") in (None, "normal")
 
 
 def _table(paragraphs: list[Paragraph]) -> Block:
+    """Return a table's paragraphs as one block, with a line for each."""
     pieces: list[Piece] = []
     for paragraph in paragraphs:
         if paragraph.elements:
@@ -237,6 +270,8 @@ def _share_out_ties(blocks: list[Block], ties: list[Span]) -> None:
     """Give each tie to the blocks in which it starts and ends. It hinders none between them."""
     ends = [block.span[1] for block in blocks]
     for start, end in ties:
-        for index in {bisect_left(ends, start + 1), bisect_left(ends, end)}:
+        first = bisect_left(ends, start + 1)
+        last = bisect_left(ends, end)
+        for index in {first, last}:
             if index < len(blocks) and blocks[index].span[0] < end:
                 blocks[index].ties.append((start, end))

@@ -22,7 +22,7 @@ _NO_RELATIONS = (
 
 
 class PackageError(SeamlineError):
-    """The message goes on from the file's name."""
+    """A file is no Word document that can be read. The message goes on from the file's name."""
 
 
 class Package:
@@ -51,47 +51,63 @@ class Package:
         """Return the document's part of that kind, or a new one. Changes to it are saved."""
         if names := self._related(self._main, relation):
             return self._to_change(names[0])
-        folder, file = posixpath.split(self._main)
-        candidates = (posixpath.join(folder, f"{relation}{n or ''}.xml") for n in count())
-        name = next(name for name in candidates if name.lower() not in self._names)
-        main = etree.QName(self.root).namespace
-        self._changed[name] = etree.Element(qualified(self.root, relation), nsmap={"w": main})
-
-        types = self._to_change("[Content_Types].xml")
-        declared = {"PartName": f"/{name}", "ContentType": f"{_CONTENT_TYPE}.{relation}+xml"}
-        types[:] = [entry for entry in types if entry.get("PartName") != f"/{name}"]
-        etree.SubElement(types, qualified(types, "Override"), declared)
-
-        listing = posixpath.join(folder, "_rels", f"{file}.rels")
-        if listing.lower() not in self._names:
-            self._changed[listing] = etree.fromstring(_NO_RELATIONS)
-        links = self._to_change(listing)
-        links[:] = [link for link in links if not link.get("Type", "").endswith(f"/{relation}")]
-        taken = {link.get("Id") for link in links}
-        link_id = next(f"rId{n}" for n in count(1) if f"rId{n}" not in taken)
-        kind = f"{_STRICT_RELATIONS if 'purl.oclc.org' in main else _RELATIONS}/{relation}"
-        link = {"Id": link_id, "Type": kind, "Target": posixpath.basename(name)}
-        etree.SubElement(links, qualified(links, "Relationship"), link)
-        return self._changed[name]
+        name = self._unused_name(relation)
+        namespace = etree.QName(self.root).namespace
+        part = etree.Element(qualified(self.root, relation), nsmap={"w": namespace})
+        self._changed[name] = part
+        self._declare_content_type(name, relation)
+        self._link_from_the_document(name, relation)
+        return part
 
     def saved(self) -> bytes:
         """Return the file, with `root` and the writable parts as they are now."""
+        new_names = [name for name in self._changed if name.lower() not in self._names]
+        entries = self._archive.infolist() + [zipfile.ZipInfo(name) for name in new_names]
         written = io.BytesIO()
         with zipfile.ZipFile(written, "w", zipfile.ZIP_DEFLATED) as archive:
-            new = [name for name in self._changed if name.lower() not in self._names]
-            for entry in [*self._archive.infolist(), *map(zipfile.ZipInfo, new)]:
-                if entry.filename in self._changed:
-                    tree = self._changed[entry.filename].getroottree()
-                    content = etree.tostring(
-                        tree, xml_declaration=True, encoding="UTF-8", standalone=True
-                    )
-                else:
-                    content = self._read(entry.filename)
+            for entry in entries:
                 copy = zipfile.ZipInfo(entry.filename, entry.date_time)
-                archive.writestr(copy, content, entry.compress_type)
+                archive.writestr(copy, self._current_content(entry.filename), entry.compress_type)
         return written.getvalue()
 
+    def _current_content(self, name: str) -> bytes:
+        if name not in self._changed:
+            return self._read(name)
+        tree = self._changed[name].getroottree()
+        return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+    def _unused_name(self, stem: str) -> str:
+        """Return a name for a new part beside the document, such as word/comments.xml."""
+        folder = posixpath.dirname(self._main)
+        name = posixpath.join(folder, f"{stem}.xml")
+        number = 0
+        while name.lower() in self._names:
+            number += 1
+            name = posixpath.join(folder, f"{stem}{number}.xml")
+        return name
+
+    def _declare_content_type(self, name: str, relation: str) -> None:
+        types = self._to_change("[Content_Types].xml")
+        types[:] = [entry for entry in types if entry.get("PartName") != f"/{name}"]
+        declaration = {"PartName": f"/{name}", "ContentType": f"{_CONTENT_TYPE}.{relation}+xml"}
+        etree.SubElement(types, qualified(types, "Override"), declaration)
+
+    def _link_from_the_document(self, name: str, relation: str) -> None:
+        """Make the part the document's only one of that kind, in place of any dead link."""
+        listing = _listing_of(self._main)
+        if listing.lower() not in self._names:
+            self._changed[listing] = etree.fromstring(_NO_RELATIONS)
+        links = self._to_change(listing)
+        links[:] = [link for link in links if not _is_of_type(link, relation)]
+        used_ids = {link.get("Id") for link in links}
+        link_id = next(f"rId{number}" for number in count(1) if f"rId{number}" not in used_ids)
+        is_strict = "purl.oclc.org" in etree.QName(self.root).namespace
+        types = _STRICT_RELATIONS if is_strict else _RELATIONS
+        link = {"Id": link_id, "Type": f"{types}/{relation}", "Target": posixpath.basename(name)}
+        etree.SubElement(links, qualified(links, "Relationship"), link)
+
     def _to_change(self, name: str) -> Element:
+        """Return a part's XML, and note that the part must be written anew."""
         name = self._names.get(name.lower(), name)
         if name not in self._changed:
             self._changed[name] = self._parsed(name)
@@ -100,22 +116,29 @@ class Package:
     def _check_size(self) -> None:
         sizes = [(entry.filename, entry.file_size) for entry in self._archive.infolist()]
         markup = sum(size for name, size in sizes if name.lower().endswith((".xml", ".rels")))
-        if markup > MARKUP_BYTES or sum(size for _, size in sizes) > UNPACKED_BYTES:
+        total = sum(size for _, size in sizes)
+        if markup > MARKUP_BYTES or total > UNPACKED_BYTES:
             raise PackageError(
                 f"is too large: unpacked, a Word file may have {UNPACKED_BYTES // 10**6} MB, "
                 f"of which {MARKUP_BYTES // 10**6} MB are XML"
             )
 
     def _related(self, source: str, relation: str) -> list[str]:
-        """Return the names of the parts that are there. A link to a missing one hides no text."""
-        folder, file = posixpath.split(source)
-        listing = self._names.get(posixpath.join(folder, "_rels", f"{file}.rels").lower())
+        """Return the names of the parts of that kind which `source` links to.
+
+        A link to a missing part hides no text, so it is passed over.
+        """
+        listing = self._names.get(_listing_of(source).lower())
+        if listing is None:
+            return []
+        folder = posixpath.dirname(source)
         names = []
-        for link in [] if listing is None else self._parsed(listing):
-            if link.get("Type", "").endswith(f"/{relation}"):
+        for link in self._parsed(listing):
+            if _is_of_type(link, relation):
                 target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))
-                names.append(self._names.get(target.lstrip("/").lower()))
-        return [name for name in names if name]
+                if name := self._names.get(target.lstrip("/").lower()):
+                    names.append(name)
+        return names
 
     def _read(self, name: str) -> bytes:
         try:
@@ -129,6 +152,16 @@ class Package:
             return etree.fromstring(self._read(name), parser)
         except etree.XMLSyntaxError as error:
             raise _damaged(error) from None
+
+
+def _listing_of(name: str) -> str:
+    """Return the name of the part that lists a part's links."""
+    folder, file = posixpath.split(name)
+    return posixpath.join(folder, "_rels", f"{file}.rels")
+
+
+def _is_of_type(link: Element, relation: str) -> bool:
+    return link.get("Type", "").endswith(f"/{relation}")
 
 
 def _damaged(cause: object) -> PackageError:

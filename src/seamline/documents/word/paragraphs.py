@@ -13,7 +13,7 @@ JOIN = "join"  # the look of the mark between two elements that read as one para
 
 @dataclass
 class Paragraph:
-    """What a reader sees as one. A drop cap, or a deleted or hidden mark, makes it of several."""
+    """What a reader sees as one paragraph. A drop cap, or an unseen mark, joins several <w:p>."""
 
     elements: list[Element] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Paragraph:
         return "".join(part.source for part in self.parts)
 
     def place_at(self, start: int) -> None:
-        """Give it and its parts their places in the document's source."""
+        """Give the paragraph and its parts their places in the document's source."""
         self.start = self.end = start
         for mark in self.marks_before:  # on the line break, and so outside both paragraphs
             mark.start = start - 1
@@ -43,13 +43,13 @@ class Paragraph:
 def paragraphs_in(
     parent: Element, styles: Styles, table: Element | None = None, is_in_a_text_box: bool = False
 ) -> Iterator[Paragraph]:
-    """Yield them in reading order. A text box follows the paragraph that it is anchored in."""
+    """Yield the paragraphs in reading order. A text box follows the one that anchors it."""
     current = Paragraph(table=table, is_in_a_text_box=is_in_a_text_box)
     for element in _block_elements(parent):
         name = name_of(element)
         if name == "p":
-            _add(current, element, styles)
-            if _goes_on(element):
+            _add_element(current, element, styles)
+            if _runs_into_the_next(element):
                 continue
         elif name not in ("tbl", "altChunk"):
             current.marks_before.append(Part("", Role.ANCHOR, (), element))
@@ -59,7 +59,9 @@ def paragraphs_in(
         if name == "altChunk":  # another file, which Word merges in when it opens this one
             yield Paragraph(kind=Kind.MARKUP)
         elif name == "tbl":
-            cells = [cell for row in _nested(element, "tr") for cell in _nested(row, "tc")]
+            rows = _children_named(element, "tr")
+            cells = [cell for row in rows for cell in _children_named(row, "tc")]
+            # A table of one cell only frames its text.
             outermost = element if table is None and len(cells) > 1 else table
             for cell in cells:
                 yield from paragraphs_in(cell, styles, outermost, is_in_a_text_box)
@@ -67,28 +69,31 @@ def paragraphs_in(
 
 
 def _block_elements(parent: Element) -> Iterator[Element]:
-    """Yield its children, and in place of a content control or another wrapper, what that holds."""
+    """Yield the children of `parent`, with a content control or other wrapper unwrapped."""
     for element in parent:
         name = name_of(element)
         if name == "AlternateContent":
-            yield from _block_elements(element[0]) if len(element) else []
+            if len(element) > 0:  # the first alternative is the one that Word shows
+                yield from _block_elements(element[0])
         elif name in ("sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag"):
             yield from _block_elements(element)
         elif name and not name.endswith("Pr"):
             yield element
 
 
-def _nested(parent: Element, name: str) -> list[Element]:
+def _children_named(parent: Element, name: str) -> list[Element]:
     return [element for element in _block_elements(parent) if name_of(element) == name]
 
 
-def _add(paragraph: Paragraph, element: Element, styles: Styles) -> None:
+def _add_element(paragraph: Paragraph, element: Element, styles: Styles) -> None:
+    """Add a <w:p> to a paragraph, whose kind is that of the last one with any text."""
     if paragraph.elements:
         paragraph.parts.append(Part(PLACEHOLDER, Role.ANCHOR, (), look=JOIN))
     parts = parts_of(element, styles)
     if not paragraph.elements or any(part.shown.strip() for part in parts):
         paragraph.kind = styles.kind_of(element)
-    paragraph.has_a_drop_cap |= _is_a_drop_cap(element)
+    if _is_a_drop_cap(element):
+        paragraph.has_a_drop_cap = True
     paragraph.elements.append(element)
     paragraph.parts += parts
 
@@ -97,15 +102,17 @@ def _is_a_drop_cap(element: Element) -> bool:
     return attribute(child(element, "pPr", "framePr"), "dropCap") in ("drop", "margin")
 
 
-def _goes_on(element: Element) -> bool:
-    is_deleted = any(child(element, "pPr", "rPr", name) is not None for name in DELETIONS)
+def _runs_into_the_next(element: Element) -> bool:
+    """Return whether a reader sees no break between this <w:p> and the next."""
     mark = child(element, "pPr", "rPr")
+    is_deleted = any(child(mark, name) is not None for name in DELETIONS)
     # A style separator is hidden too, but ends a heading that runs into its paragraph.
     is_hidden = is_on(child(mark, "vanish")) and child(mark, "specVanish") is None
     return is_deleted or is_hidden or _is_a_drop_cap(element)
 
 
 def _with_its_text_boxes(paragraph: Paragraph, styles: Styles) -> Iterator[Paragraph]:
+    """Yield a paragraph, unless it is empty, and then the paragraphs of its text boxes."""
     if paragraph.elements or paragraph.marks_before:
         yield paragraph
     for part in paragraph.parts:
@@ -115,7 +122,7 @@ def _with_its_text_boxes(paragraph: Paragraph, styles: Styles) -> Iterator[Parag
 
 
 def text_boxes(element: Element) -> Iterator[Element]:
-    """Yield the outermost ones in it, without the copies that Word keeps for older programs."""
+    """Yield an element's outermost text boxes, without Word's copies for older programs."""
     for inner in element:
         if name_of(inner) == "txbxContent":
             yield inner

@@ -10,13 +10,23 @@ from dataclasses import dataclass
 
 from seamline.documents.blocks import STAND_IN, Piece, Role
 from seamline.documents.displays import holds_a_stop
-from seamline.documents.word.elements import Element, attribute, child, name_of, signature
+from seamline.documents.word.elements import (
+    Element,
+    attribute,
+    attributes_without_ids,
+    child,
+    holds_a_text_box,
+    name_of,
+    signature,
+    text_in,
+)
 from seamline.documents.word.styles import Styles
 
 PLACEHOLDER = "\ufffc"
 # These can be cut in two and lose nothing. The others hold their text together.
 DIVISIBLE = {"r", "ins", "moveTo"}
 _CONTAINERS = {"hyperlink", "sdt", "smartTag", "fldSimple", "customXml", "dir", "bdo"}
+_HOLDERS = {*DIVISIBLE, *_CONTAINERS, "sdtContent"}
 PROPERTIES = {"pPr", "rPr", "sdtPr", "sdtEndPr", "smartTagPr", "customXmlPr", "fldData"}
 DELETIONS = {"del", "moveFrom"}
 NOTE_MARKS = {"footnoteReference", "endnoteReference", "commentReference"}
@@ -26,6 +36,8 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 
 @dataclass(eq=False)
 class Part:
+    """A stretch of text, one other element, or the opening or closing of a container."""
+
     source: str
     role: Role
     path: tuple[Element, ...]  # the elements around it, inside its paragraph
@@ -48,6 +60,7 @@ class Part:
 
 
 def parts_of(paragraph: Element, styles: Styles) -> list[Part]:
+    """Return the parts of a <w:p> in reading order."""
     return list(_parts(paragraph, (), (), paragraph, styles))
 
 
@@ -58,16 +71,18 @@ def _parts(
     paragraph: Element,
     styles: Styles,
 ) -> Iterator[Part]:
+    """Yield the parts in `parent`, which `path` leads to and whose formatting is `look`."""
     is_hidden = name_of(parent) == "r" and styles.hides(parent, paragraph)
     for element in parent:
         name = name_of(element)
         if name in PROPERTIES:
             continue
         has_content = any(name_of(inner) not in PROPERTIES for inner in element)
-        if not (has_content and name in {*DIVISIBLE, *_CONTAINERS, "sdtContent"}):
+        if name not in _HOLDERS or not has_content:
             yield _leaf(element, path, look, is_hidden)
             continue
-        inner_path, inner_look = (*path, element), (*look, _look_of(element))
+        inner_path = (*path, element)
+        inner_look = (*look, _look_of(element))
         if name in _CONTAINERS:
             yield Part(PLACEHOLDER, Role.OPEN, inner_path, look=inner_look)
         yield from _parts(element, inner_path, inner_look, paragraph, styles)
@@ -76,24 +91,29 @@ def _parts(
 
 
 def _look_of(container: Element) -> Hashable:
-    attributes = sorted(item for item in container.items() if not item[0].endswith("}id"))
+    """Return a value that is equal for runs or containers that format their text alike."""
     properties = [signature(inner) for inner in container if name_of(inner) in PROPERTIES]
-    return container.tag, tuple(attributes), tuple(properties)
+    return container.tag, attributes_without_ids(container), tuple(properties)
 
 
 def _leaf(
     element: Element, path: tuple[Element, ...], look: tuple[Hashable, ...], is_hidden: bool
 ) -> Part:
-    name = name_of(element)
-    if name == "t" and element.text and not is_hidden:
+    """Return the part for an element that holds no other parts."""
+    if name_of(element) == "t" and element.text and not is_hidden:
         text = re.sub("[\r\n]", " ", element.text)
-        return Part(text, Role.TEXT, path, None, text, text, look, is_text=True)
+        return Part(text, Role.TEXT, path, shown=text, read=text, look=look, is_text=True)
     # A text box's own paragraphs are compared by themselves.
-    holds_text = element.find(".//{*}txbxContent") is not None
-    part = Part(PLACEHOLDER, Role.ANCHOR, path, element)
-    part.look = (*look, element.tag if holds_text else signature(element))
-    if is_hidden:
-        return part
+    content = element.tag if holds_a_text_box(element) else signature(element)
+    part = Part(PLACEHOLDER, Role.ANCHOR, path, element, look=(*look, content))
+    if not is_hidden:
+        _set_role_and_text(part, element)
+    return part
+
+
+def _set_role_and_text(part: Part, element: Element) -> None:
+    """Give a part the role and the text of its element. One that shows nothing stays an anchor."""
+    name = name_of(element)
     if name in _CHARACTERS:
         part.role = Role.CHARACTER
         part.shown = part.read = _CHARACTERS[name]
@@ -101,25 +121,26 @@ def _leaf(
     elif name in NOTE_MARKS:
         part.role = Role.NOTE
     elif is_an_equation(element):
-        part.shown, part.is_displayed = _text_in(element) or STAND_IN, name == "oMathPara"
-        piece = Piece.formula(0, 0, part.shown, holds_a_stop(part.shown) and not part.is_displayed)
-        part.role, part.read = piece.role, piece.read
+        part.shown = text_in(element) or STAND_IN
+        part.is_displayed = name == "oMathPara"
+        ends_the_sentence = holds_a_stop(part.shown) and not part.is_displayed
+        formula = Piece.formula(0, 0, part.shown, ends_the_sentence)
+        part.role = formula.role
+        part.read = formula.read
     elif name == "sym":
         part.shown = _symbol(element)
         if part.shown.isalpha():
-            part.role, part.read = Role.CHARACTER, part.shown
-    elif name not in DELETIONS and not holds_text:
-        # Such as an emoji with its fallback, or a word with a gloss above it.
-        alternative = child(element, "rubyBase")
-        if alternative is None:
-            alternative = child(element, "Fallback")
-        if text := _text_in(element if alternative is None else alternative):
-            part.role, part.shown, part.read = Role.CHARACTER, text, text
-    return part
+            part.role = Role.CHARACTER
+            part.read = part.shown
+    elif name not in DELETIONS and not holds_a_text_box(element):
+        text = _text_of_other(element)
+        if text:
+            part.role = Role.CHARACTER
+            part.shown = part.read = text
 
 
 def _symbol(element: Element) -> str:
-    """Return its character. The Symbol font has Greek letters at the codes of Latin ones."""
+    """Return a <w:sym>'s character. The Symbol font has Greek letters at Latin ones' codes."""
     code = attribute(element, "char") or ""
     if not re.fullmatch("[0-9A-Fa-f]{4}", code):
         return ""
@@ -132,10 +153,16 @@ def _symbol(element: Element) -> str:
 
 
 def is_an_equation(element: Element) -> bool:
-    embedded = element.find("{*}OLEObject") if name_of(element) == "object" else None
-    is_an_old_one = embedded is not None and embedded.get("ProgID", "").startswith("Equation")
-    return is_an_old_one or name_of(element) in ("oMath", "oMathPara")
+    if name_of(element) == "object":  # as older versions of Word embed one
+        embedded = child(element, "OLEObject")
+        return embedded is not None and embedded.get("ProgID", "").startswith("Equation")
+    return name_of(element) in ("oMath", "oMathPara")
 
 
-def _text_in(element: Element) -> str:
-    return "".join(text.text or "" for text in element.iterfind(".//{*}t"))
+def _text_of_other(element: Element) -> str:
+    """Return any other element's text: of a glossed word the base, and of an emoji the fallback."""
+    for name in ("rubyBase", "Fallback"):
+        alternative = child(element, name)
+        if alternative is not None:
+            return text_in(alternative)
+    return text_in(element)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import count, pairwise, takewhile
@@ -25,21 +25,27 @@ class RefusedError(Exception):
 
 
 class Rewriter:
+    """An editor that changes the XML of a document's paragraphs in place."""
+
     def __init__(self, root: Element, styles: Styles, paragraphs: list[Paragraph]) -> None:
-        self._styles, self._paragraphs = styles, paragraphs
+        self._styles = styles
+        self._paragraphs = paragraphs
         self._ends = [paragraph.end for paragraph in paragraphs]
-        self._copied: set[Element] = set()
+        self._copied: set[Element] = set()  # the old runs and containers that have a copy by now
         ids = (element.get(qualified(root, "id"), "") for element in root.iter("{*}*"))
-        self._fresh_ids = count(1 + max((int(n) for n in ids if n.isdecimal()), default=0))
+        highest_id = max((int(text) for text in ids if text.isdecimal()), default=0)
+        self._fresh_ids = count(highest_id + 1)
 
     def paragraph_of(self, span: Span) -> Paragraph:
+        """Return the paragraph in which `span` ends."""
         return self._paragraphs[bisect_left(self._ends, span[1])]
 
     def rewrite(self, paragraph: Paragraph, edits: list[Edit]) -> None:
+        """Apply the edits to a paragraph, or raise a RefusedError if they would do harm."""
         if any(edit.span[0] < paragraph.start for edit in edits):
             raise RefusedError("the change would join two paragraphs")
         parts = self._edited(paragraph, edits)
-        _check(paragraph, parts)
+        _refuse_hidden_harm(paragraph, parts)
         older_copies = list(self._older_copies(paragraph))
         self._rebuild(paragraph, parts)
         for copy in older_copies:
@@ -48,41 +54,45 @@ class Rewriter:
     def mark(self, paragraph: Paragraph, marks: list[tuple[int, Element]]) -> None:
         """Put each element at its offset. They must be in order, and no text changes."""
         edges = [paragraph.start, *(offset for offset, _ in marks), paragraph.end]
-        first, *stretches = (list(_cut(paragraph, span)) for span in pairwise(edges))
-        parts = first
+        parts, *stretches = [_cut(paragraph, span) for span in pairwise(edges)]
         for index, (_, element) in enumerate(marks):
-            after = next((part for later in stretches[index:] for part in later), None)
-            around = _around(parts[-1], after) if parts and after else ()
-            parts += [Part("", Role.ANCHOR, around, element), *stretches[index]]
+            following = _first_part(stretches[index:])
+            path = _shared_containers(parts[-1], following) if parts and following else ()
+            parts.append(Part("", Role.ANCHOR, path, element))
+            parts += stretches[index]
         self._rebuild(paragraph, parts)
 
     def _edited(self, paragraph: Paragraph, edits: list[Edit]) -> list[Part]:
+        """Return the parts that a paragraph has after the edits."""
         stretches = list(edited_parts((paragraph.start, paragraph.end), edits))
-        texts = [stretch if isinstance(stretch, str) else None for stretch in stretches]
-        cut = [[] if isinstance(one, str) else self._parts_at(paragraph, one) for one in stretches]
+        old_parts = [
+            [] if isinstance(stretch, str) else self._parts_at(paragraph, stretch)
+            for stretch in stretches
+        ]
         parts: list[Part] = []
-        for index, text in enumerate(texts):
-            parts += cut[index]
-            if text:
-                following = (part for later in cut[index:] for part in later)
-                parts.append(_new_text(paragraph, text, parts[-1:], next(following, None)))
+        for index, stretch in enumerate(stretches):
+            if not isinstance(stretch, str):
+                parts += old_parts[index]
+            elif stretch:
+                previous = parts[-1] if parts else None
+                following = _first_part(old_parts[index:])
+                parts.append(_new_text(paragraph, stretch, previous, following))
         return parts
 
     def _parts_at(self, paragraph: Paragraph, span: Span) -> list[Part]:
-        """Return those of a stretch of this paragraph, or of one that comes from another."""
+        """Return the parts in `span`, which lies in this paragraph or comes from another."""
         if paragraph.start <= span[0] and span[1] <= paragraph.end:
-            return list(_cut(paragraph, span))
+            return _cut(paragraph, span)
         origin = self.paragraph_of(span)
         if origin.is_in_a_text_box or paragraph.is_in_a_text_box:
             raise RefusedError("a sentence cannot enter or leave a text box")
-        return list(_cut(origin, span))
+        return _cut(origin, span)
 
     def _older_copies(self, paragraph: Paragraph) -> Iterator[Paragraph]:
-        """Word stores a text box twice, once for older programs. Both must say the same."""
+        """Yield the copies of a text box's paragraph that Word keeps for older programs."""
         for alternatives in paragraph.elements[0].iterancestors("{*}AlternateContent"):
             for fallback in alternatives.iterfind("{*}Fallback"):
-                pairs = zip(self._in_boxes(alternatives), self._in_boxes(fallback), strict=False)
-                copy = next((old for new, old in pairs if new.elements == paragraph.elements), None)
+                copy = self._counterpart(paragraph, alternatives, fallback)
                 if copy is None:
                     continue
                 if copy.source != paragraph.source:
@@ -90,11 +100,23 @@ class Rewriter:
                 copy.place_at(paragraph.start)
                 yield copy
 
+    def _counterpart(
+        self, paragraph: Paragraph, alternatives: Element, fallback: Element
+    ) -> Paragraph | None:
+        """Return the paragraph that has the place in `fallback` that this has in `alternatives`."""
+        pairs = zip(self._in_boxes(alternatives), self._in_boxes(fallback), strict=False)
+        for current, older in pairs:
+            if current.elements == paragraph.elements:
+                return older
+        return None
+
     def _in_boxes(self, holder: Element) -> Iterator[Paragraph]:
+        """Yield the paragraphs of the text boxes in `holder`."""
         for box in text_boxes(holder):
             yield from (inner for inner in paragraphs_in(box, self._styles) if inner.elements)
 
     def _rebuild(self, paragraph: Paragraph, parts: list[Part]) -> None:
+        """Replace the content of each of a paragraph's <w:p> by its share of the parts."""
         chunks: list[list[Part]] = [[]]
         for part in parts:
             if part.look == JOIN:
@@ -106,75 +128,91 @@ class Rewriter:
             self._fill(element, chunk)
 
     def _fill(self, paragraph: Element, parts: list[Part]) -> None:
-        """Put the parts in it, each inside copies of the elements that it lay in."""
-        opened: list[tuple[Element, Element]] = []  # an old element, and its copy
+        """Put the parts in a <w:p>, each inside copies of the elements that it lay in."""
+        previous_path: tuple[Element, ...] = ()
+        parents = [paragraph]  # and then the copy of each element of that path
         for part in parts:
-            shared = _shared_length([old for old, _ in opened], part.path)
-            del opened[shared:]
+            shared = _shared_length(previous_path, part.path)
+            del parents[1 + shared :]
             for old in part.path[shared:]:
-                parent = opened[-1][1] if opened else paragraph
-                parent.append(self._empty_copy(old, is_another=old in self._copied))
-                opened.append((old, parent[-1]))
-                self._copied.add(old)
-            parent = opened[-1][1] if opened else paragraph
+                copy = self._empty_copy(old)
+                parents[-1].append(copy)
+                parents.append(copy)
+            previous_path = part.path
             if part.element is not None:
-                parent.append(part.element)
+                parents[-1].append(part.element)
             elif part.is_text:
-                _append_text(parent, part.source)
+                _append_text(parents[-1], part.source)
 
-    def _empty_copy(self, old: Element, is_another: bool) -> Element:
-        if is_another and name_of(old) not in DIVISIBLE:
+    def _empty_copy(self, old: Element) -> Element:
+        """Return a copy of a run or a container, with its properties and without its content."""
+        is_cut_in_two = old in self._copied
+        if is_cut_in_two and name_of(old) not in DIVISIBLE:
             raise RefusedError("the change would cut a link or a content control in two")
+        self._copied.add(old)
         copy = old.makeelement(old.tag, old.attrib)
         copy.extend(deepcopy(inner) for inner in old if name_of(inner) in PROPERTIES)
-        if is_another:  # Word wants each tracked change to have an id of its own
+        if is_cut_in_two:  # Word wants each tracked change to have an id of its own
             for revision in copy.iter(*(f"{{*}}{name}" for name in _REVISIONS)):
                 revision.set(qualified(revision, "id"), str(next(self._fresh_ids)))
         return copy
 
 
-def _cut(paragraph: Paragraph, span: Span) -> Iterator[Part]:
+def _cut(paragraph: Paragraph, span: Span) -> list[Part]:
+    """Return copies of the parts that overlap `span`, with their sources cut to fit it."""
+    parts = []
     for part in paragraph.parts:
-        start, end = max(span[0], part.start), min(span[1], part.end)
+        start = max(span[0], part.start)
+        end = min(span[1], part.end)
         if start < end:
-            yield replace(part, source=part.source[start - part.start : end - part.start])
+            parts.append(replace(part, source=part.source[start - part.start : end - part.start]))
+    return parts
 
 
-def _new_text(paragraph: Paragraph, text: str, before: list[Part], after: Part | None) -> Part:
-    """Return it as a run, inside what holds both its neighbours, and out of a tracked change."""
-    around: tuple[Element, ...] = ()
+def _first_part(stretches: list[list[Part]]) -> Part | None:
+    for parts in stretches:
+        if parts:
+            return parts[0]
+    return None
+
+
+def _new_text(paragraph: Paragraph, text: str, before: Part | None, after: Part | None) -> Part:
+    """Return new text as a run, inside what holds both its neighbours, but in no tracked change."""
+    containers: tuple[Element, ...] = ()
     if before and after:
-        if FIELD in before[0].within and FIELD in after.within:
+        if FIELD in before.within and FIELD in after.within:
             raise RefusedError("that place lies in a field, which Word writes anew")
-        around = _around(before[0], after)
-    return Part(text, Role.TEXT, (*around, _usual_run(paragraph)), is_text=True)
+        containers = _shared_containers(before, after)
+    return Part(text, Role.TEXT, (*containers, _usual_run(paragraph)), is_text=True)
 
 
-def _around(before: Part, after: Part) -> tuple[Element, ...]:
+def _shared_containers(before: Part, after: Part) -> tuple[Element, ...]:
     """Return the elements that hold both parts, and that nothing between them may cut."""
-    around = after.path[: _shared_length(list(before.path), after.path)]
-    while around and name_of(around[-1]) in DIVISIBLE:
-        around = around[:-1]
-    if around and name_of(around[-1]) == "sdt":  # beside a control's first or last part
-        around += (child(around[-1], "sdtContent"),)
-    return around
+    path = after.path[: _shared_length(before.path, after.path)]
+    while path and name_of(path[-1]) in DIVISIBLE:
+        path = path[:-1]
+    if path and name_of(path[-1]) == "sdt":  # beside a control's first or last part
+        path += (child(path[-1], "sdtContent"),)
+    return path
 
 
 def _usual_run(paragraph: Paragraph) -> Element:
     """Return an empty run in the formatting that most of the paragraph's text has."""
-    sizes, examples = Counter[object](), {}
+    characters_by_look = Counter[object]()
+    properties_by_look = {}
     for part in paragraph.parts:
         if part.role is Role.TEXT:
             properties = child(part.path[-1], "rPr")
             look = None if properties is None else signature(properties)
-            sizes[look] += len(part.source)
-            examples[look] = properties
+            characters_by_look[look] += len(part.source)
+            properties_by_look[look] = properties
+    usual_look, _ = characters_by_look.most_common(1)[0]
     holder = paragraph.elements[-1]
     run = holder.makeelement(qualified(holder, "r"))
-    usual = examples[sizes.most_common(1)[0][0]]
-    if usual is not None:
-        run.append(deepcopy(usual))
-        run[0][:] = [setting for setting in run[0] if name_of(setting) not in _REVISIONS]
+    if properties_by_look[usual_look] is not None:
+        copy = deepcopy(properties_by_look[usual_look])
+        run.append(copy)
+        copy[:] = [setting for setting in copy if name_of(setting) not in _REVISIONS]
     return run
 
 
@@ -184,14 +222,18 @@ def _append_text(run: Element, text: str) -> None:
     run.append(element)
 
 
-def _shared_length(first: list[Element], second: tuple[Element, ...]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a is not b), min(len(first), len(second)))
+def _shared_length(first: Sequence[Element], second: Sequence[Element]) -> int:
+    """Return how many elements the two paths share at their start."""
+    shorter = min(len(first), len(second))
+    for index in range(shorter):
+        if first[index] is not second[index]:
+            return index
+    return shorter
 
 
-def _check(paragraph: Paragraph, parts: list[Part]) -> None:
-    """Refuse what reading the file again would not show."""
-    if paragraph.has_a_drop_cap and _opening(parts) != _opening(paragraph.parts):
+def _refuse_hidden_harm(paragraph: Paragraph, parts: list[Part]) -> None:
+    """Raise if giving a paragraph these parts does harm that reading it again would not show."""
+    if paragraph.has_a_drop_cap and _drop_cap_text(parts) != _drop_cap_text(paragraph.parts):
         raise RefusedError("the paragraph opens with a drop cap, which would take other words")
     texts = [part for part in paragraph.parts if part.role is Role.TEXT]
     holders = set(texts[0].path).intersection(*(part.path for part in texts))
@@ -202,5 +244,6 @@ def _check(paragraph: Paragraph, parts: list[Part]) -> None:
         raise RefusedError("the paragraph is the result of a field, which Word writes anew")
 
 
-def _opening(parts: list[Part]) -> str:
+def _drop_cap_text(parts: list[Part]) -> str:
+    """Return the source of the first <w:p>, which is the one that holds a drop cap."""
     return "".join(part.source for part in takewhile(lambda part: part.look != JOIN, parts))

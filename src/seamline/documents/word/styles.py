@@ -37,17 +37,22 @@ class Styles:
         )
         self._default = next(defaults, None)
         self._numberings = package.parts("numbering")
-        self._counts = Counter[str]()
+        self._counts = Counter[str]()  # of the items that each list has had so far
 
     def kind_of(self, paragraph: Element) -> Kind:
+        """Return what a paragraph is, by its outline level, its styles, its list or its font."""
         styles = self._styles_of(paragraph)
         level = _nearest([paragraph, *styles], "pPr", "outlineLvl")
-        if level is not None and attribute(level) != _BODY_LEVEL:
+        is_declared_body = level is not None and attribute(level) == _BODY_LEVEL
+        if level is not None and not is_declared_body:
             return Kind.HEADING
         for index, style in enumerate(styles):
             kind = _kind_by_name(style)
             # A style may take a heading's font and yet say that it is body text.
-            if kind and not (kind is Kind.HEADING and index and level is not None):
+            is_inherited = index > 0
+            if kind is Kind.HEADING and is_inherited and is_declared_body:
+                continue
+            if kind:
                 return kind
         if self._list_of(paragraph):
             return Kind.LIST
@@ -57,17 +62,20 @@ class Styles:
         return Kind.PROSE
 
     def hides(self, run: Element, paragraph: Element) -> bool:
-        own_styles = self._lineage(attribute(child(run, "rPr", "rStyle")))
-        return is_on(_nearest([run, *own_styles, *self._styles_of(paragraph)], "rPr", "vanish"))
+        """Return whether a run is hidden text, by its own setting or by a style's."""
+        run_styles = self._lineage(attribute(child(run, "rPr", "rStyle")))
+        holders = [run, *run_styles, *self._styles_of(paragraph)]
+        return is_on(_nearest(holders, "rPr", "vanish"))
 
     def next_label(self, paragraph: Element) -> str:
         """Return the label that Word prints before a list's item, counting from the last call."""
-        number = self._list_of(paragraph)
-        if not number:
+        list_id = self._list_of(paragraph)
+        if not list_id:
             return ""
-        self._counts[number] += 1
-        count = self._counts[number]
-        letter, roman = slot_label(count - 1), ROMAN[(count - 1) % len(ROMAN)]
+        self._counts[list_id] += 1
+        count = self._counts[list_id]
+        letter = slot_label(count - 1)
+        roman = ROMAN[(count - 1) % len(ROMAN)]
         labels = {
             "upperLetter": letter,
             "lowerLetter": letter.lower(),
@@ -75,13 +83,16 @@ class Styles:
             "lowerRoman": roman,
             "bullet": "",
         }
-        label = labels.get(self._format_of(number), str(count))
+        label = labels.get(self._format_of(list_id), str(count))
         return f"{label}. " if label else ""
 
     def _styles_of(self, paragraph: Element) -> list[Element]:
-        return list(self._lineage(attribute(child(paragraph, "pPr", "pStyle")) or self._default))
+        """Return a paragraph's style, and then those that it is based on."""
+        style_id = attribute(child(paragraph, "pPr", "pStyle")) or self._default
+        return list(self._lineage(style_id))
 
     def _lineage(self, style_id: str | None) -> Iterator[Element]:
+        """Yield a style, then the one that it is based on, and so on."""
         for _ in range(MOST_ANCESTORS):
             if style_id is None or style_id not in self._by_id:
                 return
@@ -89,31 +100,48 @@ class Styles:
             style_id = attribute(child(self._by_id[style_id], "basedOn"))
 
     def _list_of(self, paragraph: Element) -> str | None:
+        """Return the id of the list that a paragraph is an item of, or None."""
         holders = [paragraph, *self._styles_of(paragraph)]
-        number = attribute(_nearest(holders, "pPr", "numPr", "numId"))
-        return None if number == "0" else number
+        list_id = attribute(_nearest(holders, "pPr", "numPr", "numId"))
+        return None if list_id == "0" else list_id
 
-    def _format_of(self, number: str) -> str:
+    def _format_of(self, list_id: str) -> str:
+        """Return how a list's top level is numbered, such as "upperLetter" or "bullet"."""
         for part in self._numberings:
-            instances = (n for n in part.iterfind("{*}num") if attribute(n, "numId") == number)
-            shared_id = attribute(child(next(instances, None), "abstractNumId"))
-            for shared in part.iterfind("{*}abstractNum"):
-                if attribute(shared, "abstractNumId") == shared_id:
-                    return attribute(child(shared, "lvl", "numFmt")) or ""
+            instance = _child_with_id(part, "num", list_id)
+            definition_id = attribute(child(instance, "abstractNumId"))
+            definition = _child_with_id(part, "abstractNum", definition_id)
+            if definition is not None:
+                return attribute(child(definition, "lvl", "numFmt")) or ""
         return ""
+
+
+def _child_with_id(numbering: Element, name: str, wanted_id: str | None) -> Element | None:
+    """Return the <w:num> or <w:abstractNum> whose numId or abstractNumId is the wanted one."""
+    for element in numbering.iterfind(f"{{*}}{name}"):
+        if attribute(element, f"{name}Id") == wanted_id:
+            return element
+    return None
 
 
 def _nearest(holders: list[Element], *path: str) -> Element | None:
     """Return the setting of the first holder that has it, which overrides the others'."""
-    settings = (child(holder, *path) for holder in holders)
-    return next((setting for setting in settings if setting is not None), None)
+    for holder in holders:
+        setting = child(holder, *path)
+        if setting is not None:
+            return setting
+    return None
 
 
 def _kind_by_name(style: Element) -> Kind | None:
     name = attribute(child(style, "name")) or attribute(style, "styleId") or ""
     plain = name.lower().replace(" ", "")
-    return next((kind for kind, names in _NAMED.items() if re.fullmatch(names, plain)), None)
+    for kind, pattern in _NAMED.items():
+        if re.fullmatch(pattern, plain):
+            return kind
+    return None
 
 
 def _is_monospaced(styles: list[Element]) -> bool:
-    return bool(_MONOSPACED.search(attribute(_nearest(styles, "rPr", "rFonts"), "ascii") or ""))
+    font = attribute(_nearest(styles, "rPr", "rFonts"), "ascii") or ""
+    return bool(_MONOSPACED.search(font))
