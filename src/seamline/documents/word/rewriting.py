@@ -209,8 +209,9 @@ def _usual_run(paragraph: Paragraph) -> Element:
     usual_look, _ = characters_by_look.most_common(1)[0]
     holder = paragraph.elements[-1]
     run = holder.makeelement(qualified(holder, "r"))
-    if properties_by_look[usual_look] is not None:
-        copy = deepcopy(properties_by_look[usual_look])
+    usual_properties = properties_by_look[usual_look]
+    if usual_properties is not None:
+        copy = deepcopy(usual_properties)
         run.append(copy)
         copy[:] = [setting for setting in copy if name_of(setting) not in _REVISIONS]
     return run
