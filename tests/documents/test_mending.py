@@ -96,6 +96,23 @@ def test_a_move_that_would_cut_markup_is_skipped_and_the_others_are_made(tmp_pat
     assert (applied, len(skipped)) == ([sound], 3)
 
 
+@pytest.mark.parametrize(
+    "mark", [word.DELETED_MARK, "<w:rPr><w:vanish/></w:rPr>"], ids=["deleted", "hidden"]
+)
+def test_a_sentence_with_an_unseen_paragraph_mark_is_not_moved_out_of_its_paragraph(tmp_path, mark):
+    joined = paragraph(run("Ann came. Bob "), properties=mark) + paragraph(run("left. Cy sang."))
+    others = [paragraph(run("Di ran. Ed sat.")), paragraph(run("Gus ate. Hal slept."))]
+    file = file_at(tmp_path / "a.docx", word_file(joined, *others))
+    out_of, sound = finding_in(file, 0, 1, 1, 1), finding_in(file, 2, 1, 2, 0)
+    content, applied, skipped = mended(file, [out_of, sound])
+    assert (applied, [finding for finding, _ in skipped]) == ([sound], [out_of])
+    assert sentences_in(file_at(tmp_path / "b.docx", content)) == [
+        ["Ann came.", "Bob left.", "Cy sang."],
+        ["Di ran.", "Ed sat."],
+        ["Hal slept.", "Gus ate."],
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("text", [TEXT, TEXT.rstrip(), TEXT.replace("\n", "\r\n")])
 def test_git_applies_the_patch_and_gets_the_mended_file(tmp_path, monkeypatch, text, encoding):

@@ -46,6 +46,9 @@ class Rewriter:
             raise RefusedError("the change would join two paragraphs")
         parts = self._edited(paragraph, edits)
         _refuse_hidden_harm(paragraph, parts)
+        joins = [part for part in parts if part.look == JOIN]
+        if len(joins) != len(paragraph.elements) - 1:
+            raise RefusedError("a deleted or hidden paragraph mark cannot leave its paragraph")
         older_copies = list(self._older_copies(paragraph))
         self._rebuild(paragraph, parts)
         for copy in older_copies:
