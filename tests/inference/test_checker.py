@@ -13,7 +13,7 @@ from seamline.evaluation.check_figures import figures_csv
 from seamline.evaluation.check_fitting import fitted
 from seamline.inference.checker import faults_among
 from seamline.inference.checking.calibration import FILE, STARTING, calibration_in
-from seamline.inference.checking.evidence import Suspicion
+from seamline.inference.checking.features import Candidate
 from seamline.inference.checking.windows import Paragraph, Spot, windows_of
 from seamline.runtime.score_cache import ScoreCache
 from seamline.text.quotations import enclosed_gaps
@@ -37,7 +37,7 @@ def test_a_paragraph_is_read_with_its_neighbours_but_not_across_a_heading():
 @pytest.mark.parametrize("count", [3, 9, 10, 13, 60, 500])
 def test_each_sentence_is_answered_for_once_and_read_at_most_twice_over(count):
     windows = windows_of([paragraph("a", count)], 0)
-    assert [sentence for window in windows for sentence in window.suspects] == list(range(count))
+    assert [sentence for window in windows for sentence in window.targets] == list(range(count))
     assert {gap for window in windows for gap in window.gaps} == set(range(count + 1))
     assert sum(len(window.sentences) for window in windows) <= 2 * count
 
@@ -60,11 +60,11 @@ def test_the_gaps_inside_a_quotation_are_found(text, gaps):
     assert enclosed_gaps(text.split("|")) == gaps
 
 
-def test_a_sentences_suspicions_add_up_and_one_stretch_gets_one_finding():
+def test_a_sentences_candidates_add_up_and_one_stretch_gets_one_finding():
     weights = {"odds": 1.0}
-    move, stray = Suspicion(5, Spot(0, 8), {"odds": log(3)}), Suspicion(5, None, {"odds": log(2)})
-    other = Suspicion(4, None, {"odds": log(4)})
-    overlapping, apart = (Suspicion(index, None, {"odds": -1}) for index in (7, 12))
+    move, stray = Candidate(5, Spot(0, 8), {"odds": log(3)}), Candidate(5, None, {"odds": log(2)})
+    other = Candidate(4, None, {"odds": log(4)})
+    overlapping, apart = (Candidate(index, None, {"odds": -1}) for index in (7, 12))
     faults = faults_among([[other, stray, move], [overlapping], [apart]], 0, weights)
     assert [fault[:2] for fault in faults] == [(5, Spot(0, 8)), (12, None)]
     assert faults[0].probability == pytest.approx(0.5)
@@ -75,7 +75,7 @@ def test_the_fit_gives_the_probabilities_of_a_draft_with_one_fault_in_thirty(tmp
     rng, spot = random.Random(0), Spot(0, 3)
 
     def windows(evidence):
-        return [[Suspicion(0, spot, {"move": 1, "move_judge_gain": evidence})]]
+        return [[Candidate(0, spot, {"move": 1, "move_judge_gain": evidence})]]
 
     cases = [Case(str(n), "published", 0, 4, windows(rng.gauss(0, 1))) for n in range(900)]
     cases += [Case(str(n), "moved", 0, 4, windows(rng.gauss(2, 1)), 0, spot) for n in range(600)]

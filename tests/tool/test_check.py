@@ -13,7 +13,7 @@ from support import jsonl, prose, records_of
 from word_files import paragraph, run, word_file
 
 import seamline
-from seamline.inference.checker import Checker, moved
+from seamline.inference.checker import Checker
 from seamline.inference.checking.calibration import STARTING
 from seamline.inference.checking.windows import Paragraph
 from seamline.inference.reader import Reader
@@ -21,7 +21,7 @@ from seamline.runtime.paths import ROOT
 from seamline.tool.models import load_scorers
 
 GLACIER, PAPER, DOG, CLOCKS = prose()
-MOVED = [PAPER[index] for index in moved(range(5), 1, 3)]
+MOVED = [PAPER[index] for index in (0, 2, 3, 1, 4)]
 STRAY = "The committee postponed its vote on the budget until Thursday."
 STRAYED = [*GLACIER[:2], STRAY, *GLACIER[2:]]
 DRAFT = f"# Paper. Notes. More.\n\n{' '.join(GLACIER)}\n\n- {' '.join(MOVED)}\n\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seamline.inference.checker import Fault, faults_among
-from seamline.inference.checking.evidence import Suspicion
+from seamline.inference.checking.features import Candidate, Features
 from seamline.inference.checking.windows import Spot
 from seamline.runtime.versioned import Format
 
@@ -13,11 +13,13 @@ CASES = Format("check readings", 1)
 
 
 class Case(NamedTuple):
+    """A paragraph's candidates, window by window, and the fault that it truly has."""
+
     document: str
     kind: str  # "published" or "student" as it was written, or else the kind of its planted fault
     paragraph: int
     sentences: int  # how many it has
-    windows: list[list[Suspicion]]
+    windows: list[list[Candidate]]
     faulty: int | None = None  # the sentence; None also if it has run into another one
     home: Spot | None = None
 
@@ -26,6 +28,7 @@ class Case(NamedTuple):
         return self.kind in ("published", "student")
 
     def faults(self, weights: Mapping[str, float], threshold: float) -> list[Fault]:
+        """Return the faults that the checker would report with these weights and threshold."""
         faults = faults_among(self.windows, self.paragraph, weights)
         return [fault for fault in faults if fault.probability > threshold]
 
@@ -35,14 +38,20 @@ def write_cases(path: Path, cases: Iterable[Case], judge: str | None) -> None:
 
 
 def read_cases(path: Path) -> tuple[list[Case], str | None]:
-    """Return them with the revision of the judge that read them."""
+    """Return a file's cases, and the revision of the judge that scored them."""
     stored = CASES.read_json(path)
     return [_case(row) for row in stored["cases"]], stored["judge"]
 
 
 def _case(row: dict[str, Any]) -> Case:
-    windows = [
-        [Suspicion(sentence, spot and Spot(*spot), features) for sentence, spot, features in window]
-        for window in row["windows"]
-    ]
-    return Case(**row)._replace(windows=windows, home=row["home"] and Spot(*row["home"]))
+    """Return the case that a row of JSON holds, in which every tuple has become a list."""
+    windows = [[_candidate(*fields) for fields in window] for window in row["windows"]]
+    return Case(**row)._replace(windows=windows, home=_spot(row["home"]))
+
+
+def _candidate(sentence: int, spot: list[int] | None, features: Features) -> Candidate:
+    return Candidate(sentence, _spot(spot), features)
+
+
+def _spot(pair: list[int] | None) -> Spot | None:
+    return Spot(*pair) if pair else None

@@ -20,37 +20,43 @@ _PLANTED = {
 
 
 def figures_csv(cases: Sequence[Case], calibration: Calibration) -> str:
-    """Return each figure at the default threshold, and then at some others."""
-    written = io.StringIO()
-    table = csv.writer(written, lineterminator="\n")
+    """Return a table with each figure at the default threshold, and then at some others."""
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
     table.writerow(["figure", "value", "low", "high", "n"])
     table.writerow(["default threshold", calibration.threshold, "", "", ""])
-    thresholds = {"": calibration.threshold}
-    thresholds |= {f" at threshold {threshold}": threshold for threshold in OTHER_THRESHOLDS}
-    for suffix, threshold in thresholds.items():
-        outcomes = defaultdict(list)
-        for case in cases:
-            for figure, holds in _outcomes(case, calibration._replace(threshold=threshold)):
-                outcomes[figure].append((holds, case.document))
-        for figure, pairs in sorted(outcomes.items()):
-            hits, documents = zip(*pairs, strict=True)
-            estimate = share(hits, [1] * len(hits), documents)
-            table.writerow([figure + suffix, *(f"{part:.4f}" for part in estimate), len(hits)])
-    return written.getvalue()
+    table.writerows(_rows(cases, calibration, ""))
+    for threshold in OTHER_THRESHOLDS:
+        changed = calibration._replace(threshold=threshold)
+        table.writerows(_rows(cases, changed, f" at threshold {threshold}"))
+    return text.getvalue()
+
+
+def _rows(cases: Sequence[Case], calibration: Calibration, suffix: str) -> Iterator[list[object]]:
+    """Yield each figure's name with `suffix`, its share of hits, its interval and its count."""
+    outcomes = defaultdict(list)
+    for case in cases:
+        for figure, is_hit in _outcomes(case, calibration):
+            outcomes[figure].append((is_hit, case.document))
+    for figure, pairs in sorted(outcomes.items()):
+        hits, documents = zip(*pairs, strict=True)
+        estimate = share(hits, [1] * len(hits), documents)
+        yield [figure + suffix, *(f"{number:.4f}" for number in estimate), len(hits)]
 
 
 def _outcomes(case: Case, calibration: Calibration) -> Iterator[tuple[str, bool]]:
+    """Yield the name of each figure that a case counts towards, and whether it is a hit there."""
     faults = case.faults(calibration.weights, calibration.threshold)
     if case.is_sound:
         length = "short " if case.sentences < FEWEST_SENTENCES else ""
         yield f"{_SOUND[case.kind]} {length}paragraphs with a finding", bool(faults)
         return
-    naming = [fault for fault in faults if fault.sentence == case.faulty]
-    yield f"sentences {_PLANTED[case.kind]} that are named", bool(naming)
+    right_faults = [fault for fault in faults if fault.sentence == case.faulty]
+    yield f"sentences {_PLANTED[case.kind]} that are named", bool(right_faults)
     if case.kind != "foreign":
-        is_placed = any(fault.spot == case.home for fault in naming)
+        is_placed = any(fault.spot == case.home for fault in right_faults)
         yield f"sentences {_PLANTED[case.kind]} whose place is found", is_placed
-    for fault in naming:
+    for fault in right_faults:
         if fault.spot:
             where = "the same" if fault.spot.paragraph == case.paragraph else "another"
             yield f"places proposed in {where} paragraph that are right", fault.spot == case.home

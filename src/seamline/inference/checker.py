@@ -1,8 +1,8 @@
 """Finding the sentences of a draft that are out of place.
 
-In each window, "nothing is wrong" competes with a few suspicions: that a sentence should move, that
-it belongs in another paragraph, or that it belongs nowhere. A softmax over their weighted evidence
-gives each a probability.
+In each window, "nothing is wrong" competes with a few candidates: that a sentence should move, that
+it belongs in another paragraph, or that it belongs nowhere. A softmax over the weighted sums of
+their features gives each a probability.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,9 +12,9 @@ import numpy as np
 
 from seamline.decoding.structured import softmax
 from seamline.inference.checking.calibration import calibration_in
-from seamline.inference.checking.evidence import Suspicion, weighed
-from seamline.inference.checking.readings import Readings
-from seamline.inference.checking.suspicions import Suspector
+from seamline.inference.checking.candidates import CandidateFinder
+from seamline.inference.checking.features import Candidate, weighted_sum
+from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Paragraph, Spot
 from seamline.inference.inserter import Inserter
 from seamline.runtime.score_cache import ScoreCache
@@ -29,7 +29,7 @@ class Fault(NamedTuple):
 
 
 class Checker:
-    """It checks the paragraphs of one document, in any order."""
+    """Finds the faults in the paragraphs of one document, which may be asked for in any order."""
 
     def __init__(
         self, model: Inserter, paragraphs: Sequence[Paragraph], cache: ScoreCache | None = None
@@ -37,48 +37,51 @@ class Checker:
         assert model.judge
         assert model.orderer
         self.calibration = calibration_in(model.folder, model.judge.revision)
-        self._suspector = Suspector(Readings(model.judge, model.orderer, cache), paragraphs)
+        self._finder = CandidateFinder(CachedScorer(model.judge, model.orderer, cache), paragraphs)
 
     def faults(self, paragraph: int, threshold: float | None = None) -> list[Fault]:
-        least = self.calibration.threshold if threshold is None else threshold
-        windows = self._suspector.suspicions(paragraph)
+        """Return a paragraph's faults above the threshold, by default the calibration's."""
+        if threshold is None:
+            threshold = self.calibration.threshold
+        windows = self._finder.candidates(paragraph)
         faults = faults_among(windows, paragraph, self.calibration.weights)
-        return [fault for fault in faults if fault.probability > least]
+        return [fault for fault in faults if fault.probability > threshold]
 
 
 def faults_among(
-    windows: Sequence[Sequence[Suspicion]], paragraph: int, weights: Mapping[str, float]
+    windows: Sequence[Sequence[Candidate]], paragraph: int, weights: Mapping[str, float]
 ) -> list[Fault]:
-    """Return the likeliest of each window. Of two that concern one stretch, the likelier stays."""
-    faults = [_likeliest(suspicions, weights) for suspicions in windows if suspicions]
+    """Return the likeliest fault of each window. Of two that overlap, only the likelier stays."""
+    faults = [_likeliest_fault(candidates, weights) for candidates in windows if candidates]
     kept: list[Fault] = []
     for fault in sorted(faults, key=lambda fault: -fault.probability):
-        stretch = _stretch(fault, paragraph)
-        if all(stretch.isdisjoint(_stretch(other, paragraph)) for other in kept):
+        gaps = _gaps_affected(fault, paragraph)
+        if all(gaps.isdisjoint(_gaps_affected(other, paragraph)) for other in kept):
             kept.append(fault)
     return sorted(kept, key=lambda fault: fault.sentence)
 
 
-def moved(order: Sequence[int], sentence: int, to: int) -> list[int]:
-    rest = [index for index in order if index != sentence]
-    return [*rest[:to], sentence, *rest[to:]]
+def _likeliest_fault(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Fault:
+    """Return the sentence that is likeliest to be out of place, with its likeliest place.
 
-
-def _likeliest(suspicions: Sequence[Suspicion], weights: Mapping[str, float]) -> Fault:
-    """A sentence's probability is that of all the suspicions of it."""
-    logits = [weighed(suspicion.features, weights) for suspicion in suspicions]
-    probabilities = softmax(np.array([0, *logits]))[1:]
-    sentences = np.array([suspicion.sentence for suspicion in suspicions])
-    totals = (sentences[:, None] == sentences) @ probabilities
-    best = int(np.lexsort([probabilities, totals.round(12)])[-1])
-    sentence, spot, features = suspicions[best]
-    if "home" in features and probabilities[best] < LEAST_HOME_SHARE * totals[best]:
+    A sentence's probability is the sum over all the candidates that name it.
+    """
+    logits = [weighted_sum(candidate.features, weights) for candidate in candidates]
+    probabilities = softmax(np.array([0, *logits]))[1:]  # "nothing is wrong" has the logit 0
+    sentences = np.array([candidate.sentence for candidate in candidates])
+    name_the_same_sentence = sentences[:, None] == sentences
+    sentence_probabilities = name_the_same_sentence @ probabilities
+    # This sorts by the sentence's probability, and then by the candidate's.
+    ranking = np.lexsort([probabilities, sentence_probabilities.round(12)])
+    best = int(ranking[-1])
+    sentence, spot, features = candidates[best]
+    if "home" in features and probabilities[best] < LEAST_HOME_SHARE * sentence_probabilities[best]:
         spot = None
-    return Fault(sentence, spot, float(totals[best]))
+    return Fault(sentence, spot, float(sentence_probabilities[best]))
 
 
-def _stretch(fault: Fault, paragraph: int) -> set[int]:
-    """Return the gaps of its own paragraph that its mend touches or passes."""
+def _gaps_affected(fault: Fault, paragraph: int) -> set[int]:
+    """Return the gaps of the fault's paragraph that mending it would touch or pass."""
     gaps = [fault.sentence, fault.sentence + 1]
     if fault.spot and fault.spot.paragraph == paragraph:
         gaps.append(fault.spot.gap)

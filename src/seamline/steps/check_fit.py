@@ -10,6 +10,7 @@ from seamline.steps.command import run
 
 
 def main(readings: Path, calibration: Path, figures: Path) -> None:
+    """Write the calibration that fits the cases in `readings`, and its figures on those cases."""
     cases, judge = read_cases(readings)
     fit = fitted(cases, judge)
     fit.write(calibration)

@@ -12,6 +12,7 @@ from seamline.tool.models import load_scorers
 
 
 def main(readings: Path, output: Path) -> None:
+    """Write the figures of the cases in `readings`, under the default model's calibration."""
     cases, judge = read_cases(readings)
     folder = load_scorers(None, "cpu").folder
     calibration = calibration_in(folder, judge)

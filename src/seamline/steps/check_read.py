@@ -15,8 +15,8 @@ from seamline.evaluation.planted_faults import (
     planted_in,
     published_excerpts,
 )
-from seamline.inference.checking.readings import Readings
-from seamline.inference.checking.suspicions import Suspector
+from seamline.inference.checking.candidates import CandidateFinder
+from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Spot
 from seamline.records.lines import read_lines
 from seamline.runtime.progress import paced
@@ -37,61 +37,83 @@ def main(
     device: str,
     output: Path,
 ) -> None:
-    """`counts` are of documents and of essays. With a corpus `scored`, only its own are drawn."""
-    among = {row.group for row in read_documents(scored) if row.split == split} if scored else None
-    whole = read_whole_documents(documents)
-    published = published_excerpts(whole, split, counts[0], unseen, among)
+    """Write the cases of a split's published documents and essays to `output`.
+
+    `counts` says how many of each to read. With a corpus `scored`, only its documents are drawn.
+    """
+    document_count, essay_count = counts
+    among = None
+    if scored:
+        among = {row.group for row in read_documents(scored) if row.split == split}
+    whole_documents = read_whole_documents(documents)
+    published = published_excerpts(whole_documents, split, document_count, unseen, among)
     if len(published) < 2:
         raise SeamlineError(f"two {split} documents are needed, and there are {len(published)}")
-    records = (json.loads(line) for path in essays for line in read_lines(path) if line.strip())
-    students = essay_excerpts({row["document"]: row["text"] for row in records}, split, counts[1])
+    students = essay_excerpts(_read_essays(essays), split, essay_count)
     log.info("reading %d published documents and %d essays", len(published), len(students))
 
     model = load_scorers(None, device)
     assert model.judge
     assert model.orderer
-    readings = Readings(model.judge, model.orderer, ScoreCache(cache_dir))
+    scorer = CachedScorer(model.judge, model.orderer, ScoreCache(cache_dir))
     cases: list[Case] = []
     for index in paced(lambda: range(len(published)), "published documents"):
-        cases += _as_written(readings, published[index], "published")
+        cases += _as_written(scorer, published[index], "published")
         for planted in planted_in(published[index], published[index - 1]):
-            cases.append(_with_fault(readings, planted))
+            cases.append(_with_fault(scorer, planted))
     for essay in paced(lambda: students, "essays"):
-        cases += _as_written(readings, essay, "student")
+        cases += _as_written(scorer, essay, "student")
     write_cases(output, cases, model.judge.revision)
 
 
-def _as_written(readings: Readings, excerpt: Excerpt, kind: str) -> Iterator[Case]:
+def _read_essays(paths: list[Path]) -> dict[str, str]:
+    """Return each essay's text by its name, from files of JSON Lines."""
+    essays = {}
+    for path in paths:
+        for line in read_lines(path):
+            if line.strip():
+                record = json.loads(line)
+                essays[record["document"]] = record["text"]
+    return essays
+
+
+def _as_written(scorer: CachedScorer, excerpt: Excerpt, kind: str) -> Iterator[Case]:
+    """Yield a sound case for each paragraph of the excerpt that the checker reads."""
     draft = Draft(excerpt)
-    suspector = Suspector(readings, draft.paragraphs)
+    finder = CandidateFinder(scorer, draft.paragraphs)
     for index, paragraph in enumerate(draft.paragraphs):
-        if windows := suspector.suspicions(index):
+        windows = finder.candidates(index)
+        if windows:
             yield Case(excerpt.name, kind, index, len(paragraph.sentences), windows)
 
 
-def _with_fault(readings: Readings, planted: Planted) -> Case:
-    """A fault in a paragraph that is then not read counts as missed."""
+def _with_fault(scorer: CachedScorer, planted: Planted) -> Case:
+    """Return the case of the paragraph with the fault. If that is not read, the fault is missed."""
     draft = Draft(planted.document)
-    place = _spot_at(draft, planted.sentence[0])
-    if place is None:
-        return Case(planted.document.name, planted.kind, 0, 0, [])
-    spans = unlabelled_sentences(draft.document, draft.blocks[place.paragraph])
-    is_apart = any(end == planted.sentence[1] for _, end in spans[place.gap : place.gap + 1])
+    start, end = planted.sentence
+    spot = _spot_at(draft, start)
+    if spot is None:
+        return Case(planted.document.name, planted.kind, paragraph=0, sentences=0, windows=[])
+    spans = unlabelled_sentences(draft.document, draft.blocks[spot.paragraph])
+    is_split_off = spot.gap < len(spans) and spans[spot.gap][1] == end
     return Case(
-        planted.document.name,
-        planted.kind,
-        place.paragraph,
-        len(spans),
-        Suspector(readings, draft.paragraphs).suspicions(place.paragraph),
-        place.gap if is_apart else None,
-        None if planted.home is None else _spot_at(draft, planted.home),
+        document=planted.document.name,
+        kind=planted.kind,
+        paragraph=spot.paragraph,
+        sentences=len(spans),
+        windows=CandidateFinder(scorer, draft.paragraphs).candidates(spot.paragraph),
+        faulty=spot.gap if is_split_off else None,
+        home=None if planted.home is None else _spot_at(draft, planted.home),
     )
 
 
 def _spot_at(draft: Draft, offset: int) -> Spot | None:
+    """Return the gap before the sentence at an offset, or None if that is not in running prose."""
     for index, block in enumerate(draft.blocks):
-        if block.span[0] <= offset <= block.span[1] + 1:
-            return Spot(index, sum(end <= offset for _, end in draft.document.sentences(block)))
+        start, end = block.span
+        if start <= offset <= end + 1:
+            earlier = [span for span in draft.document.sentences(block) if span[1] <= offset]
+            return Spot(index, len(earlier))
     return None
 
 

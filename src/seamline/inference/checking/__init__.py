@@ -1,1 +1,1 @@
-"""The parts of the checker. inference/checker.py puts them together."""
+"""The parts of the checker, which inference/checker.py puts together."""

@@ -1,4 +1,4 @@
-"""The weights that turn evidence into probabilities, and the default threshold.
+"""The weights that turn a candidate's features into a probability, and the default threshold.
 
 They belong to the judge that they were fitted for, and so lie in its run's folder.
 """
@@ -62,7 +62,7 @@ STARTING = Calibration(
 
 
 def calibration_in(folder: Path | None, judge: str | None) -> Calibration:
-    """Return the run's own, or else the starting one."""
+    """Return the calibration that the run's folder holds for this judge, or else `STARTING`."""
     if folder is None or not (folder / FILE).is_file():
         return STARTING
     stored = CALIBRATION.read_json(folder / FILE)

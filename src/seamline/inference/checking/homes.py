@@ -1,133 +1,166 @@
-"""Looking for a stray sentence's place in the rest of its document.
+"""Looking for a stray sentence's home: its place in the rest of its document.
 
-Shared words choose a few windows, the orderer and their weak joins choose a few gaps of those, and
-the judge reads the sentence in each. So a search costs the same in a document of any length.
+Shared words choose a few windows. The orderer and the windows' weak joins choose a few of their
+gaps, and the judge reads the sentence in each. So a search costs the same in a document of any
+length.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import log1p, log2
+from typing import NamedTuple
 
 import numpy as np
 
 from seamline.decoding.structured import log_softmax
 from seamline.inference.belonging import stems_of
-from seamline.inference.checking.evidence import (
+from seamline.inference.checking.features import (
+    Candidate,
     Features,
-    Suspicion,
     capped,
     in_place_logit,
-    weighed,
+    weighted_sum,
 )
-from seamline.inference.checking.readings import Readings
+from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Paragraph, Spot, Window
 
 SEARCHED_WINDOWS, JUDGED_GAPS = 5, 5
-NEARBY = 3  # windows on each side, which are candidates even if they share no word
+NEARBY = 3  # windows on each side, which may be searched even if they share no word
 COMMON = 50  # a stem in more windows than this tells nothing
-# Chosen on validation prose.
-GAP_PROMISE = {
+# The weights of the screening score, which picks the gaps to judge. Chosen on validation prose.
+GAP_SCREENING = {
     "home_words": 2.5,
     "home_near_words": 0.6,
     "home_hole": 0.55,
     "home_order": 0.7,
     "home_links": 0.7,
 }
-GAPS_WITHIN = 3.0  # a gap whose promise trails the best by more is not judged
+SCREENING_MARGIN = 3.0  # a gap whose screening score trails the best by more is not judged
 
 
-class Homes:
+class _Gap(NamedTuple):
+    """A place where a stray sentence may belong, before the judge has read it there."""
+
+    window: Window
+    spot: Spot
+    features: Features
+
+    @property
+    def screening_score(self) -> float:
+        return weighted_sum(self.features, GAP_SCREENING)
+
+
+class HomeFinder:
+    """Searches the windows of one document for the places where a stray sentence may belong."""
+
     def __init__(
-        self, readings: Readings, paragraphs: Sequence[Paragraph], windows: Sequence[Window]
+        self, scorer: CachedScorer, paragraphs: Sequence[Paragraph], windows: Sequence[Window]
     ) -> None:
-        self._readings, self._paragraphs, self._windows = readings, paragraphs, windows
+        self._scorer = scorer
+        self._paragraphs = paragraphs
+        self._windows = windows
 
-    def find(self, origin: int, sentence: int) -> list[Suspicion]:
+    def find(self, origin: int, sentence: int) -> list[Candidate]:
         """Return the likeliest places for a sentence of the window with the index `origin`."""
-        own = self._windows[origin]
-        stray = own.sentences[sentence - own.start]
-        barred = self._barred(own, sentence)
-        matches = self._matches(origin, stray)
-        best = max(matches.values(), default=0)
-        gaps = [
-            (weighed(features, GAP_PROMISE), self._windows[index].around(spot.gap), spot, features)
-            for index, match in matches.items()
-            for spot, features in self._gaps(self._windows[index], stray, match - best)
-            if spot not in barred
-        ]
-        gaps.sort(key=lambda gap: -gap[0])
+        origin_window = self._windows[origin]
+        stray = origin_window.sentences[sentence - origin_window.start]
+        excluded = self._excluded_spots(origin_window, sentence)
+        overlaps = self._word_overlaps(origin, stray)
+        best_overlap = max(overlaps.values(), default=0)
+
+        gaps = []
+        for index, overlap in overlaps.items():
+            for gap in self._gaps(self._windows[index], stray, overlap - best_overlap):
+                if gap.spot not in excluded:
+                    gaps.append(gap)
+        gaps.sort(key=lambda gap: -gap.screening_score)
+
         homes = []
-        for promise, window, spot, features in gaps[:JUDGED_GAPS]:
-            if promise >= gaps[0][0] - GAPS_WITHIN:
-                judged = self._judged(window, spot.gap, stray) | {"home_best_words": best}
-                homes.append(Suspicion(sentence, spot, features | judged))
+        for gap in gaps[:JUDGED_GAPS]:
+            if gap.screening_score >= gaps[0].screening_score - SCREENING_MARGIN:
+                features = gap.features | self._judge_features(gap, stray)
+                features["home_best_words"] = best_overlap
+                homes.append(Candidate(sentence, gap.spot, features))
         return homes
 
-    def _barred(self, window: Window, sentence: int) -> set[Spot]:
-        """Return its own window's gaps, and those to which only a paragraph break would move."""
+    def _excluded_spots(self, window: Window, sentence: int) -> set[Spot]:
+        """Return the window's gaps, and those where the sentence would only cross a break."""
         index = window.paragraph
-        barred = {Spot(index, gap) for gap in window.gaps}
-        if sentence == 0 and self._paragraphs[index].goes_on:
-            barred.add(Spot(index - 1, len(self._paragraphs[index - 1].sentences)))
-        if sentence == len(self._paragraphs[index].sentences) - 1 and window.after:
-            barred.add(Spot(index + 1, 0))
-        return barred
+        paragraph = self._paragraphs[index]
+        excluded = {Spot(index, gap) for gap in window.gaps}
+        if sentence == 0 and paragraph.goes_on:
+            previous = self._paragraphs[index - 1]
+            excluded.add(Spot(index - 1, len(previous.sentences)))
+        if sentence == len(paragraph.sentences) - 1 and window.after:
+            excluded.add(Spot(index + 1, 0))
+        return excluded
 
-    def _matches(self, origin: int, stray: str) -> dict[int, float]:
-        """Return the windows that share the most and the rarest words with it, or else are near.
+    def _word_overlaps(self, origin: int, stray: str) -> dict[int, float]:
+        """Return the windows to search, by index, each with log(1 + its overlap with the stray).
 
-        Each has the logarithm of 1 + its match, to which a word of one window alone adds 1.
+        A shared word adds 1 to the overlap if no other window has it, and less if it is commoner.
+        The windows with the most overlap are searched, and of equal ones the nearer.
         """
         nearby = range(max(0, origin - NEARBY), min(len(self._windows), origin + NEARBY + 1))
-        shared = dict.fromkeys(nearby, 0.0)
+        overlaps = dict.fromkeys(nearby, 0.0)
         for stem in sorted(stems_of(stray)):
-            holders = self._holders.get(stem, [])
-            if len(holders) <= COMMON:
-                for index in holders:
-                    shared[index] = shared.get(index, 0) + log2(1 + 1 / len(holders))
-        del shared[origin]
-        ranked = sorted(shared, key=lambda index: (-shared[index], abs(index - origin), index))
-        return {index: log1p(shared[index]) for index in ranked[:SEARCHED_WINDOWS]}
+            indices = self._windows_by_stem.get(stem, [])
+            if len(indices) > COMMON:
+                continue
+            for index in indices:
+                overlaps[index] = overlaps.get(index, 0) + log2(1 + 1 / len(indices))
+        del overlaps[origin]
+        ranked = sorted(overlaps, key=lambda index: (-overlaps[index], abs(index - origin), index))
+        return {index: log1p(overlaps[index]) for index in ranked[:SEARCHED_WINDOWS]}
 
-    def _gaps(self, window: Window, stray: str, words: float) -> Iterator[tuple[Spot, Features]]:
-        [verdict] = self._readings.verdicts([window.text(window.sentences)])
-        [scores] = self._readings.order_scores([[*window.sentences, stray]])
-        order = log_softmax(scores.of_insertions())
-        links = np.append(0, scores.adjacency[:-1, -1]) + np.append(scores.adjacency[-1, :-1], 0)
-        last_gap = len(self._paragraphs[window.paragraph].sentences)
+    def _gaps(self, window: Window, stray: str, relative_overlap: float) -> Iterator[_Gap]:
+        """Yield the window's gaps, with the features that need no reading of the stray in each."""
+        [verdict] = self._scorer.verdicts([window.text(window.sentences)])
+        [scores] = self._scorer.order_scores([[*window.sentences, stray]])
+        insertion_scores = log_softmax(scores.of_insertions())
+        links_to_stray = np.append(0, scores.adjacency[:-1, -1])  # from the sentence before a gap
+        links_from_stray = np.append(scores.adjacency[-1, :-1], 0)  # to the sentence after it
+        links = links_to_stray + links_from_stray
+
+        target_gaps = set(window.targets)  # another window covers those beside its context
+        if window.targets.stop == len(self._paragraphs[window.paragraph].sentences):
+            target_gaps.add(window.targets.stop)
         for gap in window.gaps:
-            if gap not in window.suspects and not gap == window.suspects.stop == last_gap:
-                continue  # another window answers for it
+            if gap not in target_gaps:
+                continue
             index = gap - window.start
             neighbours = " ".join(window.sentences[max(0, index - 1) : index + 1])
             features = {
                 "home": 1.0,
-                "home_words": words,
+                "home_words": relative_overlap,
                 "home_near_words": log1p(len(stems_of(stray) & stems_of(neighbours))),
                 # A sentence that was taken from here has left a weak join behind.
                 "home_hole": capped(-np.logaddexp(0, verdict.joins[window.place(gap)])),
-                "home_order": capped(order[index]),
+                "home_order": capped(insertion_scores[index]),
                 "home_links": capped(links[index]),
             }
-            yield Spot(window.paragraph, gap), features
+            yield _Gap(window, Spot(window.paragraph, gap), features)
 
-    def _judged(self, window: Window, gap: int, stray: str) -> Features:
+    def _judge_features(self, gap: _Gap, stray: str) -> Features:
+        """Return what the judge says of the text around the gap, with the stray put into it."""
+        window = gap.window.around(gap.spot.gap)
         sentences = list(window.sentences)
-        sentences.insert(gap - window.start, stray)
-        [verdict] = self._readings.verdicts([window.text(sentences)])
-        place = window.place(gap)
+        sentences.insert(gap.spot.gap - window.start, stray)
+        [verdict] = self._scorer.verdicts([window.text(sentences)])
+        place = window.place(gap.spot.gap)
         return {
             "home_joins": capped(verdict.joins[place : place + 2].mean()),
             "home_in_place": in_place_logit(verdict, place),
         }
 
     @cached_property
-    def _holders(self) -> dict[str, list[int]]:
-        """The indices of the windows that hold each stem."""
-        holders = defaultdict(list)
+    def _windows_by_stem(self) -> dict[str, list[int]]:
+        """Return, for each stem, the indices of the windows whose target sentences hold it."""
+        windows_by_stem = defaultdict(list)
         for index, window in enumerate(self._windows):
             sentences = self._paragraphs[window.paragraph].sentences
-            for stem in stems_of(" ".join(sentences[place] for place in window.suspects)):
-                holders[stem].append(index)
-        return holders
+            text = " ".join(sentences[target] for target in window.targets)
+            for stem in stems_of(text):
+                windows_by_stem[stem].append(index)
+        return windows_by_stem

@@ -1,7 +1,7 @@
 """A draft as plain sentences, and the windows in which the judge reads it.
 
 A window depends only on its paragraph and on the sentences around it. So an edit leaves the other
-windows as they were, and their readings can be kept.
+windows as they were, and their scores can be kept.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,13 +13,13 @@ FEWEST_SENTENCES = 3  # that the judge is given; a paragraph with fewer needs ne
 # The judge learnt from passages of up to eight sentences and about 900 characters.
 WHOLE_SENTENCES, WHOLE_CHARACTERS = 10, 1400  # of a paragraph that is read in one window
 PART_SENTENCES, PART_CHARACTERS = 6, 750  # of each part of a longer one
-MARGIN = 2  # sentences that are read on each side of such a part, or of a gap
+CONTEXT = 2  # sentences that are read on each side of such a part, or of a gap
 
 Text = list[list[str]]  # the sentences of consecutive paragraphs
 
 
 class Paragraph(NamedTuple):
-    """Gap k lies before sentence k, and the last gap after the last sentence."""
+    """A paragraph's sentences. Gap k lies before sentence k, and the last gap after them all."""
 
     sentences: list[str]
     # Nothing may enter one of these, and the sentences beside it stay where they are.
@@ -29,89 +29,107 @@ class Paragraph(NamedTuple):
     with_code: frozenset[int] = frozenset()  # sentences with code, which is read as plain words
 
     def can_leave(self, sentence: int) -> bool:
+        """Return whether the sentence may move, which needs the gaps on both sides to be open."""
         return self.closed_gaps.isdisjoint([sentence, sentence + 1])
 
 
 class Spot(NamedTuple):
+    """A gap of one of the draft's paragraphs."""
+
     paragraph: int
     gap: int  # as the paragraph stands, before anything has moved
 
 
 class Window(NamedTuple):
+    """A paragraph or a part of one, with the sentences of its neighbours that are read too."""
+
     paragraph: int
     start: int  # the index in the paragraph of the first of `sentences`
     sentences: list[str]
-    suspects: range  # the paragraph's sentences that this window answers for
+    targets: range  # the paragraph's sentences that are checked in this window and no other
     gaps: list[int]  # the paragraph's open gaps of which it shows both sides
     before: Text
     after: Text
 
     def text(self, sentences: list[str]) -> Text:
-        """Return these sentences in place of its own, with the context around them."""
+        """Return the window's text with its context, and with `sentences` in place of its own."""
         return [*self.before, sentences, *self.after]
 
     @property
-    def lead(self) -> int:
-        """How many sentences of context come first."""
+    def context_before(self) -> int:
+        """Return how many sentences of context come before the window's sentences."""
         return sum(map(len, self.before))
 
     def place(self, index: int) -> int:
         """Return where a sentence or a gap of the paragraph is, in the text with its context."""
-        return self.lead + index - self.start
+        return self.context_before + index - self.start
 
     def order_after(self, sentence: int, gap: int) -> list[int]:
-        """Return the order of its own sentences once one of them has moved to a gap."""
+        """Return the order of the window's sentences once one of them has moved to a gap."""
         order = list(range(len(self.sentences)))
         to = gap - 1 if gap > sentence else gap
         order.insert(to - self.start, order.pop(sentence - self.start))
         return order
 
     def around(self, gap: int) -> "Window":
-        """Return the part of it that is near a gap."""
-        start = max(self.start, gap - MARGIN)
-        sentences = self.sentences[start - self.start : gap + MARGIN - self.start]
-        is_at_the_start = gap - start < MARGIN
-        is_at_the_end = start + len(sentences) - gap < MARGIN
-        return self._replace(
-            start=start,
-            sentences=sentences,
-            before=[part[-1:] for part in self.before[-1:]] if is_at_the_start else [],
-            after=self.after[:1] if is_at_the_end else [],
-        )
+        """Return the part of the window that is near a gap, with context only where it is short."""
+        start = max(self.start, gap - CONTEXT)
+        stop = min(self.start + len(self.sentences), gap + CONTEXT)
+        before: Text = []
+        after: Text = []
+        if gap - start < CONTEXT and self.before:
+            before = [self.before[-1][-1:]]
+        if stop - gap < CONTEXT:
+            after = self.after[:1]
+        sentences = self.sentences[start - self.start : stop - self.start]
+        return self._replace(start=start, sentences=sentences, before=before, after=after)
 
 
 def windows_of(paragraphs: Sequence[Paragraph], index: int) -> list[Window]:
-    """Return none for a short paragraph that has too few sentences around it."""
+    """Return a paragraph's windows. A short one with too few sentences around it has none."""
     paragraph = paragraphs[index]
     count = len(paragraph.sentences)
-    before = _before(paragraphs, index, MARGIN if count < FEWEST_SENTENCES else 1)
-    lead = sum(map(len, before))
-    after = _after(paragraphs, index, max(1, FEWEST_SENTENCES - count - lead))
-    if not count or lead + count + sum(map(len, after)) < FEWEST_SENTENCES:
+    before = _text_before(paragraphs, index, CONTEXT if count < FEWEST_SENTENCES else 1)
+    count_with_before = count + sum(map(len, before))
+    after = _text_after(paragraphs, index, max(1, FEWEST_SENTENCES - count_with_before))
+    if not count or count_with_before + sum(map(len, after)) < FEWEST_SENTENCES:
         return []
+
     windows = []
-    for suspects in _parts(paragraph.sentences):
-        start, stop = max(0, suspects.start - MARGIN), min(count, suspects.stop + MARGIN)
+    for targets in _parts(paragraph.sentences):
+        start = max(0, targets.start - CONTEXT)
+        stop = min(count, targets.stop + CONTEXT)
         first_gap = start + 1 if start > 0 else 0
         last_gap = stop - 1 if stop < count else count
         gaps = [gap for gap in range(first_gap, last_gap + 1) if gap not in paragraph.closed_gaps]
-        context = before if start == 0 else [], after if stop == count else []
-        sentences = paragraph.sentences[start:stop]
-        windows.append(Window(index, start, sentences, suspects, gaps, *context))
+        window = Window(
+            paragraph=index,
+            start=start,
+            sentences=paragraph.sentences[start:stop],
+            targets=targets,
+            gaps=gaps,
+            before=before if start == 0 else [],
+            after=after if stop == count else [],
+        )
+        windows.append(window)
     return windows
 
 
 def _parts(sentences: list[str]) -> Iterator[range]:
-    count, characters = len(sentences), sum(map(len, sentences))
+    """Yield the indices of each part of a paragraph. Only a long paragraph has several."""
+    count = len(sentences)
+    characters = sum(map(len, sentences))
     parts = 1
     if count > WHOLE_SENTENCES or characters > WHOLE_CHARACTERS:
         wanted = max(count / PART_SENTENCES, characters / PART_CHARACTERS)
-        parts = min(ceil(wanted), ceil(count / 3))  # else the margins would be most of the work
+        parts = min(ceil(wanted), ceil(count / 3))  # else the context would be most of the work
     edges = [part * count // parts for part in range(parts + 1)]
-    return (range(start, stop) for start, stop in pairwise(edges))
+    for start, stop in pairwise(edges):
+        yield range(start, stop)
 
 
-def _before(paragraphs: Sequence[Paragraph], index: int, wanted: int) -> Text:
+def _text_before(paragraphs: Sequence[Paragraph], index: int, wanted: int) -> Text:
+    """Return up to `wanted` sentences of the unbroken prose that leads up to a paragraph."""
     text: Text = []
     while wanted > 0 and index > 0 and paragraphs[index].goes_on:
         index -= 1
@@ -120,7 +138,8 @@ def _before(paragraphs: Sequence[Paragraph], index: int, wanted: int) -> Text:
     return text
 
 
-def _after(paragraphs: Sequence[Paragraph], index: int, wanted: int) -> Text:
+def _text_after(paragraphs: Sequence[Paragraph], index: int, wanted: int) -> Text:
+    """Return up to `wanted` sentences of the unbroken prose that follows a paragraph."""
     text: Text = []
     while wanted > 0 and index + 1 < len(paragraphs) and paragraphs[index + 1].goes_on:
         index += 1
