@@ -1,4 +1,4 @@
-"""What the functions take, as the readers want it."""
+"""The types of the interface's arguments, and their conversion for the readers of input."""
 
 from collections.abc import Sequence
 from os import PathLike

@@ -22,7 +22,7 @@ def check(
     With `cache`, scores are kept on disk, so that only changed text is read again.
     """
     from seamline.inputs.passages import Passage, passage_of, within_limits
-    from seamline.tool import checking, doubts
+    from seamline.tool import checking, input_warnings
 
     reading = reading_of(format=format)
     if isinstance(text, PathLike):
@@ -30,5 +30,5 @@ def check(
         passage = within_limits(Passage(0, document, document.prose, str(text)))
     else:
         passage = passage_of(0, body_of(text, "sentences"), reading)
-    doubts.doubt_language(passage.sentences)
+    input_warnings.warn_if_not_english(passage.sentences)
     return next(checking.check([passage], model, device, threshold, cache))

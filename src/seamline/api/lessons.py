@@ -32,8 +32,11 @@ def quiz(
     wishes = making.wishes_of(kind, count, seed, slots, versions)
     reading = reading_of(format=format)
     if isinstance(passages, PathLike):
-        read = read_file(source_of(passages, reading)).passages
+        parsed = read_file(source_of(passages, reading)).passages
     else:
         texts = [passages] if isinstance(passages, str) else several(passages)
-        read = [passage_of(n, body_of(text, "sentences"), reading) for n, text in enumerate(texts)]
-    return making.quiz(read, wishes, model, device)
+        parsed = [
+            passage_of(index, body_of(text, "sentences"), reading)
+            for index, text in enumerate(texts)
+        ]
+    return making.quiz(parsed, wishes, model, device)

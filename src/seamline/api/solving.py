@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING, Any
 from seamline.api.arguments import File, Model, Text, body_of, document_of, reading_of, source_of
 from seamline.errors import SeamlineError
 from seamline.runtime.choices import Device, Layout, Marks
-from seamline.tool.results import (
-    Filling,
-    Insertion,
-    Ordering,
-)
+from seamline.tool.results import Filling, Insertion, Ordering
 
 if TYPE_CHECKING:
     from seamline.exams.lines import Pasted
@@ -104,15 +100,15 @@ def insert_many(
     from seamline.exams.insertion import insertion_questions
     from seamline.inputs.requests import insertion_of
     from seamline.records.values import pair, several
-    from seamline.tool import doubts, insertion
+    from seamline.tool import input_warnings, insertion
 
     requests = []
     for index, (text, sentence) in enumerate(map(pair, several(questions))):
-        fields = _pasted(text, insertion_questions) if sentence is None else {}
+        fields = _pasted_fields(text, insertion_questions) if sentence is None else {}
         if not fields:
             fields = body_of(text, "segments") | {"sentence": sentence}
         requests.append(insertion_of(index, fields, reading_of(marks=marks)))
-        doubts.doubt_language(requests[-1].question.segments)
+        input_warnings.warn_if_not_english(requests[-1].question.segments)
     return [answer.result for answer in insertion.insert(requests, model, device)]
 
 
@@ -132,7 +128,7 @@ def fill(
     from seamline.inputs.gap_requests import filling_of
     from seamline.tool import filling
 
-    fields = _pasted(text, gapped_questions) if candidates is None else {}
+    fields = _pasted_fields(text, gapped_questions) if candidates is None else {}
     if not fields:
         fields = body_of(text, "segments") | {"candidates": candidates}
     request = filling_of(0, fields, reading_of(marks=marks))
@@ -142,20 +138,21 @@ def fill(
 def _order(
     documents: Iterable[Text], fixed: dict[str, Any], model: Model, device: str, top: int | None
 ) -> list[Ordering]:
+    """Return each document's order. `fixed` holds the `first`, `last` and `options` of them all."""
     from seamline.exams.ordering import ordering_questions
     from seamline.inputs.requests import ordering_of
     from seamline.records.values import several
-    from seamline.tool import doubts, ordering
+    from seamline.tool import input_warnings, ordering
 
     requests = []
     for index, text in enumerate(several(documents)):
-        fields = _pasted(text, ordering_questions) or body_of(text, "sentences")
+        fields = _pasted_fields(text, ordering_questions) or body_of(text, "sentences")
         requests.append(ordering_of(index, fields, reading_of(), fixed))
-        doubts.doubt_ordering(requests[-1])
+        input_warnings.warn_about_ordering(requests[-1])
     return list(ordering.order(requests, model, device, top))
 
 
-def _pasted(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
+def _pasted_fields(text: object, questions_in: Callable[[str], list["Pasted"]]) -> dict[str, Any]:
     """Return the fields of the exam question that `text` is, or none if it is no question."""
     from seamline.records.values import text_of
 

@@ -19,8 +19,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for module in (order, insert, fill, check, quiz, serve, split, score, rows):
-    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
+app.command()(order.order)
+app.command()(insert.insert)
+app.command()(fill.fill)
+app.command()(check.check)
+app.command()(quiz.quiz)
+app.command()(serve.serve)
+app.command()(split.split)
+app.command()(score.score)
+app.command()(rows.rows)
 app.command(cls=run.Verbatim)(run.run)
 
 
@@ -42,22 +49,25 @@ def _options(
 
 
 class _Printable(logging.Formatter):
+    """Formats a log record without any character that a terminal would obey."""
+
     def format(self, record: logging.LogRecord) -> str:
         return printable(super().format(record))
 
 
-def _make_safe(stream: TextIO) -> None:
-    """A file or a pipe gets UTF-8, where Windows would give it the locale's encoding."""
+def _set_encoding(stream: TextIO) -> None:
+    """Make a file or a pipe UTF-8, even on Windows, and escape what a stream cannot encode."""
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def main() -> None:
+    """Run the command line. An error that the user can mend is printed, and exits with 2."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Printable())
     logging.basicConfig(handlers=[handler])
     for stream in (sys.stdout, sys.stderr):
-        _make_safe(stream)
+        _set_encoding(stream)
     try:
         app(prog_name="seamline")
     except (SeamlineError, OSError) as error:

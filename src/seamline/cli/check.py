@@ -18,13 +18,20 @@ from seamline.cli.options import (
     Layout,
     Where,
 )
-from seamline.cli.streams import remark, say, say_bytes, shelf_of, with_progress
+from seamline.cli.streams import (
+    read_file_set,
+    remark,
+    say,
+    say_bytes,
+    say_what_was_not_read,
+    with_progress,
+)
 from seamline.errors import SeamlineError
 from seamline.tool import models
 from seamline.tool.results import Checked
 
 if TYPE_CHECKING:
-    from seamline.inputs.passages import Shelf
+    from seamline.inputs.passages import FileSet
     from seamline.tool.coverage import Coverage
     from seamline.tool.mending import Mended
 
@@ -96,82 +103,93 @@ def check(
     from seamline.tool.coverage import coverage_of, summary_of
 
     _refuse_conflicts(context.params)
-    target = CheckOutput(output, fix) if output else None
+    writer = CheckOutput(output, fix) if output else None
     dismissed = Baseline(baseline, update_baseline) if baseline else None
     models.find_run(model, "insertion")
-    shelf = shelf_of(context.params, files)
-    if target:
-        target.accept(shelf, files, baseline)
-    coverages = [coverage_of(file) for file in shelf.files]
-    paragraphs = sum(coverage.paragraphs for coverage in coverages)
+    file_set = read_file_set(context.params, files)
+    if writer:
+        writer.validate(file_set, files, baseline)
+    coverages = [coverage_of(file) for file in file_set.files]
+    paragraph_count = sum(coverage.paragraphs for coverage in coverages)
 
-    results: Iterable[Checked] = checking.check(shelf.passages, model, device, threshold, cache)
-    results = with_progress(results, len(shelf.passages), "passages")
+    results: Iterable[Checked] = checking.check(file_set.passages, model, device, threshold, cache)
+    results = with_progress(results, len(file_set.passages), "passages")
     if dismissed:
         if update_baseline:
             results = list(results)
-            dismissed.update(shelf, results)
-        results = dismissed.sifted(shelf, results)
+            dismissed.update(file_set, results)
+        results = dismissed.without_dismissed(file_set, results)
     mended = None
-    if target:  # before anything is printed, so that a closed pipe loses no file
+    if writer:  # before anything is printed, so that a closed pipe loses no file
         results = list(results)
-        mended = target.save(shelf, results, paragraphs)
+        mended = writer.save(file_set, results, paragraph_count)
 
-    findings = _print_patches(shelf, results) if diff else _print(shelf, results, as_json)
-    if not findings and not as_json:
-        (remark if diff else say)(summary_of(findings, paragraphs))
-    if mended and not diff:
-        _say_what_was_mended(mended)
+    if diff:
+        finding_count = _print_patches(file_set, results)
+        if not finding_count:
+            remark(summary_of(0, paragraph_count))
+    else:
+        finding_count = _print_results(file_set, results, as_json)
+        if not finding_count and not as_json:
+            say(summary_of(0, paragraph_count))
+        if mended:
+            _say_what_was_mended(mended)
     if dismissed:
-        remark(dismissed.account())
-    _say_what_was_read(shelf, coverages)
+        remark(dismissed.summary())
+    _say_what_was_read(file_set, coverages)
 
-    is_unread = not coverages or any(coverage.is_unread for coverage in coverages)
-    is_unread = is_unread and not allow_empty
-    if strict and is_unread:
+    has_unread = not coverages or any(coverage.is_unread for coverage in coverages)
+    fails = strict and finding_count > 0
+    if strict and has_unread and not allow_empty:
         remark("--strict does not pass a file or a folder in which nothing was read")
-    if shelf.errors:
+        fails = True
+    if file_set.errors:
         raise typer.Exit(2)
-    raise typer.Exit(1 if strict and (findings or is_unread) else 0)
+    raise typer.Exit(1 if fails else 0)
 
 
-def _refuse_conflicts(given: dict[str, object]) -> None:
-    if given["fix"] and not given["output"]:
+def _refuse_conflicts(parameters: dict[str, object]) -> None:
+    """Raise an error for a flag that lacks one that it needs, or that excludes another."""
+    if parameters["fix"] and not parameters["output"]:
         raise SeamlineError("--fix needs --output, the file to write; --diff only shows the mends")
-    if given["update_baseline"] and not given["baseline"]:
+    if parameters["update_baseline"] and not parameters["baseline"]:
         raise SeamlineError("--update-baseline needs --baseline, the file to write")
-    if given["diff"] and given["as_json"]:
+    if parameters["diff"] and parameters["as_json"]:
         raise SeamlineError("give --diff or --json; with --diff, --output can take the records")
 
 
-def _print(shelf: "Shelf", results: Iterable[Checked], as_json: bool) -> int:
+def _print_results(file_set: "FileSet", results: Iterable[Checked], as_json: bool) -> int:
     """Print each result as it comes, and return the number of findings."""
     from seamline.tool.findings import located
 
-    findings = 0
-    for (file, passage), result in zip(shelf.placed_passages, results, strict=True):
-        findings += len(result.findings)
+    finding_count = 0
+    for (file, passage), result in zip(file_set.passages_with_files, results, strict=True):
+        finding_count += len(result.findings)
         if as_json:
             say(json.dumps(asdict(result)))
         elif result.findings:
             say("\n".join(map(str, located(file, passage, result))))
-    return findings
+    return finding_count
 
 
-def _print_patches(shelf: "Shelf", results: Iterable[Checked]) -> int:
-    """Return the number of findings. Those that the patch lacks go to standard error."""
+def _print_patches(file_set: "FileSet", results: Iterable[Checked]) -> int:
+    """Print a patch for each file, and return the number of findings.
+
+    A finding that no patch can apply goes to standard error.
+    """
     from seamline.tool import mending, patches
     from seamline.tool.findings import located_in
 
-    findings = located_in(shelf, results)
-    for file in shelf.files:
-        of_the_file = [finding for finding in findings if finding.file is file]
-        if not of_the_file:
+    findings = located_in(file_set, results)
+    for file in file_set.files:
+        file_findings = [finding for finding in findings if finding.file is file]
+        if not file_findings:
             continue
-        if reason := mending.why_unwritable(file):
-            skipped = [(finding, reason) for finding in of_the_file]
+        reason = mending.why_unwritable(file)
+        if reason:
+            skipped = [(finding, reason) for finding in file_findings]
         else:
-            content, _, skipped = mending.mended(file, of_the_file)
+            content, _, skipped = mending.mended(file, file_findings)
             say_bytes(patches.patch_of(file, content))
         for finding, reason in skipped:
             remark(f"{finding}\n  not in the patch: {reason}")
@@ -186,10 +204,8 @@ def _say_what_was_mended(mended: "Mended") -> None:
     remark(f"moved {counted(len(mended.applied), 'sentence')}")
 
 
-def _say_what_was_read(shelf: "Shelf", coverages: list["Coverage"]) -> None:
-    from seamline.tool.coverage import folder_lines
+def _say_what_was_read(file_set: "FileSet", coverages: list["Coverage"]) -> None:
 
-    for file, coverage in zip(shelf.files, coverages, strict=True):
+    for file, coverage in zip(file_set.files, coverages, strict=True):
         remark(f"{file.name}: {coverage}")
-    for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
-        remark(line)
+    say_what_was_not_read(file_set)

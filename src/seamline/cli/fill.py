@@ -60,14 +60,14 @@ def fill(
     from seamline.exams.gapped import gapped_questions
     from seamline.inputs.gap_requests import ToFill, filling_of
     from seamline.records.record import Record
-    from seamline.tool import doubts, filling
+    from seamline.tool import filling, input_warnings
     from seamline.tool.output import TEXTS, Output
 
-    target = Output(output, TEXTS) if output else None
+    writer = Output(output, TEXTS) if output else None
     models.find_run(model, "insertion")
     with source_of(context.params) as source:
-        if target:
-            target.spare([file, *source.files()])
+        if writer:
+            writer.refuse_to_replace([file, *source.files()])
         if candidate and not source.pasted_text:
             raise SeamlineError(
                 "--candidate is for plain text; a record lists its own `candidates`"
@@ -79,20 +79,20 @@ def fill(
             records = source.exam(gapped_questions)
 
         def save(answered: list[tuple[ToFill, Filling]]) -> None:
-            assert target
+            assert writer
             texts = [result.text for _, result in answered]
-            target.write_results([asdict(result) for _, result in answered], texts)
+            writer.write_results([asdict(result) for _, result in answered], texts)
 
         def warn(request: ToFill) -> None:
-            doubts.doubt_language([*request.slots.segments, *request.candidates])
+            input_warnings.warn_if_not_english([*request.slots.segments, *request.candidates])
 
         def is_right(request: ToFill, result: Filling) -> bool | None:
             return result.chosen == request.answer if request.answer else None
 
         Answering(
             read=partial(source.requests, filling_of, records),
-            doubt=warn,
+            warn=warn,
             solve=partial(filling.fill, model=model, device=device),
             lines=display.filling_lines,
             grade=is_right,
-        ).show(as_json, save if target else None)
+        ).show(as_json, save if writer else None)

@@ -1,8 +1,9 @@
 """seamline order"""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -22,6 +23,12 @@ from seamline.cli.streams import Answering, source_of
 from seamline.errors import SeamlineError
 from seamline.tool import display, models
 from seamline.tool.results import Ordering
+
+if TYPE_CHECKING:
+    from seamline.inputs.requests import ToOrder
+    from seamline.inputs.source import Source
+    from seamline.records.record import Record
+    from seamline.tool.output import Output
 
 
 def order(
@@ -74,45 +81,76 @@ def order(
       seamline order stories.jsonl --model fast --json > ordered.jsonl
       seamline order story.txt --model results/laptop/runs/pruned_graph
     """
-    from seamline.exams.ordering import ordering_questions
-    from seamline.inputs.draft_requests import paragraphs_to_order
-    from seamline.inputs.requests import ToOrder, constrained, ordering_of
-    from seamline.tool import doubts, ordering
+    from seamline.inputs.requests import ordering_of
+    from seamline.tool import input_warnings, ordering
     from seamline.tool.output import TEXTS, Output
 
-    target = Output(output, TEXTS) if output else None
+    writer = Output(output, TEXTS) if output else None
     models.find_run(model, "ordering")
     flags = {"first": first, "last": last, "options": option}
     fixed = {name: value for name, value in flags.items() if value}
     with source_of(context.params) as source:
-        rewrites = bool(target and target.keeps_the_draft(source) and source.document.blocks)
-        is_a_draft = source.is_formatted or rewrites
-        paragraphs = paragraphs_to_order(source.document) if is_a_draft else []
-        has_formatted_prose = source.is_formatted and bool(paragraphs)
-        exam = []
-        if source.reading.format != "text" and not (rewrites and has_formatted_prose):
-            exam = source.exam(partial(ordering_questions, needs_a_rubric=has_formatted_prose))
-        if exam:
-            rewrites, paragraphs = False, []
-        elif rewrites and not paragraphs:
-            raise SeamlineError(f"{source.name} has no paragraph in which a sentence can move")
-        if target and not rewrites:
-            target.spare([file, *source.files()])
-        paragraphs = [constrained(paragraph, fixed) for paragraph in paragraphs]
-        records = exam or ([] if paragraphs else source.as_one_document())
+        paragraphs, records, rewrites = _read_input(source, file, writer, fixed)
 
-        def save(answered: list[tuple[ToOrder, Ordering]]) -> None:
-            assert target
+        def read() -> Iterable["ToOrder"]:
+            return paragraphs or source.requests(partial(ordering_of, fixed=fixed), records)
+
+        def save(answered: list[tuple["ToOrder", Ordering]]) -> None:
+            assert writer
             if rewrites:
-                target.write(ordering.reordered(source.document, answered, min_confidence))
+                writer.write(ordering.reordered(source.document, answered, min_confidence))
             else:
                 texts = ["\n".join(result.sentences) for _, result in answered]
-                target.write_results([asdict(result) for _, result in answered], texts)
+                writer.write_results([asdict(result) for _, result in answered], texts)
 
         Answering(
-            lambda: paragraphs or source.requests(partial(ordering_of, fixed=fixed), records),
-            doubts.doubt_ordering,
-            partial(ordering.order, model=model, device=device, top=top),
-            display.ordering_lines,
-            lambda asked, result: display.is_right_order(asked, result) if asked.answer else None,
-        ).show(as_json, save if target else None)
+            read=read,
+            warn=input_warnings.warn_about_ordering,
+            solve=partial(ordering.order, model=model, device=device, top=top),
+            lines=display.ordering_lines,
+            grade=_is_right,
+        ).show(as_json, save if writer else None)
+
+
+class _Input(NamedTuple):
+    """What there is to order. With no paragraph and no record, it is the file's own records."""
+
+    paragraphs: list["ToOrder"]  # of a draft
+    records: list["Record"]  # an exam's questions, or a Word file with a sentence a paragraph
+    rewrites: bool  # whether the output is the draft itself, reordered
+
+
+def _read_input(
+    source: "Source", file: str, writer: "Output | None", fixed: dict[str, Any]
+) -> _Input:
+    """Return the source as an exam, a draft or records. Refuse an output that would destroy it."""
+    from seamline.exams.ordering import ordering_questions
+    from seamline.inputs.draft_requests import paragraphs_to_order
+    from seamline.inputs.requests import constrained
+
+    rewrites = bool(writer and writer.keeps_the_draft(source) and source.document.blocks)
+    is_a_draft = source.is_formatted or rewrites
+    paragraphs = paragraphs_to_order(source.document) if is_a_draft else []
+
+    has_formatted_prose = source.is_formatted and bool(paragraphs)
+    is_surely_no_exam = source.reading.format == "text" or (rewrites and has_formatted_prose)
+    exam = []
+    if not is_surely_no_exam:
+        exam = source.exam(partial(ordering_questions, needs_a_rubric=has_formatted_prose))
+    if exam:
+        rewrites = False
+
+    if rewrites and not paragraphs:
+        raise SeamlineError(f"{source.name} has no paragraph in which a sentence can move")
+    if writer and not rewrites:
+        writer.refuse_to_replace([file, *source.files()])
+    if exam:
+        return _Input([], exam, rewrites)
+    if paragraphs:
+        return _Input([constrained(paragraph, fixed) for paragraph in paragraphs], [], rewrites)
+    return _Input([], source.as_one_document(), rewrites)
+
+
+def _is_right(request: "ToOrder", result: Ordering) -> bool | None:
+    """Return whether the result matches the request's key, or None if it has no key."""
+    return display.is_right_order(request, result) if request.answer else None

@@ -18,7 +18,7 @@ from seamline.cli.options import (
     Layout,
     Where,
 )
-from seamline.cli.streams import remark, say, shelf_of
+from seamline.cli.streams import read_file_set, remark, say, say_what_was_not_read
 from seamline.tool import models
 
 if TYPE_CHECKING:
@@ -85,32 +85,32 @@ def quiz(
     from seamline.lessons.heading import heading_of
     from seamline.lessons.questions import record_of
     from seamline.lessons.text import as_text
-    from seamline.tool.coverage import folder_lines
     from seamline.tool.output import Output
 
     wishes = making.wishes_of(kind, count, seed, slots, versions)
-    target = Output(output, list(WRITERS)) if output else None
+    writer = Output(output, list(WRITERS)) if output else None
     models.find_run(model, "insertion")
-    shelf = shelf_of(context.params, [file])
-    if target:
-        target.spare([file, *shelf.paths])
-    for line in [*folder_lines(shelf), *(f"error: {error}" for error in shelf.errors)]:
-        remark(line)
-    status = 2 if shelf.errors else 0
-    questions = making.quiz(shelf.passages, wishes, model, device, _with_progress)
+    file_set = read_file_set(context.params, [file])
+    if writer:
+        writer.refuse_to_replace([file, *file_set.paths])
+    say_what_was_not_read(file_set)
+    status = 2 if file_set.errors else 0
+    questions = making.quiz(file_set.passages, wishes, model, device, _with_progress)
     if not questions:
-        remark("no fair question was found" + (", so no file is written" if target else ""))
+        consequence = ", so no file is written" if writer else ""
+        remark(f"no fair question was found{consequence}")
         raise typer.Exit(status)
 
-    heading = heading_of(shelf.passages, None if file == "-" else file, title, source)
+    file_name = None if file == "-" else file
+    heading = heading_of(file_set.passages, file_name, title, source)
     records = list(map(record_of, questions))
-    if target and target.is_json:
-        target.write_records(records)
-    elif target:
-        target.write(WRITERS[target.suffix](questions, heading))
+    if writer and writer.is_json:
+        writer.write_records(records)
+    elif writer:
+        writer.write(WRITERS[writer.suffix](questions, heading))
     if as_json:
         say("\n".join(map(json.dumps, records)))
-    elif target:
+    elif writer:
         in_versions = f", in {versions} versions," if versions > 1 else ""
         say(f"{counted(len(questions) // versions, 'question')}{in_versions} in {output}")
     else:
@@ -119,6 +119,7 @@ def quiz(
 
 
 def _with_progress(steps: Iterable["Step"]) -> Iterator["Step"]:
+    """Yield the search's steps. On a terminal, show a progress bar if they take a while."""
     from tqdm import tqdm
 
     layout = "looking for questions: {percentage:3.0f}% {bar} {elapsed}"

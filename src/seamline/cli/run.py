@@ -15,7 +15,7 @@ _FILES = ("--configfile", "--configfiles")
 
 
 class Verbatim(TyperCommand):
-    """Keeps its arguments as they were typed, `--` among them."""
+    """A command that keeps its arguments as they were typed, `--` among them."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         super().parse_args(ctx, [word for word in args if word in ctx.help_option_names])
@@ -40,16 +40,22 @@ def run(context: typer.Context) -> None:
 
 
 def for_snakemake(arguments: list[str]) -> list[str]:
-    options, targets = _apart(arguments)
+    """Return Snakemake's arguments: our Snakefile, all cores for a local run, and the user's."""
+    options, targets = _options_and_targets(arguments)
     options = _with_bundled_files(options)
-    choices = sum(option.startswith(("--profile", "--executor")) for option in options)
-    local_choices = sum(option.endswith(str(ROOT / "profiles/gpu")) for option in options)
     command = ["--snakefile", str(ROOT / "Snakefile"), *options]
-    if choices == local_choices:
+    if _runs_locally(options):
         command = ["--cores", "all", *command]  # of two values, Snakemake takes the later
     if targets:
         command += ["--", *targets]
     return command
+
+
+def _runs_locally(options: list[str]) -> bool:
+    """Return whether the options name no executor, and no profile but the bundled `gpu`."""
+    flags = [option for option in options if option.startswith(("--profile", "--executor"))]
+    gpu_profiles = [option for option in options if option.endswith(str(ROOT / "profiles/gpu"))]
+    return len(flags) == len(gpu_profiles)
 
 
 def config_file(name: str) -> str:
@@ -71,7 +77,7 @@ def _profile(name: str) -> str:
     return name
 
 
-def _apart(arguments: list[str]) -> tuple[list[str], list[str]]:
+def _options_and_targets(arguments: list[str]) -> tuple[list[str], list[str]]:
     """Return the options and the targets. Snakemake takes a target after --config for a setting."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options: list[str] = []
@@ -89,11 +95,15 @@ def _apart(arguments: list[str]) -> tuple[list[str], list[str]]:
             is_target = "=" not in word
         else:
             is_target = flag in _FILES and word.startswith("results/")
-        (targets if is_target else options).append(word)
+        if is_target:
+            targets.append(word)
+        else:
+            options.append(word)
     return options, [*targets, *arguments[end + 1 :]]
 
 
 def _with_bundled_files(options: list[str]) -> list[str]:
+    """Return the options with a path in place of the name of a bundled profile or config file."""
     finders = {"--profile": _profile} | dict.fromkeys(_FILES, config_file)
     changed = []
     flag = ""

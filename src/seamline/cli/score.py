@@ -87,17 +87,21 @@ def score(
     files = [gold, *predictions]
     if files.count("-") > 1:
         raise SeamlineError("only one file can be standard input")
-    target = Output(output, score_sheet.SUFFIXES) if output else None
-    if target:
-        folders = [Path(file) for file in files if Path(file).is_dir()]
-        target.spare([*files, *(path for folder in folders for path in visible_files(folder))])
-    reading = settings_of(context.params)
-    readings = _readings(read_as or [])
+    writer = Output(output, score_sheet.SUFFIXES) if output else None
+    if writer:
+        writer.refuse_to_replace(files)
+        for path in map(Path, files):
+            if path.is_dir():
+                writer.refuse_to_replace(visible_files(path))
+    gold_reading = settings_of(context.params)
+    system_readings = _readings(read_as or [])
     with ExitStack() as stack:
-        truth, *systems = (stack.enter_context(readable_twice(file)) for file in files)
-        figures = score_systems(truth, systems, reference, split, reading, readings, invalid)
-    if target:
-        target.write(score_sheet.content(target.suffix, figures))
+        gold_path, *system_paths = [stack.enter_context(readable_twice(file)) for file in files]
+        figures = score_systems(
+            gold_path, system_paths, reference, split, gold_reading, system_readings, invalid
+        )
+    if writer:
+        writer.write(score_sheet.content(writer.suffix, figures))
     if as_json:
         sys.stdout.write(score_sheet.as_json_lines(figures))
     elif not output:

@@ -3,7 +3,7 @@
 import typer
 
 from seamline.cli.options import AsJson, Column, Delimiter, Encoding, File, Format, Header, Layout
-from seamline.cli.streams import source_of, with_progress, write
+from seamline.cli.streams import print_result, source_of, with_progress
 
 
 def split(
@@ -32,4 +32,4 @@ def split(
     with source_of(context.params) as source:
         records = with_progress(source.requests(split_of), None)
         for index, (key, sentences) in enumerate(records):
-            write(index, {"id": key, "sentences": sentences}, None if as_json else sentences)
+            print_result(index, {"id": key, "sentences": sentences}, sentences, as_json)

@@ -12,7 +12,7 @@ from seamline.errors import SeamlineError
 from seamline.tool.display import printable
 
 if TYPE_CHECKING:
-    from seamline.inputs.passages import Shelf
+    from seamline.inputs.passages import FileSet
     from seamline.inputs.source import Source
     from seamline.records.settings import Reading
 
@@ -20,53 +20,76 @@ Request = TypeVar("Request")
 Result = TypeVar("Result")
 
 
-def settings_of(given: dict[str, Any]) -> "Reading":
-    """From a command's parameters, of which those for reading bear the settings' names."""
+def settings_of(parameters: dict[str, Any]) -> "Reading":
+    """Return the settings for reading input, from the command's parameters of the same names."""
     from seamline.records.settings import Reading
     from seamline.runtime.settings import validate
 
+    settings = {name: parameters[name] for name in Reading.model_fields if name in parameters}
+    settings["columns"] = _columns(parameters.get("column") or [])
+    return validate(Reading, settings)
+
+
+def _columns(flags: list[str]) -> dict[str, Any]:
+    """Return the column that each --column names for a field. `sentences` gets a list of them."""
     columns: dict[str, Any] = {}
-    for field, equals, name in (each.partition("=") for each in given.get("column") or []):
+    for flag in flags:
+        field, equals, name = flag.partition("=")
         if not equals:
             raise SeamlineError(f"--column takes FIELD=NAME, such as text={field}")
-        columns[field] = [*columns.get(field, []), name] if field == "sentences" else name
-    own = {name: given[name] for name in Reading.model_fields.keys() & given.keys()}
-    return validate(Reading, own | {"columns": columns})
+        if field == "sentences":
+            columns.setdefault(field, []).append(name)
+        else:
+            columns[field] = name
+    return columns
 
 
-def source_of(given: dict[str, Any]) -> AbstractContextManager["Source"]:
+def source_of(parameters: dict[str, Any]) -> AbstractContextManager["Source"]:
+    """Return a context in which the command's FILE can be read."""
     from seamline.inputs.source import opened
 
-    return opened(given["file"], settings_of(given))
+    return opened(parameters["file"], settings_of(parameters))
 
 
-def shelf_of(given: dict[str, Any], files: list[str]) -> "Shelf":
+def read_file_set(parameters: dict[str, Any], files: list[str]) -> "FileSet":
     """Return the passages of all the files. Of several, a bad one does not stop the rest."""
-    from seamline.inputs.passages import Shelf
-    from seamline.tool.doubts import doubt_language
+    from seamline.inputs.passages import FileSet
+    from seamline.tool.input_warnings import warn_if_not_english
 
-    settings_of(given)  # a bad setting is no file's fault
-    shelf = Shelf()
+    settings_of(parameters)  # a bad setting is no file's fault
+    file_set = FileSet()
     for file in files:
         try:
-            with source_of({**given, "file": file}) as source:
-                shelf.add(source)
+            with source_of({**parameters, "file": file}) as source:
+                file_set.add(source)
         except SeamlineError as error:
             if len(files) == 1:
                 raise
-            shelf.errors.append(str(error))
-    for passage in shelf.passages:
-        doubt_language(passage.sentences)
-    return shelf
+            file_set.errors.append(str(error))
+    for passage in file_set.passages:
+        warn_if_not_english(passage.sentences)
+    return file_set
+
+
+def say_what_was_not_read(file_set: "FileSet") -> None:
+    """Print to standard error what was left in each folder, and each file's error."""
+    from seamline.tool.coverage import folder_lines
+
+    for line in folder_lines(file_set):
+        remark(line)
+    for error in file_set.errors:
+        remark(f"error: {error}")
 
 
 @dataclass(frozen=True)
 class Answering(Generic[Request, Result]):
+    """The steps by which `order`, `insert` and `fill` get from their input to printed results."""
+
     read: Callable[[], Iterable[Request]]  # from the start each time
-    doubt: Callable[[Request], None]
+    warn: Callable[[Request], None]  # about a request that is probably not what was meant
     solve: Callable[[Iterable[Request]], Iterable[Result]]
-    lines: Callable[[Request, Result], Iterable[str]]
-    grade: Callable[[Request, Result], bool | None] = lambda request, result: None
+    lines: Callable[[Request, Result], Iterable[str]]  # that show a result to people
+    grade: Callable[[Request, Result], bool | None]  # None for a request without a key
 
     def show(
         self, as_json: bool, save: Callable[[list[tuple[Request, Result]]], None] | None = None
@@ -75,51 +98,60 @@ class Answering(Generic[Request, Result]):
 
         With `save`, all are saved before any is printed, so that a closed pipe loses no file.
         """
-        count = sum(1 for _ in map(self.doubt, self.read()))
+        count = 0
+        for request in self.read():
+            self.warn(request)
+            count += 1
         if not count:
             remark("the input holds no documents")
-        requests, asked = tee(self.read())
+
+        requests, to_solve = tee(self.read())
         answered: Iterable[tuple[Request, Any]]
-        answered = with_progress(zip(requests, self.solve(asked), strict=True), count)
+        answered = with_progress(zip(requests, self.solve(to_solve), strict=True), count)
         if save:
             answered = list(answered)
             save(answered)
+
         grades = []
         for index, (request, result) in enumerate(answered):
-            record = asdict(result)
-            write(index, record, None if as_json else self.lines(request, result))
+            print_result(index, asdict(result), self.lines(request, result), as_json)
             grade = self.grade(request, result)
             if grade is not None:
                 grades.append(grade)
         if grades:
-            print(f"\n{sum(grades)} of {len(grades)} right", file=sys.stderr if as_json else None)
+            stream = sys.stderr if as_json else sys.stdout
+            print(f"\n{sum(grades)} of {len(grades)} right", file=stream)
 
 
 def with_progress(
     items: Iterable[Any], count: int | None, unit: str = "documents"
 ) -> Iterator[Any]:
+    """Yield the items. On a terminal, show a progress bar if they are several and take a while."""
     from tqdm import tqdm
 
-    is_off = count == 1 or None
-    yield from tqdm(items, total=count, unit=f" {unit}", delay=2, leave=False, disable=is_off)
+    disable = True if count == 1 else None  # with None, only a terminal gets the bar
+    yield from tqdm(items, total=count, unit=f" {unit}", delay=2, leave=False, disable=disable)
 
 
-def write(index: int, record: dict[str, Any], lines: Iterable[str] | None) -> None:
-    if lines is None:
+def print_result(index: int, record: dict[str, Any], lines: Iterable[str], as_json: bool) -> None:
+    """Print the record as JSON, or else the lines, under the record's id unless that is `index`."""
+    if as_json:
         say(json.dumps(record))
         return
     heading = [] if record["id"] == index else [f"# {record['id']}"]
-    say("\n" * (index > 0) + "\n".join([*heading, *lines]))
+    text = "\n".join([*heading, *lines])
+    say(f"\n{text}" if index > 0 else text)
 
 
 def say(text: str) -> None:
+    """Print to standard output, without disturbing a progress bar."""
     from tqdm import tqdm
 
     tqdm.write(printable(text))
 
 
 def say_bytes(content: bytes) -> None:
-    """A file or a pipe gets them as they are, and a terminal nothing that it would obey."""
+    """Write bytes to standard output: unchanged to a file or a pipe, and escaped to a terminal."""
     if sys.stdout.isatty():
         print(printable(content.decode(errors="replace")), end="")
         return

@@ -54,13 +54,14 @@ _IN_A_FOLDER = {*SUFFIXES["text"], ".json", *_BY_SUFFIX}
 _UNREAD_OPENINGS = {b"%PDF-": ".pdf", b"{\\rtf": ".rtf"}
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{"]|\[\s*(?:["\[\]{\d]|$)|\]\s*$|$))')
 _ARRAY = re.compile(r"\s*\[\s*(?:\{|$)")
-_LOOKED_AT = 40  # lines
+_SAMPLED_LINES = 40  # that are read, after the first two, to tell a text's format
 
 
 def read_records(path: Path, reading: Reading, as_a_corpus: bool = True) -> Iterator[Record]:
-    """Yield the records of a file or a folder, where a text file's bear its name and are one group.
+    """Yield the records of a file or a folder.
 
-    In a corpus only a blank line separates the documents of plain text. Elsewhere they are its
+    In a folder, the records of a text file are named after that file and form one group. In a
+    corpus only a blank line separates the documents of plain text. Elsewhere they are its
     paragraphs, however those are laid out.
     """
     readers = READERS if as_a_corpus else READERS | {"text": read_paragraphs}
@@ -72,12 +73,13 @@ def read_records(path: Path, reading: Reading, as_a_corpus: bool = True) -> Iter
         format = format_of(file, reading)
         for index, record in enumerate(_read(readers, file, format, reading)):
             if format == "text":
-                identity = {"id": f"{name}#{index + 1}" if index else name, "group": name}
-                record = replace(record, fields=identity | record.fields)
+                record_id = f"{name}#{index + 1}" if index else name
+                record = replace(record, fields={"id": record_id, "group": name} | record.fields)
             yield record
 
 
 def record_files(folder: Path, reading: Reading) -> list[Path]:
+    """Return the folder's files that can hold records, and warn of each other one."""
     files = []
     for file in visible_files(folder):
         if reading.format == "auto" and suffix_of(file) not in _IN_A_FOLDER:
@@ -90,6 +92,8 @@ def record_files(folder: Path, reading: Reading) -> list[Path]:
 def _read(
     readers: dict[str, Reader], path: Path, format: str, reading: Reading
 ) -> Iterator[Record]:
+    """Yield one file's records, with rows of single sentences gathered into documents."""
+
     def read() -> Iterator[Record]:
         records = readers[format](path, reading)
         return gathered(records) if format in ("csv", "json", "jsonl", "parquet") else records
@@ -98,19 +102,20 @@ def _read(
 
 
 def format_of(path: Path, reading: Reading) -> str:
-    """Return the format that the user names, or else the suffix, or else the content."""
+    """Return the format that the user names, or else that the suffix or the content shows."""
     if reading.format != "auto":
         return reading.format
     suffix = suffix_of(path)
     if suffix in UNREAD:
         raise unread_format(path, suffix)
     named = _BY_SUFFIX.get(suffix) or format_by_suffix(path)
-    if named not in (None, "text", "jsonl"):
-        return str(named)
+    if named and named not in ("text", "jsonl"):  # files with those suffixes may hold anything
+        return named
     return _binary_format(path) or _text_format(path, reading)
 
 
 def _binary_format(path: Path) -> str | None:
+    """Return "docx" or "parquet" if the first bytes show it. Refuse a format that is not read."""
     try:
         with path.open("rb") as file:
             opening = file.read(2**14)
@@ -127,39 +132,54 @@ def _binary_format(path: Path) -> str | None:
 
 
 def _text_format(path: Path, reading: Reading) -> str:
-    filled = (line for line in read_lines(path, reading.encoding, whole=False) if line.strip())
-    start, suffix = list(islice(filled, 2)), suffix_of(path)
-    if suffix in _BY_SUFFIX and not (start and _ARRAY.match(start[0])):
-        return "jsonl"
-    if start and (suffix == ".json" or _JSON.match(start[0])):
-        return "jsonl" if len(start) > 1 and _is_whole(start[0]) else "json"
-    start += [line[:10_000] for line in islice(filled, _LOOKED_AT)]
-    declared = format_by_opening("".join(start))
+    """Return the format that the first lines of a text file show."""
+    lines = (line for line in read_lines(path, reading.encoding, whole=False) if line.strip())
+    first_lines = list(islice(lines, 2))
+    json_format = _json_format(first_lines, suffix_of(path))
+    if json_format:
+        return json_format
+
+    sample = first_lines + [line[:10_000] for line in islice(lines, _SAMPLED_LINES)]
+    declared = format_by_opening("".join(sample))
     if declared != "text":
         return declared
-    labels = {field[1].lower() for field in map(plain.FIELD.match, start) if field}
-    if labels >= {"context", "question"} and _opens_with_a_question(start):
+    if _is_toefl(sample):
         return "toefl"
-    if 2 * sum(bool(plain.EOS.search(line)) for line in start) > len(start) / 2:
+    lines_with_eos = [line for line in sample if plain.EOS.search(line)]
+    if len(lines_with_eos) > len(sample) / 4:
         return "eos_lines"
-    if reading.delimiter or reading.columns.named() or _is_a_table(path, reading):
+    if reading.delimiter or reading.columns.named():
         return "csv"
-    return "text"
+    return "csv" if is_plainly_a_table(find_table(path, reading), reading) else "text"
 
 
-def _opens_with_a_question(lines: list[str]) -> bool:
-    """Its slots are marked, or else only a title precedes it."""
-    first = next(index for index, line in enumerate(lines) if plain.FIELD.match(line))
-    return bool(MARK.search("".join(lines[first : first + 3]))) or not any(
-        map(has_stop, lines[:first])
-    )
+def _json_format(first_lines: list[str], suffix: str) -> str | None:
+    """Return "json" or "jsonl" if the file's suffix or its first two lines show either."""
+    opens_an_array = bool(first_lines and _ARRAY.match(first_lines[0]))
+    if _BY_SUFFIX.get(suffix) == "jsonl" and not opens_an_array:
+        return "jsonl"
+    if first_lines and (suffix == ".json" or _JSON.match(first_lines[0])):
+        has_a_value_a_line = len(first_lines) > 1 and _is_json(first_lines[0])
+        return "jsonl" if has_a_value_a_line else "json"
+    return None
 
 
-def _is_a_table(path: Path, reading: Reading) -> bool:
-    return is_plainly_a_table(find_table(path, reading), reading)
+def _is_toefl(lines: list[str]) -> bool:
+    """Return whether the lines have "Context:" and "Question:" fields that are a real question.
+
+    They are if the first fields mark slots, or if no more than a title comes before them.
+    """
+    fields = [plain.FIELD.match(line) for line in lines]
+    labels = {field[1].lower() for field in fields if field}
+    if "context" not in labels or "question" not in labels:
+        return False
+    first = next(index for index, field in enumerate(fields) if field)
+    if MARK.search("".join(lines[first : first + 3])):
+        return True
+    return not any(has_stop(line) for line in lines[:first])
 
 
-def _is_whole(line: str) -> bool:
+def _is_json(line: str) -> bool:
     try:
         json.loads(line)
     except (ValueError, RecursionError):

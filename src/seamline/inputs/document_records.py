@@ -32,6 +32,7 @@ def read_blocks(format: str, path: Path, reading: Reading) -> Iterator[Record]:
 
 
 def _fields(document: Document, block: Block) -> dict[str, Any]:
+    """Return a block as a record's fields: the sentences of prose, or the text of any other."""
     if block.kind is not Kind.PROSE:
         return {"text": block.shown()}
     spans = document.sentences(block)
@@ -39,7 +40,7 @@ def _fields(document: Document, block: Block) -> dict[str, Any]:
 
 
 def read_paragraphs(path: Path, reading: Reading) -> Iterator[Record]:
-    """Yield a record for each paragraph of plain text. A longer file is read as a corpus is."""
+    """Yield a record for each paragraph of plain text. A very long file is read as a corpus."""
     try:
         document = open_document(path, "text", reading)
     except TooLongError:
@@ -54,6 +55,7 @@ def read_paragraphs(path: Path, reading: Reading) -> Iterator[Record]:
 
 
 def _record(path: Path, document: Document, block: Block, fields: dict[str, Any]) -> Record:
+    """Return a record of the fields that knows the block's line, or in Word its paragraph."""
     number = document.place_of(block.span[0])[0]
     unit = "line" if document.has_lines else "paragraph"
     return Record(path, number, fields, block.shown(), unit=unit)

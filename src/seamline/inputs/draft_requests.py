@@ -25,6 +25,7 @@ def paragraphs_to_order(document: Document) -> list[ToOrder]:
 
 
 def _to_order(document: Document, number: int, block: Block) -> ToOrder:
+    """Return the request for a paragraph. Sentences that markup runs across move as one."""
     document.check_limits(block)
     sentences = document.whole_sentences(block)
     groups = movable_groups(block, sentences)
@@ -42,20 +43,29 @@ def _to_order(document: Document, number: int, block: Block) -> ToOrder:
 def draft_to_insert(
     document: Document, sentence: str, marks: str, is_written_back: bool = False
 ) -> ToInsert:
-    """Marks are deleted, so a draft that is written back has them only if the user names them."""
+    """Return the request to put a sentence into a draft, or to move it if the draft has it.
+
+    The marks of slots are deleted. So in a draft that is written back, they count as marks only if
+    the user names their kind.
+    """
     if not document.prose:
         raise SeamlineError("the draft has no paragraph of prose")
-    if held := held_sentence(document, sentence):
+    held = held_sentence(document, sentence)
+    if held:
         return _to_move(document, held, marks)
     if is_written_back and marks == "auto":
         _say_if_marks_are_kept(document)
         marks = "none"
-    if marked := _marks_in(document, marks):
+    marked = _marks_in(document, marks)
+    if marked:
         slots = DraftSlots.of_marks(document, marked)
     else:
-        sentences = [span for block in document.prose for span in document.whole_sentences(block)]
-        slots = DraftSlots.of_gaps(document, sentences)
+        slots = DraftSlots.of_gaps(document, _sentence_spans(document))
     return to_insert(0, slots, sentence, limits.DRAFT_SENTENCES)
+
+
+def _sentence_spans(document: Document) -> list[Span]:
+    return [span for block in document.prose for span in document.whole_sentences(block)]
 
 
 def held_sentence(document: Document, sentence: str) -> Span | None:
@@ -74,30 +84,33 @@ def held_sentence(document: Document, sentence: str) -> Span | None:
 
 
 def _wording(sentence: str) -> str:
+    """Return a sentence in the form in which two are compared: plain, without its full stop."""
     return plain_text(sentence).rstrip(". ")
 
 
 def _to_move(document: Document, held: Span, marks: str) -> ToInsert:
+    """Return the request to move the draft's sentence at `held` to a gap between the others."""
     place = document.name_of(held[0])
     if marks not in ("auto", "none"):
         raise SeamlineError(f"the draft has this sentence at {place}; to move it, omit --marks")
-    spans = (span for block in document.prose for span in document.whole_sentences(block))
-    others = [span for span in spans if span != held]
+    others = [span for span in _sentence_spans(document) if span != held]
     if not others:
         raise SeamlineError("the draft has no other sentence than this one")
     note_once(f"the draft has this sentence at {place}, so it is moved and not added")
     slots = _SlotsOfAMove(**vars(DraftSlots.of_gaps(document, others)), held=held)
-    sentence = document.sentence_text(document.prose[document.paragraph_at(held[0])], held)
+    paragraph = document.prose[document.paragraph_at(held[0])]
+    sentence = document.sentence_text(paragraph, held)
     return to_insert(0, slots, sentence, limits.DRAFT_SENTENCES)
 
 
 @dataclass(frozen=True)
 class _SlotsOfAMove(DraftSlots):
-    """They lie between the other sentences."""
+    """The slots between a draft's other sentences, to which the one at `held` may move."""
 
     held: Span
 
     def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
+        """Return the edits that take the sentence from its place to the one chosen slot."""
         [slot] = chosen
         try:
             return move_of(self.document, self.held, self.places[slot][side][0]).edits
@@ -110,6 +123,7 @@ def _marks_in(document: Document, kind: str) -> Marked | None:
 
 
 def _say_if_marks_are_kept(document: Document) -> None:
+    """Tell the user if the draft has what look like the marks of slots, which stay as text."""
     marks = MARK.finditer(document.bare_prose())
     first, second = next(marks, None), next(marks, None)
     if first and second:
@@ -120,7 +134,7 @@ def _say_if_marks_are_kept(document: Document) -> None:
 
 
 def is_one_passage(text: str, marks: str) -> bool:
-    """Whether its marks run on across blank lines, which otherwise separate questions."""
+    """Return whether the marks run on across blank lines, which otherwise separate questions."""
     blocks = [block for block in BLANK_LINE.split(text) if block.strip()]
     if len(blocks) < 2:
         return False

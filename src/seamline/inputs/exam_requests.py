@@ -16,7 +16,7 @@ from seamline.exams.sheets import sheet_questions
 from seamline.inputs.draft_requests import is_one_passage
 from seamline.inputs.gap_requests import ToFill, filling_of
 from seamline.inputs.requests import ToInsert, ToOrder, insertion_of, ordering_of
-from seamline.inputs.source import Check, Source
+from seamline.inputs.source import RequestMaker, Source
 from seamline.records.record import Record
 
 Command = Literal["insert", "order", "fill"]
@@ -28,7 +28,7 @@ _READERS: dict[Command, Callable[[str], list[Pasted]]] = {
     "insert": partial(insertion_questions, sentence=None),
     "order": ordering_questions,
 }
-_CHECKS: dict[Command, Check[ExamRequest]] = {
+_REQUEST_MAKERS: dict[Command, RequestMaker[ExamRequest]] = {
     "fill": filling_of,
     "insert": insertion_of,
     "order": ordering_of,
@@ -41,7 +41,7 @@ _CUES: dict[Command, re.Pattern[str]] = {
 
 
 def requests_of(source: Source, command: Command, sentence: str | None = None) -> list[ExamRequest]:
-    """Return the questions as that command reads them."""
+    """Return the source's questions as that command reads them."""
     if command == "fill":
         return list(source.requests(filling_of, source.exam(gapped_questions)))
     if command == "order":
@@ -54,28 +54,28 @@ def requests_of(source: Source, command: Command, sentence: str | None = None) -
 
 
 def commands_for(source: Source) -> list[Command]:
-    """Return those that answer its questions: several for a mixed quiz, and none if in doubt."""
+    """Return the commands for the source's questions: several for a mixed quiz, none if unclear."""
     text = source.pasted_text
     if not text:
         return _commands_for_records(source)
-    if on_a_sheet := [command for command in _COMMANDS if _sheet_questions(text, command)]:
-        return on_a_sheet
-    able = [command for command in _COMMANDS if _reads(source, command)]
-    lines, _ = read_exam_lines(text)
-    instructions = " ".join(line.text for line in lines if line.kind == "instruction")
-    named = [command for command in _COMMANDS if _CUES[command].search(instructions)]
-    agreed = [command for command in able if command in named]
-    if "fill" in (agreed or able):  # only it needs both gaps and lettered sentences
+    on_the_sheet = [command for command in _COMMANDS if _sheet_questions(text, command)]
+    if on_the_sheet:
+        return on_the_sheet
+
+    able = [command for command in _COMMANDS if _can_read(source, command)]
+    instructed = _commands_in_instructions(text)
+    able_and_instructed = [command for command in able if command in instructed]
+    if "fill" in (able_and_instructed or able):  # only it needs both gaps and lettered sentences
         return ["fill"]
-    if not named and able == ["order"] and _may_lack_its_sentence(text):
+    if not instructed and able == ["order"] and _may_lack_its_sentence(text):
         return []
-    # A command that is named and cannot read the text will say why.
-    likely = agreed or named or able
+    # A command that the instructions name, and that cannot read the text, will say why.
+    likely = able_and_instructed or instructed or able
     return likely if len(likely) == 1 else []
 
 
 def refuse_unanswered_kinds(source: Source) -> None:
-    """Raise, and name the kind, if it asks for something that no command does."""
+    """Raise an error that names the kind of question, if it is one that no command answers."""
     try:
         refuse_other_kinds(read_exam_lines(source.pasted_text)[0])
     except ExamError as error:
@@ -91,10 +91,19 @@ def mixed_requests(source: Source, commands: list[Command]) -> list[ExamRequest]
     lines = [question.line for command in commands for question in _sheet_questions(text, command)]
     if len(lines) != len(requests):
         return requests
-    return [requests[index] for index in sorted(range(len(lines)), key=lines.__getitem__)]
+    by_line = sorted(zip(lines, requests, strict=True), key=lambda pair: pair[0])
+    return [request for _, request in by_line]
+
+
+def _commands_in_instructions(text: str) -> list[Command]:
+    """Return the commands whose cue words are in the exam's instructions."""
+    lines, _ = read_exam_lines(text)
+    instructions = " ".join(line.text for line in lines if line.kind == "instruction")
+    return [command for command in _COMMANDS if _CUES[command].search(instructions)]
 
 
 def _commands_for_records(source: Source) -> list[Command]:
+    """Return each command that can read a record which no stricter command can."""
     commands: list[Command] = []
     answered: set[str | int] = set()
     for command in _COMMANDS:
@@ -107,6 +116,7 @@ def _commands_for_records(source: Source) -> list[Command]:
 
 
 def _sheet_questions(text: str, command: Command) -> list[Pasted]:
+    """Return the command's questions on one of Seamline's worksheets, if the text is one."""
     try:
         return sheet_questions(text, command)
     except ExamError:  # the sheet has questions only for others
@@ -114,7 +124,10 @@ def _sheet_questions(text: str, command: Command) -> list[Pasted]:
 
 
 def _may_lack_its_sentence(text: str) -> bool:
-    """Slots without a sentence to insert look like the labels of items to order."""
+    """Return whether the text may be an insertion question without its sentence to insert.
+
+    Its slots would then look like the labels of items to order.
+    """
     try:
         insertion_questions(text)
     except ExamError:
@@ -122,15 +135,19 @@ def _may_lack_its_sentence(text: str) -> bool:
     return False
 
 
-def _reads(source: Source, command: Command) -> bool:
-    """Any text can be ordered, so one that is no exam counts only if its items are labelled."""
+def _can_read(source: Source, command: Command) -> bool:
+    """Return whether the command finds valid questions in the source's text.
+
+    Any text can be ordered, so one that is no exam counts only if its items are labelled.
+    """
     try:
         questions = _READERS[command](source.pasted_text)
         if questions:
-            records = [Record(source.path, one.line, one.fields) for one in questions]
-            return bool(list(source.requests(_CHECKS[command], records)))
-        return command == "order" and all(
-            any(request.labels) for request in source.requests(ordering_of)
-        )
+            records = [Record(source.path, pasted.line, pasted.fields) for pasted in questions]
+            requests = list(source.requests(_REQUEST_MAKERS[command], records))
+            return bool(requests)
+        if command != "order":
+            return False
+        return all(any(request.labels) for request in source.requests(ordering_of))
     except SeamlineError:
         return False

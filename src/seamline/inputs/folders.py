@@ -26,7 +26,7 @@ class _Rules(NamedTuple):
 
 
 def list_folder(folder: Path) -> Listing:
-    """Return what it holds at any depth. The .gitignore files of its repository are obeyed."""
+    """Return a folder's documents at any depth. Its repository's .gitignore files are obeyed."""
     listing = Listing()
     _walk(folder, _inherited_rules(folder.resolve()), listing)
     listing.documents.sort(key=natural_order)
@@ -34,9 +34,10 @@ def list_folder(folder: Path) -> Listing:
 
 
 def _walk(folder: Path, rules: list[_Rules], listing: Listing) -> None:
-    place = folder.resolve()
+    """Add all that is in the folder to the listing, under the rules of the folders above it."""
+    real_folder = folder.resolve()
     try:
-        rules = [*rules, *_rules_in(place)]
+        rules = [*rules, *_rules_in(real_folder)]
         entries = sorted(folder.iterdir())
     except OSError as error:
         listing.errors.append(f"cannot read {error.filename}: {error.strerror}")
@@ -48,28 +49,30 @@ def _walk(folder: Path, rules: list[_Rules], listing: Listing) -> None:
             continue
         if entry.name.startswith("."):
             listing.left[f"hidden {what}"] += 1
-        elif _is_ignored(place / entry.name, is_a_folder, rules):
+        elif _is_ignored(real_folder / entry.name, is_a_folder, rules):
             listing.left[f"git-ignored {what}"] += 1
         elif is_a_folder and entry.is_symlink():  # which could lead round in a circle
             listing.left["linked folder"] += 1
         elif is_a_folder:
             _walk(entry, rules, listing)
-        elif reason := _why_unread(entry):
-            listing.left[reason] += 1
         else:
-            listing.documents.append(entry)
+            _add_file(entry, listing)
 
 
-def _why_unread(file: Path) -> str | None:
-    if file.name.startswith("~$"):  # Word keeps one beside each open document
-        return "Word lock file"
+def _add_file(file: Path, listing: Listing) -> None:
+    """Add a file to the listing's documents, or else count it under the reason why it is left."""
     format = format_by_suffix(file)
-    if format is None or (file.exists() and not file.is_file()):
-        return f"{suffix_of(file) or 'other'} file"
-    return "Seamline page" if format == "html" and _is_our_own(file) else None
+    if file.name.startswith("~$"):  # Word keeps one beside each open document
+        listing.left["Word lock file"] += 1
+    elif format is None or (file.exists() and not file.is_file()):  # the latter: a pipe or a device
+        listing.left[f"{suffix_of(file) or 'other'} file"] += 1
+    elif format == "html" and _is_seamlines_page(file):
+        listing.left["Seamline page"] += 1
+    else:
+        listing.documents.append(file)
 
 
-def _is_our_own(page: Path) -> bool:
+def _is_seamlines_page(page: Path) -> bool:
     try:
         with page.open("rb") as file:
             return GENERATOR in file.read(500)
@@ -78,14 +81,25 @@ def _is_our_own(page: Path) -> bool:
 
 
 def _inherited_rules(folder: Path) -> list[_Rules]:
-    """Return those of the folders above it, unless they ignore the very folder that was named."""
-    root = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
-    above = [parent for parent in reversed(folder.parents) if parent.is_relative_to(root)]
-    rules = [rule for parent in above for rule in _rules_in(parent)]
-    return [] if _is_ignored(folder, True, rules) else rules
+    """Return the rules of the repository's folders above this one, unless they ignore it."""
+    root = _repository_root(folder)
+    rules = []
+    for parent in reversed(folder.parents):
+        if parent.is_relative_to(root):
+            rules += _rules_in(parent)
+    return [] if _is_ignored(folder, is_a_folder=True, rules=rules) else rules
+
+
+def _repository_root(folder: Path) -> Path:
+    """Return the top folder of the git repository, or the folder itself if it is in none."""
+    for candidate in (folder, *folder.parents):
+        if (candidate / ".git").exists():
+            return candidate
+    return folder
 
 
 def _rules_in(folder: Path) -> list[_Rules]:
+    """Return the rules of the folder's .gitignore file, in a list that is empty without one."""
     file = folder / ".gitignore"
     if not file.is_file():
         return []
@@ -94,7 +108,7 @@ def _rules_in(folder: Path) -> list[_Rules]:
 
 
 def _is_a_pattern(line: str) -> bool:
-    """Git passes over a line that is none, where the library raises."""
+    """Return whether a line is valid. Git passes over one that is not, but the library raises."""
     try:
         GitIgnoreSpec.from_lines([line])
     except ValueError:
@@ -103,7 +117,7 @@ def _is_a_pattern(line: str) -> bool:
 
 
 def _is_ignored(path: Path, is_a_folder: bool, rules: list[_Rules]) -> bool:
-    """The nearest file that has a pattern for the path decides."""
+    """Return whether git ignores the path. The nearest file with a pattern for it decides."""
     for folder, patterns in reversed(rules):
         name = path.relative_to(folder).as_posix() + ("/" if is_a_folder else "")
         verdict = patterns.check_file(name).include

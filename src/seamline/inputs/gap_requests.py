@@ -7,9 +7,10 @@ from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError
 from seamline.exams.keys import atoms
 from seamline.exams.sheets import refuse_another_commands
+from seamline.inputs.requests import numbered_texts
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
-from seamline.records.values import Fields, several, text_of
+from seamline.records.values import Fields, text_of
 from seamline.text import limits
 from seamline.text.gaps import find_gaps
 from seamline.text.question import slot_label
@@ -25,49 +26,67 @@ class ToFill:
 
 
 def filling_of(key: str | int, fields: Fields, reading: Reading) -> ToFill:
+    """Return the request to fill a record's gaps, or raise an error that names its fault."""
     refuse_another_commands(fields.get("kind"), "fill")
     if "candidates" not in fields:
         raise SeamlineError("the record has no `candidates`")
-    given = enumerate(several(fields["candidates"]), 1)
-    candidates = [text_of(each, f"candidate {n}").strip() for n, each in given]
+    candidates = [text.strip() for text in numbered_texts(fields["candidates"], "candidate")]
+    slots = _gaps_of(fields, reading)
+    _check_sizes(slots, candidates)
+    labels = fields.get("labels") or [slot_label(index) for index in range(len(candidates))]
+    answer = fields.get("answer")
+    if answer:
+        answer = _read_key(answer, labels, len(slots.places))
+    return ToFill(key, slots, candidates, labels, answer)
+
+
+def _gaps_of(fields: Fields, reading: Reading) -> Slots:
+    """Return the gaps between a record's `segments`, or else those that its `text` marks."""
     if "segments" in fields:
-        parts = enumerate(several(fields["segments"]), 1)
-        segments = [text_of(each, f"segment {n}", may_be_empty=True).strip() for n, each in parts]
-        slots = Slots.of_segments(segments or [""])
-    elif marked := find_gaps(text := text_of(fields.get("text"), "the text"), reading.marks):
-        slots = Slots.of_marks(PlainDocument(text), marked)
-    else:
+        segments = numbered_texts(fields["segments"], "segment", may_be_empty=True)
+        return Slots.of_segments([segment.strip() for segment in segments] or [""])
+    text = text_of(fields.get("text"), "the text")
+    marked = find_gaps(text, reading.marks)
+    if not marked:
         raise SeamlineError("the text has no gaps; mark each with ____, or with [1], [2], ...")
-    gaps = len(slots.places)
-    if not (gaps and any(slots.segments)):
+    return Slots.of_marks(PlainDocument(text), marked)
+
+
+def _check_sizes(slots: Slots, candidates: list[str]) -> None:
+    """Raise an error if there are too few or too many gaps or candidates, or too much text."""
+    gap_count = len(slots.places)
+    if not (gap_count and any(slots.segments)):
         raise SeamlineError("a question needs some text and a gap, and so two segments")
-    if gaps > limits.GAPS or len(candidates) > limits.CANDIDATES:
+    if gap_count > limits.GAPS or len(candidates) > limits.CANDIDATES:
         raise SeamlineError(
             f"a text may have {limits.GAPS} gaps and {limits.CANDIDATES} candidates"
         )
-    if gaps > len(candidates):
-        raise SeamlineError(f"there are {gaps} gaps, but only {len(candidates)} candidates")
+    if gap_count > len(candidates):
+        raise SeamlineError(f"there are {gap_count} gaps, but only {len(candidates)} candidates")
     limits.check_length(sum(map(len, slots.segments)))
     limits.check_sentences(candidates)
-    labels = fields.get("labels") or list(map(slot_label, range(len(candidates))))
-    answer = fields.get("answer")
-    return ToFill(key, slots, candidates, labels, answer and _key(answer, labels, gaps))
 
 
-def _key(answer: object, labels: list[str], gaps: int) -> list[int]:
-    """Indices from 0, or letters, each perhaps after its gap's number."""
+def _read_key(answer: object, labels: list[str], gap_count: int) -> list[int]:
+    """Return each gap's candidate, from a key that is a list of indices from 0 or has letters."""
     names = [label.upper() for label in labels]
-    if isinstance(answer, list) and {type(each) for each in answer} == {int}:
-        found = [each if 0 <= each < len(names) else None for each in answer]
+    if isinstance(answer, list) and all(type(item) is int for item in answer):
+        entries = answer
+        indices = [index for index in answer if 0 <= index < len(names)]
     else:
-        pairs = re.findall(r"(\d+)\W*([A-Za-z])\b", str(answer))
-        in_order = " ".join(
-            letter for _, letter in sorted(pairs, key=lambda pair: int(pair[0][:9]))
-        )
-        letters = atoms(in_order or re.sub(r"\d+", " ", str(answer)), names)
-        found = [names.index(each) if each in names else None for each in letters]
-    if None in found or len(set(found)) != gaps or len(found) != gaps:
+        entries = _letters_in(str(answer), names)
+        indices = [names.index(letter) for letter in entries if letter in names]
+    if len(entries) != gap_count or len(set(indices)) != gap_count:
         raise SeamlineError(
             f"the answer {str(answer)[:40]!r} does not name a candidate for each gap"
         )
-    return found  # type: ignore[return-value]
+    return indices
+
+
+def _letters_in(key: str, names: list[str]) -> list[str]:
+    """Return a key's letters in the order of the gaps. Each may follow its gap's number."""
+    numbered = re.findall(r"(\d+)\W*([A-Za-z])\b", key)
+    if not numbered:
+        return atoms(re.sub(r"\d+", " ", key), names)
+    numbered.sort(key=lambda pair: int(pair[0][:9]))  # int() refuses thousands of digits
+    return atoms(" ".join(letter for _, letter in numbered), names)

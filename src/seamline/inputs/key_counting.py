@@ -42,6 +42,7 @@ def _key_of(record: Record) -> int | None:
 
 
 def _slot_count(record: Record, reading: Reading) -> int | None:
+    """Return how many slots a record has, or None if it is no valid question."""
     try:
         return len(slots_of(record.fields, reading).places)
     except SeamlineError:

@@ -14,9 +14,10 @@ from seamline.documents.plain import SentenceList
 from seamline.errors import SeamlineError
 from seamline.inputs.detection import read_records
 from seamline.inputs.folders import list_folder
+from seamline.inputs.requests import numbered_texts
 from seamline.inputs.source import Source
 from seamline.records.settings import Reading
-from seamline.records.values import Fields, id_of, several, text_of
+from seamline.records.values import Fields, id_of, text_of
 from seamline.text.layout import has_stop_or_note, plain_text
 from seamline.text.lists import are_listed
 from seamline.text.splitting import Span, unwrapped
@@ -45,10 +46,11 @@ class Passage:
         ]
 
     def index_of(self, span: Span) -> int:
+        """Return the index among the passage's sentences of the one that ends where `span` does."""
         return bisect_left(self.spans, span[1], key=lambda sentence: sentence[1])
 
     def place_of(self, offset: int) -> tuple[int | None, int | None]:
-        """Return the line and the column, as far as a user can find them."""
+        """Return an offset's line and column, each None if a user could not find it by that."""
         if self.line is not None:
             return self.line, None
         return self.document.place_of(offset) if self.document.has_lines else (None, None)
@@ -62,6 +64,8 @@ class Sentence(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadFile:
+    """A file that has been read, with its documents and their passages."""
+
     name: str
     documents: list[Document]  # itself, or one for each record
     passages: list[Passage]
@@ -69,8 +73,8 @@ class ReadFile:
 
 
 @dataclass
-class Shelf:
-    """All that a command was given."""
+class FileSet:
+    """All the files that a command was given, with what could not be read."""
 
     files: list[ReadFile] = field(default_factory=list)
     left: dict[str, Counter[str]] = field(default_factory=dict)  # each folder's other files
@@ -82,11 +86,11 @@ class Shelf:
         return [passage for file in self.files for passage in file.passages]
 
     @property
-    def placed_passages(self) -> list[tuple[ReadFile, Passage]]:
+    def passages_with_files(self) -> list[tuple[ReadFile, Passage]]:
         return [(file, passage) for file in self.files for passage in file.passages]
 
     def add(self, source: Source) -> None:
-        """In a folder, a bad file is noted and the rest are read."""
+        """Add a file, or a folder's documents. In a folder, a bad file does not stop the rest."""
         if source.format != "folder":
             self.files.append(read_file(source))
             return
@@ -101,11 +105,12 @@ class Shelf:
             except SeamlineError as error:
                 self.errors.append(str(error))
                 continue
-            named = [replace(passage, id=f"{name}#{passage.id}") for passage in file.passages]
-            self.files.append(replace(file, passages=named))
+            passages = [replace(passage, id=f"{name}#{passage.id}") for passage in file.passages]
+            self.files.append(replace(file, passages=passages))
 
 
 def read_file(source: Source) -> ReadFile:
+    """Return a file's passages: one for each paragraph of a document, or one for each record."""
     if source.is_a_document:
         document = source.document
         passages = [
@@ -127,10 +132,10 @@ def read_file(source: Source) -> ReadFile:
 
 
 def passage_of(key: str | int, fields: Fields, reading: Reading) -> Passage:
+    """Return the passage that a record's `sentences` or `text` make."""
     document: Document
     if "sentences" in fields:
-        given = enumerate(several(fields["sentences"]), 1)
-        sentences = [text_of(sentence, f"sentence {number}") for number, sentence in given]
+        sentences = numbered_texts(fields["sentences"], "sentence")
         if not sentences:
             raise SeamlineError("there are no sentences")
         document = SentenceList(sentences)
@@ -142,16 +147,19 @@ def passage_of(key: str | int, fields: Fields, reading: Reading) -> Passage:
 
 
 def within_limits(passage: Passage) -> Passage:
+    """Return the passage, or raise an error if one of its paragraphs is too long."""
     for block in passage.paragraphs:
         passage.document.check_limits(block)
     return passage
 
 
 def whole_sentences(document: Document, block: Block) -> list[Sentence]:
+    """Return a paragraph's sentences, without its label or one that runs into another block."""
     return sentences_at(block, document.whole_sentences(block))
 
 
 def sentences_at(block: Block, spans: list[Span]) -> list[Sentence]:
+    """Return the sentence at each span of a block, as it is shown and as a model reads it."""
     return [
         Sentence(span, unwrapped(block.shown(span)).strip(), plain_text(block.read(span)))
         for span in spans
@@ -159,10 +167,14 @@ def sentences_at(block: Block, spans: list[Span]) -> list[Sentence]:
 
 
 def kind_of_paragraph(document: Document, block: Block) -> Kind:
-    """Return what its sentences show it to be. Nothing marks a list or verse in plain text."""
+    """Return whether a paragraph's sentences show it to be prose, a list or a fragment.
+
+    This is needed because nothing marks a list or verse in plain text.
+    """
     texts = [block.read(span) for span in document.whole_sentences(block)]
     if are_listed(texts):
         return Kind.LIST
-    ended = sum(map(has_stop_or_note, texts))
-    is_running = 2 * ended > len(texts) or "".join(texts).islower()
-    return Kind.PROSE if is_running else Kind.FRAGMENT
+    with_a_stop = [text for text in texts if has_stop_or_note(text)]
+    if len(with_a_stop) > len(texts) / 2 or "".join(texts).islower():
+        return Kind.PROSE
+    return Kind.FRAGMENT

@@ -24,6 +24,8 @@ from seamline.text.splitting import Span, mended, split_sentences, unwrapped
 
 Request = TypeVar("Request")
 
+_LIKE_A_KEY = re.compile(r"[A-Z]{3,9}|(?:\W*[A-Z\d]\b){2,}\W*")  # such as BDAC or "2, 1, 3"
+
 
 @dataclass(frozen=True)
 class ToOrder:
@@ -58,13 +60,35 @@ class ToInsert:
 def ordering_of(
     key: str | int, fields: Fields, reading: Reading, fixed: Fields | None = None
 ) -> ToOrder:
-    """`fixed` are the caller's own `first`, `last` and `options`."""
+    """Return the request to order a record, or raise an error that names the record's fault.
+
+    `fixed` holds the caller's `first`, `last` and `options`, which override the record's.
+    """
     refuse_another_commands(fields.get("kind"), "order")
     if "segments" in fields or fields.get("is_marked"):
         raise SeamlineError("the record is an insertion question, which has nothing to order")
+    request = _unconstrained(key, fields, reading)
+    if "text" in fields and _opens_before_a_list(request.labels):
+        fields = {"first": 0, **fields}
+    fixed = fixed or {}
+    try:
+        request = constrained(request, {**fields, **fixed})
+    except SeamlineError as error:
+        message = str(error)
+        if any(f"`{name}`" in message for name in fields if name not in fixed):
+            message += "; if the column holds something else, rename it"
+        raise SeamlineError(message) from None
+
+    def with_answer(answer: object) -> ToOrder:
+        return replace(request, answer=_read_order_key(request, answer))
+
+    return _with_key(request, fields, with_answer)
+
+
+def _unconstrained(key: str | int, fields: Fields, reading: Reading) -> ToOrder:
+    """Return the request to order a record's `sentences` or `text`, with no constraint or key."""
     if "sentences" in fields:
-        parts = enumerate(several(fields["sentences"]), 1)
-        typed = sentences = [text_of(each, f"sentence {n}") for n, each in parts]
+        typed = numbered_texts(fields["sentences"], "sentence")
         sentences = list(map(unwrapped, typed)) if "blocks" in fields else typed
     else:
         text = text_of(fields.get("text"), "the text")
@@ -73,53 +97,64 @@ def ordering_of(
     if not sentences:
         raise SeamlineError("there are no sentences to order")
     limits.check_sentences(sentences)
-    blocks, labels = fields.get("blocks"), fields.get("labels") or labels_of(sentences)
+
+    labels = fields.get("labels") or labels_of(sentences)
+    blocks = fields.get("blocks")
     if fields.get("kind") == "blocks":
-        blocks = list(map(split_sentences, sentences))
-    readings = (
-        list(map(" ".join, blocks)) if blocks else without_list_marks(list(map(mended, typed)))
-    )
-    if "text" in fields and labels[0] is None and all(labels[1:2]) and len(labels) > 1:
-        fields = {"first": 0, **fields}  # a list's title or opening
-    request = ToOrder(key, sentences, readings, labels, blocks=blocks)
-    try:
-        request = constrained(request, {**fields, **(fixed or {})})
-    except SeamlineError as error:
-        is_of_a_field = any(f"`{name}`" in str(error) for name in fields.keys() - {*(fixed or {})})
-        advice = "; if the column holds something else, rename it" if is_of_a_field else ""
-        raise SeamlineError(f"{error}{advice}") from None
-    return _with_key(
-        request, fields, lambda answer: replace(request, answer=_order(request, answer))
-    )
+        blocks = [split_sentences(item) for item in sentences]
+    if blocks:
+        readings = [" ".join(block) for block in blocks]
+    else:
+        readings = without_list_marks([mended(sentence) for sentence in typed])
+    return ToOrder(key, sentences, readings, labels, blocks=blocks)
+
+
+def _opens_before_a_list(labels: list[str | None]) -> bool:
+    """Return whether the first sentence has no label and the second has one, as under a title."""
+    return len(labels) > 1 and labels[0] is None and bool(labels[1])
 
 
 def constrained(request: ToOrder, fields: Fields) -> ToOrder:
-    """With `first`, `last` and `options`, each by index or by label."""
-    first, last = (_sentence(request, fields.get(name), name) for name in ("first", "last"))
+    """Return the request with the `first`, `last` and `options` that `fields` give, if any."""
+    first = _sentence_index(request, fields.get("first"), "first")
+    last = _sentence_index(request, fields.get("last"), "last")
     if first is not None and first == last and len(request.sentences) > 1:
         raise SeamlineError("one sentence cannot be both first and last")
-    if (given := fields.get("options")) is None:
+    if fields.get("options") is None:
         return replace(request, first=first, last=last)
-    if not 0 < len(given := several(given)) <= limits.ORDERS:
-        raise SeamlineError(f"`options` must hold from 1 to {limits.ORDERS:,} orders")
-    try:
-        options = [
-            order_key(each, request.sentences, request.labels) for each in map(_listed, given)
-        ]
-    except SeamlineError as error:
-        cause = str(error).partition("; if")[0].replace("the answer", "the option", 1)
-        raise SeamlineError(cause) from None
-    if not any(first in (None, each[0]) and last in (None, each[-1]) for each in options):
+    options = _read_options(request, several(fields["options"]))
+    if not any(has_ends(option, first, last) for option in options):
         raise SeamlineError("no option has the given first and last sentence")
     names = fields.get("option_names") or [None] * len(options)
     return replace(request, first=first, last=last, options=options, option_names=names)
 
 
+def has_ends(order: list[int], first: int | None, last: int | None) -> bool:
+    """Return whether an order starts with `first` and ends with `last`. None allows any."""
+    if first is not None and order[0] != first:
+        return False
+    return last is None or order[-1] == last
+
+
+def _read_options(request: ToOrder, options: list[Any]) -> list[list[int]]:
+    """Return each allowed order as indices. They are written as an answer key is."""
+    if not options or len(options) > limits.ORDERS:
+        raise SeamlineError(f"`options` must hold from 1 to {limits.ORDERS:,} orders")
+    try:
+        return [_read_order(request, option) for option in options]
+    except SeamlineError as error:
+        cause, _, _ = str(error).partition("; if")  # without the advice, which is about keys
+        raise SeamlineError(cause.replace("the answer", "the option", 1)) from None
+
+
 def insertion_of(
     key: str | int, fields: Fields, reading: Reading, sentence: str | None = None
 ) -> ToInsert:
+    """Return the request to insert the record's `sentence`, or else the caller's, into its text."""
     refuse_another_commands(fields.get("kind"), "insert")
-    if (sentence is None) == ("sentence" not in fields):
+    is_given_by_the_caller = sentence is not None
+    is_given_by_the_record = "sentence" in fields
+    if is_given_by_the_caller == is_given_by_the_record:
         raise SeamlineError(
             "give the sentence to insert once: with --sentence, or as the record's `sentence`"
         )
@@ -129,26 +164,34 @@ def insertion_of(
     if options:
         request = replace(request, option_names=option_names(options, slots.labels))
 
-    def keyed(answer: object) -> ToInsert:
+    def with_answer(answer: object) -> ToInsert:
         slot = slot_by_option(answer, options, request.option_names)
         if slot is None:
             slot = slot_key(answer, slots.labels, fields.get("keys_from", reading.keys_from))
         return replace(request, answer=slot)
 
-    return _with_key(request, fields, keyed)
+    return _with_key(request, fields, with_answer)
 
 
 def slots_of(fields: Fields, reading: Reading) -> Slots:
-    if "sentences" in fields or "segments" in fields:
-        given = several(fields.get("segments", fields.get("sentences")))
-        parts = enumerate(given if "segments" in fields else ["", *given, ""], 1)
-        segments = [text_of(part, f"segment {n}", may_be_empty=True).strip() for n, part in parts]
+    """Return a record's slots: between its `segments`, around its `sentences`, or in its `text`.
+
+    A text has the slots that it marks, or else one at every gap between sentences and at both ends.
+    """
+    if "segments" in fields or "sentences" in fields:
+        if "segments" in fields:
+            parts = fields["segments"]
+        else:
+            parts = ["", *several(fields["sentences"]), ""]
+        segments = [text.strip() for text in numbered_texts(parts, "segment", may_be_empty=True)]
         return Slots.of_segments(segments or [""], fields.get("slot_labels"))
     text = text_of(fields.get("text"), "the paragraph")
     document = PlainDocument(text, layout_of(fields, reading))
-    if marked := find_marks(text, reading.marks, bool(fields.get("is_marked"))):
+    is_marked = bool(fields.get("is_marked"))
+    marked = find_marks(text, reading.marks, is_marked)
+    if marked:
         return Slots.of_marks(document, marked)
-    if fields.get("is_marked") and reading.marks == "auto":
+    if is_marked and reading.marks == "auto":
         raise SeamlineError(
             "the context has no slots marked [A], [B], ...; set marks to `none` for every gap"
         )
@@ -156,45 +199,65 @@ def slots_of(fields: Fields, reading: Reading) -> Slots:
 
 
 def to_insert(
-    key: str | int, slots: Slots, sentence: object, most: int = limits.SENTENCES
+    key: str | int, slots: Slots, sentence: object, most_sentences: int = limits.SENTENCES
 ) -> ToInsert:
-    missing, segments = text_of(sentence, "the sentence to insert").strip(), slots.segments
+    """Return the request to put a sentence into one of the slots, once both are found valid."""
+    missing = text_of(sentence, "the sentence to insert").strip()
+    segments = slots.segments
     if len(segments) < 3 or not any(segments):
         raise SeamlineError("a question needs some text and two slots, and so three segments")
-    if not all(segments[1:-1]):
-        slot = segments.index("", 1) - 1
-        names = (slots.labels[n] or n for n in (slot, slot + 1))
-        raise SeamlineError(
-            "slots {} and {} are the same place: no text lies between them".format(*names)
-        )
+    for slot, text_after in enumerate(segments[1:-1]):
+        if not text_after:
+            name = slots.labels[slot] or slot
+            next_name = slots.labels[slot + 1] or slot + 1
+            raise SeamlineError(
+                f"slots {name} and {next_name} are the same place: no text lies between them"
+            )
     limits.check_length(sum(map(len, segments)))
     question = Question(list(map(unwrapped, segments)), missing)
-    limits.check_sentences(question.units()[0], most)
+    sentences, _ = question.units()
+    limits.check_sentences(sentences, most_sentences)
     return ToInsert(key, question, slots)
 
 
 def split_of(key: str | int, fields: Fields, reading: Reading) -> tuple[str | int, list[str]]:
+    """Return a record's id, and its `sentences` or else those of its `text`."""
     if "sentences" in fields:
-        return key, [text_of(each, "a sentence") for each in several(fields["sentences"])]
+        return key, [text_of(sentence, "a sentence") for sentence in several(fields["sentences"])]
     text = text_of(fields.get("text"), "the text", may_be_empty=True)
     return key, sentences_of(text, layout_of(fields, reading))
 
 
 def layout_of(fields: Fields, reading: Reading) -> Layout:
-    return "running" if reading.layout == "auto" and fields.get("runs_on") else reading.layout
+    """Return the layout that the user names, or else "running" if the record is known to run on."""
+    if reading.layout == "auto" and fields.get("runs_on"):
+        return "running"
+    return reading.layout
 
 
-def _with_key(request: Request, fields: Fields, keyed: Callable[[Any], Request]) -> Request:
-    """A field with a vaguer name than `answer` may hold something else."""
+def numbered_texts(values: object, noun: str, may_be_empty: bool = False) -> list[str]:
+    """Return a list's values as texts. An error names a bad one by number, as in "sentence 3"."""
+    return [
+        text_of(value, f"{noun} {number}", may_be_empty=may_be_empty)
+        for number, value in enumerate(several(values), 1)
+    ]
+
+
+def _with_key(request: Request, fields: Fields, with_answer: Callable[[Any], Request]) -> Request:
+    """Return the request with the record's answer key, if it has one.
+
+    `key` comes from a field with a vaguer name than `answer`, which may hold something else. If it
+    cannot be read and does not look like a key either, that is only a warning.
+    """
     if fields.get("answer") is not None:
-        return keyed(fields["answer"])
+        return with_answer(fields["answer"])
     if "key" in fields:
         try:
-            return keyed(fields["key"])
+            return with_answer(fields["key"])
         except AmbiguousKeyError:
             raise
         except SeamlineError:
-            if re.fullmatch(r"[A-Z]{3,9}|(?:\W*[A-Z\d]\b){2,}\W*", str(fields["key"])):
+            if _LIKE_A_KEY.fullmatch(str(fields["key"])):
                 raise
             warn_once(
                 "a field that may be an answer key cannot be read as one, so its record is not "
@@ -203,40 +266,49 @@ def _with_key(request: Request, fields: Fields, keyed: Callable[[Any], Request])
     return request
 
 
-def _order(request: ToOrder, answer: object) -> list[int]:
-    """A key may name an option, as "(a)" or "(a) QSPR" does."""
-    names = [name and plain_label(name) for name in request.option_names]
-    opening = plain_label(plain_label(answer).partition(" ")[0]) if isinstance(answer, str) else ""
+def _read_order_key(request: ToOrder, answer: object) -> list[int]:
+    """Return the order that a key spells out, or else that of the option it names, like "(a)"."""
     try:
-        return order_key(_listed(answer), request.sentences, request.labels)
+        return _read_order(request, answer)
     except SeamlineError:
-        if request.options and opening and opening in names:
-            return request.options[names.index(opening)]
+        if request.options and isinstance(answer, str):
+            first_word, _, _ = plain_label(answer).partition(" ")
+            name = plain_label(first_word)
+            names = _plain_labels(request.option_names)
+            if name and name in names:
+                return request.options[names.index(name)]
         raise
 
 
-def _listed(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _read_order(request: ToOrder, order: object) -> list[int]:
+    """Return as indices an order of the request's sentences, in any form that a key may have."""
+    if isinstance(order, tuple):
+        order = list(order)
+    return order_key(order, request.sentences, request.labels)
 
 
-def _sentence(request: ToOrder, value: object, name: str) -> int | None:
-    """An index from 0; or as text a label, the sentence itself, or a place counted from 1."""
+def _plain_labels(labels: list[str | None]) -> list[str | None]:
+    return [plain_label(label) if label else label for label in labels]
+
+
+def _sentence_index(request: ToOrder, value: object, field_name: str) -> int | None:
+    """Return the index of the sentence that `first` or `last` names, or None if it is not given.
+
+    A number is an index from 0. A text is a label, the sentence itself, or a place counted from 1.
+    """
     count = len(request.sentences)
     if value is None or (type(value) is int and 0 <= value < count):
         return value
+    valid = f"an index from 0 to {count - 1}"
     if isinstance(value, str):
-        labels = [label and plain_label(label) for label in request.labels]
+        labels = _plain_labels(request.labels)
+        if plain_label(value) in labels:
+            return labels.index(plain_label(value))
+        sentences = [sentence.strip() for sentence in request.sentences]
+        if value.strip() in sentences:
+            return sentences.index(value.strip())
         places = [str(place) for place in range(1, count + 1)]
-        for wanted, names in (
-            (plain_label(value), labels),
-            (value.strip(), [each.strip() for each in request.sentences]),
-            (value.strip(), places),
-        ):
-            if wanted in names:
-                return names.index(wanted)
-    valid = (
-        f"a label, or a place from 1 to {count}"
-        if isinstance(value, str)
-        else f"an index from 0 to {count - 1}"
-    )
-    raise SeamlineError(f"`{name}` must be {valid}, and not {shortened(repr(value), 30)}")
+        if value.strip() in places:
+            return places.index(value.strip())
+        valid = f"a label, or a place from 1 to {count}"
+    raise SeamlineError(f"`{field_name}` must be {valid}, and not {shortened(repr(value), 30)}")

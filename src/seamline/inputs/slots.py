@@ -18,7 +18,10 @@ from seamline.text.splitting import Span
 
 @dataclass(frozen=True)
 class Slots:
-    """A slot between two paragraphs has two places: the end of one, and the start of the next."""
+    """The slots of a text, and the segments that they lie between.
+
+    A slot between two paragraphs has two places: the end of one, and the start of the next.
+    """
 
     document: Document
     places: list[list[Span]]  # a mark's span, or an empty one
@@ -28,6 +31,7 @@ class Slots:
 
     @classmethod
     def of_segments(cls, segments: list[str], labels: list[str | None] | None = None) -> Self:
+        """Return a slot between each two segments, in a text that joins them with spaces."""
         text, spans = "", []
         for segment in segments:
             if text and segment:
@@ -40,7 +44,7 @@ class Slots:
 
     @classmethod
     def of_marks(cls, document: Document, marked: Marked) -> Self:
-        """`marked` is of the document's source, in which anything but prose may be blanked out."""
+        """Return a slot for each mark. The marks' spans are offsets into the document's source."""
         edges = [0, *(edge for span in marked.spans for edge in span), len(document.source)]
         spans = list(zip(edges[::2], edges[1::2], strict=True))
         return cls(document, [[span] for span in marked.spans], spans, marked.labels, marked.names)
@@ -59,39 +63,46 @@ class Slots:
 
     @cached_property
     def segments(self) -> list[str]:
-        """The texts around the slots, as they were typed."""
+        """Return the texts around the slots, as they were typed."""
         return [self.document.typed(span).strip() for span in self.spans]
 
     def readings(self) -> list[str]:
         """Return what a model reads of each segment, with the breaks between its paragraphs."""
-        openings = [block.span[0] for block in self.document.prose[1:]]
+        paragraph_starts = [block.span[0] for block in self.document.prose[1:]]
         readings = []
         for start, end in self.spans:
-            inside = openings[bisect_right(openings, start) : bisect_right(openings, end)]
+            inside = paragraph_starts[
+                bisect_right(paragraph_starts, start) : bisect_right(paragraph_starts, end)
+            ]
             parts = [self.document.typed(span) for span in pairwise([start, *inside, end])]
             reading = plain_text(parts[0].strip())
             for before, part in pairwise(parts):
                 # Text with a sentence a line has as many paragraphs, and those breaks mean nothing.
-                ends_with_a_blank_line = before[len(before.rstrip()) :].count("\n") > 1
+                trailing_space = before[len(before.rstrip()) :]
+                ends_with_a_blank_line = trailing_space.count("\n") > 1
                 reading += PARAGRAPH_BREAK if ends_with_a_blank_line else " "
                 reading += plain_text(part.strip())
             readings.append(reading.strip(" "))
         return readings
 
     def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
-        """Return the edits that delete the marks, and put each chosen sentence in its slot."""
+        """Return the edits that delete the marks, and put each chosen sentence in its slot.
+
+        `chosen` has the sentence for each slot to fill, and `side` picks among that slot's places.
+        """
         spans = [
             places[side] if slot in chosen else places[0] for slot, places in enumerate(self.places)
         ]
-        gap = " "
+        spacing = " "
         if not self._is_marked and self.document.prose:
-            offset = spans[next(iter(chosen))][0]
+            first_chosen = next(iter(chosen))
+            offset, _ = spans[first_chosen]
             paragraph = self.document.prose[self.document.paragraph_at(offset)]
-            gap = usual_gap(self.document.source, self.document.sentences(paragraph))
-        return filling(self.document.source, spans, chosen, gap)
+            spacing = usual_gap(self.document.source, self.document.sentences(paragraph))
+        return filling(self.document.source, spans, chosen, spacing)
 
     def filled(self, chosen: dict[int, str], side: int = 0, within: Span | None = None) -> str:
-        """Return the text after those edits, or the stretch of it that was `within`."""
+        """Return the text with the chosen sentences in place: all of it, or the span `within`."""
         whole = 0, len(self.document.source)
         parts = edited_parts(within or whole, self.edits(chosen, side))
         texts = (part if isinstance(part, str) else self.document.typed(part) for part in parts)
@@ -104,7 +115,7 @@ class Slots:
 
 
 class DraftSlots(Slots):
-    """Of a whole document, whose markup and other blocks no model reads."""
+    """The slots of a whole document, whose markup and other blocks no model reads."""
 
     @cached_property
     def segments(self) -> list[str]:
@@ -114,6 +125,7 @@ class DraftSlots(Slots):
         return [self.document.words(span) for span in self.spans]
 
     def edits(self, chosen: dict[int, str], side: int = 0) -> list[Edit]:
+        """Return the edits that add each chosen sentence, in the markup of the draft's format."""
         if self._is_marked:
             return super().edits(chosen, side)
         return [

@@ -24,11 +24,13 @@ from seamline.records.values import Fields, id_of
 from seamline.text.limits import EXAM_CHARACTERS
 
 Request = TypeVar("Request")
-Check = Callable[[str | int, Fields, Reading], Request]
+RequestMaker = Callable[[str | int, Fields, Reading], Request]
 
 
 @dataclass
 class Source:
+    """A file or a folder to read, with its name for messages and the settings for reading it."""
+
     path: Path
     name: str
     reading: Reading
@@ -86,8 +88,10 @@ class Source:
         lines = [block.shown().strip() for block in self.document.blocks if block.kind in WORDED]
         return [Record(self.path, 1, {"text": "\n".join(lines)})] if lines else []
 
-    def requests(self, check: Check[Request], records: Iterable[Record] = ()) -> Iterator[Request]:
-        """Yield the request that `check` makes of each of `records`, or else of the file's own.
+    def requests(
+        self, make: RequestMaker[Request], records: Iterable[Record] = ()
+    ) -> Iterator[Request]:
+        """Yield the request that `make` makes of each of `records`, or else of the file's records.
 
         A record without an id goes by its index. An error names the record's place in the file.
         """
@@ -96,7 +100,7 @@ class Source:
             try:
                 if record.fault:
                     raise SeamlineError(record.fault)
-                yield check(id_of(record.fields, index), record.fields, self.reading)
+                yield make(id_of(record.fields, index), record.fields, self.reading)
             except OtherKindError as other_kind:
                 note_once(str(other_kind))
             except SeamlineError as error:
@@ -105,6 +109,7 @@ class Source:
 
 @contextmanager
 def opened(file: str, reading: Reading) -> Iterator[Source]:
+    """Yield the source that a command's argument names, where "-" is standard input."""
     with readable_twice(file) as path:
         yield Source(path, "standard input" if file == "-" else file, reading)
 

@@ -1,7 +1,6 @@
-"""Answer a question: in its own terms, with each choice's probability."""
+"""The page's job "Answer a question": the answer, and each choice's probability."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 
 from pydantic import BaseModel, NonNegativeInt
 
@@ -14,7 +13,7 @@ from seamline.inputs.source import Source
 from seamline.page.events import Event, progress
 from seamline.page.preparation import Preparation
 from seamline.page.uploads import Upload, opened
-from seamline.tool import display, doubts, filling, insertion, ordering
+from seamline.tool import display, filling, input_warnings, insertion, ordering
 from seamline.tool.results import RankedOrdering
 
 LISTED_ORDERS = 5  # of a question that offers no options
@@ -28,41 +27,47 @@ class Exam(BaseModel):
 
 
 def answer(exam: Exam, preparation: Preparation) -> Iterator[Event]:
+    """Yield the notes on how the exam was read, and then each question's answer as it comes."""
     with opened(exam.upload) as (source, notes):
         requests = _requests(source, exam)
         for request in requests:
-            _doubt(request)
+            _warn(request)
     if exam.kind is None:  # then no kind is left out
         notes = [note for note in dict.fromkeys(notes) if "of another kind" not in note]
     yield {"type": "read", "notes": notes}
 
     yield from preparation.wait()
     for done, request in enumerate(requests[exam.answered :], exam.answered):
-        yield progress("Answering", done / len(requests) if done else None)
-        yield {"type": "answer", **_answered(request, preparation.device)}
+        share_done = done / len(requests) if done else None
+        yield progress("Answering", share_done)
+        yield {"type": "answer", **_answer_event(request, preparation.device)}
 
 
 def _requests(source: Source, exam: Exam) -> list[ExamRequest]:
+    """Return the source's questions of the chosen kind, or else of the kinds that it shows."""
     if exam.kind:
         requests = exam_requests.requests_of(source, exam.kind, exam.sentence.strip() or None)
-    elif commands := exam_requests.commands_for(source):
-        requests = exam_requests.mixed_requests(source, commands)
     else:
-        exam_requests.refuse_unanswered_kinds(source)
-        raise SeamlineError("Seamline cannot tell what this asks; choose the kind of question")
+        commands = exam_requests.commands_for(source)
+        if not commands:
+            exam_requests.refuse_unanswered_kinds(source)
+            raise SeamlineError("Seamline cannot tell what this asks; choose the kind of question")
+        requests = exam_requests.mixed_requests(source, commands)
     if not requests:
         raise SeamlineError(f"{source.name} holds no question of this kind")
     return requests
 
 
-def _doubt(request: ExamRequest) -> None:
+def _warn(request: ExamRequest) -> None:
+    """Warn about a question that can be answered, but is probably not what was meant."""
     if isinstance(request, ToOrder):
-        doubts.doubt_ordering(request)
+        input_warnings.warn_about_ordering(request)
     else:
-        doubts.doubt_language(request.slots.segments)
+        input_warnings.warn_if_not_english(request.slots.segments)
 
 
-def _answered(request: ExamRequest, device: str) -> Event:
+def _answer_event(request: ExamRequest, device: str) -> Event:
+    """Return the default model's answer to a question of any kind, as the page shows it."""
     if isinstance(request, ToInsert):
         return _insertion(request, device)
     if isinstance(request, ToOrder):
@@ -71,24 +76,22 @@ def _answered(request: ExamRequest, device: str) -> Event:
 
 
 def _insertion(request: ToInsert, device: str) -> Event:
+    """Return the chosen slot, the probability of each slot on offer, and the new text."""
     [(result, _)] = insertion.insert([request], None, device)
-    choices = [
-        _choice(
-            display.slot_in_its_own_terms(request, slot),
-            probability,
-            slot == result.slot,
-            display.where_a_slot_lies(request, slot),
-        )
-        for slot, probability in enumerate(result.probabilities or [])
-        if not request.option_names or request.option_names[slot]
-    ]
-    key = None if request.answer is None else display.slot_in_its_own_terms(request, request.answer)
+    choices = []
+    for slot, probability in enumerate(result.probabilities or []):
+        is_offered = not request.option_names or request.option_names[slot]
+        if is_offered:
+            name = display.slot_name(request, slot)
+            hint = display.slot_hint(request, slot)
+            choices.append(_choice(name, probability, slot == result.slot, hint))
+    key = None if request.answer is None else display.slot_name(request, request.answer)
     return {
         "kind": "insert",
-        "answer": display.slot_in_its_own_terms(request, result.slot),
+        "answer": display.slot_name(request, result.slot),
         "key": key,
         "is_right": result.slot == request.answer,
-        "doubt": display.doubt_of_fit(result),
+        "doubt": display.fit_warning(result),
         "groups": [{"name": "Place", "choices": choices}],
         "text": result.text,
         "placed": [request.question.missing],
@@ -96,47 +99,46 @@ def _insertion(request: ToInsert, device: str) -> Event:
 
 
 def _ordering(request: ToOrder, device: str) -> Event:
+    """Return the chosen order, the probability of each option or likely order, and the text."""
     top = len(request.options) if request.options else LISTED_ORDERS
     [result] = ordering.order([request], None, device, top)
     assert isinstance(result, RankedOrdering)
-    choices = [
-        _choice(display.order_in_its_own_terms(request, order), probability, order == result.order)
-        for order, probability in map(astuple, result.alternatives)
-    ]
+    choices = []
+    for alternative in result.alternatives:
+        name = display.order_name(request, alternative.order)
+        choices.append(_choice(name, alternative.probability, alternative.order == result.order))
+    heading = "Order" if request.options else "Likeliest orders"
     return {
         "kind": "order",
-        "answer": display.order_in_its_own_terms(request, result.order),
-        "key": request.answer and display.order_in_its_own_terms(request, request.answer),
+        "answer": display.order_name(request, result.order),
+        "key": request.answer and display.order_name(request, request.answer),
         "is_right": display.is_right_order(request, result),
-        "groups": [
-            {"name": "Order" if request.options else "Likeliest orders", "choices": choices}
-        ],
+        "groups": [{"name": heading, "choices": choices}],
         "text": "\n".join(result.sentences),
         "placed": [],
     }
 
 
 def _filling(request: ToFill, device: str) -> Event:
+    """Return each gap's candidate, every candidate's probability there, and the filled text."""
     [result] = filling.fill([request], None, device)
     names = [name or str(number) for number, name in enumerate(request.slots.names, 1)]
 
-    def in_its_own_terms(chosen: list[int]) -> str:
+    def filling_name(chosen: list[int]) -> str:
         pairs = zip(names, chosen, strict=True)
         return ", ".join(f"{name} {request.labels[index]}" for name, index in pairs)
 
     groups = []
     for name, chosen, probabilities in zip(names, result.chosen, result.probabilities, strict=True):
-        choices = [
-            _choice(label, probabilities[index], index == chosen, shortened(sentence))
-            for index, (label, sentence) in enumerate(
-                zip(request.labels, request.candidates, strict=True)
-            )
-        ]
+        choices = []
+        for index, label in enumerate(request.labels):
+            hint = shortened(request.candidates[index])
+            choices.append(_choice(label, probabilities[index], index == chosen, hint))
         groups.append({"name": f"Gap {name}", "choices": choices})
     return {
         "kind": "fill",
-        "answer": in_its_own_terms(result.chosen),
-        "key": request.answer and in_its_own_terms(request.answer),
+        "answer": filling_name(result.chosen),
+        "key": request.answer and filling_name(request.answer),
         "is_right": result.chosen == request.answer,
         "groups": groups,
         "text": result.text,

@@ -39,11 +39,12 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
-Asked = TypeVar("Asked", bound=BaseModel)
+Body = TypeVar("Body", bound=BaseModel)
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def app_on(device: str) -> Starlette:
+    """Return the web application, whose models run on `device`."""
     preparation = Preparation(device)
 
     @asynccontextmanager
@@ -51,7 +52,7 @@ def app_on(device: str) -> Starlette:
         yield
         preparation.stop()
 
-    work = {
+    endpoints = {
         "/lesson/search": _streaming(lesson.Searched, lesson.search, preparation),
         "/lesson/file": _replying(lesson.Sheet, lesson.file_of),
         "/draft/check": _streaming(draft.Draft, draft.check, preparation),
@@ -64,8 +65,8 @@ def app_on(device: str) -> Starlette:
     return Starlette(
         routes=[
             Route("/", _page),
-            *_files(),
-            *(Route(path, endpoint, methods=["POST"]) for path, endpoint in work.items()),
+            *_static_routes(),
+            *(Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
@@ -78,7 +79,7 @@ def app_on(device: str) -> Starlette:
 
 
 class _OwnOriginOnly:
-    """A browser names the site that sends a POST, and any other than the page itself is refused."""
+    """Refuses a request from any site but the page itself, and a POST that names no site."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -88,7 +89,8 @@ class _OwnOriginOnly:
         if scope["type"] == "http":
             headers = Headers(scope=scope)
             origin = headers.get("origin")
-            if (origin or scope["method"] == "POST") and origin != f"http://{headers['host']}":
+            needs_our_origin = origin or scope["method"] == "POST"
+            if needs_our_origin and origin != f"http://{headers['host']}":
                 app = PlainTextResponse("Only Seamline's own page may ask this.", 403)
         await app(scope, receive, send)
 
@@ -97,14 +99,14 @@ async def _page(_: Request) -> Response:
     return HTMLResponse(render("local/index.html.j2", most_bytes=MOST_BYTES), headers=_HEADERS)
 
 
-def _files() -> Iterator[Route]:
-    """Each has a route of its own, so that no request can name another."""
+def _static_routes() -> Iterator[Route]:
+    """Yield a route for each style, script and picture, so that no request can name another."""
     for path in [_FOLDER / "tool.css", _FOLDER / "check.css", *(_FOLDER / "local").iterdir()]:
-        if media_type := _MEDIA_TYPES.get(path.suffix):
-            yield Route(f"/{path.name}", _file(str(path), media_type))
+        if path.suffix in _MEDIA_TYPES:
+            yield Route(f"/{path.name}", _file_endpoint(str(path), _MEDIA_TYPES[path.suffix]))
 
 
-def _file(path: str, media_type: str) -> Endpoint:
+def _file_endpoint(path: str, media_type: str) -> Endpoint:
     async def endpoint(_: Request) -> Response:
         return FileResponse(path, media_type=media_type, headers=_HEADERS)
 
@@ -112,25 +114,30 @@ def _file(path: str, media_type: str) -> Endpoint:
 
 
 def _streaming(
-    kind: type[Asked],
-    work: Callable[[Asked, Preparation], Iterator[Event]],
+    body_type: type[Body],
+    work: Callable[[Body, Preparation], Iterator[Event]],
     preparation: Preparation,
 ) -> Endpoint:
-    """The work takes its next step only while the browser listens, so hanging up cancels it."""
+    """Return an endpoint that sends the events of `work` as they come.
+
+    The work takes its next step only while the browser listens, so hanging up cancels it.
+    """
 
     async def endpoint(request: Request) -> Response:
-        asked = kind.model_validate_json(await request.body())
-        lines = lines_of(work(asked, preparation))
+        body = body_type.model_validate_json(await request.body())
+        lines = lines_of(work(body, preparation))
         return StreamingResponse(lines, media_type="application/x-ndjson", headers=_HEADERS)
 
     return endpoint
 
 
-def _replying(kind: type[Asked], work: Callable[[Asked], bytes]) -> Endpoint:
+def _replying(body_type: type[Body], work: Callable[[Body], bytes]) -> Endpoint:
+    """Return an endpoint that sends the bytes that `work` returns, or else its error in words."""
+
     async def endpoint(request: Request) -> Response:
-        asked = kind.model_validate_json(await request.body())
+        body = body_type.model_validate_json(await request.body())
         try:
-            content = await run_in_threadpool(work, asked)
+            content = await run_in_threadpool(work, body)
         except Exception as error:
             return PlainTextResponse(message_of(error), 422, _HEADERS)
         return Response(content, media_type="application/octet-stream", headers=_HEADERS)
@@ -139,5 +146,6 @@ def _replying(kind: type[Asked], work: Callable[[Asked], bytes]) -> Endpoint:
 
 
 async def _misunderstood(_: Request, error: Exception) -> Response:
+    """Return the reply to a request whose body is not of the expected form."""
     words = "Seamline did not understand the page, which may be another release's. Reload it."
     return PlainTextResponse(words, 400, _HEADERS)

@@ -1,4 +1,4 @@
-"""Check a draft. The browser holds the findings, and sends back those that are chosen."""
+"""The page's job "Check a draft". The browser holds the findings, and sends back those chosen."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pydantic import BaseModel, NonNegativeInt
 
 from seamline.documents.blocks import Block
 from seamline.errors import SeamlineError
-from seamline.inputs.passages import ReadFile, Shelf
+from seamline.inputs.passages import FileSet, ReadFile
 from seamline.page.events import Event, progress
 from seamline.page.preparation import Preparation
 from seamline.page.uploads import Upload, read_upload
@@ -34,6 +34,7 @@ class Chosen(Draft):
 
 
 def check(asked: Draft, preparation: Preparation) -> Iterator[Event]:
+    """Yield the draft's blocks, and then each finding and the progress as they come."""
     file, notes = read_upload(asked.upload)
     coverage = coverage_of(file)
     if not coverage.paragraphs:
@@ -64,27 +65,34 @@ def try_mends(chosen: Chosen) -> bytes:
 
 
 def mended(chosen: Chosen) -> bytes:
-    content, _, skipped = mending.mended(*_located(chosen))
-    for finding, reason in skipped:
+    """Return the draft with the chosen findings applied, or raise an error if one cannot be."""
+    file, findings = _located(chosen)
+    content, _, skipped = mending.mended(file, findings)
+    if skipped:
+        finding, reason = skipped[0]
         raise SeamlineError(f"the sentence at {finding.place} cannot be moved: {reason}")
     return content
 
 
 def commented(chosen: Chosen) -> bytes:
-    return mending.commented(*_located(chosen))
+    """Return the Word draft with a comment on each of the chosen findings."""
+    file, findings = _located(chosen)
+    return mending.commented(file, findings)
 
 
 def report(chosen: Chosen) -> bytes:
+    """Return the HTML report of the chosen findings."""
     file, findings = _located(chosen)
-    results = [
-        Checked(passage.id, [], [one.finding for one in findings if one.passage is passage])
-        for passage in file.passages
-    ]
+    results = []
+    for passage in file.passages:
+        in_passage = [finding.finding for finding in findings if finding.passage is passage]
+        results.append(Checked(passage.id, [], in_passage))
     summary = summary_of(len(findings), coverage_of(file).paragraphs)
-    return report_page(Shelf([file]), results, summary).encode(errors="backslashreplace")
+    return report_page(FileSet([file]), results, summary).encode(errors="backslashreplace")
 
 
 def finding_event(passage: int, finding: Located) -> Event:
+    """Return what the page needs to show a finding, and the record that it sends back."""
     file, destination = finding.file, finding.destination
     document = file.documents.index(finding.document)
     is_writable = not mending.why_unwritable(file)
@@ -101,36 +109,54 @@ def finding_event(passage: int, finding: Located) -> Event:
 
 
 def _located(chosen: Chosen) -> tuple[ReadFile, list[Located]]:
+    """Return the uploaded draft, and the findings that the browser sent, located in it."""
     file, _ = read_upload(chosen.upload)
     findings = []
     for record in chosen.findings:
-        sentences = file.passages[record.passage].spans if file.passages[record.passage :] else []
-        if record.finding.sentence not in range(len(sentences)):
+        if not _names_a_sentence(record, file):
             raise SeamlineError("the findings are not those of this draft; check it again")
         findings.append(Located(file, file.passages[record.passage], record.finding))
     return file, findings
 
 
+def _names_a_sentence(record: Record, file: ReadFile) -> bool:
+    """Return whether the file has the passage and the sentence that the record names."""
+    if record.passage >= len(file.passages):
+        return False
+    return 0 <= record.finding.sentence < len(file.passages[record.passage].spans)
+
+
 def _obstacle(file: ReadFile, findings: list[Located]) -> str | None:
+    """Return why the findings cannot all be applied, or None if they can."""
     skipped = mending.mended(file, findings).skipped
-    return skipped[0][1] if skipped else None
+    if not skipped:
+        return None
+    _, reason = skipped[0]
+    return reason
 
 
 def _blocks(file: ReadFile) -> Iterator[Event]:
+    """Yield each block's kind, why it is not checked, and its sentences or else its text."""
     for number, draft in enumerate(map(drafts.Draft, file.documents)):
         for block in draft.document.blocks:
-            content = _paragraph(number, draft, block) if block in draft.indices else None
-            described = {"kind": block.kind.name, "left": draft.why_left(block)}
-            yield described | (content or {"text": block.shown().strip()})
+            description = {"kind": block.kind.name, "left": draft.why_left(block)}
+            if block in draft.indices:
+                yield description | _paragraph(number, draft, block)
+            else:
+                yield description | {"text": block.shown().strip()}
 
 
-def _paragraph(number: int, draft: drafts.Draft, block: Block) -> Event:
+def _paragraph(document: int, draft: drafts.Draft, block: Block) -> Event:
+    """Return the label that opens a paragraph, if any, and its sentences with their ids."""
     spans = drafts.unlabelled_sentences(draft.document, block)
+    label = block.shown((block.span[0], spans[0][0])).strip()
     sentences = [
-        {"id": _sentence_id(number, span[0]), "text": shown(draft.document, span)} for span in spans
+        {"id": _sentence_id(document, span[0]), "text": shown(draft.document, span)}
+        for span in spans
     ]
-    return {"label": block.shown((block.span[0], spans[0][0])).strip(), "sentences": sentences}
+    return {"label": label, "sentences": sentences}
 
 
 def _sentence_id(document: int, offset: int) -> str:
+    """Return the page's name for the sentence at an offset of the document with this index."""
     return f"{document}-{offset}"

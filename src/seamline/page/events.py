@@ -14,11 +14,15 @@ Event = dict[str, Any]
 
 
 def progress(words: str, share: float | None = None) -> Event:
+    """Return an event that says what is being done, and perhaps what share of it is done."""
     return {"type": "progress", "words": words, "share": share}
 
 
 def lines_of(events: Iterator[Event]) -> Iterator[str]:
-    """The last is `done` or `error`, so that the browser can tell an end from a stopped server."""
+    """Yield each event as a line of JSON, and then a `done` or an `error` event.
+
+    By that last one the browser can tell an end from a stopped server.
+    """
     try:
         for event in events:
             yield json.dumps(event) + "\n"
@@ -29,6 +33,7 @@ def lines_of(events: Iterator[Event]) -> Iterator[str]:
 
 
 def message_of(error: Exception) -> str:
+    """Return an error in words for the page. An unexpected one goes to the log instead."""
     if isinstance(error, SeamlineError | OSError):
         return for_the_page(str(error))
     log.error("the page met a fault", exc_info=error)

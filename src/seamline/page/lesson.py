@@ -1,4 +1,4 @@
-"""Make a lesson. The browser holds the questions, and sends them back with each request."""
+"""The page's job "Make a lesson". The browser holds the questions, and sends them each time."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -43,42 +43,47 @@ class Sheet(BaseModel):
 
 
 def search(asked: Searched, preparation: Preparation) -> Iterator[Event]:
+    """Yield the article's heading, and then each new question and the progress as they come."""
     if not asked.kinds:
         raise SeamlineError("choose at least one kind of question")
     versions = 2 if asked.has_two_versions else 1
     wishes = making.wishes_of(asked.kinds, None, asked.seed, asked.slots, versions)
     file, notes = read_upload(asked.upload)
     articles = articles_of(file.passages)
-    if lack := making.what_is_lacking(articles, wishes):
+    lack = making.what_is_lacking(articles, wishes)
+    if lack:
         raise SeamlineError(lack)
     heading = heading_of(file.passages, asked.upload.file_name)
     yield {"type": "read", "notes": notes, **heading._asdict()}
 
     yield from preparation.wait()
     yield progress(_LOOKING)
-    fresh = Search(articles, models.load_scorers(None, preparation.device), wishes)
-    for share, found in revising.new_questions(fresh, asked.kept, asked.set_aside, asked.wants_one):
+    new_search = Search(articles, models.load_scorers(None, preparation.device), wishes)
+    steps = revising.new_questions(new_search, asked.kept, asked.set_aside, asked.wants_one)
+    for share, judged in steps:
         yield progress(_LOOKING, None if asked.wants_one else share)
-        if found:
-            yield {"type": "question", "found": asdict(found), "shown": shown(found)}
-        if found and found.is_fair and asked.wants_one:
+        if judged:
+            yield {"type": "question", "found": asdict(judged), "shown": shown(judged)}
+        if judged and judged.is_fair and asked.wants_one:
             return
 
 
 def file_of(sheet: Sheet) -> bytes:
+    """Return the kept questions as a file of the format that the sheet's suffix names."""
     heading = heading_of([], title=sheet.title, source=sheet.source)
     return WRITERS[sheet.suffix](revising.as_seen(sheet.kept, sheet.has_two_versions), heading)
 
 
-def shown(found: JudgedQuestion) -> Event:
-    question = printed(1, found.forms[0])
-    restored = [
-        [
-            {"is_placed": sentence.is_placed, "runs": [run._asdict() for run in sentence.runs]}
-            for sentence in paragraph
-        ]
-        for paragraph in question.restored
-    ]
+def shown(judged: JudgedQuestion) -> Event:
+    """Return the parts of a question's first version, as the page lays them out."""
+    question = printed(1, judged.forms[0])
+    restored = []
+    for paragraph in question.restored:
+        sentences = []
+        for sentence in paragraph:
+            runs = [run._asdict() for run in sentence.runs]
+            sentences.append({"is_placed": sentence.is_placed, "runs": runs})
+        restored.append(sentences)
     return {
         "instruction": question.instruction,
         "given": question.given,

@@ -20,13 +20,13 @@ from seamline.page.events import Event, progress
 from seamline.tool import models
 
 PATIENCE = 5.0  # seconds that it goes on with nobody waiting, so that a reload does not stop it
-_GLANCE = 0.3  # seconds between two reports
+_REPORT_INTERVAL = 0.3  # seconds between two reports
 _BAR = re.compile(r"(\d+)%\|.*\| *([\d.]+[kMG]?)B?/ *([\d.]+[MG])")  # of a large file
 _LOADING = progress("Loading the models")
 
 
 class Preparation:
-    """All the tabs that need the models wait for one process."""
+    """Prepares the models in one process, for which all the tabs that need them wait."""
 
     def __init__(self, device: str) -> None:
         self.device = device
@@ -34,15 +34,15 @@ class Preparation:
         self._lock = threading.Lock()
 
     def wait(self) -> Iterator[Event]:
-        """Yield its progress until the models are on disk. After a failure it tries again."""
+        """Yield the progress until the models are on disk. A call after a failure tries again."""
         with self._lock:
             if self._attempt is None or self._attempt.has_failed:
                 self._attempt = _Attempt(self.device)
             attempt = self._attempt
         while not attempt.ended.is_set():
-            attempt.wanted_at = time.monotonic()
+            attempt.last_wanted_at = time.monotonic()
             yield attempt.progress
-            attempt.ended.wait(_GLANCE)
+            attempt.ended.wait(_REPORT_INTERVAL)
         if attempt.has_failed:
             raise SeamlineError(attempt.cause)
 
@@ -52,11 +52,13 @@ class Preparation:
 
 
 class _Attempt:
+    """One run of the process that prepares the models, with what it has reported so far."""
+
     def __init__(self, device: str) -> None:
         self.progress = _LOADING
         self.cause = "the models could not be prepared; the computer may be short of memory"
         self.has_failed = False
-        self.wanted_at = time.monotonic()
+        self.last_wanted_at = time.monotonic()
         self.ended = threading.Event()
         self._total = ""
         self._process = subprocess.Popen(
@@ -72,20 +74,24 @@ class _Attempt:
         threading.Thread(target=self._stop_if_unwanted, daemon=True).start()
 
     def stop(self) -> None:
+        """End the process if it still runs, and kill it if it does not end in time."""
         if self.ended.is_set():
             return
-        self.has_failed, self.cause = True, "the download was stopped"
+        self.has_failed = True
+        self.cause = "the download was stopped"
         self._process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(PATIENCE)
         self._process.kill()
 
     def _stop_if_unwanted(self) -> None:
+        """Watch the process, and stop it once no tab has waited for it for a while."""
         while not self.ended.wait(1):
-            if time.monotonic() - self.wanted_at > PATIENCE:
+            if time.monotonic() - self.last_wanted_at > PATIENCE:
                 self.stop()
 
     def _follow(self) -> None:
+        """Read the process's standard error to its end, and then record whether it failed."""
         assert self._process.stderr
         with self._process.stderr as lines:
             for line in lines:
@@ -94,12 +100,16 @@ class _Attempt:
         self.ended.set()
 
     def _read(self, line: str) -> None:
-        if bar := _BAR.search(line):
-            done, size = (re.sub(r"([kMG]?)$", r" \1B", part, count=1) for part in bar.groups()[1:])
-            words = f"Downloading a model, once: {done} of {size}{self._total}"
-            self.progress = progress(words, int(bar[1]) / 100)
+        """Update the progress or the cause of failure from a line, and print it if it is no bar."""
+        bar = _BAR.search(line)
+        if bar:
+            percent, done, size = bar.groups()
+            amount = f"{_in_bytes(done)} of {_in_bytes(size)}"
+            words = f"Downloading a model, once: {amount}{self._total}"
+            self.progress = progress(words, int(percent) / 100)
             return
-        if total := re.match(r"downloading .* \((.+ MB)\);", line):
+        total = re.match(r"downloading .* \((.+ MB)\);", line)
+        if total:
             self._total = f" (all the models: {total[1]})"
             self.progress = progress(f"Downloading the models, once: {total[1]}")
         elif line.startswith("preparing "):
@@ -110,7 +120,13 @@ class _Attempt:
             print(line, file=sys.stderr)
 
 
+def _in_bytes(size: str) -> str:
+    """Return a size from a progress bar with its unit, as "1.5 MB" for "1.5M"."""
+    return re.sub(r"([kMG]?)$", r" \1B", size, count=1)
+
+
 def _prepare(device: str) -> None:
+    """Load the default models, which downloads and converts them. Exit with any error."""
     logging.basicConfig(format="%(message)s")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that half a file is cleared away
     try:

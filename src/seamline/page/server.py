@@ -41,6 +41,7 @@ def serve(port: int, opens_browser: bool, device: str) -> None:
 
 
 def _listener(port: int) -> socket.socket:
+    """Return a socket that listens on a port of loopback, or raise an error that says why not."""
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:

@@ -16,7 +16,7 @@ from seamline.inputs.passages import ReadFile, read_file
 from seamline.inputs.source import Source
 from seamline.page.wording import for_the_page
 from seamline.records.settings import Reading
-from seamline.tool.doubts import doubt_language
+from seamline.tool.input_warnings import warn_if_not_english
 
 MOST_BYTES = 30_000_000  # of a file
 PASTED = "the text"
@@ -40,7 +40,10 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(upload: Upload) -> Iterator[Opened]:
-    """The readers need a file. It lasts only while it is read, and takes only the name's suffix."""
+    """Yield the upload as a source, with the notes that reading it gives.
+
+    The readers need a file. It lasts only while it is read, and takes only the name's suffix.
+    """
     name = upload.file_name or PASTED
     if not upload.content.strip():
         raise SeamlineError(f"{name} is empty")
@@ -60,11 +63,11 @@ def opened(upload: Upload) -> Iterator[Opened]:
 
 
 def read_upload(upload: Upload) -> tuple[ReadFile, list[str]]:
-    """Return its passages, and the notes on how it was read."""
+    """Return the upload's passages, and the notes on how it was read."""
     with opened(upload) as (source, notes):
         file = read_file(source)
         for passage in file.passages:
-            doubt_language(passage.sentences)
+            warn_if_not_english(passage.sentences)
         if source.is_a_document:
             source.document.file = source.name
     return file, notes
@@ -72,12 +75,15 @@ def read_upload(upload: Upload) -> tuple[ReadFile, list[str]]:
 
 @contextmanager
 def _collected_notes() -> Iterator[list[str]]:
-    """Notes quote the user's text, so they reach no log and are forgotten afterwards."""
+    """Yield a list that takes this thread's notes and warnings, in place of the log.
+
+    Notes quote the user's text, so they reach no log and are forgotten afterwards.
+    """
     notes: list[str] = []
-    reader = threading.get_ident()
+    this_thread = threading.get_ident()
 
     def divert(record: logging.LogRecord) -> bool:
-        if record.thread != reader:
+        if record.thread != this_thread:
             return True
         notes.append(record.getMessage().removeprefix("note: ").removeprefix("warning: "))
         return False

@@ -28,7 +28,7 @@ _ADVICE = re.compile(rf"(?:, or |; )(?:(?!, or )[^;\"])*(?<!\S)--(?:{_FLAGS})\b[
 
 
 def for_the_page(message: str) -> str:
-    """Return it as a sentence that names no flag."""
+    """Return a command's error or note as a sentence that names no flag."""
     for pattern, words in _REWORDED.items():
         message = re.sub(pattern, words, message)
     message = _ADVICE.sub("", message)

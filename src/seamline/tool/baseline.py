@@ -10,7 +10,7 @@ from pathlib import Path
 
 from seamline.documents.account import counted
 from seamline.errors import DamagedFileError, SeamlineError, shortened
-from seamline.inputs.passages import Shelf
+from seamline.inputs.passages import FileSet
 from seamline.runtime.hashing import text_hash
 from seamline.runtime.versioned import Format
 from seamline.text.layout import plain_text
@@ -21,40 +21,49 @@ BASELINE = Format("check baseline", 1)
 
 
 class Baseline:
+    """The dismissed findings that one baseline file lists."""
+
     def __init__(self, path: Path, may_be_new: bool = False) -> None:
         self.path = path
-        self._dismissed: dict[str, dict[str, str]] = {}  # each file's hashes, with first words
-        self._passed_over = 0
+        self._dismissed: dict[str, dict[str, str]] = {}  # by file, each sentence's hash and opening
+        self._dismissed_count = 0
         if path.exists():
-            self._dismissed = _read(path)
+            self._dismissed = _read_dismissed(path)
         elif not may_be_new:
             raise SeamlineError(f"there is no baseline {path}; --update-baseline makes one")
 
-    def sifted(self, shelf: Shelf, results: Iterable[Checked]) -> Iterator[Checked]:
-        """Yield the results of the shelf's passages without the findings that it holds."""
-        for (file, passage), result in zip(shelf.placed_passages, results, strict=True):
-            kept = [one.finding for one in located(file, passage, result) if not self._holds(one)]
-            self._passed_over += len(result.findings) - len(kept)
+    def without_dismissed(self, file_set: FileSet, results: Iterable[Checked]) -> Iterator[Checked]:
+        """Yield the results of the set's passages, without the findings that are dismissed."""
+        for (file, passage), result in zip(file_set.passages_with_files, results, strict=True):
+            kept = []
+            for finding in located(file, passage, result):
+                if self._is_dismissed(finding):
+                    self._dismissed_count += 1
+                else:
+                    kept.append(finding.finding)
             yield replace(result, findings=kept)
 
-    def account(self) -> str:
-        return f"{self.path}: dismissed {counted(self._passed_over, 'finding')}"
+    def summary(self) -> str:
+        """Return a line that says how many findings have been left out so far."""
+        return f"{self.path}: dismissed {counted(self._dismissed_count, 'finding')}"
 
-    def update(self, shelf: Shelf, results: Iterable[Checked]) -> None:
-        """Make these findings the only entries of the shelf's files. Other files keep theirs."""
+    def update(self, file_set: FileSet, results: Iterable[Checked]) -> None:
+        """Make these findings the only entries of the set's files. Other files keep theirs."""
         dismissed = dict(self._dismissed)
-        for file in shelf.files:
-            dismissed[self._name(file.name)] = {}
-        for finding in located_in(shelf, results):
-            dismissed[self._name(finding.file.name)][_key(finding)] = shortened(finding.sentence)
+        for file in file_set.files:
+            dismissed[self._stored_name(file.name)] = {}
+        for finding in located_in(file_set, results):
+            entries = dismissed[self._stored_name(finding.file.name)]
+            entries[_sentence_hash(finding)] = shortened(finding.sentence)
         self._dismissed = {name: dismissed[name] for name in sorted(dismissed) if dismissed[name]}
         BASELINE.write_json(self.path.resolve(), {"dismissed": self._dismissed})
 
-    def _holds(self, finding: Located) -> bool:
-        return _key(finding) in self._dismissed.get(self._name(finding.file.name), {})
+    def _is_dismissed(self, finding: Located) -> bool:
+        entries = self._dismissed.get(self._stored_name(finding.file.name), {})
+        return _sentence_hash(finding) in entries
 
-    def _name(self, file: str) -> str:
-        """Return its path from the baseline's folder, which is the same in every checkout."""
+    def _stored_name(self, file: str) -> str:
+        """Return a file's path from the baseline's folder, which is the same in every checkout."""
         path = Path(file)
         if not path.is_file():  # such as standard input
             return file
@@ -65,11 +74,11 @@ class Baseline:
         return name.encode(errors="backslashreplace").decode()
 
 
-def _key(finding: Located) -> str:
+def _sentence_hash(finding: Located) -> str:
     return text_hash(plain_text(finding.sentence))[:16]
 
 
-def _read(path: Path) -> dict[str, dict[str, str]]:
+def _read_dismissed(path: Path) -> dict[str, dict[str, str]]:
     try:
         dismissed = BASELINE.read_json(path)["dismissed"]
         return {name: dict(entries) for name, entries in dismissed.items()}

@@ -4,17 +4,17 @@ from collections import Counter
 from typing import NamedTuple
 
 from seamline.documents.account import counted, in_words
-from seamline.inputs.passages import ReadFile, Shelf
+from seamline.inputs.passages import FileSet, ReadFile
 from seamline.tool.drafts import DISMISSED, Draft
 
 
 class Coverage(NamedTuple):
     paragraphs: int  # that were checked
-    left: Counter[str]
+    left: Counter[str]  # the other blocks, by the reason why they were not
 
     @property
     def is_unread(self) -> bool:
-        """Whether it had nothing to check. What the writer has dismissed could have been read."""
+        """Return whether the file had nothing to check, not even a paragraph that is dismissed."""
         return not (self.paragraphs or self.left[DISMISSED])
 
     def __str__(self) -> str:
@@ -23,16 +23,26 @@ class Coverage(NamedTuple):
 
 
 def coverage_of(file: ReadFile) -> Coverage:
-    drafts = map(Draft, file.documents)
-    reasons = [draft.why_left(block) for draft in drafts for block in draft.document.blocks]
-    return Coverage(reasons.count(None), Counter(filter(None, reasons)))
+    """Return how many of the file's paragraphs are checked, and what else it holds."""
+    checked = 0
+    left: Counter[str] = Counter()
+    for draft in map(Draft, file.documents):
+        for block in draft.document.blocks:
+            reason = draft.why_left(block)
+            if reason is None:
+                checked += 1
+            else:
+                left[reason] += 1
+    return Coverage(checked, left)
 
 
-def folder_lines(shelf: Shelf) -> list[str]:
-    return [f"{folder}: left {in_words(left)}" for folder, left in shelf.left.items() if left]
+def folder_lines(file_set: FileSet) -> list[str]:
+    """Return a line for each folder that holds files which were not read."""
+    return [f"{folder}: left {in_words(left)}" for folder, left in file_set.left.items() if left]
 
 
 def summary_of(findings: int, paragraphs: int) -> str:
+    """Return the headline of a check with so many findings in so many paragraphs."""
     if not paragraphs:
         return "Nothing to check: there are no three sentences of prose in a row to read"
     if findings:

@@ -14,6 +14,7 @@ def fill(requests: Iterable[ToFill], model: models.Model, device: str) -> Iterat
     for request in requests:
         segments = request.slots.readings()
         candidates = [plain_text(candidate) for candidate in request.candidates]
-        chosen, chances = filler.fill(models.load_filler(model, device), segments, candidates)
+        inserter = models.load_filler(model, device)
+        chosen, probabilities = filler.fill(inserter, segments, candidates)
         sentences = {gap: request.candidates[index] for gap, index in enumerate(chosen)}
-        yield Filling(request.id, chosen, chances, request.slots.filled(sentences))
+        yield Filling(request.id, chosen, probabilities, request.slots.filled(sentences))

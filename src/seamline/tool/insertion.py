@@ -19,41 +19,50 @@ NEIGHBOURS = 4  # sentences that decide between one paragraph's end and the next
 
 
 class Inserted(NamedTuple):
+    """An insertion's result, and the edits that make it in the document."""
+
     result: Insertion
     edits: list[Edit]
 
 
 def insert(requests: Iterable[ToInsert], model: models.Model, device: str) -> Iterator[Inserted]:
+    """Yield each request's result. The requests go to the model in batches."""
     models.find_run(model, "insertion")
     for batch in batched(requests, max(4, usable_cores())):
         inserter: Inserts = models.load(model, "insertion", device)
-        placements = inserter.place([_asked(request) for request in batch])
+        placements = inserter.place([_model_question(request) for request in batch])
         for request, placement in zip(batch, placements, strict=True):
             yield _inserted(inserter, request, placement)
 
 
-def _asked(request: ToInsert) -> Question:
+def _model_question(request: ToInsert) -> Question:
+    """Return the request's question as a model reads it, without markup."""
     missing = request.slots.document.words_of_new(request.question.missing)
     return Question(request.slots.readings(), missing)
 
 
 def _inserted(inserter: Inserts, request: ToInsert, placement: Placement) -> Inserted:
+    """Return the result and the edits that put the sentence where the model placed it."""
     slots = request.slots
     slot, probabilities, fits = _among_the_options(request, placement)
-    side = _side(inserter, request, slots.places[slot])
+    side = _side_of_the_break(inserter, request, slots.places[slot])
     chosen = {slot: request.question.missing}
-    fields = request.id, slot, request.labels[slot], probabilities
+    label = request.labels[slot]
+    result: Insertion
     if isinstance(slots, DraftSlots):
-        paragraph = slots.document.paragraph_at(slots.places[slot][side][0])
-        text = slots.filled(chosen, side, slots.document.prose[paragraph].span)
-        return Inserted(DraftInsertion(*fields, text, fits, paragraph), slots.edits(chosen, side))
-    option = request.option_names[slot] if request.option_names else None
-    result = Insertion(*fields, slots.filled(chosen, side), fits, option=option)
+        offset, _ = slots.places[slot][side]
+        paragraph = slots.document.paragraph_at(offset)
+        text = slots.filled(chosen, side, within=slots.document.prose[paragraph].span)
+        result = DraftInsertion(request.id, slot, label, probabilities, text, fits, paragraph)
+    else:
+        option = request.option_names[slot] if request.option_names else None
+        text = slots.filled(chosen, side)
+        result = Insertion(request.id, slot, label, probabilities, text, fits, option=option)
     return Inserted(result, slots.edits(chosen, side))
 
 
 def _among_the_options(request: ToInsert, placement: Placement) -> Placement:
-    """Return it without the slots that an exam marks but offers no option for."""
+    """Return the placement without the slots that an exam marks but offers no option for."""
     if all(request.option_names) or not placement.probabilities:
         return placement
     pairs = zip(placement.probabilities, request.option_names, strict=True)
@@ -62,21 +71,29 @@ def _among_the_options(request: ToInsert, placement: Placement) -> Placement:
     return placement._replace(slot=offered.index(max(offered)), probabilities=probabilities)
 
 
-def _side(inserter: Inserts, request: ToInsert, places: list[Span]) -> int:
-    """Return 0 if the sentence closes the earlier paragraph, and 1 if it opens the later one."""
+def _side_of_the_break(inserter: Inserts, request: ToInsert, places: list[Span]) -> int:
+    """Return the index of the slot's better place. A slot between two paragraphs has two.
+
+    It is 0 if the sentence closes the earlier paragraph, and 1 if it opens the later one.
+    """
     if len(places) == 1:
         return 0
     document = request.slots.document
-    before, after = (_paragraph(document, start) for start, _ in places)
+    earlier, later = (_sentences_around(document, start) for start, _ in places)
     missing = document.words_of_new(request.question.missing)
-    neighbours = before[-NEIGHBOURS:], after[:NEIGHBOURS]
-    closing, opening = inserter.place([Question(["", *part, ""], missing) for part in neighbours])
-    if not (closing.probabilities and opening.probabilities):
+    questions = [
+        Question(["", *earlier[-NEIGHBOURS:], ""], missing),
+        Question(["", *later[:NEIGHBOURS], ""], missing),
+    ]
+    in_earlier, in_later = inserter.place(questions)
+    if not (in_earlier.probabilities and in_later.probabilities):
         return 0
-    closes = closing.probabilities[-1] * (closing.fits or 1)
-    return int(opening.probabilities[0] * (opening.fits or 1) > closes)
+    closing_probability = in_earlier.probabilities[-1] * (in_earlier.fits or 1)
+    opening_probability = in_later.probabilities[0] * (in_later.fits or 1)
+    return 1 if opening_probability > closing_probability else 0
 
 
-def _paragraph(document: Document, offset: int) -> list[str]:
+def _sentences_around(document: Document, offset: int) -> list[str]:
+    """Return the sentences of the paragraph in which an offset lies, as a model reads them."""
     block = document.prose[document.paragraph_at(offset)]
     return [document.words(span) for span in document.whole_sentences(block)]

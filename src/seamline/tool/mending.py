@@ -12,14 +12,22 @@ from seamline.tool.findings import Located
 
 WRITTEN_BACK = ("text", "markdown", "docx")
 
+Skipped = tuple[Located, str]  # a finding that is not applied, and the reason
+
 
 class Mended(NamedTuple):
     content: bytes  # of the whole file, in its own format and encoding
     applied: list[Located]
-    skipped: list[tuple[Located, str]]  # each with the reason
+    skipped: list[Skipped]
+
+
+class _Mend(NamedTuple):
+    finding: Located
+    move: Move
 
 
 def why_unwritable(file: ReadFile) -> str | None:
+    """Return why a mended copy of the file cannot be written, or None if it can."""
     if file.format in READ_ONLY:
         return f"{READ_ONLY[file.format]} is only read, and never written"
     return None if file.format in WRITTEN_BACK else "it holds records, and is no document"
@@ -31,23 +39,24 @@ def mended(file: ReadFile, findings: Iterable[Located]) -> Mended:
     No text is ever deleted, so a stray whose place is unknown stays. Of two findings that concern
     the same text, the likelier is applied.
     """
-    if reason := why_unwritable(file):
+    reason = why_unwritable(file)
+    if reason:
         raise SeamlineError(f"{file.name} cannot be mended: {reason}")
     [document] = file.documents
-    moves: list[tuple[Located, Move]] = []
-    skipped: list[tuple[Located, str]] = []
+    mends: list[_Mend] = []
+    skipped: list[Skipped] = []
     for finding in sorted(findings, key=lambda finding: -finding.finding.probability):
         try:
-            moves.append((finding, _move(finding, [move for _, move in moves])))
+            mends.append(_mend_of(finding, earlier=mends))
         except ImmovableError as error:
             skipped.append((finding, str(error)))
     try:
-        content = _saved(document, moves)
+        content = _saved(document, mends)
     except SeamlineError:  # so that one move which the format refuses does not stop the others
-        moves, refused = _accepted(document, moves)
+        mends, refused = _savable(document, mends)
         skipped += refused
-        content = _saved(document, moves)
-    applied = sorted((finding for finding, _ in moves), key=lambda finding: finding.span)
+        content = _saved(document, mends)
+    applied = sorted((mend.finding for mend in mends), key=lambda finding: finding.span)
     return Mended(content, applied, sorted(skipped, key=lambda pair: pair[0].span))
 
 
@@ -68,30 +77,30 @@ def _comment(finding: Located) -> str:
     return f"{opening} {finding.advice} ({finding.finding.probability:.0%})."
 
 
-def _move(finding: Located, earlier: Sequence[Move]) -> Move:
+def _mend_of(finding: Located, earlier: Sequence[_Mend]) -> _Mend:
+    """Return the mend of a finding, or raise an error if it has none or it clashes with another."""
     if finding.destination is None:
         raise ImmovableError("its place is not known, and no text is ever deleted")
     move = move_of(finding.document, finding.span, finding.destination.offset)
-    if any(map(move.clashes_with, earlier)):
+    if any(move.clashes_with(mend.move) for mend in earlier):
         raise ImmovableError("another mend changes the same text; check the result again")
-    return move
+    return _Mend(finding, move)
 
 
-def _saved(document: Document, moves: Sequence[tuple[Located, Move]]) -> bytes:
-    return document.saved([edit for _, move in moves for edit in move.edits])
+def _saved(document: Document, mends: Sequence[_Mend]) -> bytes:
+    """Return the content of the document's file after these mends."""
+    return document.saved([edit for mend in mends for edit in mend.move.edits])
 
 
-def _accepted(
-    document: Document, moves: Sequence[tuple[Located, Move]]
-) -> tuple[list[tuple[Located, Move]], list[tuple[Located, str]]]:
-    """Return the moves that can be saved together, and the other findings with the reason."""
-    accepted: list[tuple[Located, Move]] = []
+def _savable(document: Document, mends: Sequence[_Mend]) -> tuple[list[_Mend], list[Skipped]]:
+    """Return the mends that can be saved together, and the findings of the others."""
+    accepted: list[_Mend] = []
     refused = []
-    for finding, move in moves:
+    for mend in mends:
         try:
-            _saved(document, [*accepted, (finding, move)])
+            _saved(document, [*accepted, mend])
         except SeamlineError:
-            refused.append((finding, "moving it would alter other text or its formatting"))
+            refused.append((mend.finding, "moving it would alter other text or its formatting"))
         else:
-            accepted.append((finding, move))
+            accepted.append(mend)
     return accepted, refused

@@ -20,19 +20,21 @@ NAMES: dict[Task, tuple[str, ...]] = {
     "ordering": ("best", "fast"),
     "insertion": ("best", "fast", "likelihood"),
 }
-_KEPT: dict[tuple[Path, Task, str], tuple[object, Any]] = {}  # with its files' times
+# By folder, task and device: the times of a model's files when it was loaded, and the model.
+_KEPT: dict[tuple[Path, Task, str], tuple[object, Any]] = {}
 _LOADING = Lock()
 
 
 def find_run(model: Model, task: Task) -> Path:
     """Return the folder of a shipped model's name, or of a trained run that can do the task."""
-    model = NAMES[task][0] if model is None else model
+    if model is None:
+        model = NAMES[task][0]
     if isinstance(model, str) and model in NAMES[task]:
         return SHIPPED / model
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        named = unknown("model", str(model), NAMES[task])
-        raise SeamlineError(f"there is no run folder {folder}; {named}")
+        advice = unknown("model", str(model), NAMES[task])
+        raise SeamlineError(f"there is no run folder {folder}; {advice}")
     from seamline.tool import trained_runs
 
     return trained_runs.checked(run_in(folder), task)
@@ -46,7 +48,7 @@ def load(model: Model, task: Task, device: str) -> Any:
     with _LOADING:  # so that threads which ask together load it once
         kept_times, loaded = _KEPT.get(key, (None, None))
         if kept_times != file_times:
-            loaded = _loaded(*key)
+            loaded = _load_from_disk(*key)
             _KEPT[key] = file_times, loaded
         return loaded
 
@@ -69,7 +71,8 @@ def load_filler(model: Model, device: str) -> "Inserter":
     return inserter
 
 
-def _loaded(folder: Path, task: Task, device: str) -> Any:
+def _load_from_disk(folder: Path, task: Task, device: str) -> Any:
+    """Return the model in a run's folder, ready for the task."""
     from seamline.inference.inserter import as_inserter
     from seamline.inference.loading import Core, load_on
 

@@ -1,13 +1,14 @@
 """From checked requests to orders."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise, permutations
+from itertools import permutations
+from typing import NamedTuple
 
 from seamline.documents.document import Document
 from seamline.documents.editing import reordering
 from seamline.errors import SeamlineError, note_once
 from seamline.inference.answers import Ranking, Shuffled
-from seamline.inputs.requests import ToOrder
+from seamline.inputs.requests import ToOrder, has_ends
 from seamline.runtime.batching import batched
 from seamline.runtime.cores import usable_cores
 from seamline.text import limits
@@ -18,24 +19,25 @@ from seamline.tool.results import Alternative, Ordering, RankedOrdering
 MOST_BLOCKS = 6  # whose orders are all listed; of more, each is read as one sentence
 
 
+class _ModelQuestion(NamedTuple):
+    """What the model is asked about a request. An item of a request may have several sentences."""
+
+    shuffled: Shuffled
+    items: list[int]  # the item that each of its sentences belongs to
+
+
 def order(
     requests: Iterable[ToOrder], model: models.Model, device: str, top: int | None = None
 ) -> Iterator[Ordering]:
+    """Yield each request's likeliest order. With `top`, a result lists that many orders."""
     models.find_run(model, "ordering")
     if top is not None and not (type(top) is int and 0 < top <= limits.ORDERS):
         raise SeamlineError(f"`top` must be a whole number from 1 to {limits.ORDERS:,}")
     for batch in batched(requests, max(32, 4 * usable_cores())):
-        asked = [_shuffled(request) for request in batch if len(request.sentences) > 1]
-        orderer = asked and models.load(model, "ordering", device)
-        found = zip(
-            asked, orderer.rank([a for a, _ in asked], top or 1) if orderer else [], strict=True
-        )
+        to_rank = [request for request in batch if len(request.sentences) > 1]
+        rankings = iter(_rankings(to_rank, model, device, top or 1))
         for request in batch:
-            ranking = Ranking([[0]], [1.0])
-            if len(request.sentences) > 1:
-                (_, owners), ranking = next(found)
-                orders = [list(dict.fromkeys(owners[i] for i in each)) for each in ranking.orders]
-                ranking = ranking._replace(orders=orders)
+            ranking = next(rankings) if len(request.sentences) > 1 else Ranking([[0]], [1.0])
             yield _result(request, ranking, top)
 
 
@@ -58,32 +60,73 @@ def reordered(
     return document.saved(edits)
 
 
-def _shuffled(request: ToOrder) -> tuple[Shuffled, list[int]]:
-    """What the model is asked, and the item that each of its sentences belongs to."""
-    first, last, items = request.first, request.last, range(len(request.sentences))
+def _rankings(requests: list[ToOrder], model: models.Model, device: str, top: int) -> list[Ranking]:
+    """Return the likeliest orders of each request's items. With no request, no model is loaded."""
+    if not requests:
+        return []
+    questions = [_model_question(request) for request in requests]
+    orderer = models.load(model, "ordering", device)
+    sentence_rankings = orderer.rank([question.shuffled for question in questions], top)
+    rankings = []
+    for question, ranking in zip(questions, sentence_rankings, strict=True):
+        item_orders = []
+        for sentence_order in ranking.orders:
+            items = [question.items[sentence] for sentence in sentence_order]
+            item_orders.append(list(dict.fromkeys(items)))
+        rankings.append(ranking._replace(orders=item_orders))
+    return rankings
+
+
+def _model_question(request: ToOrder) -> _ModelQuestion:
+    """Return the request's sentences with its constraints, as the model takes them."""
+    item_orders = _allowed_orders(request)
+    if item_orders is None:
+        sentences = [plain_text(reading) for reading in request.readings]
+        items = list(range(len(request.sentences)))
+        return _ModelQuestion(Shuffled(sentences, request.first, request.last), items)
+
+    sentences, items = [], []
+    indices_by_item = []
+    for item, block in enumerate(request.blocks or [[reading] for reading in request.readings]):
+        indices_by_item.append(range(len(sentences), len(sentences) + len(block)))
+        sentences += [plain_text(sentence) for sentence in block]
+        items += [item] * len(block)
+    sentence_orders = []
+    for item_order in item_orders:
+        sentence_orders.append([index for item in item_order for index in indices_by_item[item]])
+    return _ModelQuestion(Shuffled(sentences, options=sentence_orders), items)
+
+
+def _allowed_orders(request: ToOrder) -> list[list[int]] | None:
+    """Return the orders of the items that the model chooses among, or None for a free search.
+
+    They are the request's options. A few blocks of several sentences have all their orders listed,
+    so that the model reads single sentences and still keeps each block together.
+    """
+    items = range(len(request.sentences))
+    free_items = set(items) - {request.first, request.last}
     has_blocks = any(len(block) > 1 for block in request.blocks or [])
-    options: Iterable[list[int]] | None = request.options
-    if has_blocks and not options and len({*items} - {first, last}) <= MOST_BLOCKS:
-        options = map(list, permutations(items))
-    if options is None:
-        return Shuffled(list(map(plain_text, request.readings)), first, last), list(items)
-    blocks = request.blocks or [[reading] for reading in request.readings]
-    members = [range(*edges) for edges in pairwise([0, *accumulate(map(len, blocks))])]
-    allowed = (each for each in options if first in (None, each[0]) and last in (None, each[-1]))
-    orders = [[index for item in each for index in members[item]] for each in allowed]
-    sentences = [plain_text(sentence) for block in blocks for sentence in block]
-    return Shuffled(sentences, options=orders), [item for item in items for _ in members[item]]
+    orders = request.options
+    if not orders and has_blocks and len(free_items) <= MOST_BLOCKS:
+        orders = [list(permutation) for permutation in permutations(items)]
+    if orders is None:
+        return None
+    return [order for order in orders if has_ends(order, request.first, request.last)]
 
 
 def _result(request: ToOrder, ranking: Ranking, top: int | None) -> Ordering:
+    """Return the ranking's best order as a result, which with `top` also lists the others."""
     best = ranking.orders[0]
-    found = Ordering(
-        request.id,
-        best,
-        [request.sentences[index] for index in best],
-        ranking.chances[0],
-        [label for index in best if (label := request.labels[index])] or None,
-        request.options.index(best) if request.options else None,
+    labels = [request.labels[index] for index in best]
+    result = Ordering(
+        id=request.id,
+        order=best,
+        sentences=[request.sentences[index] for index in best],
+        confidence=ranking.chances[0],
+        labels=[label for label in labels if label] or None,
+        option=request.options.index(best) if request.options else None,
     )
+    if not top:
+        return result
     alternatives = list(map(Alternative, ranking.orders, ranking.chances))
-    return RankedOrdering(**vars(found), alternatives=alternatives) if top else found
+    return RankedOrdering(**vars(result), alternatives=alternatives)

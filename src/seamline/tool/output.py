@@ -18,24 +18,22 @@ TEXTS = (".txt", ".md", ".docx")
 
 
 class Output:
-    """It is made before any work, so that a name which cannot be written is refused at once.
+    """Writes the file that `--output` names.
 
-    The file appears whole or not at all. It keeps its permissions, and a link stays a link.
+    Make it before any work, so that a name which cannot be written is refused at once. The file
+    appears whole or not at all. It keeps its permissions, and a link stays a link.
     """
 
     def __init__(self, path: Path, suffixes: Sequence[str]) -> None:
-        """`suffixes` are those that the command writes beside JSON."""
+        """Refuse a path that cannot be written, or whose suffix is not JSON's or in `suffixes`."""
         self.path = path
         self.suffix = ".md" if format_by_suffix(path) == "markdown" else path.suffix.lower()
         if self.suffix not in (*suffixes, *JSON) or path.suffix.lower() == ".gz":
-            valid = ", ".join(dict.fromkeys([*suffixes, *JSON[:2]]))
+            valid = ", ".join(dict.fromkeys([*suffixes, ".json", ".jsonl"]))
             raise SeamlineError(f"the name of {path} must end in one of {valid}")
         if path.exists() and not path.is_file():
             raise SeamlineError(f"{path} is a folder or a device, and not a file")
-        place = path.resolve()
-        folder = next(parent for parent in place.parents if parent.exists())
-        is_writable = folder.is_dir() and os.access(folder, os.W_OK)
-        if not is_writable or (place.exists() and not os.access(place, os.W_OK)):
+        if not _is_writable(path.resolve()):
             raise SeamlineError(f"cannot write {path}: it or its folder cannot be written to")
 
     @property
@@ -43,7 +41,10 @@ class Output:
         return self.suffix in JSON
 
     def keeps_the_draft(self, source: Source) -> bool:
-        """Return whether it is to be the source's own text, with one change."""
+        """Return whether the output is the source itself with edits, in the source's format.
+
+        It raises an error for a formatted source that cannot be written under this name.
+        """
         if self.is_json:
             return False
         if source.format in READ_ONLY:
@@ -57,8 +58,8 @@ class Output:
             raise SeamlineError(f"a draft is written back in its own format; name a {suffix} file")
         return source.is_formatted or (source.format == "text" and not is_word)
 
-    def spare(self, inputs: Iterable[str | Path]) -> None:
-        """Refuse to replace any of these files, under whatever name. "-" is standard input."""
+    def refuse_to_replace(self, inputs: Iterable[str | Path]) -> None:
+        """Raise an error if the output is one of `inputs`, by any name. "-" is standard input."""
         if not self.path.exists():
             return
         status = self.path.stat()
@@ -80,12 +81,14 @@ class Output:
             raise SeamlineError(f"cannot write {self.path}: {error.strerror}") from None
 
     def write_records(self, records: Sequence[Row]) -> None:
+        """Write the records as a JSON array or as JSON Lines. With no record, write no file."""
         if not records:
-            self.leave()
+            self.note_not_written()
             return
         lines = [json.dumps(record) for record in records]
-        text = "[\n" + ",\n".join(lines) + "\n]" if self.suffix == ".json" else "\n".join(lines)
-        self.write(f"{text}\n".encode())
+        if self.suffix == ".json":
+            lines = ["[", ",\n".join(lines), "]"]
+        self.write(("\n".join(lines) + "\n").encode())
 
     def write_results(self, records: Sequence[Row], texts: Sequence[str]) -> None:
         """Write the records to a JSON file, and their texts to any other."""
@@ -96,11 +99,20 @@ class Output:
         else:
             self.write(("\n\n".join(texts) + "\n").encode())
 
-    def leave(self) -> None:
+    def note_not_written(self) -> None:
         note_once(f"there is no result, so {self.path} is not written")
 
 
+def _is_writable(path: Path) -> bool:
+    """Return whether the file, if it exists, and its nearest existing folder can be written to."""
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        return False
+    return not path.exists() or os.access(path, os.W_OK)
+
+
 def _as_word(texts: Sequence[str]) -> bytes:
+    """Return a new Word file that holds the paragraphs of the texts."""
     import docx
 
     from seamline.documents.word.elements import storable

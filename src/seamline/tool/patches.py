@@ -21,33 +21,38 @@ def patch_of(file: ReadFile, mended: bytes) -> bytes:
     if not isinstance(document, TypedDocument):
         from seamline.documents.word.document import WordDocument
 
-        old, new = _paragraphs(document), _paragraphs(WordDocument(mended))
-    elif "\n".encode(document.encoding)[-2:].count(0):
-        old, new = (content.decode(document.encoding).encode() for content in (old, new))
+        old, new = _as_plain_text(document), _as_plain_text(WordDocument(mended))
+    elif b"\0" in "\n".encode(document.encoding):  # as in UTF-16 and UTF-32
+        old = old.decode(document.encoding).encode()
+        new = new.decode(document.encoding).encode()
     name = _header_name(file.name)
     lines = difflib.diff_bytes(
         difflib.unified_diff, _lines(old), _lines(new), b"a/" + name, b"b/" + name
     )
-    return b"".join(_ended(lines))
+    return b"".join(_with_line_ends(lines))
 
 
-def _paragraphs(document: Document) -> bytes:
+def _as_plain_text(document: Document) -> bytes:
     return (document.printed() + "\n").encode(errors="replace")
 
 
 def _lines(content: bytes) -> list[bytes]:
-    """Only a line feed ends a line of a patch."""
+    """Return the lines with their ends. Only a line feed ends a line of a patch."""
     return io.BytesIO(content).readlines()
 
 
-def _ended(lines: Iterator[bytes]) -> Iterator[bytes]:
+def _with_line_ends(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """Yield the patch's lines, with the usual remark after one that has no line feed."""
     for line in lines:
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
 
 
 def _header_name(name: str) -> bytes:
+    """Return a file's name for a patch's header: from the working folder, if it is inside that."""
     path = Path(name)
     if path.absolute().is_relative_to(Path.cwd()):
         path = path.absolute().relative_to(Path.cwd())
-    # A tab tells `patch` where a name with spaces ends.
-    return os.fsencode(path.as_posix().lstrip("/") + ("\t" if " " in str(path) else ""))
+    header = path.as_posix().lstrip("/")
+    if " " in header:
+        header += "\t"  # which tells `patch` where the name ends
+    return os.fsencode(header)

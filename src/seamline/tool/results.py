@@ -22,7 +22,7 @@ class Alternative:
 
 @dataclass(frozen=True)
 class RankedOrdering(Ordering):
-    """When the leading orders were asked for."""
+    """An ordering that also lists the likeliest orders, as `top` asks for."""
 
     alternatives: list[Alternative] = field(default_factory=list)  # the first is `order`
 
@@ -40,7 +40,7 @@ class Insertion:
 
 @dataclass(frozen=True)
 class DraftInsertion(Insertion):
-    """The slots count through the whole draft, and `text` is the one paragraph."""
+    """An insertion into a draft. Its slots count through the draft; `text` is one paragraph."""
 
     paragraph: int = 0  # among the paragraphs of prose
 

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 def checked(folder: Path, task: Task) -> Path:
     """Return `folder`, or raise an error if the tool cannot use its run for the task."""
     name = read_recipe(folder / DESCRIPTION).model
-    if lookup(name).task and task not in lookup(name).tasks:
-        raise SeamlineError(f"{folder} holds a model for {lookup(name).task}, not for {task}")
+    entry = lookup(name)
+    if entry.task and task not in entry.tasks:
+        raise SeamlineError(f"{folder} holds a model for {entry.task}, not for {task}")
     # It may give no answer, and a stranger's run could send a key to any address.
     if name.startswith("chat_"):
         raise SeamlineError(f"{folder} holds a chat model, which runs only in the workflow")
@@ -50,6 +51,7 @@ class _ThroughGraphs:
     pipeline: "Pipeline"
 
     def rank(self, documents: Sequence[Shuffled], top: int = 1) -> list[Ranking]:
+        """Return the one order that the model gives each document. It takes no constraints."""
         has_constraints = any(document != Shuffled(document.sentences) for document in documents)
         if top > 1 or has_constraints:
             raise SeamlineError(
@@ -61,6 +63,7 @@ class _ThroughGraphs:
         return [Ranking([guess.answer], [guess.confidence]) for guess in guesses]
 
     def place(self, questions: Sequence[Question]) -> list[Placement]:
+        """Return the slot that the model chooses for each question's missing sentence."""
         puzzles = [Puzzle("", "", "", segments, missing) for segments, missing in questions]
         guesses = self.pipeline.solve(puzzles)
         return [Placement(guess.answer, guess.probabilities, guess.fits) for guess in guesses]
