@@ -29,6 +29,7 @@ HEADINGS = ("Work", "Baseline", "Its seconds", "Ours", "Ratio", "Target", "Check
 
 
 def main() -> int:
+    """Run the chosen benchmarks, print their tables, and return the exit status."""
     parser = argparse.ArgumentParser("benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=(*NAMES, "scale"))
     parser.add_argument("--data-dir", type=Path, help="the corpora; by default the bundled sample")
@@ -38,7 +39,9 @@ def main() -> int:
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
     texts = Texts(arguments.data_dir)
-    names = arguments.only or [*NAMES, *(["scale"] if arguments.data_dir else [])]
+    names = arguments.only or list(NAMES)
+    if arguments.data_dir and not arguments.only:
+        names.append("scale")
     text = "ROCStories and arXiv" if arguments.data_dir else "the bundled, model-written sample"
     print(f"{describe_device(torch.device('cpu'))}; on {text}.")
     try:
@@ -52,24 +55,25 @@ def main() -> int:
             print(f"\n{scale_table(texts, arguments.stories, arguments.threads)}")
     except SeamlineError as error:
         parser.error(str(error))
-    return int(not all(each.agreement.holds for each in ratios))
+    return 0 if all(ratio.agreement.holds for ratio in ratios) else 1
 
 
 def ratio_table(ratios: list[Ratio]) -> str:
-    lines = (
-        [
-            each.work,
-            each.baseline,
-            *(f"{seconds:.3g}" for seconds in each.seconds),
-            f"{each.value:.3g}×",
-            f"{each.target:.3g}×" + ", **missed**" * (each.value < each.target)
-            if each.target
-            else "",
-            "**differs:** " * (not each.agreement.holds) + each.agreement.evidence,
-        ]
-        for each in ratios
-    )
-    return table(HEADINGS, lines)
+    return table(HEADINGS, map(_cells, ratios))
+
+
+def _cells(ratio: Ratio) -> list[str]:
+    """Return a ratio's row of the table, in which a missed target or another result stands out."""
+    target = ""
+    if ratio.target:
+        target = f"{ratio.target:.3g}×"
+        if ratio.value < ratio.target:
+            target += ", **missed**"
+    check = ratio.agreement.evidence
+    if not ratio.agreement.holds:
+        check = f"**differs:** {check}"
+    times = [f"{seconds:.3g}" for seconds in ratio.seconds]
+    return [ratio.work, ratio.baseline, *times, f"{ratio.value:.3g}×", target, check]
 
 
 sys.exit(main())

@@ -21,11 +21,12 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
 
 def _many_stories(folder: Path, stories: list[list[str]]) -> Ratio:
+    """Time `order --model fast` on all the stories against BERT-base on their pairs."""
     records = [{"sentences": puzzle.parts} for puzzle in puzzles_of(stories, "ordering")[0]]
-    one = records_file(folder / "one.jsonl", records[:1])
+    warming = records_file(folder / "warming.jsonl", records[:1])
     many = records_file(folder / "many.jsonl", records)
-    run("benchmarks.pairs", one)
-    seamline("order", one, "--model", "fast")
+    run("benchmarks.pairs", warming)
+    seamline("order", warming, "--model", "fast")
     ours = partial(seamline, "order", many, "--model", "fast")
     timed = race(partial(run, "benchmarks.pairs", many), ours, rounds=1)
     work, baseline = f"{len(stories):,} stories with `fast`", "BERT-base over the ten pairs"

@@ -18,27 +18,28 @@ from seamline.inputs.passages import passage_of
 from seamline.records.settings import Reading
 
 WORDS, SPACES = 3000, 2000
-TIMES = 10  # that the longer input is as long
+LENGTH_FACTOR = 10  # of the longer input over the shorter
 LEAST_RATIO = 1 / 12
 PARAGRAPHS, LEAST_SAVING = 30, 5
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
+    """Yield the ratios for an edited draft, a longer draft and a longer run of spaces."""
     paragraphs = texts.abstracts(40)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        warming = _draft(folder / "warming.md", [" ".join(paragraphs[0][::-1])])
+        warming = _write_draft(folder / "warming.md", [" ".join(paragraphs[0][::-1])])
         seamline("check", warming, "--no-cache")
         yield _edited(folder, paragraphs)
         yield _longer(folder, paragraphs)
-    timed = race(partial(_read, SPACES), partial(_read, TIMES * SPACES))
+    timed = race(partial(_read_spaces, SPACES), partial(_read_spaces, LENGTH_FACTOR * SPACES))
     agreement = Agreement(timed.theirs == timed.ours, "the same sentences")
-    work = f"Reading a run of {TIMES * SPACES:,} spaces"
+    work = f"Reading a run of {LENGTH_FACTOR * SPACES:,} spaces"
     yield timed.ratio(work, f"one of {SPACES:,}", LEAST_RATIO, agreement)
 
 
 def _longer(folder: Path, paragraphs: list[list[str]]) -> Ratio:
-    """The long draft has the short one's chapter ten times, so that only their lengths differ.
+    """Time `check` of a chapter against that of a draft which has the chapter ten times.
 
     No two sentences are the same, or else the later chapters would need no reading.
     """
@@ -48,20 +49,21 @@ def _longer(folder: Path, paragraphs: list[list[str]]) -> Ratio:
             break
         chapter.append(sentences)
         words += sum(len(sentence.split()) + 1 for sentence in sentences)
-    chapters = [_numbered(chapter, number) for number in range(TIMES)]
-    short = _draft(folder / "short.md", chapters[0])
-    long = _draft(folder / "long.md", [block for blocks in chapters for block in blocks])
+    chapters = [_numbered(chapter, number) for number in range(LENGTH_FACTOR)]
+    short = _write_draft(folder / "short.md", chapters[0])
+    long = _write_draft(folder / "long.md", [block for blocks in chapters for block in blocks])
     check = partial(seamline, "check", "--no-cache")
     timed = race(partial(check, short), partial(check, long), rounds=1)
     few, many = len(timed.theirs.lines), len(timed.ours.lines)
-    findings = f"{_findings(timed.ours)} findings against {_findings(timed.theirs)}"
-    agreement = Agreement(many == TIMES * few, f"{many} paragraphs against {few}; {findings}")
-    work = f"`check` of {TIMES * words:,} words"
+    findings = f"{_finding_count(timed.ours)} findings against {_finding_count(timed.theirs)}"
+    evidence = f"{many} paragraphs against {few}; {findings}"
+    agreement = Agreement(many == LENGTH_FACTOR * few, evidence)
+    work = f"`check` of {LENGTH_FACTOR * words:,} words"
     return timed.ratio(work, "a tenth of them", LEAST_RATIO, agreement)
 
 
 def _numbered(chapter: list[list[str]], number: int) -> list[str]:
-    """Return its blocks, with a citation of its own in each paragraph's sentences."""
+    """Return a chapter's heading and paragraphs, each with its own citation in every sentence."""
     blocks = [f"# Chapter {number + 1}"]
     for index, sentences in enumerate(chapter, number * len(chapter) + 1):
         blocks.append(" ".join(f"{text[:-1]} [{index}]{text[-1]}" for text in sentences))
@@ -69,12 +71,12 @@ def _numbered(chapter: list[list[str]], number: int) -> list[str]:
 
 
 def _edited(folder: Path, paragraphs: list[list[str]]) -> Ratio:
-    """The first check starts with an empty cache, and the second has what the first left."""
+    """Time a first check, from an empty cache, against a second after one paragraph is edited."""
     blocks = [" ".join(sentences) for sentences in islice(cycle(paragraphs), PARAGRAPHS)]
-    first = _draft(folder / "first.md", blocks)
+    first = _write_draft(folder / "first.md", blocks)
     middle = PARAGRAPHS // 2
     blocks[middle] = blocks[middle].replace(" the ", " that ").replace(" a ", " one ")
-    second = _draft(folder / "second.md", blocks)
+    second = _write_draft(folder / "second.md", blocks)
     with patch.dict(os.environ, SEAMLINE_CHECK_CACHE=str(folder)):
         check = partial(seamline, "check")
         timed = race(partial(check, first), partial(check, second), rounds=1)
@@ -84,17 +86,20 @@ def _edited(folder: Path, paragraphs: list[list[str]]) -> Ratio:
     return timed.ratio(work, "the first check", LEAST_SAVING, agreement)
 
 
-def _draft(path: Path, blocks: list[str]) -> Path:
+def _write_draft(path: Path, blocks: list[str]) -> Path:
     path.write_text("\n\n".join(blocks), encoding="utf-8")
     return path
 
 
-def _findings(ran: Ran) -> int:
+def _finding_count(ran: Ran) -> int:
     return sum(len(json.loads(line)["findings"]) for line in ran.lines)
 
 
-def _read(spaces: int) -> list[list[list[str]]]:
-    """Read it as each command does before it loads a model, in each format that is typed."""
+def _read_spaces(spaces: int) -> list[list[list[str]]]:
+    """Return the words of a text with long runs of spaces, as read in each typed format.
+
+    It does all that a command does with a text before it loads a model.
+    """
     between = " " * spaces
     inside = " " * (spaces // 4)  # the whole run would put the sentence past its limit
     text = f"It rained.{between}The river{inside}rose.\nWe left."

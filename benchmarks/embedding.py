@@ -19,6 +19,7 @@ BASELINE = "`SentenceTransformer.encode`"
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
+    """Yield the ratios with a cold cache, with a warm one, and in bfloat16 if the CPU has it."""
     sentences, checkpoint = texts.sentences(1500), fetch(MINILM)
     stock = checkpoint.load("cpu")
     folder_numbers = count()  # a cold run needs a new cache folder each time
@@ -30,7 +31,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         encoder._model = loaded._model  # neither side's time is to hold the loading
         return normalize(encoder.vectors(sentences)).numpy()
 
-    def rounded(cache_dir: Path) -> np.ndarray:
+    def encoded_in_bfloat16(cache_dir: Path) -> np.ndarray:
         precision.use("bfloat16")
         try:
             return encoded(cache_dir)
@@ -49,7 +50,7 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
         if has_native_bfloat16():
             timed = race(
                 lambda: stock.encode(sentences),
-                lambda: rounded(Path(root, str(next(folder_numbers)))),
+                lambda: encoded_in_bfloat16(Path(root, str(next(folder_numbers)))),
             )
             cosine = (timed.theirs * timed.ours).sum(1).min()
             agreement = Agreement(cosine > 0.999, f"least cosine {cosine:.5f}")
@@ -60,5 +61,5 @@ def ratios(texts: Texts) -> Iterator[Ratio]:
 
 
 def has_native_bfloat16() -> bool:
-    """Say whether the CPU has bfloat16. Elsewhere it is emulated, and slower than float32."""
+    """Return whether the CPU has bfloat16. Elsewhere it is emulated, and slower than float32."""
     return any(has for feature, has in torch.cpu.get_capabilities().items() if "bf16" in feature)

@@ -10,6 +10,8 @@ import numpy as np
 
 
 class Agreement(NamedTuple):
+    """Whether the two sides gave the same result, and the words that show it."""
+
     holds: bool
     evidence: str
 
@@ -29,6 +31,8 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Timed:
+    """The times of the baseline and of our way, and the result of each."""
+
     seconds: tuple[float, float]
     theirs: Any
     ours: Any

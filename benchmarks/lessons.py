@@ -15,6 +15,7 @@ TARGET = 0.1  # a lesson may take ten times as long
 
 
 def ratios(texts: Texts) -> Iterator[Ratio]:
+    """Time a mixed lesson of one article against a check of that article."""
     article = _article(texts)
     text = as_html(article)
     seamline.check("Tom ran. He fell. He cried.")  # which loads the models

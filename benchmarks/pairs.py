@@ -22,23 +22,24 @@ BERT = Checkpoint(
 
 @torch.no_grad()
 def main(path: Path) -> None:
+    """Print an order for each story of a file of JSON Lines."""
     stories = [json.loads(line)["sentences"] for line in path.read_text().splitlines()]
     # The next-sentence head costs what a fine-tuned one would.
     tokenizer, model = BERT.load_transformer("AutoModelForNextSentencePrediction")
     pairs = [pair for story in stories for pair in combinations(story, 2)]
-    chances: dict[tuple[str, str], float] = {}
+    probabilities: dict[tuple[str, str], float] = {}
     for batch in batched(sorted(pairs, key=lambda pair: len("".join(pair))), 32):
         logits = model(**tokenizer(batch, padding=True, return_tensors="pt")).logits
-        chances.update(zip(batch, logits.softmax(1)[:, 0].tolist(), strict=True))
+        probabilities.update(zip(batch, logits.softmax(1)[:, 0].tolist(), strict=True))
 
-    def chance_before(first: str, second: str) -> float:
+    def probability_before(first: str, second: str) -> float:
         """Return the probability that `first` precedes `second`. A pair was read only one way."""
-        if (first, second) in chances:
-            return chances[first, second]
-        return 1 - chances.get((second, first), 1)
+        if (first, second) in probabilities:
+            return probabilities[first, second]
+        return 1 - probabilities.get((second, first), 1)
 
     for story in stories:
-        table = [[chance_before(first, second) for second in story] for first in story]
+        table = [[probability_before(first, second) for second in story] for first in story]
         print(topological_order(np.array(table), range(len(story))))
 
 

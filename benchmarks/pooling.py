@@ -45,6 +45,7 @@ def plain_sbert_wk(states: np.ndarray) -> np.ndarray:
 
 @torch.no_grad()
 def ratios(texts: Texts) -> Iterator[Ratio]:
+    """Time the pooling of MiniLM's hidden states in batches against the plain loop."""
     tokenizer, model = fetch(MINILM).load_transformer()
     by_length = defaultdict(list)
     for ids in tokenizer(texts.sentences(600))["input_ids"]:

@@ -42,16 +42,21 @@ def run(module: str, *arguments: str | Path, checkout: Path = ROOT) -> Ran:
 
 
 def seamline(*arguments: str | Path) -> Ran:
+    """Run a command of `seamline` with --json, and return its output and its peak memory."""
     return run("seamline", *arguments, "--json")
 
 
 def records_file(path: Path, records: Sequence[object]) -> Path:
+    """Write the records to `path` as JSON Lines, and return the path."""
     path.write_text("\n".join(map(json.dumps, records)))
     return path
 
 
 def memory_agreement(theirs: Ran, ours: Ran) -> Agreement:
-    """Check that both gave as many answers. Their arithmetic differs, so the answers may."""
+    """Return whether both gave as many answers, with the memory of each as the evidence.
+
+    Their arithmetic differs, so the answers themselves may.
+    """
     memory = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f}"
     answered_all = bool(ours.lines) and len(ours.lines) == len(theirs.lines)
     return Agreement(answered_all, memory)

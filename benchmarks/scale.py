@@ -47,6 +47,7 @@ class Usage(NamedTuple):
 
 
 def scale_table(texts: Texts, most: int, threads: int) -> str:
+    """Return each stage's time and memory on `most` stories and on a tenth of them, as a table."""
     stories = texts.every_story(most)
     few = most // FACTOR
     small, large = _measure(stories, few, threads)
@@ -147,12 +148,14 @@ def _workflow(folder: Path, threads: int, *flags: str) -> None:
 
 
 def _logged(folder: Path, stage: str) -> Usage:
+    """Return the usage that a stage's log in this working folder reports."""
     logs = folder / "results/laptop/logs"
     log = next(path for path in logs.rglob("*.log") if _stage_of(path, logs) == stage)
     return _usage(log.read_text())
 
 
 def _usage(log: str) -> Usage:
+    """Return the last time and memory that a log reports."""
     seconds, megabytes = _USAGE.findall(log)[-1]
     return Usage(float(seconds), float(megabytes))
 
@@ -162,6 +165,7 @@ def _stage_of(log: Path, logs: Path) -> str:
 
 
 def _python(folder: Path, *arguments: str) -> str:
+    """Run Python in the folder, and return its standard error."""
     ended = subprocess.run([sys.executable, *arguments], cwd=folder, text=True, capture_output=True)
     if ended.returncode:
         raise SeamlineError(f"the scale benchmark failed:\n{ended.stderr[-3000:]}")

@@ -42,16 +42,19 @@ class Texts:
         return stories
 
     def sentences(self, count: int) -> list[str]:
+        """Return up to `count` different sentences of the stories."""
         every = (sentence for story in self.stories(count // 4) for sentence in story)
         return list(dict.fromkeys(every))[:count]
 
     def abstracts(self, count: int) -> list[list[str]]:
+        """Return up to `count` abstracts that have five sentences or more."""
         path = self._file("arxiv/*.jsonl*", "paragraphs.jsonl")
         read = read_documents_from(path, Reading(format="abstracts_jsonl"))
         split = (split_sentences(document.body) for document in read)
         return list(islice((sentences for sentences in split if len(sentences) >= 5), count))
 
     def _file(self, pattern: str, sample: str) -> Path:
+        """Return the first file in `data_dir` that matches, or without one the sample's file."""
         if self.data_dir is None:
             return resource("sample") / sample
         matches = sorted(self.data_dir.glob(pattern))
@@ -61,6 +64,7 @@ class Texts:
 
 
 def puzzles_of(documents: list[list[str]], task: Task) -> tuple[list[Puzzle], list[Answer]]:
+    """Return the puzzles that the documents make for a task, and their answers."""
     made: list[tuple[Puzzle, Answer]] = []
     for number, sentences in enumerate(documents):
         document = Document(str(number), str(number), "train", None, sentences)
@@ -69,4 +73,5 @@ def puzzles_of(documents: list[list[str]], task: Task) -> tuple[list[Puzzle], li
 
 
 def recipe_of(row: str) -> Recipe:
+    """Return a built-in row's recipe under the `laptop` preset."""
     return Plan(load_config({"preset": "laptop"})).experiments[row].recipe

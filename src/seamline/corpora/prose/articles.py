@@ -27,7 +27,7 @@ def sample_articles(path: Path, split: str, genres: list[str], count: int) -> li
 
 
 def as_html(document: WholeDocument) -> str:
-    """Return it with a quotation in place of each block that a passage must not cross."""
+    """Return the document as HTML. A block that no passage may cross becomes a quotation."""
     tags = {Kind.PROSE: "p", Kind.HEADING: "h2"}
     lines = []
     for block in document.blocks:
@@ -41,8 +41,12 @@ def _split(document: WholeDocument) -> str:
 
 
 def _is_an_article(document: WholeDocument) -> bool:
+    """Return whether the document has a lesson's length, and has lost little of its prose."""
     words = Counter[Kind]()
     for block in document.blocks:
         words[block.kind] += len(block.text.split())
-    kept, lost = words[Kind.PROSE], sum(words[kind] for kind in _LOST)
-    return FEWEST_WORDS <= kept <= MOST_WORDS - lost and lost <= MOST_LOST * (kept + lost)
+    kept = words[Kind.PROSE]
+    lost = sum(words[kind] for kind in _LOST)
+    if kept < FEWEST_WORDS or kept + lost > MOST_WORDS:
+        return False
+    return lost <= MOST_LOST * (kept + lost)

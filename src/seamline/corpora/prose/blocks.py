@@ -21,7 +21,7 @@ WHOLE_DOCUMENTS = ParquetFormat(
 
 
 class Kind(StrEnum):
-    """Two blocks of prose are neighbours only if no block of another kind lies between them."""
+    """What a block is. Two blocks of prose are neighbours only with no other between them."""
 
     PROSE = "prose"
     HEADING = "heading"

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class ProseBuilder:
+    """Builds the corpus's files from the archives of its repositories."""
+
     sources: ProseSources
     archives: Mapping[str, Path]  # of each repository
     names: Mapping[str, list[str]]  # of each genre's documents
@@ -51,6 +53,7 @@ class ProseBuilder:
             write_whole_documents(folder / WHOLE_DOCUMENTS_FILE, marked)
 
     def _read_and_write_paragraphs(self, folder: Path) -> Iterator[WholeDocument]:
+        """Yield every whole document, and write each genre's file of paragraphs on the way."""
         for genre in self.sources.genres:
             lines = []
             for name, blocks in self._read_genre(genre):
@@ -66,6 +69,7 @@ class ProseBuilder:
             log.info("%s has %d paragraphs", genre, len(lines))
 
     def _read_genre(self, genre: str) -> Iterator[tuple[str, list[Block]]]:
+        """Yield each listed document's name and blocks. Raise an error if any is missing."""
         names = self.names.get(genre, [])
         unread = set(names)
         for repository, pinned in self.sources.genres[genre].items():
@@ -84,7 +88,7 @@ class ProseBuilder:
             )
 
     def _claim(self, document: str, paragraphs: Iterable[str]) -> list[str]:
-        """Return those that are neither withheld nor in the corpus already."""
+        """Return the paragraphs that are new and not withheld, and make them the document's."""
         claimed = []
         for text in paragraphs:
             opening = opening_of(text)
@@ -94,6 +98,7 @@ class ProseBuilder:
         return claimed
 
     def _with_marks(self, document: WholeDocument) -> WholeDocument:
+        """Return the document with its withheld and repeated paragraphs marked as such."""
         blocks = []
         for kind, text in document.blocks:
             if kind == Kind.PROSE and fingerprint_of(text) in self.withheld:
@@ -104,6 +109,7 @@ class ProseBuilder:
         return document._replace(blocks=blocks)
 
     def _is_kept_elsewhere(self, document: str, text: str) -> bool:
+        """Return whether another document keeps the paragraph. If none does yet, this one will."""
         opening = opening_of(text)
         if len(opening) < OPENING_LENGTH:
             return False  # many a story has its own "Yes, he said."
@@ -111,7 +117,7 @@ class ProseBuilder:
 
 
 def _without_empty(blocks: list[Block]) -> list[Block]:
-    """Drop the empty lines between paragraphs, and the dividers that end no prose."""
+    """Return the blocks without the empty ones, except for a divider that ends some prose."""
     kept: list[Block] = []
     for block in blocks:
         divides = block.kind == Kind.DIVIDER and kept and kept[-1].kind == Kind.PROSE

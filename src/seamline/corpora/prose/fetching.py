@@ -48,6 +48,7 @@ def fetch_paths(source: PinnedPaths, output: Path) -> None:
 
 
 def _start_clone(clone: Path, source: PinnedPaths) -> None:
+    """Set up an empty repository that will check out only the source's paths, unconverted."""
     _git(clone, "init", "--template=")
     _git(clone, "remote", "add", "--", "origin", source.url)
     for name, value in _SETTINGS.items():
@@ -59,9 +60,12 @@ def _start_clone(clone: Path, source: PinnedPaths) -> None:
 
 
 def _git(clone: Path, *arguments: str) -> None:
+    """Run git in the clone. A failure raises an error that tells whether a retry may help."""
     # Under a git hook, these would point the command at the user's own repository.
-    located = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-    environment = {name: value for name, value in os.environ.items() if name not in located}
+    locating_variables = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+    environment = {
+        name: value for name, value in os.environ.items() if name not in locating_variables
+    }
     environment |= {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
     result = subprocess.run(
         ["git", *arguments], cwd=clone, env=environment, capture_output=True, check=False

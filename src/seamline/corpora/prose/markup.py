@@ -22,6 +22,7 @@ _ESCAPED = re.compile(r"""\\(["'$.()-])""")
 
 
 def page_blocks(page: str) -> Iterator[Block]:
+    """Yield the page's blocks, without its front matter and its comments."""
     page = _UNREAD.sub(lambda match: HOLE if match["code"] else "\n\n", page)
     for chunk in _BLANK_LINE.split(page):
         chunk = chunk.strip("\n")
@@ -40,6 +41,7 @@ def page_blocks(page: str) -> Iterator[Block]:
 
 
 def _visible_text(markdown: str) -> str:
+    """Return the text that a reader sees: without templates, links' targets or emphasis."""
     text = _TEMPLATE_OR_NOTE_MARK.sub("", markdown)
     text = _LINK.sub(r"\1", text)
     text = _EMPHASIS.sub("", text)

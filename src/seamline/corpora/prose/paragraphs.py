@@ -11,9 +11,10 @@ MOST_PER_DOCUMENT = {"wikipedia": 8, "speeches": 20}
 
 
 def choose_paragraphs(genre: str, name: str, blocks: list[Block]) -> list[str]:
-    """Return them in reading order. Under a cap, they are those nearest to one place.
+    """Return the paragraphs that can stand alone, in reading order.
 
-    That place follows from the document's name, and is counted in blocks, empty ones included.
+    If the genre has a cap, they are those nearest to one place. That place follows from the
+    document's name, and is counted in blocks, empty ones included.
     """
     centre = zlib.crc32(name.encode()) / 2**32 * len(blocks)
     nearest_first = sorted(range(len(blocks)), key=lambda index: abs(index - centre))

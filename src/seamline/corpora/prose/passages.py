@@ -59,6 +59,7 @@ def _stretches(document: WholeDocument) -> list[list[str]]:
 
 
 def _marked_sentences(paragraph: str) -> list[str]:
+    """Return a paragraph's sentences, with the mark of a paragraph break before the first."""
     first, *rest = split_sentences(plain_text(paragraph))
     return [PARAGRAPH_BREAK + first, *rest]
 

@@ -60,7 +60,7 @@ _POINTER = re.compile(
 
 
 def block_of(raw_text: str, source_damage: re.Pattern[str] | None = None) -> Block:
-    """Return what a source lays out as a paragraph as a block of the kind that it seems to be.
+    """Return a source's paragraph as a block of prose, damaged prose, a heading or other text.
 
     `source_damage` finds the faults of one source, in the text as that source spaces it.
     """
@@ -76,7 +76,7 @@ def block_of(raw_text: str, source_damage: re.Pattern[str] | None = None) -> Blo
 
 
 def stands_alone(block: Block) -> bool:
-    """Say whether a block is prose of the length and the kind that makes a puzzle by itself."""
+    """Return whether a block is prose of the length and kind that makes a puzzle by itself."""
     text = block.text
     if block.kind != Kind.PROSE or len(text) not in PARAGRAPH_CHARACTERS:
         return False
@@ -88,6 +88,7 @@ def stands_alone(block: Block) -> bool:
 
 
 def _is_damaged(text: str) -> bool:
+    """Return whether the text has unpaired marks, signs of lost text or a pointer to a figure."""
     if text.count("(") != text.count(")") or text.count("“") != text.count("”"):
         return True
     if text.count('"') % 2 == 1:
@@ -101,6 +102,6 @@ def _lower_case_share(text: str) -> float:
 
 
 def _sentence_count(text: str) -> int:
-    """Count by a fixed rule, so that the corpus stays the same when the splitter learns."""
+    """Return the count by a fixed rule, so that the corpus does not change with the splitter."""
     last_words = _SENTENCE_END.findall(text)
     return 1 + sum(not _ABBREVIATION.fullmatch(word) for word in last_words)

@@ -15,6 +15,7 @@ _TASK_BOX = re.compile(
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed module."""
     for path in archive.paths():
         name = f"biology/{path.stem}"
         if name in names:
@@ -22,6 +23,7 @@ def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]
 
 
 def _blocks(page: str) -> Iterator[Block]:
+    """Yield a module's blocks up to its end matter. Tasks and objectives are not prose."""
     exposition = _END_MATTER.split(page)[0]
     for block in page_blocks(_TASK_BOX.sub(HOLE, exposition)):
         yield Block(Kind.OTHER, block.text) if OBJECTIVES in block.text else block

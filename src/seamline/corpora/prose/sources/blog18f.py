@@ -8,6 +8,7 @@ from seamline.corpora.prose.markup import page_blocks
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed post."""
     for path in archive.paths():
         if path.stem in names:
             yield path.stem, list(page_blocks(archive.text(path)))

@@ -20,6 +20,7 @@ _DASH_AS_HYPHEN = re.compile(
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed story."""
     for path in archive.paths():
         name = path.stem.removesuffix("-story")
         if name in names:

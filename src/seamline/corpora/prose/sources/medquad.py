@@ -36,7 +36,7 @@ class _Answer(NamedTuple):
 
 
 class _Usage:
-    """Counts over all topics, listed or not, which show what one paragraph cannot."""
+    """Counts of words and runs of words over all topics, listed or not."""
 
     def __init__(self, topics: Iterable[list[_Answer]]) -> None:
         self._topics_with_run: Counter[tuple[str, ...]] = Counter()
@@ -50,12 +50,13 @@ class _Usage:
             self._topics_with_run.update(runs)
 
     def is_templated(self, text: str) -> bool:
+        """Return whether much of a paragraph's wording is found under several topics."""
         runs = list(word_runs(text, RUN_WORDS))
         widespread = sum(self._topics_with_run[run] >= TEMPLATE_TOPICS for run in runs)
         return widespread > TEMPLATE_SHARE * len(runs)
 
     def has_lost_a_dash(self, text: str) -> bool:
-        """Say whether a rare word is two common ones, as in "most peopleeven those"."""
+        """Return whether a rare word is two common ones, as in "most peopleeven those"."""
         for word in words_of(text):
             if self._uses[word] > RARE_USES or not word.isalpha():
                 continue
@@ -67,6 +68,7 @@ class _Usage:
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed topic."""
     topics, listed = _topics(archive), set(names)
     usage = _Usage(topics.values())
     for topic, answers in topics.items():
@@ -75,6 +77,7 @@ def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]
 
 
 def _topics(archive: Archive) -> dict[str, list[_Answer]]:
+    """Return the answers of all the archive's files, by the topic that each file is about."""
     topics = defaultdict(list)
     for path in archive.paths():
         root = fromstring(archive.text(path).strip())
@@ -93,6 +96,7 @@ def _topics(archive: Archive) -> dict[str, list[_Answer]]:
 
 
 def _blocks(answers: list[_Answer], usage: _Usage) -> Iterator[Block]:
+    """Yield each question as a heading, and then the paragraphs of its answer."""
     for answer in answers:
         yield Block(Kind.HEADING, answer.question) if answer.question else Block(Kind.DIVIDER)
         for paragraph in answer.paragraphs:

@@ -14,6 +14,7 @@ _LETTERS = {"\ufb01": "fi", "\ufb02": "fl"}
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed article."""
     for path in archive.paths():
         name = "-".join(words_of(path.stem.removesuffix("-adv")))
         if name in names:

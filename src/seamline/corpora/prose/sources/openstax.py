@@ -35,7 +35,10 @@ _CITATION = re.compile(
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
-    """Follow the list, which has the modules in the book's order and of one edition."""
+    """Yield the name and the blocks of each listed module of this book, in the list's order.
+
+    The list has the modules in the book's order, and of one edition.
+    """
     book = archive.repository.partition("/")[2].removeprefix("osbooks-").removesuffix("-bundle")
     for name in names:
         listed_book, _, module = name.partition("/")
@@ -45,6 +48,7 @@ def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]
 
 
 def _blocks(container: Element) -> Iterator[Block]:
+    """Yield the blocks in an element, with a divider at each edge of a section or a box."""
     for child in container:
         tag = name_of(child)
         if tag == "title":
@@ -60,6 +64,7 @@ def _blocks(container: Element) -> Iterator[Block]:
 
 
 def _paragraph(element: Element) -> Iterator[Block]:
+    """Yield a paragraph's titles as headings, and then its text without citations."""
     for title in element.iterfind("{*}title"):
         yield whole_block(Kind.HEADING, title)
     text = _CITATION.sub("", squeezed(_inline_text(element)))
@@ -67,6 +72,7 @@ def _paragraph(element: Element) -> Iterator[Block]:
 
 
 def _inline_text(element: Element) -> str:
+    """Return an element's text, with what stands for each of the elements inside it."""
     parts = [element.text or ""]
     for child in element:
         parts.append(_shown_for(child))
@@ -75,7 +81,7 @@ def _inline_text(element: Element) -> str:
 
 
 def _shown_for(element: Element) -> str:
-    """Return what stands for an element inside a paragraph."""
+    """Return the text of an element in a paragraph, with LOST if plain text cannot carry it."""
     tag = name_of(element)
     if tag in ("footnote", "cite", "title") or element.get("class") in ("reference", "delete-me"):
         return ""

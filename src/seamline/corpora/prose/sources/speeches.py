@@ -15,6 +15,7 @@ _QUESTION_OR_CAPITALS = re.compile(r"\s*(?:Q\b|[A-Z. ]{6})")  # another speaker,
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed speech, without the audience's reactions."""
     for path in archive.paths():
         if path.stem in names:
             transcript = html.unescape(archive.text(path))

@@ -16,6 +16,7 @@ _HEADING_TAG = re.compile("h[1-6]|hgroup|header")
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the name and the blocks of each listed chapter of this book."""
     book = archive.repository.partition("/")[2]
     for path in archive.paths():
         name = f"{book}/{path.stem}"
@@ -26,6 +27,7 @@ def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]
 
 
 def _blocks(container: Element) -> Iterator[Block]:
+    """Yield the blocks in an element, with a divider for each rule and each edge of a section."""
     for child in container:
         tag = name_of(child)
         if tag == "p":

@@ -35,6 +35,7 @@ _LOST_TEMPLATE = re.compile(
 
 
 def read(archive: Archive, names: list[str]) -> Iterator[tuple[str, list[Block]]]:
+    """Yield the page id and the blocks of each listed article."""
     page_ids = set(names)
     for path in archive.paths():
         for page_id, body in _ARTICLE.findall(archive.text(path)):
