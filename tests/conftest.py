@@ -1,4 +1,5 @@
 import json
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -93,6 +94,19 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Start the system's Chromium, or skip the test if there is none."""
+    from playwright.sync_api import sync_playwright
+
+    paths = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
+    installed = [path for path in paths if path]
+    if not installed:
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed[0])
 
 
 @pytest.fixture

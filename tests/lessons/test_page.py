@@ -1,26 +1,16 @@
 """The pupil's page, in Chromium."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
 from lesson_examples import GAPPED, HEADING, HOSTILE, INSERTION, ORDERING, QUESTIONS
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from seamline.lessons.exports import as_page
 
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not BROWSER, reason="needs Chromium")]
+pytestmark = pytest.mark.slow
 
 PHONE = {"width": 340, "height": 640}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
 @pytest.fixture

@@ -3,13 +3,12 @@
 import io
 import json
 import re
-import shutil
 import zipfile
 from dataclasses import asdict
 
 import docx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import prose
 
 from seamline.lessons.judged import JudgedQuestion
@@ -18,8 +17,7 @@ from seamline.page.lesson import shown
 from seamline.page.uploads import MOST_BYTES
 from seamline.runtime.paths import ROOT
 
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not BROWSER, reason="needs Chromium")]
+pytestmark = pytest.mark.slow
 
 PATIENCE = 300_000  # milliseconds, since the models may have to be downloaded
 MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>"
@@ -29,12 +27,6 @@ BLOCKS = (ROOT / "tests/data/lessons/article.md").read_text().split("\n\n")
 # Its title, and four paragraphs in which each sentence leans on the one before.
 ARTICLE = "\n\n".join(BLOCKS[index] for index in (0, 3, 4, 7, 8))
 MISPLACED = [[PAPER[i] for i in (0, 2, 3, 1, 4)], [CLOCKS[i] for i in (0, 2, 3, 1, 4)]]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
 class Tab:

@@ -1,18 +1,19 @@
 """The report of `check`, in Chromium."""
 
-import shutil
-
 import pytest
 from check_drafts import file_at, finding_in
-from playwright.sync_api import sync_playwright
 
-from seamline import Checked
-from seamline.inputs.passages import Shelf
+from seamline import Checked, Finding
+from seamline.inputs.passages import FileSet, ReadFile, passage_of
+from seamline.records.settings import Reading
 from seamline.tool.check_report import report_page
 
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not BROWSER, reason="needs Chromium")]
+pytestmark = pytest.mark.slow
 
+HOSTILE = (
+    """Tom & Ann wrote <script>document.title = "run"</script> and '</p><img src=x>' &amp; left."""
+)
+LONG = f"See https://example.org/{'long' * 40} now."
 MARKUP = "Cy wrote <script>document.title = 1</script> and <img src=x> there."
 FILLER = "\n\n".join(["Go on. Stop. Wait."] * 30)
 DRAFT = f"""# A <b>title</b>
@@ -41,29 +42,54 @@ CONTRAST = """element => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
-
-
 @pytest.fixture
-def page(browser, tmp_path):
-    """On a phone's width. It may not fail, or ask for another file."""
-    file = file_at(tmp_path / "a.md", DRAFT)
-    findings = [finding_in(file, 30, 0, 30, 1), finding_in(file, 30, 4, 31, 1)]
-    results = [
-        Checked(passage.id, [], [one.finding for one in findings if one.passage is passage])
-        for passage in file.passages
-    ]
+def opened(browser, tmp_path):
+    """Opens a report at a phone's width. It may not fail, or ask for another file."""
     path = tmp_path / "report.html"
-    path.write_text(report_page(Shelf([file]), results, "2 findings"), encoding="utf-8")
     page, events = browser.new_page(viewport={"width": 340, "height": 640}), []
     page.on("pageerror", events.append)
     page.on("request", lambda request: events.append(request.url))
-    page.goto(path.as_uri())
-    yield page
+
+    def show(report):
+        path.write_text(report, encoding="utf-8")
+        page.goto(path.as_uri())
+        return page
+
+    yield show
     assert events == [path.as_uri()]
+
+
+@pytest.fixture
+def page(opened, tmp_path):
+    """The report of DRAFT, with a move and a stray in one paragraph."""
+    file = file_at(tmp_path / "a.md", DRAFT)
+    findings = [finding_in(file, 30, 0, 30, 1), finding_in(file, 30, 4, 31, 1)]
+    results = [
+        Checked(passage.id, [], [item.finding for item in findings if item.passage is passage])
+        for passage in file.passages
+    ]
+    return opened(report_page(FileSet([file]), results, "2 findings"))
+
+
+@pytest.fixture
+def hostile_page(opened):
+    """A report with markup in its text, its file's name, its error and its summary."""
+    passage = passage_of(0, {"sentences": ["One.", LONG, HOSTILE]}, Reading())
+    checked = Checked(0, passage.sentences, [Finding(2, "move", 0, 0.9)])
+    file_set = FileSet([ReadFile(HOSTILE, [passage.document], [passage])], errors=[HOSTILE])
+    return opened(report_page(file_set, [checked], HOSTILE))
+
+
+def test_a_users_text_stays_text_and_fits_a_narrow_screen(hostile_page):
+    assert hostile_page.inner_text("body").count(HOSTILE) >= 3
+    assert hostile_page.title() != "run"
+    assert hostile_page.locator("img").count() == 0
+    assert hostile_page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_the_report_shows_the_paragraph_before_and_after(hostile_page):
+    before, after = hostile_page.locator("h3 + p").all_inner_texts()
+    assert (before, after) == (f"One. {LONG} {HOSTILE}", f"{HOSTILE} One. {LONG}")
 
 
 def test_it_opens_with_a_list_of_findings_that_lead_to_their_places(page):

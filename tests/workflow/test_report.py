@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 import yaml
 from dag import TABLES, planned_jobs, snakemake
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from polars.testing import assert_frame_equal
 from support import stories
 
@@ -109,13 +109,11 @@ def test_the_latex_compiles(workdir, tmp_path):
 
 
 @pytest.fixture
-def opened(workdir):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.goto((workdir / REPORT).as_uri())
-        yield page
+def opened(browser, workdir):
+    page = browser.new_page()
+    page.goto((workdir / REPORT).as_uri())
+    yield page
+    page.close()
 
 
 @pytest.mark.parametrize("elsewhere", ["about:blank", "#tables"])
