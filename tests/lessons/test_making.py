@@ -95,9 +95,16 @@ def test_a_search_can_be_left_and_resumed_and_gives_another_for_one_that_is_drop
         search.keep(first)
 
 
-def test_a_question_just_short_of_the_margin_is_offered_as_doubtful(monkeypatch):
-    for gate in ("WORTH_SCREENING", "WORTH_JUDGING"):
-        monkeypatch.setattr(f"seamline.lessons.proposal_queue.{gate}", 0)
+def test_a_fair_question_that_the_orderer_finds_unlikely_is_still_found(monkeypatch):
+    four = " ".join(prose()[1][:4])
+    for share in ("LIKELY_WHEN_SCREENED", "LIKELY_WHEN_READ"):
+        monkeypatch.setattr(f"seamline.lessons.proposal_queue.{share}", 1000)
+    search = search_of(four, Wishes(["order"], {"order": 0.1}))
+    list(search.steps())
+    assert [question.kind for question in search.kept] == ["order"]
+
+
+def test_a_question_just_short_of_the_margin_is_offered_as_doubtful():
     four = " ".join(prose()[1][:4])
     fair = search_of(four, Wishes(["order"], {"order": 0.1}))
     [margin] = next(step.question for step in fair.steps() if step.question).margins

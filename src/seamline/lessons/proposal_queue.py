@@ -1,6 +1,7 @@
-"""The proposals of one article that are worth the judge's time, and the judging of them.
+"""The proposals of one article in the order in which the judge reads them, and that reading.
 
-The orderer is cheap, so it screens every proposal. The judge then reads one at a time.
+The orderer is cheap, so it screens every proposal. It misjudges some, so those that it finds
+unlikely are kept for when the likely ones have run out.
 """
 
 import random
@@ -23,9 +24,10 @@ from seamline.lessons.wishes import Wishes
 FEWEST_SENTENCES = 4  # that any question needs
 ORDERER_READING = 0.4  # its cost, in the judge's readings
 
-# These four are margins, as shares of the fair one.
-WORTH_SCREENING = 0.25  # a proposal that is expected to have less is not queued
-WORTH_JUDGING = 0.7  # nor is it judged, if less is still expected after the orderer has read it
+# These are margins, as shares of the fair one.
+HOPELESS = -0.2  # a proposal that is expected to have less is never judged
+LIKELY_WHEN_SCREENED = 0.25  # one that is expected to have less is unlikely
+LIKELY_WHEN_READ = 0.7  # the same, once the orderer has read its passage alone
 SURE = 2.0  # a wider expected margin raises a proposal's priority no further
 DOUBTFUL = 0.5  # a question with less is not even shown as doubtful
 
@@ -46,6 +48,7 @@ class ProposalQueue:
         self._wishes = wishes
         self._rng = rng
         self._priority: dict[Proposal, float] = {}
+        self._unlikely: set[Proposal] = set()
         self.readings = 0.0  # that judging has cost so far
         # The judge's log-odds that a sentence follows the one before, by the sentence's number.
         self.joins: dict[int, float] = {}
@@ -66,10 +69,10 @@ class ProposalQueue:
         for proposal in proposals:
             start = proposal.passage[0].number - section[0].number
             scores = screening.scores(start, start + len(proposal.passage))
-            expected = self._expected_margin(proposal, scores)
-            fair = wishes.margins[proposal.kind]
-            if expected >= WORTH_SCREENING * fair:
-                self._priority[proposal] = min(expected, SURE * fair) - fair + self._rng.random()
+            self._add(proposal, self._expected_margin(proposal, scores), LIKELY_WHEN_SCREENED)
+
+    def is_likely(self, proposal: Proposal) -> bool:
+        return proposal not in self._unlikely
 
     def best(self, taken: set[int], kept: Counter[Kind], takes_shallow: bool) -> Proposal | None:
         """Return the proposal to judge next, of those that have none of the `taken` sentences.
@@ -86,7 +89,10 @@ class ProposalQueue:
             if all(sentence.number in room for sentence in proposal.passage)
             and (takes_shallow or proposal.needs_reading)
         ]
-        return max(available, key=lambda proposal: self._merit(proposal, room, kept), default=None)
+        likely = [proposal for proposal in available if self.is_likely(proposal)]
+        if likely:
+            return max(likely, key=lambda proposal: self._merit(proposal, room, kept))
+        return max(available, key=lambda proposal: self._priority[proposal], default=None)
 
     def judge(self, proposal: Proposal) -> JudgedQuestion | None:
         """Take it off the queue, and return its question if that is fair or doubtful."""
@@ -97,7 +103,11 @@ class ProposalQueue:
             return None
         scores = fairness.exact_scores(self._model, words)
         self.readings += ORDERER_READING
-        if self._expected_margin(proposal, scores) < WORTH_JUDGING * fair:
+        expected = self._expected_margin(proposal, scores)
+        if expected < HOPELESS * fair:
+            return None
+        if expected < LIKELY_WHEN_READ * fair and self.is_likely(proposal):
+            self._add(proposal, expected, LIKELY_WHEN_READ)
             return None
         self._remove_those_like(proposal)
 
@@ -113,6 +123,14 @@ class ProposalQueue:
         margin = min(leads.values())
         numbers = [sentence.number for sentence in proposal.passage]
         return JudgedQuestion(proposal.kind, forms, numbers, [margin], is_fair=margin >= fair)
+
+    def _add(self, proposal: Proposal, expected_margin: float, likely_share: float) -> None:
+        fair = self._wishes.margins[proposal.kind]
+        if expected_margin < HOPELESS * fair:
+            return
+        if expected_margin < likely_share * fair:
+            self._unlikely.add(proposal)
+        self._priority[proposal] = min(expected_margin, SURE * fair) - fair + self._rng.random()
 
     def _merit(self, proposal: Proposal, room: dict[int, _Room], kept: Counter[Kind]) -> float:
         """Return its priority, adjusted for what it would do to the rest of the sheet."""

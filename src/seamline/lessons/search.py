@@ -118,7 +118,8 @@ class Search:
         proposal = self._next_proposal(work)
         # A gapped text needs room, so it goes first. A second one gets only what is left.
         has_gapped_text = any(question.kind == "fill" for question in self._kept_from(work))
-        if text and not (has_gapped_text and proposal):
+        has_likely_proposal = proposal is not None and work.queue.is_likely(proposal)
+        if text and not (has_gapped_text and has_likely_proposal):
             yield from self._make_gapped_text(work, text)
         elif proposal:
             yield work.queue.judge(proposal)
