@@ -32,7 +32,7 @@ class _Runs(Format):
 # Version 1 has one `partner` at most, and no record of what it learnt from. In version 2, an
 # orderer has no weights for inserting.
 RUN = _Runs("run", 3)
-SHIPPED = ROOT / "resources" / "models"
+SHIPPED = (ROOT / "resources" / "models").resolve()  # as the folders that are compared with it are
 
 
 def partners_of(folder: Path) -> list[Path]:

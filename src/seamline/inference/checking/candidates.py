@@ -26,7 +26,7 @@ from seamline.inference.checking.windows import Paragraph, Spot, Window, windows
 from seamline.inference.judge import Kind, Verdict
 
 # The weights of the screening scores. They were chosen on validation prose, where about one sound
-# window in four has a candidate that scores above 0.
+# window in five has a candidate that scores above 0, and those below end with under 10%.
 MOVE_SCREENING = {
     "move": 0.8,
     "move_order_gain": 0.75,
@@ -34,7 +34,7 @@ MOVE_SCREENING = {
     "move_broken_join": -0.3,
     "move_by_one": -2.0,
 }
-STRAY_SCREENING = {"stray": 1.4, "stray_kind": 0.4, "stray_best_join": -0.7, "stray_bridge": 0.65}
+STRAY_SCREENING = {"stray": 0.7, "stray_kind": 0.4, "stray_best_join": -0.7, "stray_bridge": 0.65}
 JUDGED_MOVES = 3  # in a window, at most
 SCREENING_MARGIN = 2.0  # a candidate whose screening score trails the best by more is not judged
 
