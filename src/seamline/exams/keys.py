@@ -14,6 +14,7 @@ _FILLER = re.compile(r"\b(?:option|choice|square|slot|position|gap|answer|then|a
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()  # noqa: SIM905
 # What a key may have beside its label: the question's number in "12B", or a table's ".0" in "3.0".
 _BESIDE_THE_LABEL = re.compile(r"^\d+(?=[A-Z]$)|(?<=\d)\.0$")
+_NEGATIVE = re.compile(r"\s*-\d+(?:\.0)?\s*")  # which many data sets write for "no answer"
 _ENCLOSED_LABEL = re.compile("[①-⑳❶-❿➀-➓Ⓐ-ⓩ]")
 _FIXED_SENTENCE = re.compile(r"S[-_ ]?\d\d?")  # "S1", whose place is given
 _SHORT_LABEL = re.compile(r"S\d\d?|.")
@@ -44,15 +45,23 @@ def bare_number(key: object) -> int | None:
 
 
 def slot_key(answer: object, labels: Labels, keys_from: int | None = None) -> int:
-    """Return the slot that a key names. Without `keys_from`, a JSON number counts from 0."""
+    """Return the slot, from 0, that a key names, or raise an error.
+
+    A key is a slot's label, an ordinal such as "third", or a number that counts from `keys_from`.
+    Without that, a JSON number counts from 0, unless the labels are numbers too.
+    """
     names = [(label or slot_label(slot)).upper() for slot, label in enumerate(labels)]
-    if type(answer) is int and names[0].isdigit() and not keys_from:
+    if _NEGATIVE.fullmatch(str(answer)):
+        raise SeamlineError(f"the answer {answer} is negative, so it names no slot{_NO_KEY}")
+    if type(answer) is int and names[0].isdigit() and keys_from is None:
         raise SeamlineError(
             f'the answer {answer} could be a mark or an index; for the mark, write "{answer}"'
         )
+    is_a_number = type(answer) is int or bare_number(answer) is not None
+    is_an_index = is_a_number and keys_from == 0
     name = _BESIDE_THE_LABEL.sub("", plain_label(answer))
     if isinstance(answer, str | int):
-        if name in names:
+        if name in names and not is_an_index:
             return names.index(name)
         place = _ordinal(str(answer))
         if place and place <= len(names):
@@ -92,7 +101,7 @@ def order_key(answer: object, sentences: Sequence[str], labels: Labels) -> list[
             raise SeamlineError(f"the answer must hold each index from 0 to {count - 1} once")
         return answer
     if isinstance(answer, list) and sorted(map(str, answer)) == sorted(sentences):
-        return _order_by_texts(answer, sentences)
+        return _order_by_texts(list(map(str, answer)), sentences)
     typed = " ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
     from_zero = [str(index) for index in range(count)]
     from_one = [str(index + 1) for index in range(count)]
@@ -147,7 +156,7 @@ def atoms(typed: str, labels: Sequence[str]) -> list[str]:
     numerals = {numeral.upper() for numeral in ROMAN}
     parts = []
     for word in words:
-        if word in numerals and not set(word).issubset(labels):
+        if word in numerals and not set(word).issubset(labels):  # "IV" is not "I" and "V"
             parts.append(word)
         else:
             parts += _SHORT_LABEL.findall(word)
