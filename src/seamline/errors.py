@@ -32,29 +32,32 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
 
 
 def where_to_put(data_dir: str, corpus: str, file: str) -> str:
+    """Return the sentence that tells a user where to put a corpus's file by hand."""
     return f"Put the file at {Path(data_dir, corpus, file)} and run with data_dir={data_dir}."
 
 
 @cache
 def warn_once(message: str) -> None:
-    """For input, which is read twice."""
+    """Log a warning, unless this process has logged the same one. Input is read twice."""
     logging.getLogger("seamline").warning("warning: %s", message)
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:
-    every = [repr(name) for name in names]
-    shown = ", ".join(every[:most])
-    if len(every) > most:
-        return f"{shown} and {len(every) - most:,} more"
+    """Return the first `most` names in quotes, with a count of the rest, for a message."""
+    quoted = [repr(name) for name in names]
+    shown = ", ".join(quoted[:most])
+    if len(quoted) > most:
+        return f"{shown} and {len(quoted) - most:,} more"
     return shown
 
 
 @cache
 def note_once(message: str) -> None:
-    """Of something that was assumed, and is probably right."""
+    """Log a note of something that was assumed and is probably right, once in a process."""
     logging.getLogger("seamline").warning("note: %s", message)
 
 
 def shortened(text: str, most: int = 50) -> str:
+    """Return the text on one line, cut at a word and ended with "..." if it exceeds `most`."""
     plain = " ".join(text.split())
     return plain if len(plain) <= most else plain[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "..."

@@ -76,6 +76,7 @@ class Encoder:
         return torch.zeros(len(texts), 0) if vectors is None else torch.from_numpy(vectors)
 
     def _zeros(self, shape: tuple[int, int]) -> np.ndarray:
+        """Return float32 zeros: in memory, or mapped from a file if they have many rows."""
         if shape[0] <= READ_TOGETHER:
             return np.zeros(shape, np.float32)
         with TemporaryFile(dir=self.cache_dir) as file:
@@ -93,6 +94,27 @@ class Encoder:
         """Return the cache's columns for these texts: `vector` and `truncated`."""
         if not hasattr(self._model[0], "auto_model"):
             return self._compute_static(texts)
+        tokens, truncated = self._tokenize(texts)
+
+        # Batches of one length need no padding, which is faster and keeps texts independent.
+        indices_by_length = defaultdict(list)
+        for index, ids in enumerate(tokens["input_ids"]):
+            indices_by_length[len(ids)].append(index)
+        vectors: list[Any] = [None] * len(texts)
+        for length, indices in indices_by_length.items():
+            batch_size = max(1, BATCH_TOKENS[self.device.type] // length)
+            for batch in batched(indices, batch_size):
+                tensors = {
+                    field: torch.tensor([by_text[index] for index in batch], device=self.device)
+                    for field, by_text in tokens.items()
+                }
+                pooled = self._pool(tensors).float().cpu().numpy()
+                for index, vector in zip(batch, pooled, strict=True):
+                    vectors[index] = vector
+        return {"vector": vectors, "truncated": truncated}
+
+    def _tokenize(self, texts: list[str]) -> tuple[dict[str, list[list[int]]], list[bool]]:
+        """Return the model's inputs, as [field][text][token], and whether each text was cut."""
         tokenizer, limit = self._model.tokenizer, self._model.max_seq_length
         inputs = [
             tuple(text.split(PAIR, 1)) if self.pooling == "cls" and PAIR in text else text
@@ -101,24 +123,14 @@ class Encoder:
         # One token more than fits shows whether a text is cut.
         encoded = tokenizer(inputs, truncation=True, max_length=limit + 1)
         truncated = [len(ids) > limit for ids in encoded["input_ids"]]
-        fields = [name for name in ("input_ids", "token_type_ids") if name in encoded]
-
-        # Batches of one length need no padding, which is faster and keeps texts independent.
-        by_length = defaultdict(list)
+        fields = [field for field in ("input_ids", "token_type_ids") if field in encoded]
+        tokens = {field: encoded[field] for field in fields}
         for index, text in enumerate(inputs):
-            rows = [encoded[name][index] for name in fields]
             if truncated[index]:
                 cut = tokenizer([text], truncation=True, max_length=limit)
-                rows = [cut[name][0] for name in fields]
-            by_length[len(rows[0])].append((index, rows))
-        vectors: list[Any] = [None] * len(texts)
-        for length, of_one_length in by_length.items():
-            for batch in batched(of_one_length, max(1, BATCH_TOKENS[self.device.type] // length)):
-                tokens = torch.tensor([rows for _, rows in batch], device=self.device).unbind(1)
-                pooled = self._pool(dict(zip(fields, tokens, strict=True)))
-                for (index, _), vector in zip(batch, pooled.float().cpu().numpy(), strict=True):
-                    vectors[index] = vector
-        return {"vector": vectors, "truncated": truncated}
+                for field in fields:
+                    tokens[field][index] = cut[field][0]
+        return tokens, truncated
 
     def _pool(self, tokens: dict[str, Tensor]) -> Tensor:
         """Return one vector for each text of an unpadded batch."""
@@ -135,7 +147,7 @@ class Encoder:
         return output.hidden_states if every_layer else [output.last_hidden_state]
 
     def _compute_static(self, texts: list[str]) -> Row:
-        """Encode with a table of token vectors, which has no layers and no length limit."""
+        """Return the cache's columns from a table of token vectors, which never cuts a text."""
         if self.pooling != "mean":
             raise SeamlineError(f"{self.checkpoint.name} has no layers to pool; use mean pooling")
         return {"vector": list(self._model.encode(texts)), "truncated": [False] * len(texts)}

@@ -25,32 +25,42 @@ _TINY = 1e-12
 
 
 def sbert_wk(hidden_states: Sequence[Tensor]) -> Tensor:
-    """Pool unpadded [texts, tokens, size] states, the embedding layer's first."""
+    """Return [texts, size] sentence vectors, from every layer's states.
+
+    Each of `hidden_states` is an unpadded [texts, tokens, size], and the embedding layer's is
+    first.
+    """
     layers = len(hidden_states) - 1
     if layers < 3:
         raise SeamlineError(f"sbert_wk pooling needs 3 or more layers, not {layers}; use mean")
     tokens = max(1, hidden_states[0].size(1) - 1)  # the closing [SEP] is left out
-    states = torch.stack([state[:, :tokens] for state in hidden_states[round(layers / 3) :]], dim=2)
-    states = states.float()
+    upper_layers = hidden_states[round(layers / 3) :]
+    states = torch.stack([state[:, :tokens] for state in upper_layers], dim=2)
+    states = states.float()  # [texts, tokens, layers, size]
     exact = states if states.device.type == "cpu" else states.double()  # a GPU may round to TF32
-    gram = (exact @ exact.mT).double()
+    gram = (exact @ exact.mT).double()  # [texts, tokens, layers, layers]
     norms = gram.diagonal(0, -2, -1).sqrt().clamp(min=_TINY)
     cosines = gram / norms.unsqueeze(-1) / norms.unsqueeze(-2)
 
     variance = cosines.diagonal(1, -2, -1).var(-1, correction=0) + _TINY**2
     layer_weights = _layer_weights(cosines.flatten(0, 1)).unflatten(0, variance.shape)
-    weights = layer_weights * (variance / variance.sum(1, keepdim=True)).unsqueeze(-1)
+    token_weights = variance / variance.sum(1, keepdim=True)
+    weights = layer_weights * token_weights.unsqueeze(-1)  # [texts, tokens, layers]
     return (weights.float().flatten(1).unsqueeze(1) @ states.flatten(1, 2))[:, 0]
 
 
 def _layer_weights(cosines: Tensor) -> Tensor:
-    """Return [tokens, layers] weights, from [tokens, layers, layers] cosines."""
+    """Return each layer's weight in its token's vector: (N_k / sum N + I_k / sum I) / 2.
+
+    `cosines` is [tokens, layers, layers], and the result is [tokens, layers].
+    """
     count = cosines.size(-1)
     # Layers that are at right angles to all others fill up a short context, and change nothing.
     padded = pad(cosines.permute(1, 2, 0), (0, 0, 0, 2 * WINDOW, 0, 2 * WINDOW))
     padded.diagonal()[:, count:] = 1
-    members = torch.tensor(_members(count), device=cosines.device).T
+    members = torch.tensor(_members(count), device=cosines.device).T  # [members, layers]
     cells = members.unsqueeze(1) * len(padded) + members
+    # The cosines among each layer's members, as [members, members, layers, tokens].
     gram = padded.flatten(0, 1).index_select(0, cells.flatten()).unflatten(0, cells.shape)
     context_size = (members[:-1] < count).sum(0).unsqueeze(1)
     mean_overlap = gram[-1, :-1].sum(0) / context_size
@@ -65,7 +75,10 @@ def _layer_weights(cosines: Tensor) -> Tensor:
 
 
 def _members(count: int) -> list[list[int]]:
-    """Return for each layer its context, fillers numbered from `count`, and itself last."""
+    """Return, for each of `count` layers, the indices of its neighbours and then its own.
+
+    Fillers, numbered from `count`, follow the neighbours, so that all the lists are equally long.
+    """
     members = []
     for layer in range(count):
         # The reference's slice is empty unless a whole window lies to the left; kept for parity.

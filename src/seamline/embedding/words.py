@@ -63,7 +63,11 @@ def glove_vectors(vocabulary: Vocabulary, size: int, path: Path) -> Tensor:
 
 @torch.no_grad()
 def encoder_vectors(vocabulary: Vocabulary, size: int, checkpoint: Checkpoint) -> Tensor:
-    """Return each word's mean input embedding, cut to `size` principal components."""
+    """Return [vocabulary, size] starting vectors, made from the encoder's input embeddings.
+
+    A word's is the mean over its tokens, cut to `size` principal components and scaled to SCALE.
+    The unknown word's is random.
+    """
     model = checkpoint.load("cpu")
     if not hasattr(model[0], "auto_model"):
         raise SeamlineError(f"{checkpoint.name} is no transformer; set features.word_vectors")

@@ -94,6 +94,7 @@ def with_code(message: str) -> Text:
 
 
 def joined(separator: str, texts: Sequence[Text]) -> Text:
+    """Return the texts as one, with the separator between them."""
     parts = [part for text in texts for part in (separator, text)]
     return tuple(parts[1:])
 

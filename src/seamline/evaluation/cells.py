@@ -53,12 +53,14 @@ def title(label: str, rows: Sequence[RowFacts]) -> Text:
 
 
 def title_of(name: str, facts: Facts) -> Text:
+    """Return the title under which the tables show the row with this name."""
     if name == RANDOM:
         return "Random"
     return title(facts.rows[name].label, [facts.rows[name]])
 
 
 def trained_on(name: str, facts: Facts) -> str:
+    """Return the labels of the corpora that a row learnt from, or a dash if there are none."""
     return NONE if name == RANDOM else facts.rows[name].trained_on or NONE
 
 
@@ -79,6 +81,7 @@ def training_size(name: str, facts: Facts, figures: pl.DataFrame) -> str:
 
 
 def _puzzles_met(count: int, corpora: list[str], facts: Facts, figures: pl.DataFrame) -> str:
+    """Return a count of training puzzles in words, with the unit that suits the corpora's task."""
     tasks = {facts.corpora[name].task for name in corpora if name in facts.corpora}
     if tasks == {"ordering"}:
         return f"{count:,} documents"
@@ -92,22 +95,29 @@ def _puzzles_met(count: int, corpora: list[str], facts: Facts, figures: pl.DataF
 
 
 def number(value: float | None, metric: str, sign: str = "") -> str:
+    """Return a value as its metric is written: to three decimals, or in percent to one.
+
+    With `sign="+"`, a positive value shows its sign. None becomes a dash.
+    """
     if value is None:
         return NONE
     return f"{value:{sign}z.3f}" if metric in _PLAIN else f"{100 * value:{sign}z.1f}"
 
 
 def estimate(figure: Figure, sign: str = "") -> Number:
+    """Return a figure's cell: its value, with its seeds' spread and its interval if it has them."""
     value = number(figure.value, figure.metric, sign)
     if figure.spread is not None:
         value += f" ± {number(figure.spread, figure.metric)}"
     if figure.low is None:
         return Number(value)
-    low, high = number(figure.low, figure.metric, sign), number(figure.high, figure.metric, sign)
+    low = number(figure.low, figure.metric, sign)
+    high = number(figure.high, figure.metric, sign)
     return Number(value, f"[{low}, {high}]")
 
 
 def difference(figure: Figure) -> Number:
+    """Return the cell of a paired comparison's figure: a signed difference, or a p-value."""
     if figure.metric not in ("p", "p_holm"):
         return estimate(figure, "+")
     return Number("<0.001" if figure.value < 0.001 else f"{figure.value:.3f}")

@@ -25,8 +25,10 @@ MOST_MEASURED = 30_000  # questions, evenly spread, behind a corpus's mean lengt
 
 
 def collect_figures(manifest: Manifest) -> Iterator[Figure]:
+    """Yield every figure of a preset: each corpus's scores and counts, and its protocols'."""
     for name, corpus in manifest.corpora.items():
-        puzzles, runs = read_puzzles(corpus.puzzles), _runs(manifest, name)
+        puzzles = read_puzzles(corpus.puzzles)
+        runs = _runs(manifest, name)
         for split in SCORED_SPLITS:
             answers = read_answers(corpus.answers, [split])
             if runs and answers:
@@ -38,6 +40,7 @@ def collect_figures(manifest: Manifest) -> Iterator[Figure]:
 
 
 def _runs(manifest: Manifest, target: str) -> dict[str, Runs]:
+    """Return each row's predictions on a corpus or under a protocol, one set for each seed."""
     return {
         row: [read_predictions(path) for path in files.predictions[target]]
         for row, files in manifest.rows.items()
@@ -48,14 +51,14 @@ def _runs(manifest: Manifest, target: str) -> dict[str, Runs]:
 def _protocol(
     manifest: Manifest, name: str, puzzles: list[Puzzle], answers: list[Answer]
 ) -> Iterator[Figure]:
+    """Yield the scores under a protocol, its rounds' mean sizes, and the questions it dropped."""
     protocol = manifest.protocols[name]
     divisions = []
     for seed in protocol.seeds:
         divisions += rounds(protocol, puzzles, answers, seed)
-    scored = {key for division in divisions for key in division.test}
-    yield from _scores(
-        manifest, name, _runs(manifest, name), puzzles, [a for a in answers if a.id in scored]
-    )
+    tested_ids = {key for division in divisions for key in division.test}
+    tested = [answer for answer in answers if answer.id in tested_ids]
+    yield from _scores(manifest, name, _runs(manifest, name), puzzles, tested)
     for split in ("train", "validation"):
         size = fmean(len(getattr(division, split)) for division in divisions)
         yield Figure("kept", name, split, None, "puzzles", size)
@@ -72,7 +75,13 @@ def _scores(
     puzzles: Sequence[Puzzle],
     answers: Sequence[Answer],
 ) -> Iterator[Figure]:
-    split, ids = answers[0].split, {answer.id for answer in answers}
+    """Yield the rows' figures on one split, without the puzzles whose text any row trained on.
+
+    `target` names a corpus or a protocol. The test split also gets paired tests and published
+    figures.
+    """
+    split = answers[0].split
+    ids = {answer.id for answer in answers}
     task: Task = "insertion" if answers[0].order is None else "ordering"
     # An outside system, and so a vote, may cover one split only.
     runs = {row: seeds for row, seeds in runs.items() if not ids.isdisjoint(seeds[0])}
@@ -93,7 +102,7 @@ def _scores(
 
     corpus = manifest.corpora.get(target)
     reference = manifest.references_by_corpus.get(target) or manifest.references.get(task)
-    quoted_for = (corpus and corpus.stands_in_for) or target
+    quoted_for = corpus.stands_in_for if corpus and corpus.stands_in_for else target
     audit = {key: (line.row, line.against) for key, line in manifest.audit.items()}
     for figure in compare(target, runs, puzzles, answers, reference, calibrated, audit):
         if figure.kind == "score":
@@ -108,7 +117,7 @@ def _scores(
 def already_learnt(
     manifest: Manifest, target: str, rows: Iterable[str], puzzles: Iterable[Puzzle]
 ) -> set[str]:
-    """The ids of the puzzles whose text any of these rows trained on.
+    """Return the ids of the puzzles whose text any of these rows trained on.
 
     A row that trained here on the target itself is trusted to its split, which is the benchmark's.
     """
@@ -124,16 +133,18 @@ def already_learnt(
 
 
 def _quoted(manifest: Manifest, row: str, target: str) -> dict[str, float]:
+    """Return a row's published figures on a corpus or protocol, by metric."""
     return quotation_of(row, manifest).get("figures", {}).get(target, {})
 
 
 def _counts(manifest: Manifest, name: str, puzzles: Sequence[Puzzle]) -> Iterator[Figure]:
+    """Yield the figures of a corpus itself: what was kept, dropped and cut, and mean lengths."""
     corpus = manifest.corpora[name]
     selection = SELECTION.read_json(corpus.selection)
-    made = Counter(puzzle.split for puzzle in puzzles)
+    puzzle_counts = Counter(puzzle.split for puzzle in puzzles)
     for split, documents in selection["kept"].items():
         yield Figure("kept", name, split, None, "documents", documents)
-        yield Figure("kept", name, split, None, "puzzles", made[split])
+        yield Figure("kept", name, split, None, "puzzles", puzzle_counts[split])
     for reason, count in selection["dropped"].items():
         yield Figure("dropped", name, None, None, reason, count)
     if "listed" in selection:
@@ -144,7 +155,8 @@ def _counts(manifest: Manifest, name: str, puzzles: Sequence[Puzzle]) -> Iterato
         encoder = f"{report['encoder']}, {report['pooling']}, {view or report['reads']} text"
         yield Figure("truncated", name, None, None, encoder, report["truncated"], n=report["texts"])
     if corpus.task == "insertion":
-        paragraphs = list(map(sentences_in, puzzles[:: ceil(len(puzzles) / MOST_MEASURED)]))
+        stride = ceil(len(puzzles) / MOST_MEASURED)
+        paragraphs = [sentences_in(puzzle) for puzzle in puzzles[::stride]]
         statistics = {
             "questions": len(puzzles),
             "sentences": fmean(map(len, paragraphs)),

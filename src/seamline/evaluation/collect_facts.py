@@ -25,6 +25,7 @@ from seamline.runtime.versioned import Row
 
 @cache
 def published() -> Row:
+    """Return the papers' figures that ship with Seamline, by row."""
     return yaml.safe_load(resource("published.yaml").read_text(encoding="utf-8"))
 
 
@@ -36,9 +37,11 @@ def quotation_of(row: str, manifest: Manifest) -> Row:
 
 
 def collect_facts(manifest: Manifest) -> Facts:
+    """Return what the tables say of how a preset's corpora and rows were made."""
     rows: dict[str, RowFacts] = {}
     for name, files in manifest.rows.items():  # members come before what is made of them
-        row = rows[name] = _row(name, files, manifest)
+        row = _row(name, files, manifest)
+        rows[name] = row
         for member in files.members:
             row.named_for += rows[member].named_for
             row.corpora += rows[member].corpora
@@ -73,6 +76,7 @@ def _corpus(corpus: CorpusFiles) -> CorpusFacts:
 
 
 def _row(name: str, files: RowFiles, manifest: Manifest) -> RowFacts:
+    """Return a row's facts, from its entry in the manifest and the files that it wrote."""
     row = RowFacts(
         label=files.label,
         tables=files.tables,
@@ -107,6 +111,7 @@ def _row(name: str, files: RowFiles, manifest: Manifest) -> RowFacts:
 
 
 def _chat(options: ChatOptions, files: RowFiles, manifest: Manifest) -> ChatFacts:
+    """Return how a chat row was prompted, and the tokens that it used on each corpus."""
     usage = {}
     for corpus, by_seed in files.predictions.items():
         if corpus in manifest.corpora:  # a protocol reads the same replies again
@@ -124,6 +129,7 @@ def _chat(options: ChatOptions, files: RowFiles, manifest: Manifest) -> ChatFact
 
 
 def _add_features(row: RowFacts, files: RowFiles, recipe: Recipe, checkpoint: Checkpoint) -> None:
+    """Fill in what the row reads with: its encoder, word vectors, parser and resolver."""
     features, options = recipe.features, options_of(recipe)
     encoder = f"{checkpoint.name} at {checkpoint.revision[:8]}"
     if options.reads_vectors:
@@ -147,6 +153,7 @@ def _add_features(row: RowFacts, files: RowFiles, recipe: Recipe, checkpoint: Ch
 
 
 def _add_scoring(row: RowFacts, files: RowFiles, recipe: Recipe, checkpoint: Checkpoint) -> None:
+    """Fill in the hardware that the row was scored on, and the models that its title names."""
     paths = {path for by_seed in files.predictions.values() for path in by_seed}
     descriptions = list(map(PREDICTIONS.read_about, paths))
     row.scored_on = sorted({about["hardware"] for about in descriptions if about.get("hardware")})
@@ -161,6 +168,7 @@ def _add_scoring(row: RowFacts, files: RowFiles, recipe: Recipe, checkpoint: Che
 
 
 def _add_training(row: RowFacts, files: RowFiles, recipe: Recipe) -> None:
+    """Fill in how the row was trained: its corpora, choices, hardware, epochs and sizes."""
     runs = [RUN.read_json(path)["facts"] for path in files.runs]
     row.corpora = [label for path in files.runs for label in trained_on(path.parent)]
     row.chosen = [run["chosen"] for run in runs if "chosen" in run]
@@ -185,5 +193,6 @@ def _stage_sizes(run: Row | None) -> Iterator[int]:
 
 
 def _curve(description: Path) -> list[float]:
+    """Return the validation score of each epoch that has one, given the path of a run.json."""
     epochs = map(json.loads, description.with_name(HISTORY).read_text().splitlines())
     return [epoch["validation"] for epoch in epochs if epoch["validation"] is not None]

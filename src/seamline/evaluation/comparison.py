@@ -23,7 +23,11 @@ def compare(
     calibrated: Collection[str] = (),
     audit: Pairs | None = None,
 ) -> Iterator[Figure]:
-    """`answers` are those of one split."""
+    """Yield each row's scores and paired tests on one split, and then both for each genre.
+
+    Every row is tested against `reference`, and `audit` names further pairs to test. The
+    `calibrated` rows also get figures of their confidence. `target` names the corpus or protocol.
+    """
     if answers[0].order is not None:
         runs, answers = scoring.with_repeats_in_turn(runs, answers, puzzles)
     pairs = {row: (row, reference) for row in runs if reference and row != reference}
@@ -31,7 +35,9 @@ def compare(
     yield from _paired("paired", target, runs, answers, pairs)
     yield from _paired("difference", target, runs, answers, audit or {})
     genres = sorted({answer.genre for answer in answers if answer.genre})
-    for genre in genres if len(genres) > 1 else []:
+    if len(genres) < 2:
+        return
+    for genre in genres:
         of_genre = [answer for answer in answers if answer.genre == genre]
         figures = [
             *_scores(target, runs, puzzles, of_genre, ()),
@@ -47,9 +53,12 @@ def _scores(
     answers: Sequence[Answer],
     calibrated: Collection[str],
 ) -> Iterator[Figure]:
-    split, ids = answers[0].split, {answer.id for answer in answers}
+    """Yield the scores of a random guess, and then of each row, with the spread of its seeds."""
+    split = answers[0].split
+    ids = {answer.id for answer in answers}
     task = "insertion" if answers[0].order is None else "ordering"
-    for metric, estimate in scoring.chance(task, [p for p in puzzles if p.id in ids]).items():
+    answered = [puzzle for puzzle in puzzles if puzzle.id in ids]
+    for metric, estimate in scoring.chance(task, answered).items():
         yield Figure("score", target, split, RANDOM, metric, *estimate, len(answers))
     may_be_limited = (task, split) == ("insertion", "validation")  # by a row's `validation_limit`
     for row, seeds in runs.items():
@@ -71,12 +80,23 @@ def _scores(
 def _paired(
     kind: str, target: str, runs: Mapping[str, Runs], answers: Sequence[Answer], pairs: Pairs
 ) -> Iterator[Figure]:
+    """Yield each pair's differences, its p-value, and that value adjusted for all the pairs.
+
+    A pair is passed over unless both of its rows answered every puzzle.
+    """
     split, count = answers[0].split, len(answers)
-    whole = {row for row, seeds in runs.items() if all(a.id in seeds[0] for a in answers)}
-    sides = {key: (runs[a], runs[b]) for key, (a, b) in pairs.items() if {a, b} <= whole}
-    plain = [scoring.p_value(*both, answers) for both in sides.values()]
-    for (key, both), p, adjusted in zip(sides.items(), plain, holm(plain), strict=True):
-        for metric, estimate in scoring.difference(*both, answers).items():
-            yield Figure(kind, target, split, key, metric, *estimate, count)
-        yield Figure(kind, target, split, key, "p", p, n=count)
-        yield Figure(kind, target, split, key, "p_holm", adjusted, n=count)
+    complete_rows = {
+        row for row, seeds in runs.items() if all(answer.id in seeds[0] for answer in answers)
+    }
+    compared = {
+        name: (runs[row], runs[against])
+        for name, (row, against) in pairs.items()
+        if row in complete_rows and against in complete_rows
+    }
+    p_values = [scoring.p_value(ours, theirs, answers) for ours, theirs in compared.values()]
+    adjusted = holm(p_values)
+    for index, (name, (ours, theirs)) in enumerate(compared.items()):
+        for metric, estimate in scoring.difference(ours, theirs, answers).items():
+            yield Figure(kind, target, split, name, metric, *estimate, count)
+        yield Figure(kind, target, split, name, "p", p_values[index], n=count)
+        yield Figure(kind, target, split, name, "p_holm", adjusted[index], n=count)

@@ -43,7 +43,10 @@ class Quotation(BaseModel):
 
 
 class RowFacts(BaseModel):
-    """Every field but the label has a default, so that an earlier release's file opens."""
+    """How one row was made.
+
+    Every field but the label has a default, so that an earlier release's file opens.
+    """
 
     label: str
     tables: list[str] = []
@@ -90,11 +93,12 @@ class RowFacts(BaseModel):
 
     @property
     def trained_on(self) -> str:
+        """Return the labels of the corpora that it learnt from, each once, as one string."""
         return ", ".join(dict.fromkeys(self.corpora))
 
 
 class Facts(BaseModel):
-    """The fields that the manifest has too mean the same here."""
+    """How a preset's figures were made. Fields that the manifest has too mean the same here."""
 
     preset: str = ""
     departures: list[str] = []

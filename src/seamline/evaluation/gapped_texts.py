@@ -61,6 +61,10 @@ def _sentences(text: str) -> list[str]:
 
 
 def _gapped(document: str, paragraphs: list[list[str]], rng: random.Random) -> GappedText | None:
+    """Return a random paragraph with GAPS sentences taken out, or None if the document is unfit.
+
+    It needs a paragraph of the right length, and SPARE other sentences.
+    """
     fitting = [
         sentences for sentences in paragraphs if 2 * GAPS <= len(sentences) <= MOST_SENTENCES
     ]

@@ -26,6 +26,7 @@ their accuracy on insertion questions, so it is no measure of this task."""
 
 
 def insertion_tables(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
+    """Yield the insertion section: the configured tables, other rows, validation and corpora."""
     corpora = [name for name, corpus in facts.corpora.items() if corpus.task == "insertion"]
     if not corpora:
         return
@@ -45,8 +46,8 @@ def insertion_tables(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
     others: list[Block] = []
     validation: list[Block] = []
     for name in corpora:
-        left = [row for row in facts.rows if (name, row) not in shown]
-        others += _column(figures, facts, name, "test", left)
+        not_shown = [row for row in facts.rows if (name, row) not in shown]
+        others += _column(figures, facts, name, "test", not_shown)
         validation += _column(figures, facts, name, "validation", list(facts.rows))
     yield from _section("Other rows", others)
     for name in corpora:
@@ -59,6 +60,7 @@ def insertion_tables(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
 
 
 def _section(title: str, blocks: list[Block]) -> list[Block]:
+    """Return the blocks under a heading, or nothing if there are none."""
     return [Heading(3, title), *blocks] if blocks else []
 
 
@@ -74,7 +76,8 @@ def _column(
         if of_split.filter(kind="score").is_empty():  # perhaps as all were left out
             yield from side_tables.cautions(of_split, facts, [])
         return
-    protocol, label = facts.protocols.get(target), facts.label_of(target)
+    protocol = facts.protocols.get(target)
+    label = facts.label_of(target)
     count = of_split.filter(kind="score", row=RANDOM)["n"][0]
     yield Heading(4, f"{label}, {count:,} {split} questions", label)
     if protocol:
@@ -96,6 +99,7 @@ def _column(
 
 
 def _protocol_guide(protocol: Protocol, figures: pl.DataFrame) -> Paragraph:
+    """Return the paragraph that says how a protocol divided the questions."""
     sizes = cells.figures_in(figures.filter(pl.col("kind").is_in(["kept", "dropped"])))
     counts = {size.split or size.metric: f"{size.value:.0f}" for size in sizes}
     seeds = ", ".join(map(str, protocol.seeds))
@@ -104,6 +108,7 @@ def _protocol_guide(protocol: Protocol, figures: pl.DataFrame) -> Paragraph:
 
 
 def _training(figures: pl.DataFrame, facts: Facts, target: str, name: str) -> dict[str, Text]:
+    """Return a row's cells "Trained on" and "Training size", for one corpus or protocol."""
     protocol = facts.protocols.get(target)
     if protocol and name != RANDOM and not facts.rows[name].is_fixed:  # it was trained afresh
         [size] = figures.filter(corpus=target, kind="kept", split="train")["value"]
@@ -135,14 +140,15 @@ def _results(figures: pl.DataFrame) -> dict[str, Text]:
 
 
 def _statistics(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
+    """Yield the table of each corpus's size and mean lengths, beside the published ones."""
     lines = []
     for name, statistics in cells.grouped(figures.filter(kind="statistic"), "corpus").items():
         line = {"Corpus": facts.corpora[name].label}
         for figure in statistics:
             form = ",.0f" if figure.metric == "questions" else ".2f"
             line[figure.metric.title()] = format(figure.value, form)
-            theirs = NONE if figure.published is None else format(figure.published, form)
-            line[f"published {figure.metric}"] = theirs
+            published = NONE if figure.published is None else format(figure.published, form)
+            line[f"published {figure.metric}"] = published
         lines.append(line)
     yield Heading(3, "Table 5: the corpora")
     yield Paragraph("Sentences and words are a question's mean, with the missing sentence.")

@@ -76,6 +76,7 @@ def as_tabulars(blocks: Iterable[Block]) -> dict[str, str]:
 
 
 def _free_name(headings: Sequence[str], taken: Container[str]) -> str:
+    """Return a file name made of the headings' words, with a number if it is already taken."""
     words = re.findall(r"[a-z0-9]+", " ".join(headings).lower())
     stem = "-".join(words)[:_LONGEST_NAME] or "table"
     name, number = stem, 1
@@ -122,6 +123,7 @@ def _row(cells: Sequence[Text]) -> str:
 
 
 def _inline(text: Text) -> str:
+    """Return a text as LaTeX, in which its special signs are escaped."""
     parts = []
     for span in spans(text):
         match span:

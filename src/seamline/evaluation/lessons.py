@@ -34,6 +34,8 @@ class Article(NamedTuple):
 
 
 class Item(NamedTuple):
+    """One thing to answer on a sheet, and whether the outside solver got it right."""
+
     article: str
     kind: str
     is_right: bool
@@ -57,28 +59,33 @@ def read_trials(path: Path) -> list[Article]:
 
 
 def items_on_the_sheet(article: Article, margins: Mapping[str, float]) -> list[Item]:
-    """Return what the search kept, if it had these margins. For others, this is an estimate."""
-    taken: set[int] = set()
+    """Return the items that an article's quiz has, given the least margin for each kind.
+
+    This is exact for the margins that the search had, and an estimate for others.
+    """
+    used_sentences: set[int] = set()
     items = []
     for trial in article.trials:
         fair = _fair_items(article, trial, margins[trial.kind])
-        is_whole = len(fair) >= (FEWEST_GAPS if trial.kind == "fill" else 1)
-        if is_whole and taken.isdisjoint(trial.sentences):
-            taken.update(trial.sentences)
+        has_enough = len(fair) >= (FEWEST_GAPS if trial.kind == "fill" else 1)
+        if has_enough and used_sentences.isdisjoint(trial.sentences):
+            used_sentences.update(trial.sentences)
             items += fair
     return items
 
 
 def figures(articles: list[Article], margins: Mapping[str, float]) -> Iterator[Figure]:
+    """Yield how many items an article gives, also by genre, and how many the solver gets right."""
     sheets = {article.id: items_on_the_sheet(article, margins) for article in articles}
-    groups = {"": list(sheets)}
+    ids_by_suffix = {"": list(sheets)}  # a figure's name ends with its genre, if it is of one
     for article in articles:
-        groups.setdefault(f", {article.genre}", []).append(article.id)
-    for suffix, names in groups.items():
-        counts = [len(sheets[name]) for name in names]
-        yield Figure(f"items an article{suffix}", mean(counts, names, float("inf"), 0), len(names))
-        enough = share([count >= ENOUGH_ITEMS for count in counts], [1] * len(names), names)
-        yield Figure(f"articles with {ENOUGH_ITEMS} or more{suffix}", enough, len(names))
+        ids_by_suffix.setdefault(f", {article.genre}", []).append(article.id)
+    for suffix, ids in ids_by_suffix.items():
+        counts = [len(sheets[article_id]) for article_id in ids]
+        mean_count = mean(counts, ids, most=float("inf"), least=0)
+        yield Figure(f"items an article{suffix}", mean_count, len(ids))
+        enough = share([count >= ENOUGH_ITEMS for count in counts], [1] * len(ids), ids)
+        yield Figure(f"articles with {ENOUGH_ITEMS} or more{suffix}", enough, len(ids))
     items = [item for sheet in sheets.values() for item in sheet]
     yield _solved("solver right", items)
     for kind in margins:
@@ -87,7 +94,9 @@ def figures(articles: list[Article], margins: Mapping[str, float]) -> Iterator[F
 
 def solved_by_margin(articles: list[Article], kind: str) -> dict[float, Figure]:
     """Return the solver's score on all the trials of a kind that reach each margin."""
-    trials = [(a, trial) for a in articles for trial in a.trials if trial.kind == kind]
+    trials = [
+        (article, trial) for article in articles for trial in article.trials if trial.kind == kind
+    ]
     return {
         margin: _solved(
             f"solver right, {kind}, margin {margin:g} or more",
@@ -98,7 +107,7 @@ def solved_by_margin(articles: list[Article], kind: str) -> dict[float, Figure]:
 
 
 def chosen_margin(by_margin: dict[float, Figure], present: float) -> float:
-    """Return the least at which the solver does well enough, or else that at which it does best.
+    """Return the least margin at which the solver does well enough, or else its best margin.
 
     A stricter margin that does not help the solver would only cost questions. With too few items
     to go by, the present one stays.
@@ -115,24 +124,27 @@ def chosen_margin(by_margin: dict[float, Figure], present: float) -> float:
 
 
 def write_figures(path: Path, rows: Iterable[Figure]) -> None:
+    """Write the figures as CSV. One that has no estimate gets empty cells."""
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(["figure", "value", "low", "high", "n"])
     for name, estimate, n in rows:
-        numbers = [
-            None if number is None else round(number, 4) for number in estimate or [None] * 3
-        ]
-        writer.writerow([name, *numbers, n])
+        numbers = estimate or (None, None, None)
+        rounded = [None if number is None else round(number, 4) for number in numbers]
+        writer.writerow([name, *rounded, n])
     write_text(path, table.getvalue())
 
 
 def _fair_items(article: Article, trial: Trial, least: float) -> list[Item]:
+    """Return the trial's items whose margin is `least` or more."""
     pairs = zip(trial.margins, trial.right, strict=True)
     return [Item(article.id, trial.kind, is_right) for margin, is_right in pairs if margin >= least]
 
 
 def _solved(name: str, items: list[Item]) -> Figure:
+    """Return the share of the items that the solver got right, as a figure with this name."""
     if not items:
         return Figure(name, None, 0)
-    right, articles = [item.is_right for item in items], [item.article for item in items]
+    right = [item.is_right for item in items]
+    articles = [item.article for item in items]
     return Figure(name, share(right, [1] * len(items), articles), len(items))

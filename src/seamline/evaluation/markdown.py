@@ -54,6 +54,7 @@ def _block(block: Block) -> str:
 
 
 def _inline(text: Text) -> str:
+    """Return a text as Markdown, in which its plain strings are escaped."""
     parts = []
     for span in spans(text):
         match span:

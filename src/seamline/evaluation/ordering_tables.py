@@ -22,6 +22,7 @@ _PAPERS_TABLES = {
 
 
 def ordering_tables(figures: pl.DataFrame, facts: Facts, corpus: str) -> Iterator[Block]:
+    """Yield the section of one ordering corpus: its test and validation tables, and sources."""
     of_corpus = figures.filter(corpus=corpus)
     if {"score", "learnt"}.isdisjoint(of_corpus["kind"]):
         return
@@ -36,6 +37,7 @@ def ordering_tables(figures: pl.DataFrame, facts: Facts, corpus: str) -> Iterato
 def _split(
     figures: pl.DataFrame, facts: Facts, split: str, sizes: dict[str, str]
 ) -> Iterator[Block]:
+    """Yield the tables of one corpus's split. `sizes` holds each row's training size in words."""
     scores = figures.filter(kind="score")
     if scores.is_empty():  # perhaps as all were left out
         yield from side_tables.cautions(figures, facts, [])
@@ -78,7 +80,10 @@ def _by_table(names: list[str], facts: Facts) -> dict[str, list[str]]:
 
 
 def _heading(table: str, members: list[str], facts: Facts) -> Heading:
-    """Say what a table of the paper's is. A user's own "Table 1" quotes nothing from there."""
+    """Return a table's heading, with its subject if it is one of the paper's tables.
+
+    A user's own "Table 1" quotes nothing from that paper, and so keeps its bare name.
+    """
     sources = [facts.rows[name].source or "" for name in members]
     if table in _PAPERS_TABLES and any(source.startswith(_PAPER) for source in sources):
         return Heading(4, f"{table}: {_PAPERS_TABLES[table]}", table)
@@ -86,6 +91,7 @@ def _heading(table: str, members: list[str], facts: Facts) -> Heading:
 
 
 def _score_table(scores: pl.DataFrame, facts: Facts, sizes: dict[str, str]) -> Table:
+    """Return a line for each row: what it trained on, its main metrics and the published ones."""
     metrics = [metric for metric in _MAIN if metric in scores["metric"]]
     quoted = set(scores.drop_nulls("published")["metric"])
     header = ["System", "Trained on", "Training size"]

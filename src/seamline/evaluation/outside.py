@@ -23,6 +23,8 @@ _IN_A_CONFIG = {"order": "; set `indices: shuffled`", "source-order": "; set `in
 
 @dataclass(frozen=True)
 class Doubt:
+    """A reason to think that a system's answers are being misread."""
+
     cause: str
     rival: str | None  # the reading that may be the right one
 
@@ -57,7 +59,7 @@ def predictions_from(
     invalid: Invalid = "refuse",
     read_as: str | None = None,
 ) -> list[Prediction]:
-    """Read each record as `read_as` says, or else by its fields.
+    """Return a prediction for each claim, read as `read_as` says, or else by its fields.
 
     Under `indices="source"`, an `order` counts the sentences in their true order. An invalid
     answer that counts as wrong becomes a prediction with no order and no slot.
@@ -68,16 +70,22 @@ def predictions_from(
         case, confidence = cases[claim.id], claim.confidence
         if confidence is not None and not _is_a_probability(confidence):
             raise claim.error("`confidence` must be a number from 0 to 1")
-        by_sentences = usual == "sentences" and claim.sentences is not None
-        reading = read_as or ("sentences" if by_sentences else _BY_INDICES[indices])
+        if read_as:
+            reading = read_as
+        elif usual == "sentences" and claim.sentences is not None:
+            reading = "sentences"
+        else:
+            reading = _BY_INDICES[indices]
         try:
             answer = answer_of(claim, case, reading)
         except InputError as fault:
             faults.append(fault)
             predictions.append(Prediction(claim.id))
             continue
-        field = "slot" if case.answer.order is None else "order"
-        predictions.append(Prediction(claim.id, confidence=confidence, **{field: answer}))
+        if case.answer.order is None:
+            predictions.append(Prediction(claim.id, slot=answer, confidence=confidence))
+        else:
+            predictions.append(Prediction(claim.id, order=answer, confidence=confidence))
     # A file without one valid answer is of another layout, and says nothing of its system.
     if faults and (invalid == "refuse" or len(faults) == len(claims)):
         raise faults[0]
@@ -88,7 +96,7 @@ def usual_reading(claims: Sequence[Claim], cases: Mapping[str, Case]) -> str:
     """Return the reading that a file's fields suggest."""
     if cases[claims[0].id].answer.order is None:
         return "slot"
-    if _echo(claims, cases) and _gold_is_shuffled(claims, cases):
+    if _repeat_their_puzzles(claims, cases) and _gold_is_shuffled(claims, cases):
         return "order"  # its sentences only repeat the puzzle
     return "order" if all(claim.sentences is None for claim in claims) else "sentences"
 
@@ -102,7 +110,7 @@ def misreading(
         return None
     if doubt.rival is None:
         return doubt.cause
-    if _echo(claims, cases):
+    if _repeat_their_puzzles(claims, cases):
         return f"{doubt.cause}; if `order` is the answer, leave `sentences` out"
     return doubt.cause + _IN_A_CONFIG.get(doubt.rival, "")
 
@@ -110,27 +118,31 @@ def misreading(
 def doubt_about(
     claims: Sequence[Claim], cases: Mapping[str, Case], predictions: Sequence[Prediction]
 ) -> Doubt | None:
-    """Return why these predictions may not be what their system meant, if there is a reason."""
-    if _echo(claims, cases) and not _gold_is_shuffled(claims, cases):
+    """Return why these predictions may not be what their system meant, or None.
+
+    The reasons are that the records only repeat the gold's sentences, that another reading scores
+    clearly better, and that the orders score near chance.
+    """
+    if _repeat_their_puzzles(claims, cases) and not _gold_is_shuffled(claims, cases):
         return Doubt(
             "every record's `sentences` are the gold's own, but its `order` differs", "order"
         )
     answers = [cases[claim.id].answer for claim in claims]
     measure = "accuracy" if answers[0].order is None else "tau"
     values = [prediction.value for prediction in predictions]
-    ours = list(map(_score, values, answers))
-    rivals = {
-        reading: list(map(_score, rival_values, answers))
-        for reading, rival_values in _by_reading(claims, cases).items()
+    scores = list(map(_score, values, answers))
+    scores_by_reading = {
+        reading: list(map(_score, other_values, answers))
+        for reading, other_values in _by_reading(claims, cases).items()
     }
-    for reading in sorted(rivals, key=lambda name: fmean(rivals[name]), reverse=True):
-        theirs = rivals[reading]
-        gains = [rival - score for score, rival in zip(ours, theirs, strict=True)]
-        if min(fmean(gains), fmean(theirs)) >= CLEAR_GAIN and _is_above_zero(gains):
+    best_first = sorted(scores_by_reading.items(), key=lambda item: fmean(item[1]), reverse=True)
+    for reading, other_scores in best_first:
+        gains = [other - score for score, other in zip(scores, other_scores, strict=True)]
+        if min(fmean(gains), fmean(other_scores)) >= CLEAR_GAIN and _is_above_zero(gains):
             supposing = (ORDER_READINGS | SLOT_READINGS)[reading]
-            scores = f"{fmean(ours):.2f}, but would be {fmean(theirs):.2f}"
-            return Doubt(f"its {measure} is {scores} if {supposing}", reading)
-    valid = [score for score, value in zip(ours, values, strict=True) if value is not None]
+            contrast = f"{fmean(scores):.2f}, but would be {fmean(other_scores):.2f}"
+            return Doubt(f"its {measure} is {contrast} if {supposing}", reading)
+    valid = [score for score, value in zip(scores, values, strict=True) if value is not None]
     if measure == "tau" and _is_near_chance(valid):
         remedy = "the gold must be in its true order, or give that as each record's `answer`"
         if all(claim.sentences is None for claim in claims):
@@ -158,20 +170,20 @@ def _by_reading(claims: Sequence[Claim], cases: Mapping[str, Case]) -> dict[str,
             return None
         # Beside sentences in their new order, `order` only says where each came from.
         is_redundant = claim.sentences is not None and reading not in ("sentences", "own-order")
-        if is_redundant and claim.order is not None and not is_echo:
+        if is_redundant and claim.order is not None and not only_repeats:
             return None
         try:
             return answer_of(claim, cases[claim.id], reading)
         except InputError:
             return None
 
-    is_echo = _echo(claims, cases)
+    only_repeats = _repeat_their_puzzles(claims, cases)
     readings = SLOT_READINGS if cases[claims[0].id].answer.order is None else ORDER_READINGS
     return {reading: [answer_or_none(claim, reading) for claim in claims] for reading in readings}
 
 
-def _echo(claims: Sequence[Claim], cases: Mapping[str, Case]) -> bool:
-    """Say whether all repeat their puzzle as it was listed, beside orders that say otherwise."""
+def _repeat_their_puzzles(claims: Sequence[Claim], cases: Mapping[str, Case]) -> bool:
+    """Say whether all `sentences` only repeat their puzzles, while some `order` differs."""
     if not any(_is_shuffled(claim.order) for claim in claims):
         return False
     listing = [claim for claim in claims if claim.order is not None or claim.sentences is not None]
@@ -179,6 +191,7 @@ def _echo(claims: Sequence[Claim], cases: Mapping[str, Case]) -> bool:
 
 
 def _gold_is_shuffled(claims: Sequence[Claim], cases: Mapping[str, Case]) -> bool:
+    """Say whether the gold lists any of these puzzles' sentences out of their true order."""
     return any(_is_shuffled(cases[claim.id].answer.order) for claim in claims)
 
 
@@ -191,16 +204,19 @@ def _is_a_probability(value: Any) -> bool:
 
 
 def _score(value: Any, answer: Answer) -> float:
+    """Return an order's tau, or 1 or 0 for a slot. A missing answer gets the worst score."""
     if answer.order is None:
         return float(value == answer.slot)
     return -1.0 if value is None else kendall_tau(value, answer.order)
 
 
 def _is_near_chance(taus: Sequence[float]) -> bool:
+    """Say whether there are enough taus, and their mean is both small and not clearly above 0."""
     if len(taus) < FEWEST_FOR_CHANCE:
         return False
     return abs(fmean(taus)) < CLEAR_GAIN and not _is_above_zero(taus)
 
 
 def _is_above_zero(values: Sequence[float]) -> bool:
+    """Say whether the values' mean exceeds zero by more than STANDARD_ERRORS standard errors."""
     return len(values) > 1 and fmean(values) * len(values) ** 0.5 > STANDARD_ERRORS * stdev(values)

@@ -10,6 +10,7 @@ def as_plain_text(blocks: Iterable[Block]) -> str:
 
 
 def plain(text: Text) -> str:
+    """Return a text as a string, without any markup."""
     parts = []
     for span in spans(text):
         match span:

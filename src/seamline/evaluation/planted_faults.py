@@ -55,6 +55,8 @@ class Excerpt(Document):
 
 
 class Planted(NamedTuple):
+    """A copy of an excerpt with one sentence out of place, and where that sentence belongs."""
+
     kind: FaultKind
     document: Excerpt
     sentence: Span  # that is out of place

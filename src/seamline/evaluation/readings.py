@@ -28,13 +28,18 @@ SLOT_READINGS = {
 
 @dataclass(frozen=True)
 class Case:
+    """A puzzle with its true answer."""
+
     puzzle: Puzzle
     answer: Answer
     labels: Sequence[str | None] = ()  # of its slots, where its text gave some
 
 
 def answer_of(claim: Claim, case: Case, reading: str) -> Any:
-    """Return the order or the slot that a record gives under this reading, or raise its fault."""
+    """Return the order or the slot that a record gives under this reading, or raise its fault.
+
+    An order lists indices of the puzzle's parts. Both orders and slots are counted from 0.
+    """
     first = 1 if reading.endswith("-from-1") else 0
     if case.answer.order is None:
         return _slot(claim, case, first)
@@ -57,6 +62,10 @@ def answer_of(claim: Claim, case: Case, reading: str) -> Any:
 
 
 def _indices(claim: Claim, count: int, first: int) -> list[int]:
+    """Return the record's `order`, counted from 0, or raise unless it has each index once.
+
+    The record itself counts its `count` sentences from `first`.
+    """
     order = claim.order
     is_numbers = isinstance(order, list) and all(type(index) is int for index in order)
     if not is_numbers or sorted(order) != list(range(first, first + count)):
@@ -65,32 +74,41 @@ def _indices(claim: Claim, count: int, first: int) -> list[int]:
 
 
 def _matched(claim: Claim, parts: Sequence[str]) -> list[int]:
-    """Match by exact text first, and then whatever the case, spacing, punctuation and bullets."""
+    """Return, for each of the record's `sentences`, the index of the part that it is.
+
+    They are matched by exact text first, and then whatever the case, spacing, punctuation and
+    bullets.
+    """
     given = claim.sentences
     if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
         raise claim.error("`sentences` must be a list of texts")
     if len(given) != len(parts):
         raise claim.error(f"it has {len(given)} sentences, and {claim.id!r} has {len(parts)}")
-    order: dict[int, int] = {}
+    part_at_place: dict[int, int] = {}
     for keys_of in (list, _wordings):
         unmatched: dict[str, list[int]] = {}
         for index, key in enumerate(keys_of(parts)):
-            if index not in order.values():
+            if index not in part_at_place.values():
                 unmatched.setdefault(key, []).append(index)
         for place, key in enumerate(keys_of(given)):
-            if place not in order and unmatched.get(key):
-                order[place] = unmatched[key].pop(0)
-        if len(order) == len(parts):
-            return [order[place] for place in range(len(parts))]
-    stranger = next(text for place, text in enumerate(given) if place not in order)
+            if place not in part_at_place and unmatched.get(key):
+                part_at_place[place] = unmatched[key].pop(0)
+        if len(part_at_place) == len(parts):
+            return [part_at_place[place] for place in range(len(parts))]
+    stranger = next(text for place, text in enumerate(given) if place not in part_at_place)
     raise claim.error(f"{stranger[:60]!r} is no sentence of {claim.id!r}, or comes too often")
 
 
 def _wordings(sentences: Sequence[str]) -> list[str]:
+    """Return each sentence as a key that ignores case, spacing, punctuation and bullets."""
     return list(map(wording_key, without_list_marks(sentences)))
 
 
 def _slot(claim: Claim, case: Case, first: int) -> int:
+    """Return the slot, counted from 0, that the record's `label` or `slot` names, or raise.
+
+    The record's own `slot` counts from `first`. If it has both, they must agree.
+    """
     count = len(case.puzzle.parts) - 1
     labels = case.labels or [None] * count
     names = [(label or slot_label(slot)).upper() for slot, label in enumerate(labels)]

@@ -59,8 +59,10 @@ def _as_parquet(figures: Sequence[Figure]) -> bytes:
 
 
 def _blocks(figures: Sequence[Figure]) -> Iterator[Block]:
+    """Yield the sheet's notes and tables: scores, paired tests, genres and calibration."""
     frame, facts = _frame(figures), _facts(figures)
-    scores, paired = frame.filter(kind="score"), frame.filter(kind="paired")
+    scores = frame.filter(kind="score")
+    paired = frame.filter(kind="paired")
     metrics = [name for name in cells.HEADINGS if name in scores["metric"]]
     yield Paragraph(f"{scores['n'][0]:,} puzzles. Brackets hold 95% intervals over documents.")
     yield from side_tables.cautions(scores, facts, [])
@@ -79,5 +81,6 @@ def _frame(figures: Sequence[Figure]) -> pl.DataFrame:
 
 
 def _facts(figures: Sequence[Figure]) -> Facts:
+    """Return the least facts that the tables need: a row for each system, labelled by its name."""
     names = dict.fromkeys(str(figure.row) for figure in figures if figure.row != RANDOM)
     return Facts(rows={name: RowFacts(label=name) for name in names})

@@ -27,35 +27,42 @@ Runs = Sequence[Mapping[str, Prediction]]  # one for each seed
 
 
 def score(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
+    """Return a system's value of each metric, as a mean over its seeds, with its interval."""
     groups = [answer.group for answer in answers]
-    return {
-        metric: intervals.mean(earned, groups, *_RANGES[metric])
-        if metric in _RANGES
-        else intervals.share(earned, possible, groups)
-        for metric, (earned, possible) in _by_puzzle(runs, answers).items()
-    }
+    estimates = {}
+    for metric, (earned, possible) in _by_puzzle(runs, answers).items():
+        if metric in _RANGES:
+            most, least = _RANGES[metric]
+            estimates[metric] = intervals.mean(earned, groups, most, least)
+        else:
+            estimates[metric] = intervals.share(earned, possible, groups)
+    return estimates
 
 
 def difference(runs: Runs, against: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
-    """Between two systems, paired puzzle by puzzle."""
-    ours, theirs = _by_puzzle(runs, answers), _by_puzzle(against, answers)
+    """Return `runs` minus `against` in tau and PMR, or in accuracy, paired puzzle by puzzle."""
+    ours = _earned(runs, answers)
+    theirs = _earned(against, answers)
     groups = [answer.group for answer in answers]
     return {
-        metric: intervals.mean(ours[metric][0] - theirs[metric][0], groups, bound)
-        for metric, bound in (("tau", 2), ("pmr", 1), ("accuracy", 1))
+        metric: intervals.mean(ours[metric] - theirs[metric], groups, largest_difference)
+        for metric, largest_difference in (("tau", 2), ("pmr", 1), ("accuracy", 1))
         if metric in ours
     }
 
 
 def p_value(runs: Runs, against: Runs, answers: Sequence[Answer]) -> float:
-    """That two systems would differ this much by chance, in tau or in accuracy."""
+    """Return the probability that two systems differ this much by chance, in tau or accuracy."""
     metric = "accuracy" if answers[0].order is None else "tau"
-    ours, theirs = (_by_puzzle(side, answers)[metric][0] for side in (runs, against))
-    return sign_flip_test((ours - theirs).tolist(), [answer.group for answer in answers])
+    differences = _earned(runs, answers)[metric] - _earned(against, answers)[metric]
+    return sign_flip_test(differences.tolist(), [answer.group for answer in answers])
 
 
 def calibration(runs: Runs, answers: Sequence[Answer]) -> dict[str, Estimate]:
-    """How well `confidence` foretells that the whole answer is right."""
+    """Return figures of how well `confidence` foretells that the whole answer is right.
+
+    They are the calibration error, the Brier score, and that of always giving the share right.
+    """
     pairs = [(run[answer.id], answer) for run in runs for answer in answers]
     confidence, right = np.array(
         [
@@ -87,6 +94,7 @@ def calibration_baseline(run: Mapping[str, Prediction]) -> dict[str, Estimate]:
 
 
 def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """Return the gap between confidence and accuracy in each of BINS bins, averaged by size."""
     bins = (confidence * BINS).astype(int).clip(max=BINS - 1)
     gaps = np.bincount(bins, confidence - right)
     return float(abs(gaps).sum() / len(right))
@@ -95,15 +103,23 @@ def _calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 def with_repeats_in_turn(
     rows: Mapping[str, Runs], answers: Sequence[Answer], puzzles: Sequence[Puzzle]
 ) -> tuple[dict[str, Runs], list[Answer]]:
-    """Equal sentences renumbered as they come, so that swapping two of them is no mistake."""
-    repeating = {p.id: p.parts for p in puzzles if len(set(p.parts)) < len(p.parts)}
+    """Return the rows' runs and the answers, with equal sentences' indices rising in each order.
+
+    Swapping two equal sentences is then no mistake.
+    """
+    repeating = {
+        puzzle.id: puzzle.parts for puzzle in puzzles if len(set(puzzle.parts)) < len(puzzle.parts)
+    }
 
     def renumbered(record: Ordered) -> Ordered:
         parts = repeating.get(record.id)
         if not parts or sorted(record.order or []) != list(range(len(parts))):
             return record
-        copies = {text: iter([i for i, part in enumerate(parts) if part == text]) for text in parts}
-        return replace(record, order=[next(copies[parts[index]]) for index in record.value])
+        unused_indices: dict[str, list[int]] = {}
+        for index, text in enumerate(parts):
+            unused_indices.setdefault(text, []).append(index)
+        texts_in_order = [parts[index] for index in record.value]
+        return replace(record, order=[unused_indices[text].pop(0) for text in texts_in_order])
 
     changed: dict[str, Runs] = {
         name: [{key: renumbered(guess) for key, guess in run.items()} for run in runs]
@@ -112,26 +128,36 @@ def with_repeats_in_turn(
     return changed, list(map(renumbered, answers))
 
 
+def _earned(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+    """Return, for each metric, what each puzzle earned as a mean over the runs."""
+    return {metric: earned for metric, (earned, _) in _by_puzzle(runs, answers).items()}
+
+
 def _by_puzzle(runs: Runs, answers: Sequence[Answer]) -> dict[str, np.ndarray]:
-    """For each metric, two rows: what each puzzle earned, as a mean over the runs, and could."""
-    scored = [[_tallies(run, answer) for run in runs] for answer in answers]
+    """Return a [2, puzzles] array for each metric, as a mean over the runs.
+
+    Its first row is what each puzzle earned, and its second what that is out of.
+    """
+    # Both are indexed [puzzle][run].
+    tallies = [[_tallies(run, answer) for run in runs] for answer in answers]
     guesses = [[run[answer.id] for run in runs] for answer in answers]
     # A chat model's row shows the share even when it is nought.
     if any(guess.value is None or guess.reply is not None for guess in chain(*guesses)):
-        for tallies, guess in zip(chain(*scored), chain(*guesses), strict=True):
-            tallies["unreadable"] = (guess.value is None, 1)
+        for tally, guess in zip(chain(*tallies), chain(*guesses), strict=True):
+            tally["unreadable"] = (guess.value is None, 1)
     return {
-        metric: np.mean([[run[metric] for run in by_run] for by_run in scored], axis=1).T
-        for metric in scored[0][0]
+        metric: np.mean([[tally[metric] for tally in by_run] for by_run in tallies], axis=1).T
+        for metric in tallies[0][0]
     }
 
 
 def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
-    """The exact expectation of a uniform guess. That of `lcs` has no closed form."""
+    """Return each metric's exact expectation for a uniform guess. `lcs` has no closed form."""
     sizes = [len(puzzle.parts) for puzzle in puzzles]
     if task == "insertion":
         # The interval is the one that a system with this score would have.
-        expected, groups = [1 / (size - 1) for size in sizes], [p.group for p in puzzles]
+        expected = [1 / (size - 1) for size in sizes]
+        groups = [puzzle.group for puzzle in puzzles]
         return {"accuracy": intervals.share(expected, [1.0] * len(sizes), groups)}
     return {
         "tau": Estimate(0.0),
@@ -145,7 +171,7 @@ def chance(task: str, puzzles: Sequence[Puzzle]) -> dict[str, Estimate]:
 
 
 def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[float, int]]:
-    """For each metric, the amount earned and what it is out of.
+    """Return, for each metric, what the run earned on one puzzle and what that is out of.
 
     A corpus's figure is the ratio of the two sums: a mean over documents, but over sentences for
     position accuracy.
@@ -161,7 +187,8 @@ def _tallies(run: Mapping[str, Prediction], answer: Answer) -> dict[str, tuple[f
     if predicted.order is None or sorted(predicted.order) != sorted(answer.order):
         raise SeamlineError(f"the prediction for puzzle {answer.id} is no order of its sentences")
     true_place = {sentence: place for place, sentence in enumerate(answer.order)}
-    places, size = [true_place[sentence] for sentence in predicted.order], len(true_place)
+    places = [true_place[sentence] for sentence in predicted.order]
+    size = len(true_place)
     tau = kendall_tau(predicted.order, answer.order)
     shifts = [abs(position - place) for position, place in enumerate(places)]
     tallies: dict[str, tuple[float, int]] = {
@@ -192,9 +219,12 @@ def _worst_tallies(size: int) -> dict[str, tuple[float, int]]:
 
 
 def _longest_rising(places: Sequence[int]) -> int:
-    """Return the length of the longest subsequence in common with the true order."""
-    ends: list[int] = []
+    """Return the length of the longest rising subsequence, which is shared with the true order."""
+    lowest_ends: list[int] = []  # at k, the lowest place that ends a rising subsequence of k + 1
     for place in places:
-        length = bisect_left(ends, place)
-        ends[length : length + 1] = [place]
-    return len(ends)
+        length_before = bisect_left(lowest_ends, place)
+        if length_before == len(lowest_ends):
+            lowest_ends.append(place)
+        else:
+            lowest_ends[length_before] = place
+    return len(lowest_ends)

@@ -37,6 +37,7 @@ _CALIBRATION = {
 
 
 def paired_guide(reference: str, measure: str, facts: Facts) -> Paragraph:
+    """Return the paragraph that explains the differences from the `reference` row."""
     text = wording(_PAIRED, reference=cells.title_of(reference, facts), measure=measure)
     return Paragraph(text, qualifies_tables=True)
 
@@ -48,7 +49,9 @@ def cautions(figures: pl.DataFrame, facts: Facts, rows: Iterable[str]) -> Iterat
         left_out = Strong(f"{figure.value:,.0f} of the {puzzles} are left out, for every row:")
         yield Paragraph(wording(_LEARNT, left_out=left_out), qualifies_tables=True)
     for name in rows:
-        doubt = name != RANDOM and facts.rows[name].doubts.get(figures["corpus"][0])
+        if name == RANDOM:
+            continue
+        doubt = facts.rows[name].doubts.get(figures["corpus"][0])
         if doubt:
             warning = Strong((cells.title_of(name, facts), " may be misread:"))
             yield Paragraph((warning, " ", with_code(doubt), "."), qualifies_tables=True)
@@ -89,6 +92,7 @@ def by_genre(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
 
 
 def calibration(scores: pl.DataFrame, facts: Facts) -> Iterator[Block]:
+    """Yield the table of calibration with its explanation, if any row has such figures."""
     shown = scores.filter(pl.col("metric").is_in(list(_CALIBRATION)))
     if not shown.is_empty():
         yield Paragraph(
@@ -115,12 +119,15 @@ def quotations(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
 
 
 def sources(names: Iterable[str], facts: Facts) -> Iterator[Block]:
-    quoted = defaultdict(list)
+    """Yield a list of where these rows' published figures come from, with an item a source."""
+    labels_by_source = defaultdict(list)
     for name in dict.fromkeys(names):
-        quoted[facts.rows[name].source].append(facts.rows[name].label)
-    if quoted:
+        labels_by_source[facts.rows[name].source].append(facts.rows[name].label)
+    if labels_by_source:
         yield Paragraph("Published figures, which were not measured here:")
-        yield Bullets([Item(f"{source}: {'; '.join(rows)}.") for source, rows in quoted.items()])
+        yield Bullets(
+            [Item(f"{source}: {'; '.join(labels)}.") for source, labels in labels_by_source.items()]
+        )
 
 
 def _cell(figure: Figure) -> Text:

@@ -11,7 +11,7 @@ MOST_STEPS = 100_000  # that the sizes add up to; sizes that would need more are
 
 
 def sign_flip_test(differences: Sequence[float], groups: Sequence[str]) -> float:
-    """The two-sided p, if each group's summed difference were as likely to have either sign.
+    """Return the two-sided p, if each group's summed difference were as likely to have either sign.
 
     It counts every choice of signs. With one run a system and one question a group, this is
     McNemar's exact test.
@@ -20,26 +20,40 @@ def sign_flip_test(differences: Sequence[float], groups: Sequence[str]) -> float
     for group, difference in zip(groups, differences, strict=True):
         sums[group] += difference
     steps = _in_steps(list(sums.values()))
-    chances = np.zeros(1 + sum(map(abs, steps)))  # of each sum of the sizes that come out positive
-    chances[0], end = 1.0, 1
-    for size in sorted(abs(step) for step in steps if step):
+    sizes = sorted(abs(step) for step in steps if step)
+
+    # chances[k] is the probability that the sizes whose sign comes out positive add up to k.
+    chances = np.zeros(1 + sum(sizes))
+    chances[0] = 1.0
+    end = 1  # of the entries that the sizes so far can reach
+    for size in sizes:
         chances[:end] /= 2
         chances[size : size + end] += chances[:end].copy()
         end += size
-    totals = 2 * np.arange(end) - (end - 1)
-    return min(1.0, float(chances[abs(totals) >= abs(sum(steps))].sum()))
+    signed_totals = 2 * np.arange(end) - sum(sizes)
+    is_as_extreme = abs(signed_totals) >= abs(sum(steps))
+    return min(1.0, float(chances[is_as_extreme].sum()))
 
 
 def _in_steps(values: list[float]) -> list[int]:
-    """As whole multiples of one step."""
-    scale = lcm(*(Fraction(value).limit_denominator(10_000).denominator for value in set(values)))
-    finest = MOST_STEPS / max(sum(map(abs, values)), 1e-9)
-    return [round(value * min(scale, finest)) for value in values]
+    """Return the values scaled by one factor to whole numbers.
+
+    They are rounded where exact ones would add up to more than MOST_STEPS.
+    """
+    exact_scale = lcm(
+        *(Fraction(value).limit_denominator(10_000).denominator for value in set(values))
+    )
+    largest_scale = MOST_STEPS / max(sum(map(abs, values)), 1e-9)
+    return [round(value * min(exact_scale, largest_scale)) for value in values]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false finding among them is at most the level."""
-    order, adjusted = np.argsort(p_values), np.zeros(len(p_values))
+    """Return the p-values with Holm's adjustment, in the order given.
+
+    The chance of any false finding among them is then at most the level that they are held to.
+    """
+    order = np.argsort(p_values)
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted = np.zeros(len(p_values))
     adjusted[order] = np.maximum.accumulate(scaled).clip(max=1)
     return adjusted.tolist()

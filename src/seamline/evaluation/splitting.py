@@ -22,6 +22,7 @@ _LIBRARIES: dict[str, Callable[[Any], Splitter]] = {
 
 
 def splitters(libraries: Iterable[str]) -> dict[str, Splitter]:
+    """Return our splitter, Punkt and those of the named libraries, by name."""
     others = {name: _LIBRARIES[name](import_module(name)) for name in libraries}
     return {"seamline": sentences_of, "punkt": split_abstract, **others}
 
@@ -47,7 +48,10 @@ def boundary_f1(figure: str, split: Splitter, paragraphs: Iterable[list[str]]) -
 
 
 def on_joins(name: str, split: Splitter, paragraphs: Iterable[str]) -> Iterator[Measured]:
-    """Join paragraphs in pairs. A join should be cut, and a cut before lower case is suspect."""
+    """Yield two counts of a splitter's faults, on paragraphs that are joined in pairs.
+
+    One is of the joins that it does not cut, and the other of its cuts before lower case.
+    """
     texts = list(islice(filter(_ENDS_IN_STOP.search, paragraphs), 2 * PAIRS))
     pairs = list(zip(texts[::2], texts[1::2], strict=False))
     missed = suspect = 0

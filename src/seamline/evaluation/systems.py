@@ -37,6 +37,8 @@ _AS_WRONG = "To count such answers as wrong, add --invalid wrong"
 
 @dataclass(frozen=True)
 class Gold:
+    """The puzzles that systems are scored on, with their true answers, by id."""
+
     name: str
     cases: dict[str, Case]
     unscored: set[str]  # ids that a system may answer or not
@@ -56,9 +58,8 @@ def score_systems(
         raise SeamlineError(unknown("value of `invalid`", invalid, get_args(Invalid)))
     truth = _gold(gold, split, reading or Reading())
     sources = dict(zip(_names(systems), systems, strict=True))
-    reference = (
-        _system_called(reference, sources, "reference") if reference else next(iter(sources))
-    )
+    first_name = next(iter(sources))
+    reference = _system_called(reference, sources, "reference") if reference else first_name
     readings = _readings(read_as, sources, truth)
     runs, calibrated = {}, set()
     for name, source in sources.items():
@@ -72,7 +73,8 @@ def score_systems(
         else:
             predictions = _read_beyond_doubt(where, flag, claims, truth.cases, invalid)
         runs[name] = [{prediction.id: prediction for prediction in predictions}]
-        if all(p.confidence is not None for p in predictions if p.value is not None):
+        valid = [prediction for prediction in predictions if prediction.value is not None]
+        if all(prediction.confidence is not None for prediction in valid):
             calibrated.add(name)
     puzzles = [case.puzzle for case in truth.cases.values()]
     answers = [case.answer for case in truth.cases.values()]
@@ -82,7 +84,10 @@ def score_systems(
 def _read_beyond_doubt(
     where: str, flag: str, claims: list[Claim], cases: Mapping[str, Case], invalid: Invalid
 ) -> list[Prediction]:
-    """Read the records by their fields, or refuse and say which flag settles their reading."""
+    """Return the claims' predictions, read by their fields, or raise if they may be misread.
+
+    The error says which reading would settle it, after `flag`. `where` names the system's file.
+    """
     from_1 = reading_from_1(claims, cases)
     try:
         predictions = predictions_from(claims, cases, invalid=invalid)
@@ -132,9 +137,12 @@ def _system_called(key: str, sources: Mapping[str, Source], role: str) -> str:
 
 
 def _gold(source: Source, split: str, reading: Reading) -> Gold:
+    """Return the gold in a file, in records, or in one split of a workflow's corpus folder."""
     if not isinstance(source, str | PathLike):
-        numbered = enumerate(several(source), 1)
-        records = (record_of(Path("gold"), n, r, r, reading, "record") for n, r in numbered)
+        records = (
+            record_of(Path("gold"), number, value, value, reading, "record")
+            for number, value in enumerate(several(source), 1)
+        )
         return _without_single_sentences("gold", cases_of("gold", records, reading))
     path = Path(source).expanduser()
     folder = path.parent if path.name in (PUZZLES, ANSWERS) else path
@@ -143,27 +151,32 @@ def _gold(source: Source, split: str, reading: Reading) -> Gold:
         return _without_single_sentences(_stem(path), cases)
     if split not in SCORED_SPLITS:
         raise SeamlineError(unknown("split", split, SCORED_SPLITS))
-    held = stored_cases(folder / PUZZLES, folder / ANSWERS, SCORED_SPLITS)
-    cases = {key: case for key, case in held.items() if case.puzzle.split == split}
+    of_all_splits = stored_cases(folder / PUZZLES, folder / ANSWERS, SCORED_SPLITS)
+    cases = {key: case for key, case in of_all_splits.items() if case.puzzle.split == split}
     if not cases:
         raise SeamlineError(f"{folder} has no {split} puzzles")
-    return Gold(folder.resolve().name, cases, held.keys() - cases.keys())
+    return Gold(folder.resolve().name, cases, of_all_splits.keys() - cases.keys())
 
 
 def _without_single_sentences(name: str, cases: Mapping[str, Case]) -> Gold:
+    """Return the cases as a Gold, in which documents of one sentence are not scored."""
     single = [key for key, case in cases.items() if len(case.puzzle.parts) < 2]
     if len(single) == len(cases):
         raise SeamlineError(f"no document of {name} has two sentences to order")
     if single:
         log.warning("warning: these have one sentence, and are not scored: %s", listed(single))
-    return Gold(name, {k: c for k, c in cases.items() if len(c.puzzle.parts) > 1}, set(single))
+    scored = {key: case for key, case in cases.items() if len(case.puzzle.parts) > 1}
+    return Gold(name, scored, unscored=set(single))
 
 
 def _names(systems: Sequence[Source]) -> list[str]:
-    """A file goes by as little of its path as tells it from the others."""
+    """Return a distinct name for each system.
+
+    A file goes by as little of its path as tells it from the others, and records by their number.
+    """
     if not systems:
         raise SeamlineError("there are no predictions to score")
-    choices = []
+    choices = []  # three names for each system, from the shortest to the longest
     for number, system in enumerate(systems, 1):
         if not isinstance(system, str | PathLike):
             choices.append([f"system {number}"] * 3)
@@ -180,6 +193,7 @@ def _names(systems: Sequence[Source]) -> list[str]:
 
 
 def _stem(path: Path) -> str:
+    """Return a file's name without its suffix, and without a `.gz` after that."""
     return Path(path.name.removesuffix(".gz")).stem or str(path)
 
 
@@ -190,7 +204,10 @@ def _claims(name: str, source: Source) -> list[Claim]:
 
 
 def _matching(where: str, claims: Sequence[Claim], gold: Gold, invalid: Invalid) -> list[Claim]:
-    """Return a claim for each puzzle of the gold, in its order."""
+    """Return a claim for each puzzle of the gold, in its order, or raise if the ids do not match.
+
+    Where invalid answers count as wrong, a missing one gets a blank claim.
+    """
     given = {claim.id: claim for claim in claims}
     missing = [key for key in gold.cases if key not in given]
     extra = [key for key in given if key not in gold.cases and key not in gold.unscored]

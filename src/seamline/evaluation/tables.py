@@ -69,11 +69,12 @@ def lay_out(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
 
 
 def _audit(figures: pl.DataFrame, facts: Facts, name: str) -> Iterator[Block]:
+    """Yield the table of the audit's paired comparisons on one corpus, if it has any."""
     differences = figures.filter(corpus=name, kind="difference")
     if differences.is_empty():
         return
     corpus = facts.corpora[name]
-    metric, measure, gains = _AUDITED[corpus.task]
+    metric, measure, difference_headings = _AUDITED[corpus.task]
     main = figures.filter(corpus=name, kind="score", split="test", metric=metric)
     scores = dict(main["row", "value"].rows())
     yield Heading(2, f"Audit: {corpus.label}")
@@ -86,12 +87,19 @@ def _audit(figures: pl.DataFrame, facts: Facts, name: str) -> Iterator[Block]:
         line += map(cells.difference, line_figures)
         line += [cells.number(scores[side], metric) for side in sides]
         lines.append(line)
-    header = ["Comparison", *gains, "p", "Holm's p", f"First's {measure}", f"Second's {measure}"]
+    header = [
+        "Comparison",
+        *difference_headings,
+        "p",
+        "Holm's p",
+        f"First's {measure}",
+        f"Second's {measure}",
+    ]
     yield Table(header, lines, "paired" if corpus.task == "ordering" else "")
 
 
 def _rows_that_did_not_run(facts: Facts) -> Iterator[Block]:
-    """Name the rows that were asked for, and only count the others."""
+    """Yield the section on rows with no results. It names those asked for, and counts the rest."""
     if facts.skipped or facts.absent:
         yield Heading(2, "Rows that did not run")
     for corpus, remedy in facts.absent.items():

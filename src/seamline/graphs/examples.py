@@ -29,7 +29,7 @@ class Examples:
             self._entity_words = torch.tensor(vocabulary.numbers(graphs.entities), dtype=torch.long)
 
     def characters(self, index: int) -> int:
-        """Return the length of all the text in one graph."""
+        """Return how many characters the texts of one graph's nodes have in all."""
         return sum(map(len, self.texts(index)))
 
     def texts(self, index: int) -> list[str]:

@@ -30,6 +30,9 @@ def build_insertion_graphs(
     entities             the sentences as in SE-Graph, which needs `resolved`
     filled               the paragraph with the sentence in each slot
     paired               one: the sentence, paired with the marked paragraph
+
+    In every view but `slots`, a graph's `gap` says for each slot how many sentences precede it, or
+    how many segments where the view does not split them.
     """
     if view == "entities":
         graphs = build_ordering_graphs(list(map(in_sentences, puzzles)), resolved, _SHARED_ENTITIES)
@@ -67,8 +70,8 @@ def _slot_graph(question: Question, graphs: GraphSet) -> PuzzleGraph:
     for segment in question.segments[1:]:
         texts += [question.missing, segment]
     is_slot = torch.arange(len(texts)) % 2 == 1
-    slot = is_slot.nonzero()[:, 0]
-    senders = torch.cat([slot - 1, slot, slot - 1])
-    receivers = torch.cat([slot, slot + 1, slot + 1])
+    slot_nodes = is_slot.nonzero()[:, 0]
+    senders = torch.cat([slot_nodes - 1, slot_nodes, slot_nodes - 1])
+    receivers = torch.cat([slot_nodes, slot_nodes + 1, slot_nodes + 1])
     edges = torch.stack([senders, receivers])
     return PuzzleGraph(text=graphs.texts.of(texts), edge_index=edges, is_slot=is_slot)

@@ -29,15 +29,14 @@ def build_ordering_graphs(
     """
     graphs = GraphSet()
     for number, puzzle in enumerate(puzzles):
-        source = content_order(puzzle.parts)
-        sentences = [resolved[number][index] for index in source] if resolved else []
-        texts = (
-            [sentence.text for sentence in sentences]
-            if shape.resolved_text
-            else [puzzle.parts[index] for index in source]
-        )
+        part_of_node = content_order(puzzle.parts)  # each node's index among the puzzle's parts
+        sentences = [resolved[number][index] for index in part_of_node] if resolved else []
+        if shape.resolved_text:
+            texts = [sentence.text for sentence in sentences]
+        else:
+            texts = [puzzle.parts[index] for index in part_of_node]
         entities, mentions = _entities(sentences)
-        graph = PuzzleGraph(text=graphs.texts.of(texts), source=torch.tensor(source))
+        graph = PuzzleGraph(text=graphs.texts.of(texts), source=torch.tensor(part_of_node))
         if shape.edges == "shared_entity":
             has_entity = torch.zeros(len(texts), len(entities))
             has_entity[mentions[0], mentions[1]] = 1
@@ -47,7 +46,8 @@ def build_ordering_graphs(
         if not shape.entities:
             entities, mentions = _entities([])
         graph.entity = graphs.entities.of(entities)
-        graph.mention_index, graph.role = mentions[:2], mentions[2]
+        graph.mention_index = mentions[:2]
+        graph.role = mentions[2]
         graphs.add(puzzle, graph)
 
     if shape.edges == "nearest":
@@ -59,7 +59,10 @@ def build_ordering_graphs(
 
 
 def nearest_edges(vectors: Tensor, neighbours: int) -> Tensor:
-    """Link each sentence to its nearest by cosine. A link that either end chooses is kept."""
+    """Return the [2, edges] index that links each sentence to its nearest ones by cosine.
+
+    `vectors` is [sentences, size]. A link that either end chooses is kept, in both directions.
+    """
     unit = normalize(vectors, dim=1)
     similarity = (unit @ unit.T).fill_diagonal_(-torch.inf)
     nearest = similarity.argsort(dim=1, descending=True, stable=True)[:, :neighbours]

@@ -18,14 +18,16 @@ from seamline.runtime.versioned_tensors import GRAPHS, load_parts, save_parts
 
 
 class PuzzleGraph(Data):
-    """Both tasks' graphs have `text`, each node's number in GraphSet.texts, and `edge_index`.
+    """One puzzle as a graph, whose nodes refer to their texts by number.
 
-    Ordering graphs add `source` (each node's index in the puzzle), `entity` (numbers in
-    GraphSet.entities), `mention_index` (sentence, entity) and each mention's `role`. Insertion
+    Both tasks' graphs have `text`, each node's number in GraphSet.texts, and most have
+    `edge_index`. Ordering graphs add `source` (each node's index in the puzzle), `entity` (numbers
+    in GraphSet.entities), `mention_index` (sentence, entity) and each mention's `role`. Insertion
     graphs add `is_slot`, or else their number of `slots` and each one's `gap`.
     """
 
     def __inc__(self, key: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+        """Return how far a batch shifts the next graph's `key`. Mentions have a shift per row."""
         if key == "mention_index":
             return torch.tensor([[self.num_nodes], [self.entity.size(0)]])
         return super().__inc__(key, value, *args, **kwargs)
@@ -62,11 +64,12 @@ class GraphSet:
 
         The graphs are renumbered in place, so the other set is of no more use.
         """
-        texts, entities = self.texts.of(list(other.texts)), self.entities.of(list(other.entities))
+        new_text_numbers = self.texts.of(list(other.texts))
+        new_entity_numbers = self.entities.of(list(other.entities))
         for graph in other.graphs:
-            graph.text = texts[graph.text]
-            if len(entities):
-                graph.entity = entities[graph.entity]
+            graph.text = new_text_numbers[graph.text]
+            if len(new_entity_numbers):
+                graph.entity = new_entity_numbers[graph.entity]
         self.graphs += other.graphs
         self.ids += [prefix + key for key in other.ids]
         self.splits += other.splits
@@ -86,9 +89,12 @@ def load_graphs(path: Path) -> GraphSet:
     whole = GraphSet()
     for part in load_parts(path, GRAPHS):
         tensors = part["tensors"]
-        tensors["text"] = whole.texts.of(part["texts"])[tensors["text"]]
+        # Each part numbers its texts and entities from 0.
+        new_text_numbers = whole.texts.of(part["texts"])
+        tensors["text"] = new_text_numbers[tensors["text"]]
         if "entity" in tensors:
-            tensors["entity"] = whole.entities.of(part["entities"])[tensors["entity"]]
+            new_entity_numbers = whole.entities.of(part["entities"])
+            tensors["entity"] = new_entity_numbers[tensors["entity"]]
         whole.ids += part["ids"]
         whole.splits += part["splits"]
         whole.graphs += _unpacked(tensors, part["slices"])

@@ -13,15 +13,19 @@ OURS, THEIRS, FAINT = "#0072b2", "#d55e00", "#8a8a8a"
 
 
 class Screen(NamedTuple):
+    """The sizes of a chart for one kind of screen."""
+
     width: float  # inches
     label_characters: int  # in a line of a row's name
     label_lines: int
     row_height: float  # inches
 
     def blank(self, height: float) -> Figure:
+        """Return an empty figure as wide as the screen, and `height` inches high."""
         return Figure((self.width, height), layout="constrained")
 
     def label(self, title: str) -> str:
+        """Return a row's title, wrapped and cut to fit beside an axis."""
         return wrapped(title, self.label_characters, self.label_lines)
 
 
@@ -36,6 +40,7 @@ class Picture(NamedTuple):
 
 @contextmanager
 def style() -> Iterator[None]:
+    """Apply the report's Matplotlib settings within the block, whatever the user's are."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(
@@ -58,6 +63,7 @@ def for_both_screens(caption: str, draw: Callable[[Screen], Figure]) -> Picture:
 
 
 def as_svg(figure: Figure) -> str:
+    """Return the figure as an <svg> element, without a date or an XML header."""
     text = io.StringIO()
     unstamped = dict.fromkeys(["Creator", "Date", "Format", "Type"])
     figure.savefig(text, format="svg", metadata=unstamped)
@@ -65,4 +71,5 @@ def as_svg(figure: Figure) -> str:
 
 
 def wrapped(text: str, width: int, lines: int = 2) -> str:
+    """Return the text in at most `lines` lines of `width` characters, with "…" if it is cut."""
     return textwrap.fill(text, width, max_lines=lines, placeholder="…")

@@ -48,6 +48,7 @@ class _Ranking:
 
 
 def against_published(figures: pl.DataFrame, facts: Facts, titles: Titles) -> Iterator[Picture]:
+    """Yield a chart for each corpus, of the rows' test scores beside the published ones."""
     for ranking in _rankings(figures):
         puzzles = f"{facts.label_of(ranking.corpus)}, {ranking.scores[0].n:,} test puzzles"
         draw = partial(_draw_ranking, ranking, titles)
@@ -55,6 +56,7 @@ def against_published(figures: pl.DataFrame, facts: Facts, titles: Titles) -> It
 
 
 def _draw_ranking(ranking: _Ranking, titles: Titles, screen: Screen) -> Drawing:
+    """Draw one line a row, with its score, its interval and its published figure."""
     scores = ranking.scores
     drawing = screen.blank(1 + screen.row_height * len(scores))
     axes, places = drawing.subplots(), range(len(scores))
@@ -62,9 +64,9 @@ def _draw_ranking(ranking: _Ranking, titles: Titles, screen: Screen) -> Drawing:
         if score.low is not None and score.high is not None:
             axes.hlines(place, score.low, score.high, color=OURS)
     axes.plot([score.value for score in scores], places, "o", color=OURS, label="measured")
-    quoted = {place: score.published for place, score in enumerate(scores) if score.published}
-    if quoted:
-        axes.plot(list(quoted.values()), list(quoted), "D", color=THEIRS, label="published")
+    published = {place: score.published for place, score in enumerate(scores) if score.published}
+    if published:
+        axes.plot(list(published.values()), list(published), "D", color=THEIRS, label="published")
     axes.axvline(ranking.chance, color="black", linestyle=":", label="chance")
     axes.set_yticks(places, [screen.label(titles[str(score.row)]) for score in scores])
     axes.set(xlabel=ranking.measure, ylim=(-0.6, len(scores) - 0.4))
@@ -76,6 +78,7 @@ def _draw_ranking(ranking: _Ranking, titles: Titles, screen: Screen) -> Drawing:
 def against_speed(
     figures: pl.DataFrame, facts: Facts, titles: Titles, speeds: Row
 ) -> Iterator[Picture]:
+    """Yield a chart for each corpus that has timed rows, of their test scores by their speed."""
     for ranking in _rankings(figures):
         timings = [timing for timing in speeds["speeds"] if timing["corpus"] == ranking.corpus]
         rates = {timing["row"]: timing["rate"] for timing in timings}
@@ -89,6 +92,7 @@ def against_speed(
 def _draw_speeds(
     ranking: _Ranking, rates: Mapping[str, float], titles: Titles, screen: Screen
 ) -> Drawing:
+    """Draw a numbered point for each row, the best as 1. `rates` are in puzzles a second."""
     legend_height = 0.3 * len(ranking.scores)
     height = 2.8 + legend_height if screen == PHONE else max(3.2, 0.6 + legend_height)
     drawing = screen.blank(height)
@@ -116,6 +120,7 @@ def _draw_speeds(
 
 
 def training_curves(manifest: Manifest, titles: Titles) -> Iterator[Picture]:
+    """Yield one chart of the first seed's training of each row, or none if no row trained."""
     histories = {}
     for name, row in manifest.rows.items():
         lines = row.runs[0].with_name(HISTORY).read_text().splitlines() if row.runs else []
@@ -128,11 +133,12 @@ def training_curves(manifest: Manifest, titles: Titles) -> Iterator[Picture]:
 
 
 def _draw_curves(histories: Mapping[str, list[Row]], screen: Screen) -> Drawing:
-    abreast = 1 if screen == PHONE else 4
-    down = ceil(len(histories) / abreast)
-    drawing = screen.blank(2.1 * down)
+    """Draw a panel for each titled history, with its loss and validation score by epoch."""
+    grid_columns = 1 if screen == PHONE else 4
+    grid_rows = ceil(len(histories) / grid_columns)
+    drawing = screen.blank(2.1 * grid_rows)
     for number, (title, history) in enumerate(histories.items(), 1):
-        left = drawing.add_subplot(down, abreast, number)
+        left = drawing.add_subplot(grid_rows, grid_columns, number)
         left.set_title(wrapped(title, 32, 3), fontsize=8)
         left.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         epochs = [epoch["epoch"] for epoch in history]
@@ -143,10 +149,16 @@ def _draw_curves(histories: Mapping[str, list[Row]], screen: Screen) -> Drawing:
 
 
 def errors(outcomes: Outcomes, titles: Titles) -> Iterator[Picture]:
+    """Yield one corpus's heat maps of error rates, by position and by length, as one chart.
+
+    Nothing is yielded if there are too few puzzles for either map.
+    """
     is_ordering = outcomes.answers[0].order is not None
-    first = "Misplaced sentences, by true place" if is_ordering else "Wrong answers, by true slot"
+    by_position = (
+        "Misplaced sentences, by true place" if is_ordering else "Wrong answers, by true slot"
+    )
     panels = {
-        first: [outcomes.errors_by_position(row) for row in outcomes.rows],
+        by_position: [outcomes.errors_by_position(row) for row in outcomes.rows],
         "Wrong answers, by sentences": [outcomes.errors_by_length(row) for row in outcomes.rows],
     }
     panels = {label: curves for label, curves in panels.items() if curves[0]}
@@ -160,6 +172,7 @@ def errors(outcomes: Outcomes, titles: Titles) -> Iterator[Picture]:
 
 
 def _draw_errors(panels: Mapping[str, list[Curve]], names: list[str], screen: Screen) -> Drawing:
+    """Draw a heat map for each labelled panel, whose curves belong to the rows in `names`."""
     height = 0.8 + screen.row_height * len(names)
     if screen == PHONE:
         drawing = screen.blank(height * len(panels))
@@ -176,9 +189,11 @@ def _draw_errors(panels: Mapping[str, list[Curve]], names: list[str], screen: Sc
 
 
 def _heat_map(axes: Axes, curves: list[Curve]) -> None:
+    """Draw each curve as a line of shaded cells, with their values in percent."""
     values = [list(curve.values()) for curve in curves]
-    edges = ([k - 0.5 for k in range(size + 1)] for size in (len(curves[0]), len(curves)))
-    axes.pcolormesh(*edges, values, cmap="Oranges", vmin=0, vmax=1.4)
+    x_edges = [x - 0.5 for x in range(len(curves[0]) + 1)]
+    y_edges = [y - 0.5 for y in range(len(curves) + 1)]
+    axes.pcolormesh(x_edges, y_edges, values, cmap="Oranges", vmin=0, vmax=1.4)
     axes.set_xticks(range(len(curves[0])), list(map(str, curves[0])))
     axes.set_ylim(len(curves) - 0.5, -0.5)
     for y, line in enumerate(values):
@@ -187,6 +202,7 @@ def _heat_map(axes: Axes, curves: list[Curve]) -> None:
 
 
 def _rankings(figures: pl.DataFrame) -> Iterator[_Ranking]:
+    """Yield the ranking of each corpus or protocol on which any row has a test score."""
     main = figures.filter(pl.col("metric").is_in(list(_AXES)), kind="score", split="test")
     for corpus, scores in cells.grouped(main, "corpus").items():
         [chance] = [score for score in scores if score.row == RANDOM]

@@ -19,6 +19,7 @@ from seamline.runtime.versioned import Row
 
 
 def render_page(manifest: Manifest, figures: pl.DataFrame, facts: Facts, speeds: Row) -> str:
+    """Return the whole HTML of report.html, with its charts and its script inside."""
     titles = {name: plain(cells.title_of(name, facts)) for name in facts.rows}
     _, *tables = lay_out(figures, facts)  # the page has a title of its own
     outcomes = list(read_outcomes(manifest))

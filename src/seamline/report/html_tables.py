@@ -73,6 +73,7 @@ def _row(tag: str, cells: Sequence[Text]) -> str:
 
 
 def _inline(text: Text) -> str:
+    """Return a text as HTML, in which its plain strings are escaped."""
     parts = []
     for span in spans(text):
         match span:

@@ -17,18 +17,20 @@ from seamline.text.question import slot_label
 
 BROWSED = 300  # puzzles of a corpus whose text goes into the page
 FEWEST = 5  # cases behind a point of a curve
-Curve = dict[int, float]
+Curve = dict[int, float]  # the share of errors, by position or by length
 
 
 @dataclass(frozen=True)
 class Outcomes:
+    """A corpus's test puzzles, their answers and each row's predictions, all in one order."""
+
     label: str
     puzzles: list[Puzzle]
     answers: list[Answer]
     rows: dict[str, list[Prediction]]  # of the first seed
 
     def errors_by_position(self, row: str) -> Curve:
-        """The share of misplaced sentences at each true place, or of errors at each true slot."""
+        """Return a row's share of errors at each true place or true slot, counted from 1."""
         cases = []
         for answer, guess in zip(self.answers, self.rows[row], strict=True):
             if answer.order is None:
@@ -39,27 +41,38 @@ class Outcomes:
         return _shares(cases)
 
     def errors_by_length(self, row: str) -> Curve:
-        """The share of wrong answers, for each number of sentences."""
-        cases = zip(self.puzzles, self.answers, self.rows[row], strict=True)
-        return _shares([(_length(p), guess.value != true.value) for p, true, guess in cases])
+        """Return a row's share of wrong answers, for each number of sentences."""
+        cases = []
+        for puzzle, answer, guess in zip(self.puzzles, self.answers, self.rows[row], strict=True):
+            cases.append((len(sentences_in(puzzle)), guess.value != answer.value))
+        return _shares(cases)
 
     def mistakes(self, titles: dict[str, str]) -> Row:
-        """For the page's script: the first puzzles, and each row's wrong answers to those."""
+        """Return the first puzzles and each row's wrong answers to them, for the page's script.
+
+        A wrong answer is a list of the puzzle's index, the row's answer and its confidence.
+        """
         shown = list(enumerate(self.answers[:BROWSED]))
+        most_parts = max(len(puzzle.parts) for puzzle in self.puzzles)
         return {
             "label": self.label,
             "puzzles": [
-                {"id": p.id, "parts": p.parts, "missing": p.missing, "answer": answer.value}
-                for p, (_, answer) in zip(self.puzzles, shown, strict=False)
+                {
+                    "id": puzzle.id,
+                    "parts": puzzle.parts,
+                    "missing": puzzle.missing,
+                    "answer": answer.value,
+                }
+                for puzzle, (_, answer) in zip(self.puzzles, shown, strict=False)
             ],
-            "slots": [slot_label(k) for k in range(max(len(p.parts) for p in self.puzzles))],
+            "slots": [slot_label(slot) for slot in range(most_parts)],
             "rows": [
                 {
                     "title": titles[row],
                     "wrong": [
-                        [k, guesses[k].value, guesses[k].confidence]
-                        for k, answer in shown
-                        if guesses[k].value != answer.value
+                        [index, guesses[index].value, guesses[index].confidence]
+                        for index, answer in shown
+                        if guesses[index].value != answer.value
                     ],
                 }
                 for row, guesses in self.rows.items()
@@ -68,8 +81,12 @@ class Outcomes:
 
 
 def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
-    """Ordering first, as in the tables."""
-    for name, corpus in sorted(manifest.corpora.items(), key=lambda c: c[1].task != "ordering"):
+    """Yield the outcomes of each corpus that has test predictions, those of ordering first.
+
+    As in the tables, puzzles whose text a row trained on are left out.
+    """
+    corpora = sorted(manifest.corpora.items(), key=lambda item: item[1].task != "ordering")
+    for name, corpus in corpora:
         answers = read_answers(corpus.answers, ["test"])
         runs = {
             row: [read_predictions(files.predictions[name][0])]
@@ -77,8 +94,8 @@ def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
             if name in files.predictions
         }
         puzzles = {puzzle.id: puzzle for puzzle in read_puzzles(corpus.puzzles)}
-        known = already_learnt(manifest, name, runs, (puzzles[answer.id] for answer in answers))
-        answers = [answer for answer in answers if answer.id not in known]
+        learnt = already_learnt(manifest, name, runs, (puzzles[answer.id] for answer in answers))
+        answers = [answer for answer in answers if answer.id not in learnt]
         tests = [puzzles[answer.id] for answer in answers]
         renumbered, answers = with_repeats_in_turn(runs, answers, tests)
         rows = {
@@ -90,11 +107,8 @@ def read_outcomes(manifest: Manifest) -> Iterator[Outcomes]:
             yield Outcomes(corpus.label, tests, answers, rows)
 
 
-def _length(puzzle: Puzzle) -> int:
-    return len(sentences_in(puzzle))
-
-
 def _shares(cases: list[tuple[int, bool]]) -> Curve:
+    """Return the share of wrong cases under each key that has FEWEST cases or more."""
     grouped = defaultdict(list)
     for key, is_wrong in cases:
         grouped[key].append(is_wrong)

@@ -47,6 +47,7 @@ class Verdicts:
         self._names: set[str] = set()
 
     def refresh(self) -> None:
+        """Read the verdicts that have been recorded since the last look, also by other jobs."""
         self._names |= {path.name for path in self._folder.glob("*")}
 
     def is_right(self, shard: Path) -> bool:
@@ -61,7 +62,10 @@ class Verdicts:
         self._record(f"right-{shard.stem}")
 
     def mark_outdated(self, shard: Path) -> None:
-        """Outdate all that its code wrote here, since a change may show in few of the samples."""
+        """Record that every shard here from this shard's code is outdated.
+
+        A change of code may show in few of the samples, so one mismatch counts for all.
+        """
         self._record(f"outdated-{signature_of(shard)}")
 
     def _record(self, name: str) -> None:
@@ -91,6 +95,7 @@ def rows_agree(stored: pa.Table, computed: pa.Table) -> bool:
 
 
 def _values_agree(stored: object, computed: object) -> bool:
+    """Say whether two cells are equal: floats within the tolerance, and anything else exactly."""
     if not _holds_floats(stored):
         return stored == computed
     old, new = np.asarray(stored, float), np.asarray(computed, float)

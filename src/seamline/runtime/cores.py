@@ -8,7 +8,7 @@ CGROUP = Path("/sys/fs/cgroup")
 
 
 def present_cores() -> int:
-    """Return the cores that it may run on, or fewer if a container limits its time on them."""
+    """Return how many cores this process may run on, or fewer if a container limits its time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     cores = cores or 1
     quota = _quota()

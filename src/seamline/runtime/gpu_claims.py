@@ -26,7 +26,7 @@ def visible_cards() -> list[str]:
 
 @cache
 def claim_card(count: int) -> int:
-    """Lock and return the first free one of `count` cards, or share one if all are held."""
+    """Lock the first free one of `count` GPUs and return its index. If none is free, share one."""
     names = visible_cards() if "CUDA_VISIBLE_DEVICES" in os.environ else map(str, range(count))
     for number, name in zip(range(count), names, strict=False):
         # On the machine's own disk, where locks are safe.

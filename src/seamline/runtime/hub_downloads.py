@@ -39,7 +39,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def _size_of(name: str, revision: str) -> int:
-    """Return the bytes of its weights, or 0 if the hub does not say."""
+    """Return the size in bytes of a model's weights, or 0 if the hub does not say."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 
 def peak_megabytes() -> float:
+    """Return the most resident memory that this process has held so far."""
     # On Linux, getrusage would count the process that started this one.
     status = Path("/proc/self/status")
     if status.exists():

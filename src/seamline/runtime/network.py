@@ -55,7 +55,7 @@ def get(url: str, parameters: dict[str, str] | None = None) -> requests.Response
 
 
 def post(url: str, body: object, key: str) -> Any:
-    """Send JSON, with `key` as a bearer token if there is one, and read JSON."""
+    """Send JSON, with `key` as a bearer token if there is one, and return the decoded answer."""
 
     def authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
         """Set the key here, since an entry in .netrc would overwrite a plain header."""
@@ -97,7 +97,8 @@ def _failure(response: requests.Response, detail: str = "") -> DownloadError:
     if pause > LONGEST_PAUSE_SECONDS:
         return DownloadError(f"{cause}; the server asks to come back in {pause:.0f} s")
     failure = TransientError(cause) if may_pass(response.status_code) else DownloadError(cause)
-    failure.status, failure.pause = response.status_code, pause
+    failure.status = response.status_code
+    failure.pause = pause
     return failure
 
 

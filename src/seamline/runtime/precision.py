@@ -12,6 +12,7 @@ _current: Precision = "float32"
 
 
 def use(precision: Precision) -> None:
+    """Set the precision in which this whole process computes."""
     global _current
     _current = precision
 

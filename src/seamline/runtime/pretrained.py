@@ -19,6 +19,8 @@ _PLAIN = {
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A pretrained model at one exact revision."""
+
     source: str  # a name on the hub, or a folder
     revision: str  # a commit, or a hash of the folder's files
     is_folder: bool
@@ -55,6 +57,7 @@ class Checkpoint:
             transformers.logging.set_verbosity(verbosity)
 
     def _downloaded(self, kind: str) -> tuple[Any, Any]:
+        """Download the tokenizer and the model with a progress bar, and return them."""
         import transformers
 
         hub_downloads.announce([(self.source, self.revision)])
@@ -68,6 +71,7 @@ class Checkpoint:
             raise SeamlineError(f"cannot download {self.source}: {cause}") from error
 
     def _transformer(self, kind: str, offline: bool) -> tuple[Any, Any]:
+        """Return the tokenizer and the model, or raise if either is incomplete."""
         import transformers
 
         where = {"revision": None if self.is_folder else self.revision, "local_files_only": offline}
@@ -85,7 +89,7 @@ class Checkpoint:
 
 
 def fetch(setting: str) -> Checkpoint:
-    """Resolve NAME, NAME@REVISION or a folder, and download what is not on disk."""
+    """Return the checkpoint for NAME, NAME@REVISION or a folder, and download it if need be."""
     folder = Path(setting).expanduser()
     if folder.is_dir():
         files = {str(file.relative_to(folder)): file_sha256(file) for file in _files(folder)}
@@ -113,11 +117,13 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 
 def _files(folder: Path) -> list[Path]:
+    """Return a folder's files at any depth, without those of Git."""
     visible = (path for path in folder.rglob("*") if ".git" not in path.relative_to(folder).parts)
     return [path for path in visible if path.is_file()]
 
 
 def _load(source: str, revision: str | None, device: str, offline: bool) -> Any:
+    """Return a sentence-transformers model, ready to encode. Unless `offline`, it may download."""
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
 

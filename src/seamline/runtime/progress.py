@@ -17,18 +17,20 @@ class Pace:
     """Logs the time left for work of `total` parts, of which an earlier job finished `done`."""
 
     def __init__(self, name: str, total: int, done: int = 0) -> None:
-        self.name, self.total, self._first = name, total, done
-        self._started = self._last = time.monotonic()
+        self.name, self.total = name, total
+        self._done_at_start = done
+        self._started = time.monotonic()
+        self._last_logged = self._started
 
     def report(self, done: int, state: str, may_stop_early: bool = False) -> None:
         """Log `state` and the time left, unless the last line is recent or nothing is done yet."""
         now = time.monotonic()
-        if now - self._last < SECONDS or done <= self._first:
+        if now - self._last_logged < SECONDS or done <= self._done_at_start:
             return
-        seconds_left = (now - self._started) * (self.total - done) / (done - self._first)
+        seconds_left = (now - self._started) * (self.total - done) / (done - self._done_at_start)
         bound = "at most" if may_stop_early else "about"
         log.info("%s: %s; %s %s left", self.name, state, bound, tqdm.format_interval(seconds_left))
-        self._last = now
+        self._last_logged = now
 
 
 def paced(read: Callable[[], Iterable[Item]], name: str) -> Iterator[Item]:

@@ -21,10 +21,10 @@ FILES = (WEIGHTS, DESCRIPTION, HISTORY, LEARNT)
 
 class _Runs(Format):
     def read_json(self, path: Path) -> Row:
+        """Return a run's description, without the `beam` option that old SE-GRN runs may hold."""
         description = super().read_json(path)
         recipe = description.get("recipe", {})
-        # Its earlier runs may hold an option that did nothing.
-        if recipe.get("model") == "se_grn":
+        if recipe.get("model") == "se_grn":  # the option did nothing
             recipe["options"].pop("beam", None)
         return description
 
@@ -62,10 +62,12 @@ def copy_run(source: Path, target: Path) -> None:
 
 
 def copy_partner(source: Path, target: Path) -> None:
+    """Copy a run for another one to use, without its history and the runs that it uses itself."""
     _copy(source, target, [WEIGHTS, DESCRIPTION, LEARNT])
 
 
 def _copy(source: Path, target: Path, names: Sequence[str]) -> None:
+    """Copy the named files. If an old run lacks LEARNT, the target is left without one too."""
     for name in names:
         if name == LEARNT and not (source / name).exists():
             (target / name).unlink(missing_ok=True)
@@ -75,7 +77,11 @@ def _copy(source: Path, target: Path, names: Sequence[str]) -> None:
 
 
 def revision_of(folder: Path) -> str:
-    """Return a hash of all that decides a stored run's answers."""
+    """Return a hash of a stored run's weights, its options and its encoder's revision.
+
+    It identifies what the run's own network computes. It leaves out the runs that this one uses, so
+    it is no key for an answer that they have a part in, such as an order that a judge reranked.
+    """
     description = RUN.read_json(folder / DESCRIPTION)
     encoder, options = description["inputs"]["encoder"], description["recipe"]["options"]
     return value_hash([file_sha256(folder / WEIGHTS), options, encoder["revision"]])

@@ -23,12 +23,13 @@ Scores = list[Any]  # nested lists of numbers
 
 
 def users_cache() -> "ScoreCache":
+    """Return the cache in the folder SEAMLINE_CHECK_CACHE, or else in the folder for models."""
     folder = os.environ.get("SEAMLINE_CHECK_CACHE")
     return ScoreCache(Path(folder).expanduser() if folder else model_dir(None))
 
 
 class ScoreCache:
-    """When it is full, the entries that were last used longest ago go."""
+    """Scores by key in an SQLite file. When it is full, the least recently used entries go."""
 
     def __init__(self, folder: Path, most: int = MOST_ENTRIES) -> None:
         self.path = folder / f"check-scores-{VERSION}.sqlite"
@@ -36,6 +37,7 @@ class ScoreCache:
         self._is_usable = True
 
     def get(self, keys: Sequence[str]) -> dict[str, Scores]:
+        """Return the scores of those keys that are stored, and mark them as just used."""
         scores: dict[str, Scores] = {}
         if not (keys and self._is_usable):
             return scores
@@ -49,6 +51,7 @@ class ScoreCache:
         return scores
 
     def put(self, scores: Mapping[str, Scores]) -> None:
+        """Store the scores, and drop the least recently used entries that no longer fit."""
         if not self._is_usable:
             return
         rows = [
@@ -63,7 +66,10 @@ class ScoreCache:
             database.execute(f"DELETE FROM scores WHERE key IN ({oldest})", [surplus])
 
     def _connection(self) -> sqlite3.Connection:
-        """Each use has its own, so that any thread may use the cache."""
+        """Open the database, and create it if it is new.
+
+        Each use has its own connection, so that any thread may use the cache.
+        """
         self.path.parent.mkdir(parents=True, exist_ok=True)
         database = sqlite3.connect(self.path, timeout=_PATIENCE)
         try:
@@ -79,6 +85,7 @@ class ScoreCache:
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:
+        """Swallow the block's errors: stop using an unreachable cache, and delete a damaged one."""
         try:
             yield
         except (OSError, sqlite3.OperationalError) as error:

@@ -16,6 +16,7 @@ WINDOW = 2048
 
 
 def windows(documents: Iterable[Item]) -> Iterator[list[Item]]:
+    """Yield the documents in lists of WINDOW. The last may be shorter."""
     return batched(documents, WINDOW)
 
 
@@ -25,7 +26,8 @@ def new_texts(documents: Iterable[Iterable[str]], shard: Shard | None) -> Iterat
     for window in windows(documents):
         texts = sorted({text for document in window for text in document})
         hashes = np.fromiter(map(hash, texts), np.int64)
-        is_new = seen.searchsorted(hashes) == seen.searchsorted(hashes, "right")
+        times_seen = seen.searchsorted(hashes, "right") - seen.searchsorted(hashes, "left")
+        is_new = times_seen == 0
         seen = np.sort(np.concatenate([seen, hashes[is_new]]), kind="stable")
         texts = list(compress(texts, is_new))
         yield shard.own(texts) if shard else texts

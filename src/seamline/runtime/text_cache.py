@@ -105,10 +105,10 @@ class TextCache:
         """Compute a sample again from each shard that holds some of `texts` and is not trusted."""
         self._refresh()
         while unchecked := self._unchecked(texts):
-            for shard, held in unchecked.items():
+            for shard, texts_in_shard in unchecked.items():
                 is_in_use = shard in self._shard_sizes and not self._verdicts.is_outdated(shard)
                 if is_in_use and self._sample_size:
-                    self._check_shard(shard, held, compute)
+                    self._check_shard(shard, texts_in_shard, compute)
             self._refresh()
 
     def _check_shard(
@@ -148,6 +148,7 @@ class TextCache:
         return by_shard
 
     def _missing(self, texts: Iterable[str]) -> list[str]:
+        """Return the texts that no shard holds, after looking for new shards."""
         self._refresh()
         return [text for text in texts if text_hash(text) not in self._shard_of]
 
@@ -190,6 +191,7 @@ class TextCache:
 def _computed(
     stored: ParquetFormat, texts: list[str], compute: Callable[[list[str]], Row]
 ) -> pa.Table:
+    """Compute the texts' rows, and return them as a table with each text's hash as its `key`."""
     return pa.table({"key": list(map(text_hash, texts))} | compute(texts), stored.schema)
 
 
@@ -235,7 +237,10 @@ def remembered(
     compute: Callable[[list[str]], Row],
     sample_size: int = SAMPLE_OF_COSTLY,
 ) -> Row:
-    """Return `compute`'s columns for `texts`, through the cache under `root` if it is set."""
+    """Return `compute`'s columns for `texts`, through the cache under `root` if it is set.
+
+    The cache stays open for the rest of the process.
+    """
     key = str(root and root.resolve()), stored.kind, value_hash(identity)
     if key not in _OPEN:  # opening reads every shard's keys
         _OPEN[key] = open_cache(root, stored, identity, sample_size)

@@ -35,6 +35,7 @@ class Format:
         write_text(path, json.dumps(self.stamp | content, indent=1, ensure_ascii=False) + "\n")
 
     def read_json(self, path: Path) -> Row:
+        """Return a file's content without its stamp, after checking its kind and version."""
         try:
             content = json.loads(path.read_text(encoding="utf-8"))
         except ValueError as error:

@@ -19,6 +19,8 @@ ROWS_AT_A_TIME = 2048
 
 
 class ParquetFormat(Format):
+    """A kind of stored Parquet file with its schema. The stamp lies in the file's metadata."""
+
     def __init__(self, kind: str, version: int, schema: pa.Schema) -> None:
         super().__init__(kind, version)
         self.schema = schema
