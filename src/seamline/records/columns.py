@@ -95,28 +95,28 @@ def find_columns(names: Sequence[str], columns: Columns) -> FieldColumns:
     field_columns = _named_columns(names, columns)
     is_body_named = any(field in field_columns for field in _BODIES)
     taken = set(map(plain_name, column_names(columns.named())))
-    free = [name for name in names if plain_name(name) not in taken]
+    unnamed = [name for name in names if plain_name(name) not in taken]
 
     for field, usual_names in _USUAL_NAMES.items():
         if getattr(columns, field) is not None or (is_body_named and field in _BODIES):
             continue
-        matches = _matching(free, usual_names)
+        matches = _matching(unnamed, usual_names)
         if field in ("text", "sentence", "answer"):  # a wrong guess at these would cost too much
             _at_most_one(matches, field)
         if matches:
             field_columns[field] = matches[0]
     for field, usual_names in _EXTRA_FIELDS.items():
-        matches = _matching(free, usual_names)
+        matches = _matching(unnamed, usual_names)
         # In the output of `order`, the field of that name is no key.
         if matches and not (field == "key" and "confidence" in names):
             field_columns[field] = matches[0]
-    sentence_columns = [] if is_body_named else _sentence_columns(free)
+    sentence_columns = [] if is_body_named else _sentence_columns(unnamed)
     if sentence_columns:
         field_columns["sentences"] = sentence_columns
 
-    _add_vague_columns(field_columns, free, columns)
+    _add_vague_columns(field_columns, unnamed, columns)
     if "sentences" not in field_columns and "segments" not in field_columns:
-        _add_grouping_columns(field_columns, free, columns)
+        _add_grouping_columns(field_columns, unnamed, columns)
     _check_body(field_columns, names)
     return field_columns
 
@@ -139,14 +139,14 @@ def _matching(names: Sequence[str], plain_names: Sequence[str]) -> list[str]:
     return [name for plain in plain_names for name in names if plain_name(name) == plain]
 
 
-def _add_vague_columns(field_columns: FieldColumns, free: list[str], columns: Columns) -> None:
+def _add_vague_columns(field_columns: FieldColumns, unnamed: list[str], columns: Columns) -> None:
     """Take a column such as `story` for the text, if no other holds it.
 
     `document` names a text's source, unless nothing else could hold the text.
     """
-    sources = _matching(free, ["document"]) if columns.document is None else []
+    sources = _matching(unnamed, ["document"]) if columns.document is None else []
     if not any(field in field_columns for field in _BODIES):
-        vague = [name for name in free if plain_name(name) in _VAGUE_TEXT_NAMES]
+        vague = [name for name in unnamed if plain_name(name) in _VAGUE_TEXT_NAMES]
         candidates = [name for name in vague if name not in sources] or sources
         text_column = _at_most_one(candidates, "text")
         if text_column:
@@ -155,14 +155,16 @@ def _add_vague_columns(field_columns: FieldColumns, free: list[str], columns: Co
         field_columns["document"] = sources[0]
 
 
-def _add_grouping_columns(field_columns: FieldColumns, free: list[str], columns: Columns) -> None:
+def _add_grouping_columns(
+    field_columns: FieldColumns, unnamed: list[str], columns: Columns
+) -> None:
     """Add the columns that give a one-sentence row its `position` and its document, or `owner`."""
-    positions = [name for name in free if _POSITIONS.fullmatch(plain_name(name))]
+    positions = [name for name in unnamed if _POSITIONS.fullmatch(plain_name(name))]
     if positions and columns.position is None:
         # An `index` may only number the table's rows, so any other is preferred.
         preferred = [name for name in positions if plain_name(name) not in ("index", "idx")]
         field_columns["position"] = (preferred or positions)[0]
-    for name in free:
+    for name in unnamed:
         if _OWNERS.fullmatch(plain_name(name)) and name not in field_columns.values():
             field_columns["owner"] = name
             break
@@ -184,7 +186,10 @@ def _check_body(field_columns: FieldColumns, names: Sequence[str]) -> None:
 
 
 def fields_of(values: Mapping[str, Any], field_columns: FieldColumns) -> dict[str, Any]:
-    """Return a row's values by field, without empty cells after its last sentence."""
+    """Return a row's values by field, without empty cells after its last sentence.
+
+    The added field `runs_on` says whether the text's line breaks mean nothing.
+    """
     fields: dict[str, Any] = {}
     for field, source in field_columns.items():
         if isinstance(source, list):

@@ -184,6 +184,7 @@ def _spills_over(row: Row, cell: str, next_cell: str, delimiter: str, is_spaced:
 
 
 def _fields_without_header(cells: list[str]) -> dict[str, Any]:
+    """Return several cells as a document's sentences, and a single one as its text."""
     return {"sentences": cells} if len(cells) > 1 else {"text": cells[0]}
 
 

@@ -100,6 +100,7 @@ class JsonStream:
         return line, value
 
     def _advance(self, to: int) -> None:
+        """Move on to this offset in `text`, and count the lines that are passed."""
         self.line += self.text.count("\n", self.at, to)
         self.at = to
 
@@ -112,4 +113,5 @@ class JsonStream:
             if size >= 2 * LINE_CHARACTERS:
                 break
         if pieces:
-            self.text, self.at = self.text[self.at :] + "".join(pieces), 0
+            self.text = self.text[self.at :] + "".join(pieces)
+            self.at = 0

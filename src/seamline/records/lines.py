@@ -33,13 +33,15 @@ def read_lines(path: Path, encoding: str | None = None, whole: bool = True) -> I
 
     A line over the limit is refused if lines must be `whole`, and otherwise comes in pieces.
     """
-    number, is_fenced = 1, False
+    number = 1
+    is_fenced = False
     for line in raw_lines(path, encoding, newline=None):
         if whole and len(line.rstrip("\n")) > LINE_CHARACTERS:
             raise InputError(path, number, f"the line has over {LINE_CHARACTERS:,} characters")
         line = line.removeprefix("\ufeff")  # files that were joined keep their marks
         if (is_fenced or number == 1) and _FENCE.fullmatch(line):
-            line, is_fenced = "\n", True
+            line = "\n"
+            is_fenced = True
         yield line
         if line.endswith("\n"):
             number += 1

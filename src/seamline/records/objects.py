@@ -98,7 +98,10 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Record]:
 def record_of(
     path: Path, line: int, value: object, raw: object, reading: Reading, unit: str = "line"
 ) -> Record:
-    """Return a decoded JSON value as a record, which has a fault if it cannot be one."""
+    """Return a decoded JSON value as a record, which has a fault if it cannot be one.
+
+    `raw` is what the file held, and `unit` is what `line` counts, both for reporting a fault.
+    """
     try:
         if isinstance(value, list):
             return Record(path, line, {"sentences": value}, raw, unit=unit)

@@ -26,7 +26,7 @@ def read_text(path: Path, reading: Reading) -> Iterator[Record]:
     for number, line in enumerate(read_lines(path, reading.encoding), 1):
         if not line.strip():
             if lines:
-                yield _paragraph(path, start, lines)
+                yield _text_record(path, start, lines)
             lines, size = [], 0
         elif size <= DOCUMENT_CHARACTERS:
             if not lines:
@@ -34,13 +34,13 @@ def read_text(path: Path, reading: Reading) -> Iterator[Record]:
             size += len(line)
             lines.append(line)
             if size > DOCUMENT_CHARACTERS:  # it is refused at once, and the rest is passed over
-                yield _paragraph(path, start, lines)
+                yield _text_record(path, start, lines)
                 lines = []
     if lines:
-        yield _paragraph(path, start, lines)
+        yield _text_record(path, start, lines)
 
 
-def _paragraph(path: Path, start: int, lines: list[str]) -> Record:
+def _text_record(path: Path, start: int, lines: list[str]) -> Record:
     text = "".join(lines)
     return Record(path, start, {"text": text}, text)
 
@@ -60,7 +60,8 @@ def read_toefl(path: Path, reading: Reading) -> Iterator[Record]:
     out.
     """
     block: list[tuple[int, str]] = []
-    size, has_begun = 0, False
+    size = 0
+    has_begun = False
     for number, line in enumerate(read_lines(path, reading.encoding), 1):
         labelled = FIELD.match(line)
         if labelled and labelled[1].lower() == "context" and block:

@@ -16,7 +16,8 @@ class Record:
     fields: dict[str, Any] = field(default_factory=dict)
     raw: object = None  # as it stood in the file, for the rejects
     fault: str | None = None
-    unit: str = "line"
+    unit: str = "line"  # what `line` counts, for messages
 
     def error(self, cause: str) -> InputError:
+        """Return an error that names the record's file and place, for the caller to raise."""
         return InputError(self.path, self.line, cause, self.unit)

@@ -43,7 +43,8 @@ def read_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 return
             fault = None
         except csv.Error as error:
-            cells, fault = [], f"broken CSV quoting: {error}"
+            cells = []
+            fault = f"broken CSV quoting: {error}"
         first_number, first_line = row_lines[0]
         if fault or (delimiter == "\t" and _joins_whole_rows(row_lines, cells)):
             to_read_again.extendleft(reversed(row_lines[1:]))

@@ -86,10 +86,12 @@ def _cells(record: Record) -> Cells:
 
 
 def _is_a_name(text: str, has_position: bool) -> bool:
+    """Say whether the `text` beside a row's sentence is only the name of its document."""
     return len(text.split()) <= LABEL_WORDS and (has_position or not has_stop(text))
 
 
 def _is_a_sentence_row(cells: Cells) -> bool:
+    """Say whether a row may be one sentence: it is short, with no whole text and no answer."""
     is_short = len(str(cells.get("sentence"))) <= SENTENCE_CHARACTERS
     return is_short and not cells.keys() & {*_BODIES, "answer"}
 
@@ -119,26 +121,33 @@ def _with_a_body(record: Record) -> Record:
     return replace(record, fault="the record has a sentence, but no text or sentences beside it")
 
 
-def _document(key: str, rows: list[tuple[Record, Cells]], keys: list[str]) -> Record:
-    """Return one record for a document's rows, with its sentences sorted by position."""
-    first, raw = rows[0][0], [record.raw for record, _ in rows]
+def _document(document_id: str, rows: list[tuple[Record, Cells]], key_columns: list[str]) -> Record:
+    """Return one record for a document's rows, with its sentences sorted by position.
+
+    `key_columns` are those that say which rows make a document. A bad row gives a record with a
+    fault.
+    """
+    first, _ = rows[0]
+    raw = [record.raw for record, _ in rows]
     is_numbered = any("position" in cells for _, cells in rows)
-    placed: dict[int, Any] = {}
+    sentence_at: dict[int, Any] = {}
     for number, (record, cells) in enumerate(rows):
         try:
-            if not cells.get("sentence") or ("name" in keys and "is_from_text" in cells):
+            if not cells.get("sentence") or ("name" in key_columns and "is_from_text" in cells):
                 raise SeamlineError("the row has no sentence")
-            if any(cells.get(name, "") == "" for name in keys):
+            if any(cells.get(name, "") == "" for name in key_columns):
                 raise SeamlineError("the row has no document")
             place = _position(cells.get("position")) if is_numbered else number
-            if place in placed:
-                raise SeamlineError(f"the document {key!r} has two sentences at position {place}")
+            if place in sentence_at:
+                raise SeamlineError(
+                    f"the document {document_id!r} has two sentences at position {place}"
+                )
         except SeamlineError as error:
             return replace(record, fields={}, raw=raw, fault=str(error))
-        placed[place] = cells["sentence"]
+        sentence_at[place] = cells["sentence"]
     fields = {name: first.fields[name] for name in ("document", "genre") if name in first.fields}
-    sentences = [placed[place] for place in sorted(placed)]
-    return replace(first, fields=fields | {"id": key, "sentences": sentences}, raw=raw)
+    sentences = [sentence_at[place] for place in sorted(sentence_at)]
+    return replace(first, fields=fields | {"id": document_id, "sentences": sentences}, raw=raw)
 
 
 def _position(cell: object) -> int:

@@ -9,10 +9,12 @@ from seamline.runtime.settings import Names, Section
 
 
 def _tab(delimiter: object) -> object:
+    """Return a tab for the ways in which users spell one, and any other delimiter as it is."""
     return "\t" if delimiter in ("tab", "\\t") else delimiter
 
 
 def _known_encoding(name: str) -> str:
+    """Return the name, or raise ValueError if Python has no such encoding."""
     try:
         "a".encode(name)
     except LookupError as error:

@@ -45,8 +45,8 @@ def is_plainly_a_table(table: Table, reading: Reading) -> bool:
     if table.header and table.width > 1 and f"{table.delimiter} " not in table.header.raw:
         is_even = bool(table.body) and all(len(row.cells) == table.width for row in table.body)
         return is_even or _count_known_names(table.header, reading) > 0
-    wide = [row for row in table.body if len(row.cells) > 2 and all(row.cells)]
-    return table.delimiter == "\t" and 2 * len(wide) > len(table.body)
+    wide_rows = [row for row in table.body if len(row.cells) > 2 and all(row.cells)]
+    return table.delimiter == "\t" and 2 * len(wide_rows) > len(table.body)
 
 
 def _may_be_a_document(row: Row) -> bool:
@@ -98,7 +98,10 @@ def _first_row(sample: list[Row], reading: Reading) -> tuple[int, bool]:
 
 
 def _first_document(rows: list[Row], hold_no_header: bool) -> int | None:
-    """Return the index of the first of these rows that is a document, if no header precedes it."""
+    """Return the index of the first of these rows that is a document, if no header precedes it.
+
+    `hold_no_header` says that the rows are known to be only titles and documents.
+    """
     candidates = rows if hold_no_header else rows[: _index_of_widest(rows) + 1]
     for index, row in enumerate(candidates):
         if hold_no_header and _may_be_a_document(row):

@@ -23,7 +23,7 @@ REACH = 160  # characters on either side
 
 
 def odds_of_an_end(before: str, after: str) -> float:
-    """Return the logit that a sentence ends between two texts.
+    """Return the log-odds that a sentence ends between two texts.
 
     `before` is the sentence so far, without its last word.
     """

@@ -33,7 +33,10 @@ class _Number(NamedTuple):
 
 
 def find_gaps(text: str, kind: str = "auto") -> Marked | None:
-    """Return the blanks, perhaps numbered; or else numbers or other marks between sentences."""
+    """Return the text with its gaps marked, or None if it has none.
+
+    Gaps are blanks, perhaps numbered; or else numbers or other marks between sentences.
+    """
     if kind != "auto":
         return find_marks(text, kind)
     spans = _blanks(text) or _numbered_gaps(text)
@@ -47,6 +50,7 @@ def find_gaps(text: str, kind: str = "auto") -> Marked | None:
 
 
 def has_a_gap(line: str) -> bool:
+    """Say whether a line holds a gap, or marks that seem meant as gaps but are misnumbered."""
     try:
         return find_gaps(line) is not None
     except SeamlineError:

@@ -26,6 +26,7 @@ def without_list_marks(sentences: Sequence[str]) -> list[str]:
 
 
 def are_listed(sentences: Sequence[str]) -> bool:
+    """Say whether the sentences have the bullets or labels of a list."""
     return any(_marks(sentences))
 
 

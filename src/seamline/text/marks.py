@@ -228,10 +228,11 @@ def _ordinal(label: str, is_roman: bool) -> int:
 
 
 def _consecutive_run(marks: list[_Mark], is_sure: bool, is_likely: bool) -> list[_Mark]:
-    """Return the two or more marks that count up from the first label, or else none.
+    """Return the two or more marks that count up from A, 1 or I, or else none.
 
-    A stray "(I)" is passed over. A skip or a repeat spoils the run, and is an error if these are
-    surely slot marks, or are capitals that are likely to be.
+    Symbols have no labels, so any two are a run. A stray "(I)" is passed over. A skip or a repeat
+    spoils the run, and is an error if these are surely slot marks, or are capitals that are likely
+    to be.
     """
     if marks[0].label is None:  # symbols
         return marks if len(marks) > 1 else []

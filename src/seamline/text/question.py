@@ -18,10 +18,12 @@ class Question(NamedTuple):
 
     @property
     def slots(self) -> int:
+        """The number of slots."""
         return len(self.segments) - 1
 
     @property
     def paragraph(self) -> str:
+        """The text without the missing sentence."""
         return _joined(self.segments)
 
     @property
@@ -42,6 +44,7 @@ class Question(NamedTuple):
         return Question([_joined(self.segments[start:end]) for start, end in edges], self.missing)
 
     def fillings(self) -> list[str]:
+        """Return the paragraph once for each slot, with the missing sentence in that slot."""
         return list(map(self.filled, range(self.slots)))
 
     def units(self, split: bool = True) -> tuple[list[str], list[int]]:
@@ -53,8 +56,8 @@ class Question(NamedTuple):
             parts = [split_sentences(segment) for segment in self.segments]
         else:
             parts = [[segment] if segment else [] for segment in self.segments]
-        gaps = list(accumulate(map(len, parts[:-1])))
-        return [*(unit for part in parts for unit in part), self.missing], gaps
+        sentences_before_slots = list(accumulate(map(len, parts[:-1])))
+        return [*(unit for part in parts for unit in part), self.missing], sentences_before_slots
 
 
 def slot_label(slot: int) -> str:

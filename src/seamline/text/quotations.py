@@ -28,23 +28,35 @@ def enclosed_gaps(sentences: Sequence[str]) -> set[int]:
 
 
 def _enclosed(text: str) -> Iterator[Span]:
-    opened: dict[str, list[int]] = {kind: [] for kind in _OPENING.values()}
+    """Yield the span of each quotation and pair of brackets.
+
+    One that begins in an earlier paragraph, or goes on in a later one, reaches past the text's end
+    on that side.
+    """
+    # For each kind of mark, the offsets of those that are still open.
+    open_offsets: dict[str, list[int]] = {kind: [] for kind in _OPENING.values()}
     for match in _MARK.finditer(text):
         mark, offset = match[0], match.start()
         kind = _OPENING.get(mark) or _CLOSING.get(mark) or mark
+        starts = open_offsets[kind]
         if _opens(text, offset):
-            opened[kind].append(offset)
-        elif opened[kind] and (kind != "'" or _ends_single_quotes(text, opened[kind][-1], offset)):
-            yield opened[kind].pop(), offset + 1
-        elif kind == '"' and not opened[kind] and text[offset - 1 : offset] in (".", "!", "?"):
+            starts.append(offset)
+        elif starts:
+            if kind != "'" or _ends_single_quotes(text, starts[-1], offset):
+                yield starts.pop(), offset + 1
+        elif kind == '"' and text[offset - 1 : offset] in (".", "!", "?"):
             yield -1, offset + 1  # it began in an earlier paragraph
-    unclosed = [*opened['"'], *opened["«"], *(offset for offset in opened["'"] if offset == 0)]
+    unclosed = [*open_offsets['"'], *open_offsets["«"]]
+    if 0 in open_offsets["'"]:  # a later one may be an apostrophe
+        unclosed.append(0)
     for offset in unclosed:
         yield offset, len(text) + 2
 
 
 def _opens(text: str, offset: int) -> bool:
-    mark, before, after = text[offset], text[offset - 1 : offset], text[offset + 1 : offset + 2]
+    """Say whether the mark at this offset opens a quotation or a bracket."""
+    mark = text[offset]
+    before, after = text[offset - 1 : offset], text[offset + 1 : offset + 2]
     if mark in "'‘" and (before.isalnum() or _ELISION.match(text, offset + 1)):
         return False
     if mark not in "\"'":
@@ -56,7 +68,10 @@ def _opens(text: str, offset: int) -> bool:
 
 
 def _ends_single_quotes(text: str, start: int, offset: int) -> bool:
-    """An apostrophe does not, as in "don't", or in "the boys' room" within a longer speech."""
+    """Say whether the mark at `offset` closes the single quote that opened at `start`.
+
+    An apostrophe does not, as in "don't", or in "the boys' room" within a longer speech.
+    """
     if text[offset + 1 : offset + 2].isalnum():
         return False
     may_be_possessive = text[offset - 1] == "s" and text[offset + 1 : offset + 2] == " "

@@ -130,9 +130,8 @@ def _ends_in_an_abbreviation(before: str, word: str, after: str) -> bool:
         return False
     if after[0].isdigit():
         is_a_word = word in _word_list("also_words") and not re.search(r"\d\s$", before)
-        number_as_word = "Many" + after.lstrip(
-            "0123456789,"
-        )  # the model knows openings by capitals
+        # The model knows openings by their capitals.
+        number_as_word = "Many" + after.lstrip("0123456789,")
         return is_a_word and odds_of_an_end(before, number_as_word) + BEFORE_A_NUMBER > 0
     precedes_initial_or_citation = re.match(r"[A-Z]\.|[(\[]\d", after)
     precedes_a_label = len(word) > 1 and _NEXT_LABEL.match(after[:6])
