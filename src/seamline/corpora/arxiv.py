@@ -35,7 +35,10 @@ _TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
 
 
 def harvest(source: Harvest, path: Path) -> None:
-    """Write JSON Lines to `path`. Pages are kept beside it until the harvest is whole."""
+    """Write the abstracts that match the source's queries to `path`, as JSON Lines.
+
+    Pages are kept beside it until the harvest is whole, so that a broken one can go on.
+    """
     pages = path.with_name(f".{path.name}.pages")
     client = _Client(source, pages)
     with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
@@ -71,6 +74,7 @@ def parse_feed(content: bytes, by_id: bool = False) -> Row:
 
 
 def _record(entry: Element) -> Row:
+    """Return a feed entry's id, categories, title and abstract, or raise the error it reports."""
     address, title, summary = (
         " ".join(entry.findtext(_ATOM + name, "").split()) for name in ("id", "title", "summary")
     )
@@ -87,19 +91,23 @@ def _record(entry: Element) -> Row:
 
 
 class _Client:
+    """Asks arXiv for pages, as `parse_feed` returns them, and keeps them in the folder `pages`."""
+
     def __init__(self, source: Harvest, pages: Path) -> None:
         self.source, self.pages = source, pages
         self._next_request = 0.0
 
     def records(self, query: str) -> Iterator[Row]:
-        wanted, window = self.source.per_query, self.source.submitted
-        return islice(self._within(query, window, self._page(query, window, 0)), wanted)
+        """Return the oldest records that match the query, up to the source's `per_query`."""
+        window = self.source.submitted
+        first_page = self._page(query, window, 0)
+        return islice(self._records_within(query, window, first_page), self.source.per_query)
 
     def records_of(self, ids: list[str]) -> list[Row]:
         """Return these papers' records. Those that a page lacks are asked for once more."""
 
         def first_attempt() -> list[Row]:
-            page = self._saved({"id_list": ",".join(ids), "max_results": str(len(ids))})
+            page = self._cached_page({"id_list": ",".join(ids), "max_results": str(len(ids))})
             if not page["records"]:
                 raise network.TransientError(f"no results for the ids {ids[0]} to {ids[-1]}")
             return page["records"]
@@ -109,16 +117,19 @@ class _Client:
         missing = [key for key in ids if key not in answered]
         if missing:
             again = {"id_list": ",".join(missing), "max_results": str(len(missing))}
-            records += network.with_retries(lambda: self._saved(again), ATTEMPTS)["records"]
+            records += network.with_retries(lambda: self._cached_page(again), ATTEMPTS)["records"]
         return records
 
-    def _within(self, query: str, window: Window, page: Row) -> Iterator[Row]:
-        """Oldest first. `page` is the window's first."""
+    def _records_within(self, query: str, window: Window, page: Row) -> Iterator[Row]:
+        """Yield the query's records in a window of time, oldest first, from its first `page` on.
+
+        A window with more results than the API will serve is divided in two.
+        """
         if min(page["total"], self.source.per_query) > DEEPEST:
             halves = _halves(window)
             pages = network.with_retries(lambda: self._first_pages(query, halves, page), ATTEMPTS)
             for half, first in zip(halves, pages, strict=True):
-                yield from self._within(query, half, first)
+                yield from self._records_within(query, half, first)
             return
         start = 0
         while page["records"]:
@@ -128,25 +139,31 @@ class _Client:
                 return
             page = self._page(query, window, start)
 
-    def _first_pages(self, query: str, halves: list[Window], whole: Row) -> list[Row]:
-        """A half is believed to be empty only if the other holds everything."""
-        pages = [self._fetch(query, half, 0) for half in halves]
+    def _first_pages(self, query: str, halves: list[Window], whole_page: Row) -> list[Row]:
+        """Return the first page of each half of a window, whose own first page is `whole_page`.
+
+        A half is believed to be empty only if the other holds everything.
+        """
+        pages = [self._search(query, half, 0) for half in halves]
         totals = [page["total"] for page in pages if page["records"]]
-        if len(totals) < len(pages) and sum(totals) < whole["total"]:
+        if len(totals) < len(pages) and sum(totals) < whole_page["total"]:
             raise network.TransientError(f"no results for a part of {query!r}")
         return pages
 
     def _page(self, query: str, window: Window, start: int) -> Row:
+        """Return the page of results from number `start` on, asking again while it is empty."""
+
         def attempt() -> Row:
             # A spurious empty page may also claim that nothing matches.
-            page = self._fetch(query, window, start)
+            page = self._search(query, window, start)
             if not page["records"]:
                 raise network.TransientError(f"no results for {query!r}")
             return page
 
         return network.with_retries(attempt, ATTEMPTS)
 
-    def _fetch(self, query: str, window: Window, start: int) -> Row:
+    def _search(self, query: str, window: Window, start: int) -> Row:
+        """Return the page of results from number `start` on, which may be empty."""
         size = min(self.source.page_size, min(self.source.per_query, DEEPEST) - start)
         parameters = {
             "search_query": f"{query} AND submittedDate:[{window[0]} TO {window[1]}]",
@@ -155,32 +172,35 @@ class _Client:
             "start": str(start),
             "max_results": str(size),
         }
-        return self._saved(parameters)
+        return self._cached_page(parameters)
 
-    def _saved(self, parameters: dict[str, str]) -> Row:
+    def _cached_page(self, parameters: dict[str, str]) -> Row:
         """Return a page, from the disk if an earlier run fetched it."""
         saved = self.pages / f"{value_hash([self.source.url, parameters])}.json"
         if saved.exists():
             return json.loads(saved.read_text(encoding="utf-8"))
-        page = self._patiently(parameters)
+        page = self._request_with_backoff(parameters)
         if page["records"]:
             write_text(saved, json.dumps(page))
         return page
 
-    def _patiently(self, parameters: dict[str, str]) -> Row:
+    def _request_with_backoff(self, parameters: dict[str, str]) -> Row:
+        """Request a page, and wait ever longer for as long as arXiv throttles us."""
         for waits in range(WAITS):
             try:
                 return self._request(parameters)
             except network.DownloadError as error:
                 if error.status not in THROTTLED:
                     raise
-                cause, doubled = str(error), network.FIRST_PAUSE_SECONDS * 2**waits
+                cause = str(error)
+                doubled = network.FIRST_PAUSE_SECONDS * 2**waits
                 pause = max(error.pause, min(doubled, LONGEST_WAIT_SECONDS))
             log.warning("arXiv answers %s; waiting %.0f s", cause, pause)
             time.sleep(pause)
         raise network.DownloadError(f"{cause}, still after {WAITS} waits")
 
     def _request(self, parameters: dict[str, str]) -> Row:
+        """Request a page once, after the pause that arXiv asks for between requests."""
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             with network.get(self.source.url, parameters) as response:
@@ -190,6 +210,7 @@ class _Client:
 
 
 def _halves(window: Window) -> list[Window]:
+    """Return the earlier and the later half of a window, which share no minute."""
     try:
         first, last = (datetime.strptime(end, _MINUTE) for end in window)
     except ValueError:

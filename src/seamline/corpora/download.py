@@ -10,6 +10,7 @@ from seamline.runtime.hashing import file_sha256
 
 
 def download(source: PinnedFile, path: Path) -> None:
+    """Save the file at `path`, or raise DownloadError if its checksum is not the pinned one."""
     with atomic(path) as partial:
         network.with_retries(lambda: network.save(source.url, partial))
         if source.sha256:
@@ -29,6 +30,7 @@ def _is_a_web_page(path: Path) -> bool:
 
 
 def _git_sha1(path: Path) -> str:
+    """Return the hash by which Git names a file with this content."""
     header = f"blob {path.stat().st_size}\0".encode()
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.sha1(header)).hexdigest()

@@ -43,10 +43,11 @@ class _Word(NamedTuple):
     start: int
     end: int
     is_noun: bool
-    head: int
+    head: int  # the index of the word that it depends on, or -1 for the sentence's root
 
 
 def read_sentences(path: Path) -> Iterator[GoldSentence]:
+    """Yield each sentence of a CoNLL-U file of GUM, with its gold mentions."""
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
         comments = dict(_COMMENT.findall(block))
         if "text" not in comments or not comments.get("sent_id", "").startswith("GUM_"):
@@ -70,6 +71,7 @@ def written_paragraphs(path: Path) -> list[Document]:
 
 
 def _mentions(text: str, block: str) -> list[GoldMention]:
+    """Return the mentions that a sentence's CoNLL-U lines mark, with their offsets in `text`."""
     words: list[_Word] = []
     open_mentions = defaultdict(list)  # by entity, the first word of each
     mentions = []
@@ -78,7 +80,8 @@ def _mentions(text: str, block: str) -> list[GoldMention]:
             continue
         _, form, _, part_of_speech, _, _, head, _, _, notes = line.split("\t")
         start, end = _span_of(form, text, words[-1].end if words else 0)
-        words.append(_Word(start, end, part_of_speech in ("NOUN", "PROPN"), int(head) - 1))
+        is_noun = part_of_speech in ("NOUN", "PROPN")
+        words.append(_Word(start, end, is_noun, head=int(head) - 1))
         brackets = "".join(re.findall(r"Entity=([^|]*)", notes))
         for opened, closes_at_once, closed in _BRACKET.findall(brackets):
             entity = opened or closed
@@ -86,6 +89,7 @@ def _mentions(text: str, block: str) -> list[GoldMention]:
                 open_mentions[entity].append(len(words) - 1)
             if (closes_at_once or closed) and open_mentions[entity]:
                 first = open_mentions[entity].pop()
+                # A mention's root is its first word that depends on none of its other words.
                 root = next(word for word in words[first:] if not first <= word.head < len(words))
                 mentions.append(GoldMention(entity, words[first].start, end, root.is_noun))
     return mentions

@@ -20,12 +20,14 @@ class LanguageCheck:
     _first_foreign: str = ""
 
     def add(self, text: str) -> None:
+        """Count a text, and note whether it seems to be in another language."""
         self._texts += 1
         if not seems_english(text):
             self._foreign_texts += 1
             self._first_foreign = self._first_foreign or text
 
     def refuse_other_languages(self) -> None:
+        """Raise an error if too many of the texts so far do not seem to be English."""
         if self._foreign_texts > MOST_FOREIGN * self._texts:
             raise SeamlineError(
                 f"{self.path}: {self._foreign_texts} of {self._texts} running texts do not seem to "

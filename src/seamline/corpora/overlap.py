@@ -19,6 +19,7 @@ class HeldOut:
     """A set of documents. Another is `in` it if one of them has over half its sentences."""
 
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
+        # For each sentence's wording key, the numbers of the documents that hold it.
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, sentences in enumerate(documents):
             for key in set(map(wording_key, sentences)):
@@ -26,8 +27,10 @@ class HeldOut:
 
     def __contains__(self, sentences: Sequence[str]) -> bool:
         keys = set(map(wording_key, sentences))
-        shared = Counter(number for key in keys for number in self._holders.get(key, ()))
-        return 2 * max(shared.values(), default=0) > len(keys)
+        shared_by_document = Counter(
+            number for key in keys for number in self._holders.get(key, ())
+        )
+        return 2 * max(shared_by_document.values(), default=0) > len(keys)
 
 
 class Learnt:
@@ -42,7 +45,9 @@ class Learnt:
 
     @classmethod
     def of(cls, sentences: Iterable[str]) -> "Learnt":
-        return cls([np.array([int(wording_key(text)[:8], 16) for text in sentences], np.uint32)])
+        """Return the record of a model that learnt these sentences."""
+        hashes = [int(wording_key(text)[:8], 16) for text in sentences]
+        return cls([np.array(hashes, np.uint32)])
 
     def __or__(self, other: "Learnt") -> "Learnt":
         return Learnt([self.hashes, other.hashes])
@@ -54,15 +59,18 @@ class Learnt:
 
     def write(self, path: Path) -> None:
         """Store the gaps between the hashes, whose bytes compress well place by place."""
-        gaps = np.diff(self.hashes, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4)
+        gaps = np.diff(self.hashes, prepend=0).astype("<u4")
+        gap_bytes = gaps.view(np.uint8).reshape(-1, 4)  # [hashes, 4]
         with atomic(path) as partial, partial.open("wb") as file:
-            np.savez_compressed(file, gaps=gaps.T.copy(), **LEARNT.stamp)
+            np.savez_compressed(file, gaps=gap_bytes.T.copy(), **LEARNT.stamp)
 
     @classmethod
     def read(cls, path: Path) -> "Learnt":
+        """Return the hashes that `write` stored."""
         try:
             with path.open("rb") as file, np.load(file) as stored:
                 LEARNT.check(path, {key: stored[key].item() for key in LEARNT.stamp})
-                return cls([stored["gaps"].T.copy().view("<u4").cumsum(dtype=np.uint32)])
+                gaps = stored["gaps"].T.copy().view("<u4")
+                return cls([gaps.cumsum(dtype=np.uint32)])
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise DamagedFileError(f"{path} is damaged: {error}") from error

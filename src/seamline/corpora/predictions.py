@@ -44,6 +44,7 @@ class Prediction:
 
     @property
     def value(self) -> Any:
+        """The predicted order, or else the predicted slot."""
         return self.slot if self.order is None else self.order
 
 
@@ -75,4 +76,5 @@ def join_predictions(path: Path, parts: Sequence[Path]) -> None:
 
 
 def read_predictions(path: Path) -> dict[str, Prediction]:
+    """Return a file's predictions by their puzzle's id."""
     return {row["id"]: Prediction(**row) for row in PREDICTIONS.read_rows(path)}

@@ -22,9 +22,11 @@ class Round(NamedTuple):
 
 
 class Distinct(NamedTuple):
+    """The answers of the distinct questions, and how many others were left out."""
+
     kept: list[Answer]
-    repeats: int
-    conflicting: int
+    repeats: int  # copies of a question that is kept
+    conflicting: int  # copies that disagree on the answer
 
 
 def rounds(
@@ -37,17 +39,18 @@ def rounds(
     if protocol.share is not None:
         return [_holdout(protocol, answers)]
     assert protocol.folds is not None
-    members = defaultdict(list)
+    ids_by_group = defaultdict(list)
     for answer in distinct(puzzles, answers).kept:
-        members[answer.group].append(answer.id)
-    if len(members) < protocol.folds + 2:
+        ids_by_group[answer.group].append(answer.id)
+    if len(ids_by_group) < protocol.folds + 2:
         raise SeamlineError(
-            f"{protocol.label}: {len(members)} paragraphs are too few for {protocol.folds} folds"
+            f"{protocol.label}: {len(ids_by_group)} paragraphs are too few for "
+            f"{protocol.folds} folds"
         )
-    groups = random.Random(seed).sample(sorted(members), len(members))
+    groups = random.Random(seed).sample(sorted(ids_by_group), len(ids_by_group))
 
     def ids_in(chosen_groups: list[str]) -> list[str]:
-        return [key for group in chosen_groups for key in members[group]]
+        return [key for group in chosen_groups for key in ids_by_group[group]]
 
     folds = []
     for fold in range(protocol.folds):
@@ -69,12 +72,14 @@ def distinct(puzzles: Sequence[Puzzle], answers: Sequence[Answer]) -> Distinct:
     for answer in answers:
         copies[answer.group, wording_key(questions[answer.id].missing)].append(answer)
     kept, conflicting = [], 0
-    for same in copies.values():
-        texts = {wording_key(questions[answer.id].filled(answer.value)) for answer in same}
-        if len(texts) > 1 and len({answer.slot for answer in same}) > 1:
-            conflicting += len(same)
+    for answers_of_copies in copies.values():
+        texts = {
+            wording_key(questions[answer.id].filled(answer.value)) for answer in answers_of_copies
+        }
+        if len(texts) > 1 and len({answer.slot for answer in answers_of_copies}) > 1:
+            conflicting += len(answers_of_copies)
         else:
-            kept.append(same[0])
+            kept.append(answers_of_copies[0])
     return Distinct(kept, len(answers) - len(kept) - conflicting, conflicting)
 
 

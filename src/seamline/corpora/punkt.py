@@ -103,6 +103,7 @@ def _parameters() -> Any:
 
 @cache
 def _punkt() -> Any:
+    """Return NLTK's sentence tokenizer, with our parameters."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
     return PunktSentenceTokenizer(_parameters())

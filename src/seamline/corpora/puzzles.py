@@ -32,6 +32,7 @@ def make_puzzles(
 
 
 def _shuffled(document: Document, rng: random.Random) -> tuple[Puzzle, Answer]:
+    """Return a puzzle with the document's sentences in a random order, and its answer."""
     # The true order is as likely as any other: leaving it out would tell a solver something.
     shuffle = rng.sample(range(len(document.sentences)), len(document.sentences))
     order = sorted(range(len(shuffle)), key=shuffle.__getitem__)
@@ -49,20 +50,24 @@ def _questions(
     slots is equally likely given their positions.
     """
     sentences = document.sentences
-    gaps = range(len(sentences))
+    gaps = range(len(sentences))  # gap k has k of the remaining sentences before it
     wanted = min(wanted, len(gaps) * comb(len(gaps) - 1, SLOTS - 1))
     made: set[tuple[int, ...]] = set()
-    for number, taken in zip(range(wanted), cycle(rng.sample(gaps, len(gaps)))):
-        other_gaps = [gap for gap in gaps if gap != taken]
+    removal_order = cycle(rng.sample(gaps, len(gaps)))
+    for number in range(wanted):
+        removed = next(removal_order)  # the sentence's index, which is also its true gap
+        other_gaps = [gap for gap in gaps if gap != removed]
         while True:
-            slots = sorted([taken, *rng.sample(other_gaps, SLOTS - 1)])
-            if (taken, *slots) not in made:
+            slot_gaps = sorted([removed, *rng.sample(other_gaps, SLOTS - 1)])
+            if (removed, *slot_gaps) not in made:
                 break
-        made.add((taken, *slots))
-        rest = sentences[:taken] + sentences[taken + 1 :]
-        segments = [" ".join(rest[start:end]) for start, end in pairwise([0, *slots, len(rest)])]
+        made.add((removed, *slot_gaps))
+        rest = sentences[:removed] + sentences[removed + 1 :]
+        segments = [
+            " ".join(rest[start:end]) for start, end in pairwise([0, *slot_gaps, len(rest)])
+        ]
         identity = f"{document.id}#{number}", document.group, document.split
         yield (
-            Puzzle(*identity, segments, sentences[taken]),
-            Answer(*identity, slot=slots.index(taken), genre=document.genre),
+            Puzzle(*identity, segments, sentences[removed]),
+            Answer(*identity, slot=slot_gaps.index(removed), genre=document.genre),
         )

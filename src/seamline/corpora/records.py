@@ -97,6 +97,7 @@ class Answer:
 
     @property
     def value(self) -> Any:
+        """The true order, or else the true slot."""
         return self.slot if self.order is None else self.order
 
 

@@ -30,6 +30,8 @@ from seamline.text import limits
 
 
 class _Candidate(NamedTuple):
+    """What selection needs to know of a document. Candidates sort in the order of sampling."""
+
     rank: float
     position: int  # in the temporary file
     split: str
@@ -41,7 +43,10 @@ class _Candidate(NamedTuple):
 
 @dataclass
 class Selection:
-    """The text waits in a temporary file, so that memory holds only a few hashes a document."""
+    """The documents that a corpus keeps of its files. They are chosen when it is constructed.
+
+    The text waits in a temporary file, so that memory holds only a few hashes a document.
+    """
 
     corpus: Corpus
     files: Sequence[tuple[str, Path]]  # each with its split, or "all"
@@ -53,7 +58,10 @@ class Selection:
         self.found: set[str] = set()  # of the listed ones
         self._waiting = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._waiting.close)
-        self._kept = self._sample(self._scored(self._without_leaks(self._candidates())))
+        candidates = self._candidates()
+        candidates = self._without_leaks(candidates)
+        candidates = self._scored(candidates)
+        self._kept = self._sample(candidates)
         self.sizes = Counter(candidate.split for candidate in self._kept)
         for split in self.corpus.splits:
             if not self.sizes[split]:
@@ -67,6 +75,7 @@ class Selection:
                 )
 
     def documents(self) -> Iterator[Document]:
+        """Yield the kept documents in the files' order. A repeated id gains "+2", "+3", etc."""
         occurrences: Counter[str] = Counter()
         for position in sorted(candidate.position for candidate in self._kept):
             self._waiting.seek(position)
@@ -76,6 +85,7 @@ class Selection:
             yield document if count == 1 else replace(document, id=f"{document.id}+{count}")
 
     def report(self) -> Row:
+        """Return the files' checksums, the splits' sizes, and the count of drops by reason."""
         report: Row = {
             "files": [
                 {"name": path.name, "sha256": content_sha256(path)} for _, path in self.files
@@ -88,6 +98,7 @@ class Selection:
         return report
 
     def _read(self, reject: Reject) -> Iterator[Document]:
+        """Yield every file's documents with their split set, apart from any unlisted ones."""
         for split, path in self.files:
             # In train/ and test/, two files of one name are different sources.
             local_names = _names_in(path) if split != "all" else set()
@@ -108,6 +119,7 @@ class Selection:
             )
 
     def _documents_in(self, path: Path, reject: Reject) -> Iterator[Document]:
+        """Yield the documents of one file or folder, and then refuse it if it is not English."""
         corpus = self.corpus
         if corpus.passages:
             yield from read_passages(path)
@@ -119,6 +131,10 @@ class Selection:
         language.refuse_other_languages()
 
     def _split_of(self, document: Document, split_of_file: str) -> str:
+        """Return a document's split: that of its file, or else the one drawn for its group.
+
+        An `unseen` genre is always test. Without a validation file, a tenth of train stands in.
+        """
         if document.genre in (self.corpus.unseen or []):
             return "test"
         drawn = split_of(document.group, self.corpus.split_seed)
@@ -139,31 +155,43 @@ class Selection:
         self.reject(record, reason)
 
     def _candidates(self) -> list[_Candidate]:
-        candidates, seen = [], set()
+        """Return a candidate for each document that passes the filter, and store its text."""
+        candidates, seen_ids = [], set()
         for document in self._read(self._count_and_reject):
             # Ids derived from content may repeat: a published test set is scored as published.
-            repeated = document.text is not None and (document.id, document.split) in seen
+            repeated = document.text is not None and (document.id, document.split) in seen_ids
             reason = "repeated id" if repeated else rejection(document, self.corpus)
             if reason:
                 self.dropped[reason] += 1
                 continue
-            seen.add((document.id, document.split))
-            rank, wording = sampling_rank(document.group), wording_key(document.body)
-            about = document.group, document.genre, _is_scorable(document, self.corpus)
-            candidates.append(
-                _Candidate(rank, self._waiting.tell(), document.split, wording, *about)
+            seen_ids.add((document.id, document.split))
+            candidate = _Candidate(
+                rank=sampling_rank(document.group),
+                position=self._waiting.tell(),
+                split=document.split,
+                wording=wording_key(document.body),
+                group=document.group,
+                genre=document.genre,
+                is_scorable=_is_scorable(document, self.corpus),
             )
+            candidates.append(candidate)
             pickle.dump(document, self._waiting)
         return candidates
 
     def _scored(self, candidates: list[_Candidate]) -> list[_Candidate]:
-        """Return the candidates without the held-out ones that `scored` leaves out."""
+        """Return the candidates without the held-out ones that the `scored` setting leaves out.
+
+        It bounds their length, passes over the groups of an earlier sample, and takes so many of
+        each genre.
+        """
         scored = self.corpus.scored
         scorable = [candidate for candidate in candidates if candidate.is_scorable]
         earlier_sizes = {split: size for split, size in scored.passed_over.items() if size}
         of_those_splits = [candidate for candidate in scorable if candidate.split in earlier_sizes]
-        used = {candidate.group for candidate in _drawn_by_genre(of_those_splits, earlier_sizes)}
-        fresh = [candidate for candidate in scorable if candidate.group not in used]
+        earlier_groups = {
+            candidate.group for candidate in _drawn_by_genre(of_those_splits, earlier_sizes)
+        }
+        fresh = [candidate for candidate in scorable if candidate.group not in earlier_groups]
         if {candidate.split for candidate in fresh} != {candidate.split for candidate in scorable}:
             fresh = scorable  # the corpus is too small for a second sample
         kept = _drawn_by_genre(fresh, scored.per_genre)
@@ -171,25 +199,32 @@ class Selection:
         return kept
 
     def _without_leaks(self, candidates: list[_Candidate]) -> list[_Candidate]:
-        """Of copies in several splits, test keeps its own, then validation.
+        """Return the candidates such that no wording and no group lies in two splits.
 
-        This comes before sampling, so that no preset trains on a document that another one scores.
+        Of copies in several splits, test keeps its own, then validation. This comes before
+        sampling, so that no preset trains on a document that another one scores.
         """
-        owner: dict[str, str] = {}
-        for candidate in sorted(candidates, key=lambda c: SPLITS.index(c.split)):
-            owner[candidate.wording] = owner[candidate.group] = candidate.split
-        kept = [c for c in candidates if owner[c.wording] == owner[c.group] == c.split]
+        owning_split: dict[str, str] = {}  # of each wording and each group; the last one wins
+        for candidate in sorted(candidates, key=lambda candidate: SPLITS.index(candidate.split)):
+            owning_split[candidate.wording] = candidate.split
+            owning_split[candidate.group] = candidate.split
+        kept = [
+            candidate
+            for candidate in candidates
+            if owning_split[candidate.wording] == candidate.split
+            and owning_split[candidate.group] == candidate.split
+        ]
         self.dropped += Counter({"duplicate across splits": len(candidates) - len(kept)})
         return kept
 
     def _sample(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """Return the first candidates by rank: `sample` in all, and `limit` of each split."""
         ranked = sorted(candidates)[: self.corpus.sample]
-        most = {str(split): limit for split, limit in self.corpus.limit.items()}
-        kept = [
-            candidate
-            for split in SPLITS
-            for candidate in [c for c in ranked if c.split == split][: most.get(split)]
-        ]
+        limit_by_split = {str(split): limit for split, limit in self.corpus.limit.items()}
+        kept = []
+        for split in SPLITS:
+            in_split = [candidate for candidate in ranked if candidate.split == split]
+            kept += in_split[: limit_by_split.get(split)]
         self.dropped += Counter({"not sampled": len(candidates) - len(kept)})
         return kept
 
@@ -197,7 +232,10 @@ class Selection:
 def _drawn_by_genre(
     candidates: list[_Candidate], sizes: Mapping[Any, int | None]
 ) -> list[_Candidate]:
-    """Return a split's size of each genre, drawn text by text so that it has many sources."""
+    """Return at most `sizes[split]` candidates of each genre in each split, or all if unset.
+
+    They are drawn text by text, and not group by group, so that a genre has many sources.
+    """
     taken: Counter[tuple[str, str | None]] = Counter()
     drawn = []
     for candidate in sorted(candidates, key=lambda candidate: candidate.wording):
@@ -214,6 +252,7 @@ def _names_in(path: Path) -> set[str]:
 
 
 def _is_scorable(document: Document, corpus: Corpus) -> bool:
+    """Say whether `scored` allows a document's length. It bounds only held-out texts."""
     scored = corpus.scored
     is_bounded = scored.min_sentences > 1 or scored.max_sentences
     if document.split == "train" or document.missing is not None or not is_bounded:
@@ -223,7 +262,7 @@ def _is_scorable(document: Document, corpus: Corpus) -> bool:
 
 
 def rejection(document: Document, corpus: Corpus) -> str | None:
-    """The first rule that the document breaks, cheapest first."""
+    """Return why the corpus's filter drops a document, or None. Cheap rules are tried first."""
     rules = corpus.filter
     if rules.categories is not None and not any(
         category == wanted or category.startswith(f"{wanted}.")
@@ -239,7 +278,8 @@ def rejection(document: Document, corpus: Corpus) -> str | None:
     if document.missing is not None:
         return None  # a ready-made question is a puzzle whatever its sentence count
     count = len(document.sentences or splitter_for(corpus.format)(body))
-    if count < max(rules.min_sentences, SLOTS if corpus.task == "insertion" else 2):
+    fewest_for_a_puzzle = SLOTS if corpus.task == "insertion" else 2
+    if count < max(rules.min_sentences, fewest_for_a_puzzle):
         return "too few sentences"
     if count > min(rules.max_sentences or limits.SENTENCES, limits.SENTENCES):
         return "too many sentences"
