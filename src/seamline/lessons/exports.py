@@ -35,7 +35,8 @@ def as_moodle(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
 def as_qti(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
     """Return a QTI 2.1 package, with a test for each version."""
     package = f"seamline-{_name_of(questions)[:12]}"
-    files, tests = {}, {}
+    files = {}  # the content of each, by its name without ".xml"
+    tests = {}  # the names of each test's items
     for sheet in sheets_of(questions):
         test = f"{package}-{sheet.version or 'test'}"
         tests[test] = [f"{test}-{question.number}" for question in sheet.questions]
@@ -77,10 +78,13 @@ def _name_of(questions: Sequence[QuizQuestion]) -> str:
 
 
 def _for_moodle(text: str) -> Markup:
-    """Return it as HTML in which Moodle sees no gap, as it would in the text's own [[1]]."""
+    """Return the text as HTML in which Moodle sees no gap, as it would in the text's own [[1]]."""
     return Markup(re.sub(r"\[(?=\[)|(?<=\[)\[", "&#91;", html.escape(text, quote=False)))
 
 
 def _rendered(template: str, **values: object) -> bytes:
-    """XML can hold no control character, so one is written by its number."""
+    """Return a filled template as UTF-8.
+
+    XML can hold no control character, so one is written by its number.
+    """
     return (storable(render(template, **values)).strip() + "\n").encode(errors="backslashreplace")

@@ -20,6 +20,7 @@ class JudgedQuestion:
 
 
 def question_id(passage: Sequence[Sentence]) -> str:
+    """Return an id made of the source and the number of the passage's first sentence."""
     return f"{passage[0].source}#{passage[0].number}"
 
 
@@ -28,7 +29,10 @@ def difficulty_of(margin: float, fair: float) -> Difficulty:
 
 
 def segments_of(texts: Sequence[str | None], ends_paragraph: Sequence[bool]) -> list[str]:
-    """Return the text around the holes, which are given as None, with its paragraph breaks."""
+    """Return the text around the slots or gaps, which are None in `texts`.
+
+    `ends_paragraph` says of each item of `texts` whether a paragraph break follows it.
+    """
     segments = [""]
     for place, text in enumerate(texts):
         if text is None:

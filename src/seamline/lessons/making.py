@@ -18,6 +18,7 @@ SLOTS = (4, 5)
 
 
 def kinds_named(names: str | Sequence[str]) -> list[Kind]:
+    """Return the kinds in a list, or in a string with commas. `mixed` stands for all."""
     listed = names.split(",") if isinstance(names, str) else names
     if not isinstance(listed, Sequence) or not listed:
         raise SeamlineError("name a kind of question, such as `insert` or `mixed`")
@@ -69,6 +70,7 @@ def quiz(
 
 
 def _note_shortfalls(questions: list[QuizQuestion], wishes: Wishes) -> None:
+    """Tell the user if the quiz has fewer questions, kinds or versions than were asked for."""
     made = len(questions) // wishes.versions
     made_kinds = {question.kind for question in questions}
     missing = [kind for kind in wishes.kinds if kind not in made_kinds]
@@ -79,9 +81,13 @@ def _note_shortfalls(questions: list[QuizQuestion], wishes: Wishes) -> None:
     elif missing and not wishes.count:
         note_once(f"the sheet has no question of the kind {' or '.join(missing)}")
     sheets = by_version(questions).values()
-    keys = {str([(question.id, question.answer) for question in sheet]) for sheet in sheets}
-    if 0 < len(keys) < wishes.versions:
-        note_once(f"these questions allow only {len(keys)} sheets, so some versions are alike")
+    distinct_sheets = {
+        str([(question.id, question.answer) for question in sheet]) for sheet in sheets
+    }
+    if 0 < len(distinct_sheets) < wishes.versions:
+        note_once(
+            f"these questions allow only {len(distinct_sheets)} sheets, so some versions are alike"
+        )
 
 
 def what_is_lacking(articles: list[Article], wishes: Wishes) -> str | None:
@@ -103,11 +109,12 @@ def what_is_lacking(articles: list[Article], wishes: Wishes) -> str | None:
 
 
 def _advice(wishes: Wishes) -> str:
-    helps = ["a longer text", "one that tells a story or explains step by step"]
+    """Return what a user could try when no question was fair."""
+    remedies = ["a longer text", "one that tells a story or explains step by step"]
     if len(wishes.kinds) < len(KINDS):
-        helps.append("the kind `mixed`")
+        remedies.append("the kind `mixed`")
     if wishes.slots > min(SLOTS):
-        helps.append("four slots")
+        remedies.append("four slots")
     if wishes.versions > 1:
-        helps.append("one version")
-    return f"try {', '.join(helps[:-1])}, or {helps[-1]}"
+        remedies.append("one version")
+    return f"try {', '.join(remedies[:-1])}, or {remedies[-1]}"

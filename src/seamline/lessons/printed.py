@@ -23,7 +23,7 @@ class Part(NamedTuple):
     """A piece of a passage: the author's words, or a slot or gap with its mark."""
 
     text: str
-    hole: int | None = None  # its index
+    hole: int | None = None  # the index of the slot or gap; None for the author's words
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,25 @@ class Printed:
 
     @property
     def slots(self) -> list[str]:
+        """The letters of the passage's slots."""
         holes = [part.hole for parts in self.passage for part in parts if part.hole is not None]
         return list(map(slot_label, holes))
 
     @property
     def key(self) -> str:
+        """The answer as the key prints it, such as "C A B" or "(1) C (2) A"."""
         if self.kind == "fill":
             return " ".join(f"({gap}) {label}" for gap, label in enumerate(self.answer, 1))
         return " ".join(self.answer)
 
     @property
     def spare(self) -> str | None:
+        """The label of the candidate that fills no gap, if there is one."""
         return next((label for label in self.items if label not in self.answer), None)
 
     @cached_property
     def restored(self) -> list[list[ties.Restored]]:
+        """The author's text for the key, as paragraphs of sentences."""
         return ties.restored(self.question)
 
 
@@ -77,6 +81,7 @@ class Sheet(NamedTuple):
 
 
 def sheets_of(questions: Sequence[QuizQuestion]) -> list[Sheet]:
+    """Return a sheet for each version, with its questions numbered from 1."""
     return [
         Sheet(version, [printed(number, question) for number, question in enumerate(members, 1)])
         for version, members in by_version(list(questions)).items()
@@ -84,29 +89,33 @@ def sheets_of(questions: Sequence[QuizQuestion]) -> list[Sheet]:
 
 
 def printed(number: int, question: QuizQuestion) -> Printed:
+    """Return a question with the marks, labels and answer that a sheet shows for its kind."""
     if isinstance(question, InsertionQuestion):
         marks = [f"[{slot_label(slot)}]" for slot in range(len(question.segments) - 1)]
         passage = _paragraphs(question.segments, marks)
-        return Printed(number, question, [slot_label(question.answer)], question.sentence, passage)
+        answer = [slot_label(question.answer)]
+        return Printed(number, question, answer, given=question.sentence, passage=passage)
     if isinstance(question, GappedQuestion):
         marks = [f"({gap}) {BLANK}" for gap in range(1, len(question.segments))]
-        passage, items = _paragraphs(question.segments, marks), _labelled(question.candidates)
-        return Printed(
-            number, question, list(map(slot_label, question.answer)), None, passage, items
-        )
+        passage = _paragraphs(question.segments, marks)
+        items = _labelled(question.candidates)
+        answer = list(map(slot_label, question.answer))
+        return Printed(number, question, answer, passage=passage, items=items)
     if question.kind == "blocks":
         opening, *blocks = question.sentences
         answer = [slot_label(index - 1) for index in question.answer[1:]]
-        return Printed(number, question, answer, opening, items=_labelled(blocks))
+        return Printed(number, question, answer, given=opening, items=_labelled(blocks))
     answer = list(map(slot_label, question.answer))
     return Printed(number, question, answer, items=_labelled(question.sentences))
 
 
 def _labelled(texts: list[str]) -> dict[str, str]:
+    """Return the texts by their letters, from A on."""
     return {slot_label(index): text for index, text in enumerate(texts)}
 
 
 def _paragraphs(segments: list[str], marks: list[str]) -> list[list[Part]]:
+    """Return the parts of each paragraph, with `marks[k]` between segments k and k + 1."""
     paragraphs: list[list[Part]] = [[]]
     for hole, segment in enumerate(segments):
         for number, text in enumerate(segment.split(PARAGRAPH_BREAK)):

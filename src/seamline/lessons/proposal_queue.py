@@ -72,12 +72,14 @@ class ProposalQueue:
             self._add(proposal, self._expected_margin(proposal, scores), LIKELY_WHEN_SCREENED)
 
     def is_likely(self, proposal: Proposal) -> bool:
+        """Say whether the proposal is expected to be fair, as far as it has been read."""
         return proposal not in self._unlikely
 
     def best(self, taken: set[int], kept: Counter[Kind], takes_shallow: bool) -> Proposal | None:
         """Return the proposal to judge next, of those that have none of the `taken` sentences.
 
-        `kept` counts the sheet's questions. A shallow proposal is one that needs no reading.
+        `kept` counts the sheet's questions by kind. A shallow proposal is one that a pupil can
+        answer from surface cues.
         """
         room = {}
         for run in free_runs(self._article, taken):
@@ -95,7 +97,10 @@ class ProposalQueue:
         return max(available, key=lambda proposal: self._priority[proposal], default=None)
 
     def judge(self, proposal: Proposal) -> JudgedQuestion | None:
-        """Take it off the queue, and return its question if that is fair or doubtful."""
+        """Take a proposal off the queue, and return its question if that is fair or doubtful.
+
+        A likely one that the orderer now finds unlikely goes back on the queue instead.
+        """
         del self._priority[proposal]
         words = words_of(proposal.passage)
         fair = self._wishes.margins[proposal.kind]
@@ -125,6 +130,10 @@ class ProposalQueue:
         return JudgedQuestion(proposal.kind, forms, numbers, [margin], is_fair=margin >= fair)
 
     def _add(self, proposal: Proposal, expected_margin: float, likely_share: float) -> None:
+        """Queue a proposal by its expected margin, unless that is hopeless.
+
+        It is marked as unlikely if it has less than `likely_share` of the fair margin.
+        """
         fair = self._wishes.margins[proposal.kind]
         if expected_margin < HOPELESS * fair:
             return
@@ -133,7 +142,7 @@ class ProposalQueue:
         self._priority[proposal] = min(expected_margin, SURE * fair) - fair + self._rng.random()
 
     def _merit(self, proposal: Proposal, room: dict[int, _Room], kept: Counter[Kind]) -> float:
-        """Return its priority, adjusted for what it would do to the rest of the sheet."""
+        """Return a proposal's priority, adjusted for what it would do to the rest of the sheet."""
         first, last = proposal.passage[0], proposal.passage[-1]
         leftovers = [room[first.number].before, room[last.number].after]
         wasted = sum(size for size in leftovers if size < FEWEST_SENTENCES)
@@ -148,6 +157,7 @@ class ProposalQueue:
         return merit - 2 * surplus_of_its_kind
 
     def _remove_those_like(self, proposal: Proposal) -> None:
+        """Take the proposals of the same kind and key sentence off the queue."""
         for other in list(self._priority):
             if other.kind == proposal.kind and other.key_sentence == proposal.key_sentence:
                 del self._priority[other]

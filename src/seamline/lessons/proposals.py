@@ -34,6 +34,8 @@ SHARED_TERMS = 2  # that two long paragraphs have if they are on one subject
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
+    """A question that a passage could give, before the judge has read it."""
+
     passage: list[Sentence]
     kind: ClassVar[Kind]
 
@@ -44,7 +46,10 @@ class Proposal:
 
     @property
     def key_sentence(self) -> int:
-        """Return a sentence's number. Proposals of a kind that share it stand or fall together."""
+        """Return the number of the sentence by which alike proposals of a kind are known.
+
+        Once the judge has read one of them, the others are dropped.
+        """
         return self.passage[0].number
 
     @property
@@ -54,13 +59,16 @@ class Proposal:
 
     @cached_property
     def needs_reading(self) -> bool:
+        """Say whether a pupil must understand the text, as no "First" and "Second" order it."""
         return sum(map(wording.counts_off, words_of(self.passage))) < 2
 
     @property
     def written(self) -> Arrangement:
-        return _unbroken(list(range(len(self.passage))))
+        """Return the passage as its author arranged it."""
+        return _without_breaks(list(range(len(self.passage))))
 
     def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
+        """Return the passage as each wrong answer that the judge must read would leave it."""
         raise NotImplementedError
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
@@ -73,9 +81,15 @@ class Proposal:
 
 @dataclass(frozen=True, eq=False)
 class ToInsert(Proposal):
-    taken: int
-    slots: int
-    least_forms: int
+    """A passage with one sentence taken out.
+
+    Gap k is the place after k of the sentences that stay, so the true gap is `taken`. The slots are
+    the few gaps that a question offers.
+    """
+
+    taken: int  # the index in the passage of the sentence that is taken out
+    slots: int  # how many the question offers
+    least_forms: int  # how many different keys it must allow
     kind: ClassVar[Kind] = "insert"
 
     @property
@@ -93,6 +107,7 @@ class ToInsert(Proposal):
 
     @cached_property
     def needs_reading(self) -> bool:
+        """Say whether neither an ordinal nor its subject's first mention gives the place away."""
         words = words_of(self.passage)
         is_counted = wording.counts_off(words[self.taken]) and not super().needs_reading
         return not (is_counted or wording.follows_first_mention(words, self.taken))
@@ -105,17 +120,21 @@ class ToInsert(Proposal):
         return [self._arranged(gap) for gap in self._wrong_gaps]
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
-        """The wrong slots are the most tempting ones on either side of the true one."""
+        """Return the question once for each slot that can be the right one.
+
+        The wrong slots are the most tempting gaps on either side of the true one.
+        """
         lead_at = {self._wrong_gaps[index]: lead for index, lead in leads.items()}
         ranked = sorted(lead_at, key=lead_at.__getitem__)
         before = [gap for gap in ranked if gap < self.taken]
         after = [gap for gap in ranked if gap > self.taken]
         forms: list[QuizQuestion] = []
         for key in range(self.slots):
-            wrong = [*before[:key], *after[: self.slots - 1 - key]]
-            if len(wrong) == self.slots - 1:
-                segments = segments_of(*self._laid_out([self.taken, *wrong]))
-                difficulty = difficulty_of(min(lead_at[gap] for gap in wrong), fair)
+            offered_gaps = [*before[:key], *after[: self.slots - 1 - key]]
+            if len(offered_gaps) == self.slots - 1:
+                texts, ends_paragraph = self._layout([self.taken, *offered_gaps])
+                segments = segments_of(texts, ends_paragraph)
+                difficulty = difficulty_of(min(lead_at[gap] for gap in offered_gaps), fair)
                 missing = self.passage[self.taken].shown
                 name = question_id(self.passage)
                 forms.append(InsertionQuestion(name, "insert", missing, segments, key, difficulty))
@@ -125,34 +144,47 @@ class ToInsert(Proposal):
     def _wrong_gaps(self) -> list[int]:
         return [gap for gap in range(len(self.passage)) if gap != self.taken]
 
-    def _arranged(self, gap: int) -> Arrangement:
-        rest = self._wrong_gaps
-        return Arrangement([*rest[:gap], self.taken, *rest[gap:]], self._laid_out([gap])[1])
+    @property
+    def _staying(self) -> list[int]:
+        """Return the indices in the passage of the sentences that are not taken out."""
+        return [index for index in range(len(self.passage)) if index != self.taken]
 
-    def _laid_out(self, gaps: list[int]) -> tuple[list[str | None], list[bool]]:
-        """Return the sentences that stay with None in these gaps, and where paragraphs end."""
-        staying = self._wrong_gaps
+    def _arranged(self, gap: int) -> Arrangement:
+        """Return the passage with the missing sentence put in this gap."""
+        staying = self._staying
+        _, ends_paragraph = self._layout([gap])
+        return Arrangement([*staying[:gap], self.taken, *staying[gap:]], ends_paragraph)
+
+    def _layout(self, gaps: list[int]) -> tuple[list[str | None], list[bool]]:
+        """Return the sentences that stay, with None in these gaps, and which end a paragraph."""
+        staying = self._staying
         texts: list[str | None] = []
-        ends: list[bool] = []
+        ends_paragraph: list[bool] = []
         for gap in range(len(staying) + 1):
-            is_a_break = 0 < gap < len(staying) and self._is_broken(staying[gap - 1], staying[gap])
+            is_inner = 0 < gap < len(staying)
+            is_a_break = is_inner and self._has_break_between(staying[gap - 1], staying[gap])
             if gap in gaps:
                 if is_a_break and self._opens_paragraph(gap):
-                    ends[-1], is_a_break = True, False
+                    ends_paragraph[-1] = True  # the break comes before the slot
+                    is_a_break = False
                 texts.append(None)
-                ends.append(False)
+                ends_paragraph.append(False)
             if is_a_break:
-                ends[-1] = True
+                ends_paragraph[-1] = True
             if gap < len(staying):
                 texts.append(self.passage[staying[gap]].shown)
-                ends.append(False)
-        return texts, ends
+                ends_paragraph.append(False)
+        return texts, ends_paragraph
 
-    def _is_broken(self, first: int, second: int) -> bool:
+    def _has_break_between(self, first: int, second: int) -> bool:
+        """Say whether a paragraph ends between the passage's sentences at these two indices."""
         return any(sentence.ends_paragraph for sentence in self.passage[first:second])
 
     def _opens_paragraph(self, gap: int) -> bool:
-        """A wrong slot takes either side of a break, or else the side would show the true one."""
+        """Say whether a slot at a paragraph break is printed after the break.
+
+        A wrong slot takes either side of a break, or else the side would show the true one.
+        """
         if gap == self.taken:
             return self.passage[gap].opens_paragraph
         return unit_hash("side of a break", self.passage[gap].words) < 0.5
@@ -160,15 +192,23 @@ class ToInsert(Proposal):
 
 @dataclass(frozen=True, eq=False)
 class ToOrder(Proposal):
+    """A passage whose sentences are all shuffled."""
+
     kind: ClassVar[Kind] = "order"
 
     def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
-        _, *wrong = map(list, permutations(range(len(self.passage))))
-        tempting = fairness.leads(scores, wrong).argsort(kind="stable")[:JUDGED_ORDERS]
-        return [_unbroken(wrong[index]) for index in tempting]
+        """Return the few wrong orders that the orderer scores highest."""
+        _, *wrong_orders = map(list, permutations(range(len(self.passage))))
+        tempting = fairness.leads(scores, wrong_orders).argsort(kind="stable")[:JUDGED_ORDERS]
+        return [_without_breaks(wrong_orders[index]) for index in tempting]
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
-        name, difficulty = question_id(self.passage), difficulty_of(min(leads.values()), fair)
+        """Return a shuffle for each label that the answer can begin with.
+
+        No shuffle keeps more than one of the author's joins.
+        """
+        name = question_id(self.passage)
+        difficulty = difficulty_of(min(leads.values()), fair)
         shuffles = list(permutations(range(len(self.passage))))
         rng.shuffle(shuffles)
         by_first_label: dict[int, QuizQuestion] = {}
@@ -176,7 +216,7 @@ class ToOrder(Proposal):
             kept_joins = sum(second == first + 1 for first, second in pairwise(shuffle))
             if kept_joins < 2:
                 texts = [self.passage[index].shown for index in shuffle]
-                answer = _undone(shuffle)
+                answer = _answer_to(shuffle)
                 by_first_label[answer[0]] = OrderingQuestion(
                     name, "order", texts, answer, difficulty
                 )
@@ -185,6 +225,8 @@ class ToOrder(Proposal):
 
 @dataclass(frozen=True, eq=False)
 class ToOrderBlocks(Proposal):
+    """A passage cut into a given opening and three blocks, which are shuffled."""
+
     cuts: tuple[int, ...]  # where each block starts
     kind: ClassVar[Kind] = "blocks"
 
@@ -193,25 +235,31 @@ class ToOrderBlocks(Proposal):
         return [self.passage[cut] for cut in self.cuts]
 
     def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
+        """Return the passage with its blocks in each order but the author's."""
         opening, *blocks = self._parts
-        _, *wrong = permutations(blocks)
-        orders = [[index for part in (opening, *order) for index in part] for order in wrong]
-        return list(map(_unbroken, orders))
+        _, *wrong_orders = permutations(blocks)
+        orders = [[index for part in (opening, *order) for index in part] for order in wrong_orders]
+        return list(map(_without_breaks, orders))
 
     def forms(self, leads: dict[int, float], fair: float, rng: random.Random) -> list[QuizQuestion]:
-        """As in the CSAT, the answer is any order but A, B, C."""
-        name, difficulty = question_id(self.passage), difficulty_of(min(leads.values()), fair)
+        """Return the question with each shuffle of its blocks.
+
+        As in the CSAT, the answer is any order but A, B, C.
+        """
+        name = question_id(self.passage)
+        difficulty = difficulty_of(min(leads.values()), fair)
         texts = [" ".join(self.passage[index].shown for index in part) for part in self._parts]
         _, *shuffles = [(0, *shuffle) for shuffle in permutations(range(1, len(texts)))]
         return [
             BlocksQuestion(
-                name, "blocks", [texts[i] for i in shuffle], _undone(shuffle), difficulty
+                name, "blocks", [texts[i] for i in shuffle], _answer_to(shuffle), difficulty
             )
             for shuffle in shuffles
         ]
 
     @property
     def _parts(self) -> list[range]:
+        """Return the indices in the passage of the opening's sentences, and of each block's."""
         return [range(*edges) for edges in pairwise([0, *self.cuts, len(self.passage)])]
 
 
@@ -237,6 +285,7 @@ def proposals_in(
 
 
 def _passages(section: Section, sizes: range | tuple[int, ...]) -> Iterator[list[Sentence]]:
+    """Yield each run of sentences of these sizes that can stand by itself, and is not too long."""
     for size in sizes:
         for start in range(len(section) - size + 1):
             passage = section[start : start + size]
@@ -246,7 +295,10 @@ def _passages(section: Section, sizes: range | tuple[int, ...]) -> Iterator[list
 
 
 def _is_on_one_subject(passage: list[Sentence]) -> bool:
-    """Long paragraphs may be separate passages, which only happen to share a file."""
+    """Say whether the two sides of each break between long paragraphs are linked by their words.
+
+    Long paragraphs may be separate passages, which only happen to share a file.
+    """
     for place, (last, first) in enumerate(pairwise(passage), 1):
         are_long = min(last.paragraph_size, first.paragraph_size) >= LONG_PARAGRAPH
         if last.ends_paragraph and are_long and first.can_open:
@@ -258,6 +310,11 @@ def _is_on_one_subject(passage: list[Sentence]) -> bool:
 
 
 def _are_blocks(passage: list[Sentence], cuts: tuple[int, ...]) -> bool:
+    """Say whether these cuts give an opening and blocks that suit a question.
+
+    Each has a fitting size and no paragraph break inside, no block cuts a quotation, and at least
+    two have several sentences.
+    """
     opening, *blocks = [passage[start:end] for start, end in pairwise([0, *cuts, len(passage)])]
     if len(opening) > OPENING_SENTENCES or max(map(len, blocks)) > BLOCK_SENTENCES:
         return False
@@ -265,14 +322,17 @@ def _are_blocks(passage: list[Sentence], cuts: tuple[int, ...]) -> bool:
         return False
     if any(block[0].opens_in_quotes or block[-1].ends_in_quotes for block in blocks):
         return False
-    holds_a_break = any(s.ends_paragraph for part in (opening, *blocks) for s in part[:-1])
+    holds_a_break = any(
+        sentence.ends_paragraph for part in (opening, *blocks) for sentence in part[:-1]
+    )
     return not holds_a_break and sum(len(block) > 1 for block in blocks) >= 2
 
 
-def _unbroken(order: list[int]) -> Arrangement:
-    """Items to order show no paragraph breaks."""
+def _without_breaks(order: list[int]) -> Arrangement:
+    """Return an order as an arrangement with no paragraph breaks, as items to order show none."""
     return Arrangement(order, [False] * len(order))
 
 
-def _undone(shuffle: tuple[int, ...]) -> list[int]:
+def _answer_to(shuffle: tuple[int, ...]) -> list[int]:
+    """Return the order that undoes a shuffle: where in it each of the author's items stands."""
     return sorted(range(len(shuffle)), key=shuffle.__getitem__)

@@ -65,6 +65,7 @@ def points_of(question: QuizQuestion) -> int:
 
 
 def record_of(question: QuizQuestion) -> dict[str, Any]:
+    """Return a question as its JSON object, which has a `version` only if there are several."""
     record = asdict(question)
     if question.version is None:
         del record["version"]

@@ -47,18 +47,22 @@ def new_questions(
 
 
 def are_alike(first: JudgedQuestion, second: JudgedQuestion) -> bool:
-    """Return whether they ask mostly for the same sentences, in the same way."""
+    """Return whether two questions ask mostly for the same sentences, in the same way."""
     asked, other = _asked_for(first), _asked_for(second)
     return first.kind == second.kind and 2 * len(asked & other) > min(len(asked), len(other))
 
 
 def as_seen(kept: Sequence[JudgedQuestion], has_two_versions: bool) -> list[QuizQuestion]:
-    """Return the questions in this order. A second version has another key for each."""
+    """Return the kept questions in their order, each in the form that the teacher has seen.
+
+    With two versions, those are version A. Version B follows, with other keys where there are any.
+    """
     _refuse_overlaps(kept)
     seen = [judged.forms[0] for judged in kept]
     if not has_two_versions:
         return seen
-    others = on_sheets([replace(judged, forms=judged.forms[1:] or judged.forms) for judged in kept])
+    unseen = [replace(judged, forms=judged.forms[1:] or judged.forms) for judged in kept]
+    others = on_sheets(unseen)
     return [
         replace(question, version=letter)
         for letter, sheet in (("A", seen), ("B", others))
@@ -74,6 +78,7 @@ def _bars(set_aside: JudgedQuestion, judged: JudgedQuestion) -> bool:
 
 
 def _asked_for(judged: JudgedQuestion) -> set[str | int]:
+    """Return the sentences that a pupil must place: as texts, or as numbers if all are ordered."""
     question = judged.forms[0]
     if isinstance(question, InsertionQuestion):
         return {question.sentence}
@@ -85,12 +90,14 @@ def _asked_for(judged: JudgedQuestion) -> set[str | int]:
 def _put_rarest_key_first(
     judged: JudgedQuestion, others: Sequence[JudgedQuestion], rng: random.Random
 ) -> None:
+    """Sort a question's forms in place, by how many others of its kind have the same key."""
     uses = Counter(_first_label(other.forms[0]) for other in others if other.kind == judged.kind)
     rng.shuffle(judged.forms)
     judged.forms.sort(key=lambda form: uses[_first_label(form)])
 
 
 def _first_label(question: QuizQuestion) -> str:
+    """Return the letter with which the question's key begins."""
     return printed(1, question).answer[0]
 
 

@@ -46,7 +46,10 @@ class _Work:
 
 
 class Search:
-    """`steps` may be left at any point, and called again to go on."""
+    """Finds fair questions in articles, and gathers them in `kept`.
+
+    `steps` may be left at any point, and called again to go on.
+    """
 
     def __init__(self, articles: list[Article], model: Inserter, wishes: Wishes) -> None:
         self.model = model
@@ -63,7 +66,10 @@ class Search:
         self._takes_shallow = wishes.count is None
 
     def steps(self) -> Iterator[Step]:
-        """Yield after every few readings. A fair question is kept before it is yielded."""
+        """Run the search, and yield its progress after every few readings.
+
+        A fair question is kept before it is yielded.
+        """
         while work := self._next_work():
             for question in self._advance(work):
                 if question and question.is_fair:
@@ -94,11 +100,15 @@ class Search:
         self.kept.append(question)
 
     def drop(self, question: JudgedQuestion) -> None:
-        """Free its sentences for other questions. It is not found again."""
+        """Remove a kept question, which frees its sentences for others. It is not found again."""
         self.kept.remove(question)
 
     def _next_work(self) -> _Work | None:
-        """Return the article with the fewest questions, so that a few are spread over all."""
+        """Return the unfinished article with the fewest questions, or None if all are finished.
+
+        So a few questions are spread over all. If shallow proposals have been waiting, the articles
+        are first opened again for those.
+        """
         if not self._takes_shallow and all(work.is_finished for work in self._works):
             self._takes_shallow = True
             for work in self._works:
@@ -128,13 +138,14 @@ class Search:
             yield None
 
     def _next_proposal(self, work: _Work) -> Proposal | None:
+        """Return the article's best free proposal, or None if it has none or no allowance left."""
         if work.queue.readings >= work.allowance:
             return None
         kept_kinds = Counter(question.kind for question in self.kept)
         return work.queue.best(self._taken(), kept_kinds, self._takes_shallow)
 
     def _text_for_gaps(self, work: _Work) -> Section:
-        """Return the longest text that has not been tried, or an empty one."""
+        """Return the longest free text that has not been tried for gaps, or an empty one."""
         if "fill" not in self.wishes.kinds:
             return []
         taken = self._taken()
@@ -149,7 +160,7 @@ class Search:
         return max(texts, key=len, default=[])
 
     def _make_gapped_text(self, work: _Work, text: Section) -> Iterator[JudgedQuestion | None]:
-        """Yield None at each pause, and last the question if the text gives one."""
+        """Search a text for gaps and a spare. Yield None at each pause, and last any question."""
         search = gapped.GapSearch(self.model, text, self.wishes.margins["fill"])
         yield from search.take_out(gapped.firmness_of(text, work.queue.joins, self._rng))
         question = None
@@ -166,12 +177,13 @@ class Search:
         yield question
 
     def _printed_part(self, text: Section, gaps: list[int]) -> range:
-        """Return all of the text, or on a mixed sheet as little as its gaps need."""
+        """Return the indices of the sentences to print: all, or on a mixed sheet the fewest."""
         if self._wants_only_gaps:
             return range(len(text))
         return gapped.trimmed(text, gaps)
 
     def _possible_spares(self, work: _Work, printed: set[int]) -> list[Sentence]:
+        """Return the free sentences, outside the `printed` numbers, that could be the spare."""
         sentences = []
         for run in free_runs(work.article, self._taken() | printed):
             if self._wants_only_gaps or len(run) <= 2 * FEWEST_SENTENCES:
@@ -192,16 +204,19 @@ class Search:
         return {number for question in self.kept for number in question.sentences}
 
     def _progress(self) -> float:
+        """Return the share of the search that is done, with each article weighted by its size."""
         taken = self._taken()
         done = sum(len(work.numbers) * _share_done(work, taken) for work in self._works)
         return done / sum(len(work.numbers) for work in self._works)
 
 
 def _allowance(article: Article) -> float:
+    """Return how many of the judge's readings an article may cost."""
     return max(LEAST_READINGS, READINGS_A_SENTENCE * sum(map(len, article)))
 
 
 def _share_done(work: _Work, taken: set[int]) -> float:
+    """Estimate how much of an article's search is done, from 0 to 1."""
     if work.is_finished:
         return 1
     of_sentences = len(work.numbers & taken) / len(work.numbers)

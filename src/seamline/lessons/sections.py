@@ -34,14 +34,17 @@ class Sentence:
 
     @cached_property
     def can_open(self) -> bool:
+        """Say whether a passage may begin with this sentence."""
         return not (self.opens_in_quotes or wording.points_back(self.words))
 
     @cached_property
     def can_end(self) -> bool:
+        """Say whether a passage may end with this sentence."""
         return not (self.ends_in_quotes or wording.points_ahead(self.words))
 
     @cached_property
     def can_move(self) -> bool:
+        """Say whether a question may take this sentence out, or shuffle it."""
         is_an_aside = self.words.startswith("(") and self.words.endswith(")")
         return not is_an_aside and stands_alone(self.words) and has_stop(self.shown)
 
@@ -55,7 +58,11 @@ Article = list[Section]  # of one document
 
 
 def stands_alone(sentence: str) -> bool:
-    """Half of a pair of quotes or brackets shows a sentence's place without any reading."""
+    """Say whether a sentence can be shown out of its place.
+
+    It must be of a middling length and name no figure. Half of a pair of quotes or brackets would
+    show its place without any reading.
+    """
     is_paired = all(sentence.count(left) == sentence.count(right) for left, right in ("“”", "()"))
     if not is_paired or sentence.count('"') % 2 or _OF_A_FIGURE.search(sentence):
         return False
@@ -63,9 +70,13 @@ def stands_alone(sentence: str) -> bool:
 
 
 def articles_of(passages: Sequence[Passage]) -> list[Article]:
-    """Return each document's sections. A sentence that came before is left out."""
+    """Return each document's sections as one article, or as several if it is long.
+
+    A sentence that came before is left out.
+    """
     sources = {block: passage.id for passage in passages for block in passage.paragraphs}
-    numbers, seen = count(), set[str]()
+    numbers = count()
+    seen: set[str] = set()
     articles = []
     for document in dict.fromkeys(passage.document for passage in passages):
         sections = []
@@ -76,7 +87,7 @@ def articles_of(passages: Sequence[Passage]) -> list[Article]:
 
 
 def _stretches(document: Document) -> list[list[Block]]:
-    """Return its runs of paragraphs. Prose runs on past a figure or a note, and nothing else."""
+    """Return a document's runs of prose paragraphs, which only a figure or a note may interrupt."""
     stretches: list[list[Block]] = []
     before: Block | None = None
     for block in document.blocks:
@@ -100,6 +111,11 @@ def _sections(
     numbers: Iterator[int],
     seen: set[str],
 ) -> list[Section]:
+    """Return the sentences of a run of paragraphs, cut wherever one cannot be used.
+
+    Some of the sections may be empty. `sources` has each paragraph's id. Each sentence takes the
+    next of `numbers`, and adds its letters to `seen`.
+    """
     sections: list[Section] = [[]]
     for block in stretch:
         is_prose = kind_of_paragraph(document, block) is Kind.PROSE
@@ -136,10 +152,12 @@ def _sections(
 
 
 def _in_parts(sections: list[Section]) -> list[Article]:
+    """Pack the sections into articles of at most ARTICLE_SENTENCES, cutting longer ones evenly."""
     parts: list[Article] = []
     for section in sections:
         pieces = ceil(len(section) / ARTICLE_SENTENCES)
-        for start, end in pairwise(len(section) * piece // pieces for piece in range(pieces + 1)):
+        edges = [len(section) * piece // pieces for piece in range(pieces + 1)]
+        for start, end in pairwise(edges):
             if not parts or sum(map(len, parts[-1])) + end - start > ARTICLE_SENTENCES:
                 parts.append([])
             parts[-1].append(section[start:end])
@@ -147,7 +165,7 @@ def _in_parts(sections: list[Section]) -> list[Article]:
 
 
 def free_runs(article: Article, taken: set[int]) -> list[Section]:
-    """Return what is left of its sections without the sentences that have these numbers."""
+    """Return the runs of an article's sentences that are left without the `taken` numbers."""
     runs: list[Section] = []
     for section in article:
         runs.append([])
@@ -160,6 +178,7 @@ def free_runs(article: Article, taken: set[int]) -> list[Section]:
 
 
 def words_of(sentences: Sequence[Sentence]) -> list[str]:
+    """Return the text that a model reads of each sentence."""
     return [sentence.words for sentence in sentences]
 
 

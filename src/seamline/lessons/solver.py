@@ -27,11 +27,11 @@ class _Beginning(NamedTuple):
     order: list[int]
     gain: float  # its log-probability, less that of each of its items alone
     tokens: list[int]
-    memory: Any
+    memory: Any  # the model's key-value cache of the tokens
 
 
 def marks(solver: Inserter, question: QuizQuestion) -> list[bool]:
-    """Return whether the solver gets each of its items right."""
+    """Return whether the solver is right: once for each gap, or else once for the question."""
     assert solver.likelihood
     if isinstance(question, InsertionQuestion):
         asked = Question(list(map(plain_text, question.segments)), plain_text(question.sentence))
@@ -46,34 +46,44 @@ def marks(solver: Inserter, question: QuizQuestion) -> list[bool]:
 def likeliest_filling(
     likelihood: Likelihood, segments: list[str], candidates: list[str]
 ) -> list[int]:
+    """Return the index of each gap's candidate, in the assignment that is likeliest as a whole."""
     sentences = [split_sentences(plain_text(segment)) for segment in segments]
     gaps = [
         (" ".join(before[-CONTEXT:]), " ".join(after[:1])) for before, after in pairwise(sentences)
     ]
     links = likelihood.links(gaps, list(map(plain_text, candidates)))
-    return assign(links.sum(axis=-1))[0]
+    chosen, _ = assign(links.sum(axis=-1))
+    return chosen
 
 
 def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None) -> list[int]:
-    """Search by a beam, in which each beginning goes on from what the model has read of it."""
-    model, texts = likelihood.model, list(map(plain_text, items))
+    """Return the items' indices in their likeliest order, which opens with `first` if given.
+
+    It is a beam search, in which each beginning goes on from what the model has read of it.
+    """
+    model = likelihood.model
+    texts = list(map(plain_text, items))
     [line_break] = model.tokenizer.encode(["\n"])
-    beam, alone = [], []
+    beam = []
+    scores_alone = []  # each item's log-probability with nothing before it
     for index, item_tokens in enumerate(model.tokenizer.encode(texts)):
         tokens = [*line_break, *item_tokens]
-        chances, memory = model.read(tokens)
-        alone.append(float(chances.sum()))
+        log_probabilities, memory = model.read(tokens)
+        scores_alone.append(float(log_probabilities.sum()))
         if first in (None, index):
             beam.append(_Beginning([index], 0.0, tokens, memory))
-    following = model.tokenizer.encode([f" {text}" for text in texts])
+    tokens_after_a_space = model.tokenizer.encode([f" {text}" for text in texts])
     for place in range(1, len(texts)):
         ending = line_break if place == len(texts) - 1 else []
         longer = []
         for order, gain, tokens, memory in beam:
-            for index in (index for index in range(len(texts)) if index not in order):
-                added = [*following[index], *ending]
-                chances, read = model.read([tokens[-1], *added], memory, len(tokens) - 1)
-                total = gain + float(chances.sum()) - alone[index]
-                longer.append(_Beginning([*order, index], total, [*tokens, *added], read))
+            unplaced = [index for index in range(len(texts)) if index not in order]
+            for index in unplaced:
+                added = [*tokens_after_a_space[index], *ending]
+                # The last token is read again, since the first that is read gets no probability.
+                to_read = [tokens[-1], *added]
+                log_probabilities, new_memory = model.read(to_read, memory, len(tokens) - 1)
+                total = gain + float(log_probabilities.sum()) - scores_alone[index]
+                longer.append(_Beginning([*order, index], total, [*tokens, *added], new_memory))
         beam = sorted(longer, key=lambda beginning: -beginning.gain)[:BEAM]
     return beam[0].order

@@ -11,7 +11,8 @@ LEGEND = f"Stars mark the words that tie an answer to its neighbours. {ESTIMATE}
 
 def as_text(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
     """Return every version's questions, and then all the keys."""
-    sheets, blocks = sheets_of(questions), []
+    sheets = sheets_of(questions)
+    blocks = []
     for sheet in sheets:
         version = sheet.version and f"Version {sheet.version}"
         source = heading.source and f"Source: {heading.source}"
@@ -24,6 +25,7 @@ def as_text(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
 
 
 def _question(question: Printed) -> Iterator[str]:
+    """Yield a question's blocks of text: its instruction, paragraphs and labelled items."""
     opening = [f"Question {question.number}", question.instruction, question.given]
     yield "\n".join(filter(None, opening))
     for paragraph in question.passage:
@@ -33,6 +35,7 @@ def _question(question: Printed) -> Iterator[str]:
 
 
 def _key(sheet: Sheet) -> Iterator[str]:
+    """Yield a sheet's list of answers, and then each question's text with its ties starred."""
     keys = [f"{question.number}. {question.key}" for question in sheet.questions]
     yield "\n".join([sheet.key_heading, *keys])
     for question in sheet.questions:

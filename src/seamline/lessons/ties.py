@@ -14,6 +14,8 @@ MOST_TERMS = 2  # that are marked across one join; more would hide the telling o
 
 
 class Run(NamedTuple):
+    """A stretch of a sentence. A tie is a word that links the sentence to its neighbour."""
+
     text: str
     is_tie: bool = False
 
@@ -33,7 +35,7 @@ class _Sentence:
 
 
 def restored(question: QuizQuestion) -> list[list[Restored]]:
-    """Return its paragraphs with the answer in place."""
+    """Return a question's text with the answer in place, as paragraphs of sentences."""
     if isinstance(question, InsertionQuestion):
         sentences = _filled(question.segments, {question.answer: question.sentence})
     elif isinstance(question, GappedQuestion):
@@ -44,10 +46,12 @@ def restored(question: QuizQuestion) -> list[list[Restored]]:
         for index in question.answer:
             first, *rest = split_sentences(question.sentences[index])
             sentences += [_Sentence(first, is_at_a_seam=True), *map(_Sentence, rest)]
-    spread = Counter(stem for sentence in sentences for stem in wording.stems_of(sentence.text))
+    sentences_with = Counter(
+        stem for sentence in sentences for stem in wording.stems_of(sentence.text)
+    )
     for before, after in pairwise(sentences):
         if after.is_at_a_seam:
-            _mark_ties(before, after, spread, len(sentences))
+            _mark_ties(before, after, sentences_with, len(sentences))
     paragraphs: list[list[Restored]] = []
     for sentence in sentences:
         if sentence.opens_paragraph or not paragraphs:
@@ -57,11 +61,13 @@ def restored(question: QuizQuestion) -> list[list[Restored]]:
 
 
 def _filled(segments: list[str], placed: dict[int, str]) -> list[_Sentence]:
+    """Return the segments' sentences, with `placed[k]` after segment k."""
     sentences: list[_Sentence] = []
     opens_paragraph = False
     for hole, segment in enumerate(segments):
         for number, paragraph in enumerate(segment.split(PARAGRAPH_BREAK)):
-            opens_paragraph |= number > 0
+            if number > 0:
+                opens_paragraph = True
             for text in split_sentences(paragraph):
                 is_at_a_seam = bool(sentences) and sentences[-1].is_placed
                 sentences.append(_Sentence(text, False, opens_paragraph, is_at_a_seam))
@@ -72,23 +78,34 @@ def _filled(segments: list[str], placed: dict[int, str]) -> list[_Sentence]:
     return sentences
 
 
-def _mark_ties(before: _Sentence, after: _Sentence, spread: Counter[str], count: int) -> None:
-    """`spread` says how many of the passage's `count` sentences hold each term."""
+def _mark_ties(
+    before: _Sentence, after: _Sentence, sentences_with: Counter[str], count: int
+) -> None:
+    """Add to two neighbours' `ties` the connectives, pointing words and terms that link them.
+
+    `sentences_with` says how many of the passage's `count` sentences hold each term.
+    """
     cues = [*wording.connectives_in(after.text), *wording.pointing_words_in(after.text)]
     after.ties += cues
     # The later sentence's first mention of a term, and the earlier one's last, lie nearest.
-    earlier = dict(wording.terms_in(before.text))
-    later = dict(reversed(wording.terms_in(after.text)))
-    shared = sorted(earlier.keys() & later.keys(), key=lambda stem: (spread[stem], later[stem]))
+    span_before = dict(wording.terms_in(before.text))
+    span_after = dict(reversed(wording.terms_in(after.text)))
+    shared = sorted(
+        span_before.keys() & span_after.keys(),
+        key=lambda stem: (sentences_with[stem], span_after[stem]),
+    )
     # A term that runs through the whole passage ties no sentence to one place.
-    telling = [stem for stem in shared if spread[stem] <= max(3, count / 4)]
-    for stem in telling[:MOST_TERMS] if telling or cues else shared[:1]:
-        before.ties.append(earlier[stem])
-        after.ties.append(later[stem])
+    telling = [stem for stem in shared if sentences_with[stem] <= max(3, count / 4)]
+    marked = telling[:MOST_TERMS]
+    if not telling and not cues:
+        marked = shared[:1]
+    for stem in marked:
+        before.ties.append(span_before[stem])
+        after.ties.append(span_after[stem])
 
 
 def _runs(sentence: _Sentence) -> list[Run]:
-    """Return its text in runs. Ties with only a space between them make one."""
+    """Cut a sentence into its ties and the text between. Ties with only a space between join."""
     merged: list[list[int]] = []
     for start, end in sorted(sentence.ties):
         if merged and not sentence.text[merged[-1][1] : start].strip():

@@ -22,10 +22,12 @@ def on_sheets(
     for _ in range(versions):
         for kind in KINDS:
             members = [index for index, question in enumerate(questions) if question.kind == kind]
-            options = [_fresh_forms(questions[index].forms, used[index]) for index in members]
-            keys = spread_keys([list(forms) for forms in options], rng)
-            for index, forms, key in zip(members, options, keys, strict=True):
-                used[index].append(forms[key])
+            forms_by_key = {
+                index: _fresh_forms(questions[index].forms, used[index]) for index in members
+            }
+            keys = spread_keys([list(forms_by_key[index]) for index in members], rng)
+            for index, key in zip(members, keys, strict=True):
+                used[index].append(forms_by_key[index][key])
         sheet = [forms[-1] for forms in used]
         # Where the keys have run out, another order of the questions still makes another sheet.
         turns = [[*sheet[turn:], *sheet[:turn]] for turn in range(len(sheet))]
@@ -51,6 +53,7 @@ def _fresh_forms(forms: list[QuizQuestion], used: list[QuizQuestion]) -> dict[Ke
 
 
 def _key(form: QuizQuestion) -> Key:
+    """Return the part of the answer that is spread evenly: all for blocks, else its first index."""
     if isinstance(form, InsertionQuestion):
         return (form.answer,)
     return tuple(form.answer if form.kind == "blocks" else form.answer[:1])
@@ -66,16 +69,19 @@ def spread_keys(possible: Sequence[list[Key]], rng: random.Random) -> list[Key]:
 
 
 def _evening_changes(possible: Sequence[list[Key]], keys: list[Key]) -> list[tuple[int, Key]]:
-    """Return changes that move one use from a common key to a rare one, if there are any.
+    """Return (question's index, new key) pairs that move one use from a common key to a rare one.
 
-    Questions along a chain each take the next one's key, so only the chain's two ends change.
+    Questions along a chain each take the next one's key, so only the chain's two ends change. The
+    list is empty once the keys are as even as they can be.
     """
     uses = Counter(keys)
     for common in list(uses):
+        # A breadth-first search for the changes that would pass a use of `common` to each key.
         chains: dict[Key, list[tuple[int, Key]]] = {common: []}
         reached = [common]
         for key in reached:
-            for question in (index for index, held in enumerate(keys) if held == key):
+            holders = [index for index, held in enumerate(keys) if held == key]
+            for question in holders:
                 for other in possible[question]:
                     if other not in chains:
                         chains[other] = [*chains[key], (question, other)]

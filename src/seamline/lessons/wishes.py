@@ -17,5 +17,5 @@ class Wishes:
 
     @property
     def least_forms(self) -> int:
-        """Return how many keys a question must allow, so that neighbours have other ones."""
+        """Return how many keys a question must allow, so that two versions in a row differ."""
         return min(self.versions, 2)

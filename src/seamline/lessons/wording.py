@@ -73,6 +73,7 @@ def stems_of(text: str) -> set[str]:
 
 
 def connectives_in(sentence: str) -> list[Span]:
+    """Return the spans of the words, such as "However", that join a sentence to the one before."""
     opener = _OPENER.match(sentence)
     # Late in a sentence, most of them join its own clauses.
     links = [
@@ -99,7 +100,7 @@ def pointing_words_in(sentence: str) -> list[Span]:
 
 
 def points_back(sentence: str) -> bool:
-    """Return whether it cannot be understood without the sentence before it."""
+    """Return whether a sentence cannot be understood without the one before it."""
     if sentence[:1].islower() or _SPEAKER.search(sentence):
         return True
     does_so = _DOES_SO.search(sentence)
@@ -109,16 +110,20 @@ def points_back(sentence: str) -> bool:
 
 
 def points_ahead(sentence: str) -> bool:
-    """Return whether it asks or announces something, which the next sentence must then give."""
+    """Return whether a sentence asks or announces something, which the next must then give."""
     return bool(_ASKS.search(sentence) or _ANNOUNCES.search(sentence))
 
 
 def counts_off(sentence: str) -> bool:
+    """Return whether a sentence opens with an ordinal, such as "Second" or "The third"."""
     return bool(_ORDINAL.match(sentence))
 
 
 def follows_first_mention(sentences: list[str], taken: int) -> bool:
-    """Return whether a pupil finds its place by looking for its subject, without any reading."""
+    """Return whether sentence `taken` comes right after the first other one to name its subject.
+
+    A pupil then finds its place by looking for that word, without any reading.
+    """
     subject = " ".join(sentences[taken].split()[:OPENING_WORDS])
     others = [stems_of(text) for index, text in enumerate(sentences) if index != taken]
     for stem, _ in terms_in(subject):
@@ -129,4 +134,5 @@ def follows_first_mention(sentences: list[str], taken: int) -> bool:
 
 
 def _opening_end(sentence: str) -> int:
+    """Return the offset at which a sentence's first OPENING_WORDS words end."""
     return len(" ".join(sentence.split(" ")[:OPENING_WORDS]))

@@ -24,7 +24,9 @@ LONGEST_PROPERTY = 255  # characters, in Word
 
 
 def as_worksheet(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
-    document, sheets = _blank(heading), sheets_of(questions)
+    """Return a Word file with every version's questions, and then all the keys."""
+    document = _blank(heading)
+    sheets = sheets_of(questions)
     for index, sheet in enumerate(sheets):
         _add_top(document, heading, sheet, is_first=index == 0)
         for question in sheet.questions:
@@ -37,6 +39,7 @@ def as_worksheet(questions: Sequence[QuizQuestion], heading: Heading) -> bytes:
 
 
 def _blank(heading: Heading) -> Document:
+    """Return an empty document with the worksheet's title, page size and styles."""
     document = docx.Document()
     properties = document.core_properties
     properties.title = storable(heading.title)[:LONGEST_PROPERTY]
@@ -56,10 +59,11 @@ def _blank(heading: Heading) -> Document:
 
 
 def _add_top(document: Document, heading: Heading, sheet: Sheet, is_first: bool) -> None:
+    """Add a sheet's title, source and version, and a line for the pupil's name."""
     title = document.add_heading(storable(heading.title), 1)
     title.paragraph_format.page_break_before = not is_first
     if heading.source:
-        _add_small(document, f"Source: {heading.source}")
+        _add_small_print(document, f"Source: {heading.source}")
     if sheet.version:
         document.add_paragraph().add_run(f"Version {sheet.version}").bold = True
     name = document.add_paragraph(f"Name: {'_' * 46}    Date: {'_' * 18}")
@@ -67,15 +71,16 @@ def _add_top(document: Document, heading: Heading, sheet: Sheet, is_first: bool)
 
 
 def _add_question(document: Document, question: Printed) -> None:
+    """Add a question and a line for its answer, kept on one page if they fit."""
     document.add_heading(f"Question {question.number}", 2)
     instruction = document.add_paragraph()
     instruction.add_run(question.instruction).italic = True
-    together = [instruction]
+    kept_together = [instruction]
     if question.given:
         given = document.add_paragraph()
         given.add_run(storable(question.given)).bold = True
         given.paragraph_format.left_indent = INDENT
-        together.append(given)
+        kept_together.append(given)
     texts = [part.text for parts in question.passage for part in parts]
     fits_a_page = len(" ".join([*texts, *question.items.values()]).split()) <= PAGE_WORDS
     for parts in question.passage:
@@ -87,10 +92,10 @@ def _add_question(document: Document, question: Printed) -> None:
             text = part.text if part.hole is None else part.text.replace(" ", "\xa0")
             paragraph.add_run(storable(text)).bold = part.hole is not None
         if fits_a_page:
-            together.append(paragraph)
+            kept_together.append(paragraph)
     for label, text in question.items.items():
-        together.append(_add_item(document, label, text))
-    for paragraph in together:
+        kept_together.append(_add_item(document, label, text))
+    for paragraph in kept_together:
         paragraph.paragraph_format.keep_with_next = True
         paragraph.paragraph_format.keep_together = True
     blanks = ["_____"] * len(question.answer)
@@ -101,18 +106,22 @@ def _add_question(document: Document, question: Printed) -> None:
 
 
 def _add_item(document: Document, label: str, text: str) -> Paragraph:
+    """Add a labelled sentence or block with a hanging indent, and return its paragraph."""
     paragraph = document.add_paragraph()
     paragraph.add_run(f"{label}.\t").bold = True
     paragraph.add_run(storable(text))
     layout = paragraph.paragraph_format
-    layout.left_indent, layout.first_line_indent, layout.space_after = INDENT, -INDENT, Pt(3)
+    layout.left_indent = INDENT
+    layout.first_line_indent = -INDENT
+    layout.space_after = Pt(3)
     return paragraph
 
 
 def _add_key(document: Document, heading: Heading, sheet: Sheet) -> None:
+    """Add a sheet's key on a new page: each answer, and its text with the ties marked."""
     document.add_heading(sheet.key_heading, 1).paragraph_format.page_break_before = True
-    _add_small(document, heading.title)
-    _add_small(document, LEGEND)
+    _add_small_print(document, heading.title)
+    _add_small_print(document, LEGEND)
     for question in sheet.questions:
         difficulty = question.question.difficulty
         document.add_heading(f"{question.number}. {question.key} ({difficulty})", 2)
@@ -127,8 +136,10 @@ def _add_key(document: Document, heading: Heading, sheet: Sheet) -> None:
                     if sentence.is_placed:
                         run.font.highlight_color = WD_COLOR_INDEX.GRAY_25
         if question.spare:
-            _add_small(document, f"Not used: {question.spare}. {question.items[question.spare]}")
+            _add_small_print(
+                document, f"Not used: {question.spare}. {question.items[question.spare]}"
+            )
 
 
-def _add_small(document: Document, text: str) -> None:
+def _add_small_print(document: Document, text: str) -> None:
     document.add_paragraph().add_run(storable(text)).font.size = Pt(9)
