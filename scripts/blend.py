@@ -17,6 +17,7 @@ from seamline.runtime.run_folder import DESCRIPTION, RUN, WEIGHTS, run_in
 
 
 def blend(run: Path, earlier: Path, share: float, output: Path) -> None:
+    """Copy `run` into `output`, with each weight moved `share` of the way to that of `earlier`."""
     later_run, earlier_run = run_in(run), run_in(earlier)
     later_weights = expand(load_file(later_run / WEIGHTS))
     earlier_weights = expand(load_file(earlier_run / WEIGHTS))

@@ -22,14 +22,19 @@ MIN_SHARE = 0.8  # of the votes, for a name to have one gender
 
 
 def main(path: Path) -> None:
+    """Write the lists of male, female and either names that the stories in this file give."""
     stories = [story.body for story in read_documents_from(path, Reading(format="story_tsv"))]
-    inside = Counter(
+    mid_sentence_counts = Counter(
         word for story in stories for word in re.findall(r"(?<=[\w,] )[A-Za-z]+\b", story)
     )
 
     def is_name(word: str) -> bool:
         # Any word is capitalised at the start of a sentence; a name is so inside one too.
-        return len(word) > 1 and word.istitle() and inside[word] >= inside[word.lower()] / 4
+        return (
+            len(word) > 1
+            and word.istitle()
+            and mid_sentence_counts[word] >= mid_sentence_counts[word.lower()] / 4
+        )
 
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for story in stories:
@@ -39,10 +44,11 @@ def main(path: Path) -> None:
             votes[words[0].lower()][str(genders.pop())] += 1
 
     names: dict[str, list[str]] = {"male": [], "female": [], "either": []}
-    for name, count in sorted(votes.items()):
-        if count.total() >= MIN_STORIES:
-            [(gender, most)] = count.most_common(1)
-            names[gender if most >= MIN_SHARE * count.total() else "either"].append(name)
+    for name, gender_votes in sorted(votes.items()):
+        if gender_votes.total() >= MIN_STORIES:
+            [(gender, top_votes)] = gender_votes.most_common(1)
+            is_clear = top_votes >= MIN_SHARE * gender_votes.total()
+            names[gender if is_clear else "either"].append(name)
     lists = {gender: " ".join(members) for gender, members in names.items()}
     learnt = {"stories": len(stories)} | lists
     write_text(resource("text/name_genders.json"), json.dumps(learnt, indent=0) + "\n")

@@ -24,6 +24,7 @@ DOMINANCE = 10
 
 
 def main(paths: list[Path]) -> None:
+    """Train Punkt on these files' training abstracts, and write the parameters that we trust."""
     abstracts = {
         document.id: " ".join(document.body.split())
         for path in paths
@@ -35,15 +36,19 @@ def main(paths: list[Path]) -> None:
 
     # In a corpus this large, titles show nearly every word capitalised in mid-sentence once, which
     # would stop Punkt from ever taking it for the start of a sentence.
-    inside = Counter(re.findall(r"(?<=[\w,] )[A-Za-z]+\b", text))
+    mid_sentence_counts = Counter(re.findall(r"(?<=[\w,] )[A-Za-z]+\b", text))
     counts = Counter(re.findall(r"[a-z]+", text.lower()))
     orthography = defaultdict(list)
     for word, flags in sorted(parameters.ortho_context.items()):
         if counts[word] >= MIN_COUNT and flags & punkt._ORTHO_LC:
-            lower, upper = inside[word], inside[word.capitalize()]
-            if upper <= DOMINANCE * lower:
-                common = lower >= DOMINANCE * upper
-                orthography[flags & ~punkt._ORTHO_MID_UC if common else flags].append(word)
+            lower_count, upper_count = (
+                mid_sentence_counts[word],
+                mid_sentence_counts[word.capitalize()],
+            )
+            if upper_count <= DOMINANCE * lower_count:
+                if lower_count >= DOMINANCE * upper_count:
+                    flags &= ~punkt._ORTHO_MID_UC
+                orthography[flags].append(word)
 
     learnt = {
         "abstracts": len(abstracts),

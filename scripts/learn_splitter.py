@@ -27,11 +27,15 @@ from seamline.runtime.paths import model_dir, resource
 from seamline.text.boundaries import features
 from seamline.text.lexicon import lexicon_of
 
-LEAST_COUNT, FREQUENT, TAGGED, EXAMPLES = 6, 150, 5000, 120_000
+LEAST_COUNT = 6  # of a word in mid-sentence, for it to be listed
+FREQUENT = 150  # words that are a class of their own
+TAGGED = 5000  # texts whose parts of speech are counted
+EXAMPLES = 120_000  # of ends, and as many of places that are none
 _END = re.compile(r"(?<=[a-z]{3}[.!?]) (?=[A-Z])")
 
 
 def read_texts(data_dir: Path) -> list[str]:
+    """Return the training texts of the prose and the stories, in a fixed random order."""
     files = (path for path in sorted(data_dir.glob("prose/*.jsonl*")) if "onestop" not in path.name)
     records = (json.loads(line) for path in files for line in read_lines(path))
     texts = [record["text"] for record in records if split_of(record["document"]) == "train"]
@@ -40,32 +44,52 @@ def read_texts(data_dir: Path) -> list[str]:
 
 
 def word_lists(texts: list[str]) -> dict[str, str]:
-    inside = Counter(w for text in texts for w in re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text))
-    often = [word for word, count in inside.most_common() if count >= LEAST_COUNT]
-    common = [w for w in often if w.islower() and inside[w] > inside[w.title()] / 2]
-    names = [w for w in often if w.istitle() and inside[w] > 10 * inside[w.lower()]]
-    tags: dict[str, Counter[str]] = defaultdict(Counter)
+    """Return the lexicon's lists of words, each as one string with spaces.
+
+    `common` words are usually in lower case, and a `Name` seldom is. A `Verb` is often a finite
+    verb, and a `verb` sometimes. The `frequent` words are the commonest of the other common ones.
+    """
+    # Only in mid-sentence does a capital say something about the word.
+    counts = Counter(
+        word for text in texts for word in re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text)
+    )
+    listed = [word for word, count in counts.most_common() if count >= LEAST_COUNT]
+    common = [word for word in listed if word.islower() and counts[word] > counts[word.title()] / 2]
+    names = [word for word in listed if word.istitle() and counts[word] > 10 * counts[word.lower()]]
+    tag_counts: dict[str, Counter[str]] = defaultdict(Counter)
     for document in tagger().pipe(texts[:TAGGED]):
         for token in document:
-            tags[token.text].update([token.tag_, "any"])
+            tag_counts[token.text].update([token.tag_, "any"])
 
-    def share(word: str, *names: str) -> float:
-        return sum(tags[word][name] for name in names) / max(1, tags[word]["any"])
+    def share(word: str, *tags: str) -> float:
+        """Return the share of the word's uses that have one of these tags."""
+        return sum(tag_counts[word][tag] for tag in tags) / max(1, tag_counts[word]["any"])
 
     verbs = [word for word in common if share(word, "VBD", "VBZ", "VBP", "MD") > 0.35]
-    perhaps = [w for w in common if share(w, "VBD", "VBZ", "VBP", "VB") > 0.1 and w not in verbs]
-    frequent = [word for word in common if word not in verbs and word not in perhaps][:FREQUENT]
-    lists = {"common": common, "Name": names[:6000], "Verb": verbs, "verb": perhaps}
-    lists["frequent"] = frequent
+    others = [word for word in common if word not in verbs]
+    possible_verbs = [word for word in others if share(word, "VBD", "VBZ", "VBP", "VB") > 0.1]
+    lists = {
+        "common": common,
+        "Name": names[:6000],
+        "Verb": verbs,
+        "verb": possible_verbs,
+        "frequent": [word for word in others if word not in possible_verbs][:FREQUENT],
+    }
     return {name: " ".join(sorted(words)) for name, words in lists.items()}
 
 
 def tagger() -> spacy.Language:
+    """Return spaCy's English pipeline for parts of speech, and fetch it if it is missing."""
     fetch(model_dir(None))
     return spacy.load(model_dir(None) / FOLDER, disable=["parser", "ner", "lemmatizer"])
 
 
 def examples(texts: list[str], is_end: bool) -> Iterator[tuple[str, str]]:
+    """Yield the text before and after each capitalised word that ends a sentence.
+
+    Unless `is_end`, the words are instead those that another capitalised word follows in the same
+    sentence.
+    """
     for text in texts:
         sentences = _END.split(text)
         for sentence, following in pairwise(sentences):
@@ -78,27 +102,31 @@ def examples(texts: list[str], is_end: bool) -> Iterator[tuple[str, str]]:
 
 
 def ordinary_ends(texts: list[str]) -> Iterator[tuple[str, str]]:
-    """After any word. They show far more of the ways in which a sentence begins."""
+    """Yield the text before and after the last word of each sentence, whatever that word is.
+
+    These show far more of the ways in which a sentence begins.
+    """
     for sentences in map(_END.split, texts):
         for sentence, following in pairwise(sentences):
             yield sentence.rpartition(" ")[0] + " ", following
 
 
 def main(data_dir: Path) -> None:
+    """Learn the word lists and the logistic model's weights, and write both."""
     texts = read_texts(data_dir)
     words = word_lists(texts)
     known = lexicon_of({"words": words, "weights": {}})
-    ends = list(islice(examples(texts, True), EXAMPLES // 2))
+    ends = list(islice(examples(texts, is_end=True), EXAMPLES // 2))
     ends += islice(ordinary_ends(texts), EXAMPLES - len(ends))
-    others = list(islice(examples(texts, False), EXAMPLES))
-    counter = CountVectorizer(
+    non_ends = list(islice(examples(texts, is_end=False), EXAMPLES))
+    vectorizer = CountVectorizer(
         analyzer=lambda pair: features(pair[0], pair[1], known), min_df=8, binary=True
     )
-    table = counter.fit_transform([*ends, *others])
+    feature_matrix = vectorizer.fit_transform([*ends, *non_ends])
     model = LogisticRegression(C=0.5, fit_intercept=False, solver="liblinear", random_state=0)
-    model.fit(table, [True] * len(ends) + [False] * len(others))
+    model.fit(feature_matrix, [True] * len(ends) + [False] * len(non_ends))
     by_weight = defaultdict(list)
-    for name, weight in zip(counter.get_feature_names_out(), model.coef_[0], strict=True):
+    for name, weight in zip(vectorizer.get_feature_names_out(), model.coef_[0], strict=True):
         by_weight[round(weight, 1)].append(name)
     weights = {
         f"{weight:.1f}": " ".join(names)

@@ -15,6 +15,7 @@ FILES = {"rocstories": "train.tsv", "arxiv": "*.jsonl*"}
 
 
 def main(data_dir: Path) -> None:
+    """Write the keys of each corpus's documents to its list, and print how many there are."""
     corpora = load_config({}).corpora
     LISTS.mkdir(exist_ok=True)
     for name, pattern in FILES.items():

@@ -24,7 +24,7 @@ _METHODS = re.compile(r"(?<=^## How each row was made\n\n).*?(?=\n\n## )", re.M 
 
 
 def name_of(folder: Path, command: str) -> tuple[str, str]:
-    """The page's name, and what it is the name of."""
+    """Return the name of a run's page, and whether it is that of a "config" or a "preset"."""
     config = re.search(r"--configfile[ =](\S+)", command)
     if config:
         return Path(config[1]).stem, "config"
@@ -32,12 +32,14 @@ def name_of(folder: Path, command: str) -> tuple[str, str]:
 
 
 def page(folder: Path, command: str) -> Iterator[str]:
+    """Yield the Markdown blocks of a run's page: its command, hardware, cost and tables."""
     hardware = set()
     for row in read_facts(folder / "metrics.parquet").rows.values():
         hardware.update(row.scored_on)
         if not row.is_shipped:
             hardware.update(row.hardware)
-    yield "# The `{}` {}".format(*name_of(folder, command))
+    name, config_or_preset = name_of(folder, command)
+    yield f"# The `{name}` {config_or_preset}"
     yield f"```sh\n{command}\n```"
     yield f"Hardware: {'; '.join(sorted(hardware))}. {_cost(folder)}"
     yield from _stories(folder)
@@ -46,6 +48,7 @@ def page(folder: Path, command: str) -> Iterator[str]:
 
 
 def _cost(folder: Path) -> str:
+    """Return a sentence on the time and memory of a run's jobs, from their benchmark files."""
     jobs = [
         job
         for path in folder.glob("benchmarks/**/*.tsv")
@@ -60,8 +63,9 @@ def _cost(folder: Path) -> str:
 
 
 def _stories(folder: Path) -> Iterator[str]:
-    """Only a run that samples no stories knows how many there are."""
-    if (path := folder / "corpora/rocstories/selection.json").exists():
+    """Yield a sentence on the number of training stories, if the run dropped none of them."""
+    path = folder / "corpora/rocstories/selection.json"
+    if path.exists():
         selection = SELECTION.read_json(path)
         if not selection["dropped"]:
             count = selection["kept"]["train"]
@@ -69,7 +73,10 @@ def _stories(folder: Path) -> Iterator[str]:
 
 
 def publish(docs: Path, runs: list[tuple[Path, str]]) -> None:
-    """The summary's prose, and the other pages, are kept as they are."""
+    """Write the page and the CSV of each (folder, command), and renew the summary and its chart.
+
+    The summary's prose, and the other pages, are kept as they are.
+    """
     for folder, command in runs:
         name, _ = name_of(folder, command)
         write_text(docs / f"results/{name}.md", "\n\n".join(page(folder, command)) + "\n")

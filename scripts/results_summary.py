@@ -36,8 +36,8 @@ METRIC = {STORIES: "tau", ARXIV: "accuracy", TOEFL: "accuracy"}
 class Scores(NamedTuple):
     """One system's main figures on one corpus."""
 
-    laptop: Figure | None
-    fairest: Figure | None
+    laptop: Figure | None  # under that preset
+    fairest: Figure | None  # in the last of the `full` and `fair_*` runs that scores it
     published: float
 
 
@@ -51,6 +51,7 @@ def read_figures(run: Path, kind: str, corpus: str) -> dict[str, Figure]:
 
 
 def _fair_runs(folder: Path) -> list[Path]:
+    """Return the CSV files of the runs that come closest to the papers' own settings."""
     return sorted(folder.glob("fair_*.csv"))
 
 
@@ -65,15 +66,16 @@ def _beside_published(folder: Path, corpus: str) -> dict[str, Scores]:
         if figure.published is not None and not label.startswith(LEFT_OUT):
             published[label.removesuffix(TUNED)] = figure.published
     scores = {}
-    for system, theirs in published.items():
+    for system, published_score in published.items():
         forms = [form for form in FORMS if FORMS[form] == system and form in fairest]
         for label in (system, *forms):
             best_run = fairest.get(label + TUNED) or fairest.get(label)
-            scores[label] = Scores(laptop.get(label), best_run, theirs)
+            scores[label] = Scores(laptop.get(label), best_run, published_score)
     return scores
 
 
 def _cells(scores: Scores | None, corpus: str) -> list[Text]:
+    """Return a system's three cells: its laptop, fairest and published figures."""
     if scores is None:
         return [cells.NONE] * len(Scores._fields)
     ours = [cells.estimate(run) if run else cells.NONE for run in (scores.laptop, scores.fairest)]
@@ -81,21 +83,27 @@ def _cells(scores: Scores | None, corpus: str) -> list[Text]:
 
 
 def _ladder(folder: Path) -> Table:
-    """Return the steps, which are lines of the fair runs' audits."""
+    """Return the table of what each change to Pruned Graph's recipe adds to its τ.
+
+    The steps are lines of the fair runs' audits.
+    """
     steps: dict[str, list[Text]] = {}
     for run in _fair_runs(folder):
         config = merge(read_defaults(), read_yaml(ROOT / f"workflow/stages/{run.stem}.yaml"))
         taus = {tau.row: tau.value for tau in read_figures(run, "score", STORIES).values()}
         for label, gain in read_figures(run, "difference", STORIES).items():
-            line = Comparison.model_validate(config["audit"][gain.row])
-            before, after = f"{taus[line.against]:.3f}", f"{taus[line.row]:.3f}"
+            comparison = Comparison.model_validate(config["audit"][gain.row])
+            before, after = f"{taus[comparison.against]:.3f}", f"{taus[comparison.row]:.3f}"
             steps[label] = [label, before, after, cells.difference(gain)]
     lines = [steps[label] for step in STEPS for label in steps if label.startswith(f"{step}: ")]
     return Table(["Step", "From", "To", "Paired gain"], [*lines, _fine_tuning(folder)])
 
 
 def _fine_tuning(folder: Path) -> list[Text]:
-    """Return the last step. A difference's standard error is at most the sum of the two scores'."""
+    """Return the ladder's last line, which compares a fine-tuned encoder with a frozen one.
+
+    Its interval is a bound: a difference's standard error is at most the sum of the two scores'.
+    """
     scores = read_figures(folder / "fair_ordering.csv", "score", STORIES)
     before, after = scores["Pruned Graph"], scores[FINE_TUNED]
     gain = after.value - before.value
@@ -112,6 +120,7 @@ def _interval(figure: Figure) -> tuple[float, float]:
 
 
 def summary(folder: Path) -> Iterator[Block]:
+    """Yield the headings and tables that set our figures beside the published ones."""
     columns = ["`laptop`", "fairest run", "published"]
     stories = _beside_published(folder, STORIES)
     yield Heading(3, "Pruned Graph: Kendall's τ on ROCStories")
@@ -129,6 +138,7 @@ def summary(folder: Path) -> Iterator[Block]:
 
 
 def draw(folder: Path) -> None:
+    """Save against-published.svg, a chart of each system's scores beside the published one."""
     drawing = Drawing((10, 4.6), layout="constrained")
     panels = {STORIES: "Kendall's τ on ROCStories", ARXIV: "Insertion accuracy on arXiv (%)"}
     for axes, (corpus, title) in zip(drawing.subplots(1, 2), panels.items(), strict=True):
@@ -140,11 +150,12 @@ def draw(folder: Path) -> None:
             "here, the fairest run": [systems[label].fairest for label in labels],
         }
         for number, (run, figures) in enumerate(runs.items()):
-            placed = {place: figure for place, figure in enumerate(figures) if figure}
-            lows, highs = scale * np.array(list(map(_interval, placed.values()))).T
-            values = [scale * figure.value for figure in placed.values()]
-            axes.hlines(list(placed), lows, highs, color=f"C{number}")
-            axes.plot(values, list(placed), "o", color=f"C{number}", label=run, markersize=4)
+            by_height = {place: figure for place, figure in enumerate(figures) if figure}
+            intervals = np.array([_interval(figure) for figure in by_height.values()])
+            lows, highs = scale * intervals.T
+            values = [scale * figure.value for figure in by_height.values()]
+            axes.hlines(list(by_height), lows, highs, color=f"C{number}")
+            axes.plot(values, list(by_height), "o", color=f"C{number}", label=run, markersize=4)
         published = [scale * systems[label].published for label in labels]
         axes.plot(published, range(len(labels)), "kx", label="published")
         axes.set_yticks(range(len(labels)), [label.partition(" of ")[0] for label in labels])

@@ -12,7 +12,10 @@ from seamline.runtime.run_folder import DESCRIPTION, FILES, RUN, SHIPPED, run_in
 
 
 def ship(folder: Path) -> None:
-    """It points to the shipped runs that it uses, instead of holding copies of them."""
+    """Copy a trained run into the shipped models.
+
+    It points to the shipped runs that it uses, instead of holding copies of them.
+    """
     source = run_in(folder)
     name = source.parent.name.removesuffix("_next")
     description = RUN.read_json(source / DESCRIPTION)
