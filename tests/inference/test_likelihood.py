@@ -129,5 +129,5 @@ def test_a_sentence_longer_than_the_model_can_read_is_refused(tiny_lm):
 def test_a_special_tokens_name_in_a_paragraph_is_text(tiny_lm):
     scorer = scorer_of(tiny_lm, window=128)
     start, *rest = scorer.tokens("<|im_start|> and <|endoftext|>")
-    assert start in scorer.model.tokenizer.own.all_special_ids
-    assert not set(rest) & set(scorer.model.tokenizer.own.all_special_ids)
+    assert start in scorer.model.tokenizer.wrapped.all_special_ids
+    assert not set(rest) & set(scorer.model.tokenizer.wrapped.all_special_ids)

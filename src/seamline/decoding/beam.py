@@ -16,7 +16,9 @@ def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[
     `step` gives logits, which are normalised over the sentences not yet placed. `state` starts with
     one beam. A short document's order goes on with its padding, at no cost.
     """
-    documents, longest, device = len(lengths), int(lengths.max()), lengths.device
+    documents = len(lengths)
+    longest = int(lengths.max())
+    device = lengths.device
     rows = torch.arange(documents, device=device).unsqueeze(1)
     columns = torch.arange(longest, device=device)
     unplaced = (columns < lengths.view(-1, 1)).unsqueeze(1)
@@ -44,7 +46,10 @@ def beam_search(step: Step, state: State, lengths: Tensor, width: int) -> tuple[
 
 
 def _of_parents(values: Tensor, parent: Tensor) -> Tensor:
-    """Return values[document, parent], copied as whole rows, which is much faster."""
+    """Return each new beam's values, which are those of the beam that it branched from.
+
+    That is values[document, parent], but copied as whole rows, which is much faster.
+    """
     offsets = values.size(1) * torch.arange(len(values), device=values.device).unsqueeze(1)
     rows = values.flatten(0, 1).index_select(0, (offsets + parent).flatten())
     return rows.unflatten(0, parent.shape)

@@ -19,7 +19,8 @@ def best_order(scores: np.ndarray) -> list[int]:
 def likeliest_order(precedence: np.ndarray, numbering: list[int]) -> list[int]:
     """Return the order with the highest product of pair probabilities.
 
-    Ties go by `numbering`.
+    `precedence[i, j]` is the probability that i comes before j. Ties go by `numbering`, which lists
+    the sentences, usually in content order.
     """
     scores = np.log(precedence[np.ix_(numbering, numbering)].clip(min=_TOLERANCE))
     return [numbering[node] for node in best_order(scores)]
@@ -31,16 +32,20 @@ def _exact(scores: np.ndarray) -> list[int]:
     A set's best order is one of its members, and then the best order of the rest.
     """
     count = len(scores)
-    subsets, bits = np.arange(1 << count), 1 << np.arange(count)
+    subsets = np.arange(1 << count)
+    bits = 1 << np.arange(count)
     members = (subsets[:, None] & bits) > 0
     gain_if_first = np.where(members, members @ scores.T, -np.inf)
-    best_total, best_first = np.zeros(len(subsets)), np.zeros(len(subsets), dtype=int)
+    best_total = np.zeros(len(subsets))
+    best_first = np.zeros(len(subsets), dtype=int)
     sizes = members.sum(1)
     for size in range(1, count + 1):
         layer = subsets[sizes == size]
         totals = gain_if_first[layer] + best_total[layer[:, None] ^ bits]
-        best_total[layer], best_first[layer] = totals.max(1), totals.argmax(1)
-    order, unplaced = [], len(subsets) - 1
+        best_total[layer] = totals.max(1)
+        best_first[layer] = totals.argmax(1)
+    order = []
+    unplaced = len(subsets) - 1  # the set of all sentences
     while unplaced:
         order.append(int(best_first[unplaced]))
         unplaced ^= 1 << order[-1]
@@ -48,7 +53,7 @@ def _exact(scores: np.ndarray) -> list[int]:
 
 
 def _local_search(scores: np.ndarray) -> list[int]:
-    """Start from the ranking by pairs won; move single sentences while that gains."""
+    """Return an order that no move of one sentence improves, starting from most pairs won."""
     margin = scores - scores.T
     order: list[int] = np.argsort(-(margin > 0).sum(1), kind="stable").tolist()
     improved = True
@@ -59,6 +64,7 @@ def _local_search(scores: np.ndarray) -> list[int]:
             order.remove(sentence)
             gains = np.concatenate([[0.0], np.cumsum(margin[order, sentence])])
             if gains.max() > gains[position] + _TOLERANCE:
-                position, improved = int(gains.argmax()), True
+                position = int(gains.argmax())
+                improved = True
             order.insert(position, sentence)
     return order

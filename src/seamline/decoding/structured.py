@@ -24,7 +24,7 @@ class OrderScores(NamedTuple):
         return np.array([self._score(np.array(order)) for order in orders])
 
     def of_insertions(self) -> np.ndarray:
-        """Return the order's score with its last sentence moved to each gap of the others."""
+        """Return the score of moving the last sentence to each gap of the others, kept in order."""
         precedence, adjacency, position = self
         others = np.arange(len(position) - 1)
         links = adjacency[others[:-1], others[1:]]
@@ -56,6 +56,8 @@ class OrderScores(NamedTuple):
 
 
 class Decoded(NamedTuple):
+    """The best order under some scores, and how sure it is."""
+
     order: list[int]
     log_probability: float
     precedence: np.ndarray  # [i, j]: the probability that i comes before j
@@ -108,7 +110,10 @@ def subsets(size: int) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def _decode_exactly(scores: OrderScores) -> Decoded:
-    """Decode by Held and Karp's recursion, whose states are (the set placed, the last of them)."""
+    """Return what `decode` does, by Held and Karp's recursion over all orders.
+
+    A state is the set of sentences that are placed, and the last of them.
+    """
     size = len(scores.position)
     off_diagonal = 1 - np.eye(size)
     layers = subsets(size)
@@ -146,9 +151,10 @@ def _decode_exactly(scores: OrderScores) -> Decoded:
 
 
 def _decode_by_stretches(scores: OrderScores) -> Decoded:
-    """Start from the pairs' best order, and search overlapping stretches of it while that gains.
+    """Return what `decode` does, but approximately, for a document too long to search whole.
 
-    The probability is the product of the stretches' own, each given the rest: an estimate.
+    It starts from the pairs' best order, and searches overlapping stretches of it while that gains.
+    The probability is the product of the stretches' own, each given the rest.
     """
     size = len(scores.position)
     order = best_order(scores.precedence)

@@ -28,16 +28,18 @@ def vote(
 ) -> Outcome:
     """Return the order with most pairwise votes, and whether the majorities form a cycle.
 
-    Among orders with equally many votes the surer members decide, and then the content.
+    Each voter has an order, a confidence and a weight. Among orders with equally many votes the
+    surer voters decide, and then the content.
     """
-    numbering = content_order(sentences)
-    positions = np.argsort(np.asarray(orders), axis=1)[:, numbering]
+    given_index = content_order(sentences)
+    positions = np.argsort(np.asarray(orders), axis=1)[:, given_index]
+    # [voters, i, j]: whether the voter has i before j, with the sentences in content order.
     before = (positions[:, :, None] < positions[:, None, :]).astype(float)
     shares = np.asarray(weights or [1.0] * len(orders))
     votes = np.tensordot(shares / shares.min(), before, 1)
     # Far too small to outweigh a difference in votes.
     tie_break = np.tensordot(np.asarray(confidences), before, 1) * 1e-6 / before.size
-    order = [numbering[node] for node in best_order(votes + tie_break)]
+    order = [given_index[index] for index in best_order(votes + tie_break)]
     return Outcome(order, _has_cycle(votes > votes.T + 1e-9))
 
 
@@ -56,17 +58,20 @@ def vote_on_slots(
 
 
 def pooled_slot(segments: Sequence[str], chances: ArrayLike, weights: Sequence[float]) -> int:
-    """Return the slot with the highest weighted mean of the members' probabilities."""
+    """Return the slot with the highest weighted mean of `chances`, which is [voters, slots]."""
     return best_slot(np.average(np.asarray(chances), 0, weights).tolist(), segments)
 
 
 def pooled_order(
     sentences: Sequence[str], chances: ArrayLike, weights: Sequence[float]
 ) -> list[int]:
-    """Return the order with the highest expected tau under the mean pair probabilities."""
-    numbering = content_order(sentences)
-    mean = np.average(np.asarray(chances), 0, weights)[np.ix_(numbering, numbering)]
-    return [numbering[node] for node in best_order(mean)]
+    """Return the order with the highest expected tau under the mean pair probabilities.
+
+    `chances[voter][i][j]` is that voter's probability that i comes before j.
+    """
+    given_index = content_order(sentences)
+    mean = np.average(np.asarray(chances), 0, weights)[np.ix_(given_index, given_index)]
+    return [given_index[index] for index in best_order(mean)]
 
 
 def _has_cycle(beats: np.ndarray) -> bool:

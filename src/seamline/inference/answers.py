@@ -32,8 +32,10 @@ class Placement(NamedTuple):
 
 
 class Orders(Protocol):
-    def rank(self, documents: Sequence[Shuffled], top: int = 1) -> list[Ranking]: ...
+    def rank(self, documents: Sequence[Shuffled], top: int = 1) -> list[Ranking]:
+        """Return the `top` likeliest orders of each document."""
 
 
 class Inserts(Protocol):
-    def place(self, questions: Sequence[Question]) -> list[Placement]: ...
+    def place(self, questions: Sequence[Question]) -> list[Placement]:
+        """Return the slot that is chosen for each question's missing sentence."""

@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 
 class Conventions(NamedTuple):
+    """A tokenizer's special tokens, and the longest input of its network."""
+
     start: int  # the token that opens an encoder's input
     separator: int
     opening: str  # the text that opens a language model's
@@ -63,6 +65,8 @@ class LanguageModel(Pretrained, Protocol):
 
 
 class Backend(Protocol):
-    def network(self, run: Path) -> Network: ...
+    def network(self, run: Path) -> Network:
+        """Return the encoder and head of the run in this folder, ready to predict."""
 
-    def language_model(self, checkpoint: Checkpoint) -> LanguageModel: ...
+    def language_model(self, checkpoint: Checkpoint) -> LanguageModel:
+        """Return the causal language model with these published weights."""

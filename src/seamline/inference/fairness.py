@@ -28,20 +28,25 @@ class Screening:
     """Rough scores for every passage of a section, from a few overlapping readings of it."""
 
     def __init__(self, model: Inserter, sentences: Sequence[str]) -> None:
-        self._model, self._sentences = model, sentences
-        last = max(0, len(sentences) - SCREENED)
-        self._starts = [*range(0, last, STRIDE), last]
-        self._read: dict[int, OrderScores] = {}  # by the window's start
+        self._model = model
+        self._sentences = sentences
+        last_start = max(0, len(sentences) - SCREENED)
+        self._starts = [*range(0, last_start, STRIDE), last_start]
+        self._window_scores: dict[int, OrderScores] = {}  # by the window's start
 
     def scores(self, start: int, end: int) -> OrderScores:
-        """Return those of a passage of SCREENED - STRIDE + 1 sentences at most."""
-        holders = [first for first in self._starts if end - SCREENED <= first <= start]
-        offset = holders[len(holders) // 2]
-        if offset not in self._read:
+        """Return the orderer's scores of sentences[start:end], cut from a window around them.
+
+        The passage may have SCREENED - STRIDE + 1 sentences at most.
+        """
+        covering_starts = [first for first in self._starts if end - SCREENED <= first <= start]
+        offset = covering_starts[len(covering_starts) // 2]
+        if offset not in self._window_scores:
             sentences = self._sentences[offset : offset + SCREENED]
-            self._read[offset] = exact_scores(self._model, sentences)
-        window = self._read[offset]
-        inside, size = slice(start - offset, end - offset), end - start
+            self._window_scores[offset] = exact_scores(self._model, sentences)
+        window = self._window_scores[offset]
+        inside = slice(start - offset, end - offset)
+        size = end - start
         # Precedence is scaled to its window's length, and a place there is not one here.
         precedence = window.precedence[inside, inside] * len(window.position) / size
         return OrderScores(precedence, window.adjacency[inside, inside], np.zeros((size, size)))
@@ -57,7 +62,8 @@ def firmness_of_joins(
     judge = model.judge
     assert judge
     tokens = judge.reader.with_breaks(judge.reader.tokenize(sentences), ends_paragraph)
-    sizes, joins = list(map(len, tokens)), [0.0]
+    sizes = list(map(len, tokens))
+    joins = [0.0]
     while len(joins) < len(sentences):
         start = max(0, len(joins) - OVERLAP)
         run = longest_run(sizes, start, judge.reader.room, SCREENED)
@@ -69,6 +75,7 @@ def firmness_of_joins(
 
 
 def exact_scores(model: Inserter, sentences: Sequence[str]) -> OrderScores:
+    """Return the orderer's scores from reading just these sentences, unlike a Screening's."""
     assert model.orderer
     return model.orderer.scores([sentences])[0]
 
@@ -80,6 +87,7 @@ def leads(scores: OrderScores, orders: list[list[int]]) -> np.ndarray:
 
 
 def fits_the_judge(model: Inserter, sentences: Sequence[str]) -> bool:
+    """Say whether the sentences fit the judge's window, even with a break after each."""
     assert model.judge
     reader = model.judge.reader
     return sum(len(tokens) + 1 for tokens in reader.tokenize(sentences)) <= reader.room
@@ -97,14 +105,14 @@ def judged_leads(
     assert judge
     tokens = judge.reader.tokenize(sentences)
 
-    def judged(arrangement: Arrangement) -> float:
+    def judge_score(arrangement: Arrangement) -> float:
         window = [tokens[index] for index in arrangement.order]
         [[verdict]] = judge.read([[judge.reader.with_breaks(window, arrangement.ends_paragraph)]])
         return verdict.score
 
     orderer_weight, judge_weight = model.weights[-2:]
     orderer_leads = leads(scores, [answer.order for answer in wrong_answers])
-    written_score = judged(written)
+    written_score = judge_score(written)
     for index in np.argsort(orderer_leads, kind="stable").tolist():
-        judge_lead = written_score - judged(wrong_answers[index])
+        judge_lead = written_score - judge_score(wrong_answers[index])
         yield index, float(orderer_weight * orderer_leads[index] + judge_weight * judge_lead)

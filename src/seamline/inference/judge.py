@@ -23,6 +23,8 @@ Orders = tuple[Sequence[str], list[list[int]]]  # sentences, and orders of them
 
 
 class Kind(IntEnum):
+    """What the judge takes a sentence to be, in the place where it reads it."""
+
     IN_PLACE = 0
     MISPLACED = 1
     STRAY = 2  # from another paragraph of the same document
@@ -30,21 +32,28 @@ class Kind(IntEnum):
 
 
 class Verdict(NamedTuple):
+    """What the judge says of one window."""
+
     joins: np.ndarray  # logits that the opening, each step and the ending are the author's
     kinds: np.ndarray  # [sentences, Kind] logits
 
     @property
     def score(self) -> float:
+        """Return how well the whole window flows, as a weighted sum of its joins' logits."""
         return JOIN_WEIGHT * float(self.joins.sum())
 
 
 class SlotVerdicts(NamedTuple):
+    """What the judge says of a text with the missing sentence in each of its slots."""
+
     scores: np.ndarray  # [slots]
     kinds: np.ndarray  # [slots, Kind] logits for the missing sentence
 
 
 @dataclass(frozen=True)
 class Judge:
+    """Reads sentences in a given order, and scores each join and each sentence's Kind."""
+
     reader: Reader
     revision: str | None = None  # of its stored weights, if it has any
 
@@ -70,7 +79,8 @@ class Judge:
             tokens = self.reader.tokenize(units)
             missing = len(units) - 1
             runs = self._runs_around(gaps, self._sizes(units, tokens))
-            unfilled_runs = list(dict.fromkeys(runs)) if len(set(runs)) > 1 else []
+            distinct_runs = list(dict.fromkeys(runs))
+            unfilled_runs = distinct_runs if len(distinct_runs) > 1 else []
             orders = []
             for run, gap in zip(runs, gaps, strict=True):
                 orders.append([*range(run.start, gap), missing, *range(gap, run.stop)])
@@ -105,7 +115,7 @@ class Judge:
         A document gets none if the stretch in which its orders differ does not fit the window.
         """
         windows = [
-            self._differing(self.reader.tokenize(sentences), orders)
+            self._windows_of_orders(self.reader.tokenize(sentences), orders)
             for sentences, orders in documents
         ]
         return [
@@ -135,7 +145,7 @@ class Judge:
         window = [tokens[index] for index in order]
         return self.reader.with_breaks(window, [*ends_paragraph, False])
 
-    def _differing(self, tokens: list[Tokens], orders: list[list[int]]) -> list[Window]:
+    def _windows_of_orders(self, tokens: list[Tokens], orders: list[list[int]]) -> list[Window]:
         """Return a window for each order, less the shared start and end for which there is no room.
 
         Return none if even the stretch in which the orders differ is too long.
@@ -157,7 +167,10 @@ class Judge:
 
 
 def marked_sentences(segment: str) -> list[str]:
-    """Split a segment, and leave each break on the sentence after it, or else on the last one."""
+    """Return a segment's sentences, with each paragraph break kept in the text of one.
+
+    A break goes at the start of the sentence after it, or else at the end of the last sentence.
+    """
     sentences: list[str] = []
     pending = ""
     for paragraph in segment.split(PARAGRAPH_BREAK):
@@ -171,7 +184,10 @@ def marked_sentences(segment: str) -> list[str]:
 
 
 def marked_units(question: Question) -> Slots:
-    """Return `question.units()`, with the breaks between paragraphs left on the sentences."""
+    """Return a question's sentences with the missing one last, and how many precede each slot.
+
+    Unlike in `question.units()`, the breaks between paragraphs are left on the sentences.
+    """
     parts = [marked_sentences(segment) for segment in question.segments]
     gaps = list(accumulate(map(len, parts[:-1])))
     return [*(sentence for part in parts for sentence in part), question.missing], gaps

@@ -18,7 +18,10 @@ Gain = Callable[[int], float]
 
 
 def past_horizon(plain: list[int], filled: list[int], horizon: int | None) -> int:
-    """Return how many tokens at the end of both texts lie over `horizon` past the new sentence."""
+    """Return how many tokens at the end of both texts lie over `horizon` past the new sentence.
+
+    `plain` and `filled` are the text's tokens without and with that sentence.
+    """
     if not horizon:
         return 0
     fork = shared_start(plain, filled[:-1])
@@ -73,11 +76,12 @@ class _LazyGain:
     plain_length: int
 
     def __call__(self, unread: int) -> float:
+        """Return log p(filled text) - log p(unfilled text), without their last `unread` tokens."""
         end = len(self.tokens) - unread
         known = len(self.log_probs)
         if known < end - 1:
             # The last known token is read again, since it predicts the next.
-            more, self.memory = self.model.read(self.tokens[known:end], self.memory, known)
-            self.log_probs = np.concatenate([self.log_probs, more])
+            new_log_probs, self.memory = self.model.read(self.tokens[known:end], self.memory, known)
+            self.log_probs = np.concatenate([self.log_probs, new_log_probs])
         plain_end = self.plain_length - unread
         return float(self.log_probs[: end - 1].sum() - self.plain_log_probs[: plain_end - 1].sum())

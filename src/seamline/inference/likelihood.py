@@ -28,7 +28,9 @@ class _Branch(NamedTuple):
 
 @dataclass(frozen=True)
 class Likelihood:
-    """A slot's gain is log p(filled paragraph), less a constant that its question's slots share.
+    """Scores each slot by how likely a language model finds the paragraph that it gives.
+
+    A slot's gain is log p(filled paragraph), less a constant that its question's slots share.
 
     The paragraph is read once, and each slot goes on from the keys and values of what precedes it.
     If it does not fit the window, a slot is judged by the text around it, filled against unfilled:
@@ -54,30 +56,32 @@ class Likelihood:
         log p(candidate), and log p(the first words after the gap | before, candidate).
         """
         tokenizer = self.model.tokenizer
-        half = min(self.window, tokenizer.conventions.limit) // 2
+        half_window = min(self.window, tokenizer.conventions.limit) // 2
         opening, closing = self._ends()
         opening = opening or tokenizer.encode(["\n"])[0]  # a first token is given no probability
 
         def encoded(text: str, lead: str = "") -> list[int]:
+            """Return the tokens of `lead` and the text, or none for a blank text."""
             if not text.strip():
                 return []
             return tokenizer.encode([lead + " ".join(text.split())])[0]
 
         def log_prob_alone(candidate: str) -> float:
-            log_probs, _ = self.model.read(opening[-1:] + encoded(candidate)[:half])
+            log_probs, _ = self.model.read(opening[-1:] + encoded(candidate)[:half_window])
             return float(log_probs.sum())
 
         def log_probs_in(gap: tuple[str, str]) -> list[tuple[float, float]]:
+            """Return, for each candidate, its log-probability and that of the words after it."""
             text_before, text_after = gap
-            before = opening[-1:] + encoded(text_before)[-(half // 2) :]
-            after = (encoded(text_after, " ") or closing)[: min(LINKING_TOKENS, half // 4)]
+            before = opening[-1:] + encoded(text_before)[-(half_window // 2) :]
+            after = (encoded(text_after, " ") or closing)[: min(LINKING_TOKENS, half_window // 4)]
             memory, lead = None, ""
             if len(before) > 1:
                 _, memory = self.model.read(before)
                 lead = " "
             sums = []
             for candidate in candidates:
-                tokens = encoded(candidate, lead)[:half]
+                tokens = encoded(candidate, lead)[:half_window]
                 log_probs, _ = self.model.read(
                     [before[-1], *tokens, *after], memory, len(before) - 1
                 )
@@ -99,18 +103,21 @@ class Likelihood:
         return tokenizer.encode([opening, self.after], special=True)
 
     def _gains(self, question: Question) -> list[float]:
+        """Return the gain of each slot of one question."""
         limit = self.model.tokenizer.conventions.limit
         window = min(self.window, limit)
         quarter = window // 4
         plain = self.tokens(question.paragraph)
         filled = [self.tokens(text) for text in question.fillings()]
+        # In a text that is too long, only so many tokens after the missing sentence are read.
         horizon = quarter if max(map(len, filled)) > window else None
         if self.horizon and not horizon:
-            cuts = [past_horizon(plain, tokens, self.horizon) for tokens in filled]
-            return knock_out(lazy_gains(self.model, plain, filled, min(cuts)), cuts)
+            unread_counts = [past_horizon(plain, tokens, self.horizon) for tokens in filled]
+            slot_gains = lazy_gains(self.model, plain, filled, min(unread_counts))
+            return knock_out(slot_gains, unread_counts)
 
         forks = [shared_start(plain, tokens[:-1]) for tokens in filled]
-        by_start = defaultdict(list)
+        branches_by_start = defaultdict(list)
         for slot, (fork, tokens) in enumerate(zip(forks, filled, strict=True)):
             unread = past_horizon(plain, tokens, horizon)
             end = len(tokens) - unread
@@ -125,10 +132,10 @@ class Likelihood:
                 )
             # When every slot is read to the end, the unfilled text after the last one cancels out.
             rejoins = len(plain) - unread if horizon else max(forks)
-            by_start[start].append(_Branch(slot, fork, tokens[fork:end], rejoins))
+            branches_by_start[start].append(_Branch(slot, fork, tokens[fork:end], rejoins))
 
         gains: dict[int, float] = {}
-        for start, branches in by_start.items():
+        for start, branches in branches_by_start.items():
             gains.update(self._branch_gains(plain, start, branches))
         return [gains[slot] for slot in range(len(filled))]
 
@@ -139,12 +146,12 @@ class Likelihood:
         branches = sorted(branches, key=lambda branch: -branch.fork)
         end = max(branch.rejoins for branch in branches)
         # A branch that leaves where the trunk ends is read in the same pass.
-        onward = branches[0].tokens if branches[0].fork == end else []
-        trunk, memory = self.model.read(plain[start:end] + onward)
+        onward_tokens = branches[0].tokens if branches[0].fork == end else []
+        trunk_log_probs, memory = self.model.read(plain[start:end] + onward_tokens)
         for number, (slot, fork, tokens, rejoins) in enumerate(branches):
             shared = fork - start - 1  # the next token is read again, to predict the branch's first
-            if onward and number == 0:
-                log_probs = trunk[shared:]
+            if onward_tokens and number == 0:
+                log_probs = trunk_log_probs[shared:]
             else:
                 log_probs, _ = self.model.read([plain[fork - 1], *tokens], memory, shared)
-            yield slot, float(log_probs.sum() - trunk[shared : rejoins - start - 1].sum())
+            yield slot, float(log_probs.sum() - trunk_log_probs[shared : rejoins - start - 1].sum())

@@ -59,13 +59,13 @@ def load(folder: Path, backend: Backend, alone: bool = False) -> Core:
     description = RUN.read_json(folder / DESCRIPTION)
     model, options = description["recipe"]["model"], description["recipe"]["options"]
     if model == "judge":
-        breaks = options.get("paragraph_breaks", False)
+        reads_breaks = options.get("paragraph_breaks", False)
         network = backend.network(folder)
-        reader = Reader(network, options["max_tokens"], is_running=True, reads_breaks=breaks)
+        reader = Reader(network, options["max_tokens"], is_running=True, reads_breaks=reads_breaks)
         return Judge(reader, revision_of(folder))
     with safe_open(folder / WEIGHTS, "numpy") as file:
-        names = set(FITTED) & set(file.keys())
-        fitted = {name: file.get_tensor(name).astype(float) for name in names}
+        stored_names = set(FITTED) & set(file.keys())
+        fitted = {name: file.get_tensor(name).astype(float) for name in stored_names}
     partners = []
     if not alone:
         partners = [load(partner, backend, alone=True) for partner in partners_of(folder)]

@@ -26,20 +26,22 @@ def averaged(
 ) -> OrderScores:
     """Return a document's scores, as means over the windows that hold each pair or sentence.
 
-    A pair that shares no window has no preference.
+    The document has `size` sentences, and a window lists some by index. A window's outputs are its
+    pair scores, [sentences, sentences, 2], and its place scores, [sentences, KNOTS + 2]. A pair
+    that shares no window has no preference.
     """
     pair_sums = np.zeros((size, size, 2))
     place_sums = np.zeros((size, KNOTS + 2))
-    meetings = np.zeros((size, size))
+    shared_windows = np.zeros((size, size))
     for window, (pair_scores, place_scores) in zip(windows, outputs, strict=True):
         pairs = np.ix_(window, window)
         count = len(window)
         pair_sums[pairs] += pair_scores[:count, :count]
-        meetings[pairs] += 1
+        shared_windows[pairs] += 1
         place_sums[list(window)] += place_scores[:count]
-    comes_first, adjacency = np.moveaxis(pair_sums, 2, 0) / meetings.clip(min=1)
+    comes_first, adjacency = np.moveaxis(pair_sums, 2, 0) / shared_windows.clip(min=1)
     log_sigmoid = -np.logaddexp(0, comes_first.T - comes_first)
     # Scaled, so that the n(n-1)/2 pairs weigh as much as the n - 1 links at any length.
     precedence = log_sigmoid * 2 / size
-    place_means = place_sums / meetings.diagonal()[:, None]
+    place_means = place_sums / shared_windows.diagonal()[:, None]
     return OrderScores(precedence, adjacency, place_means @ position_basis(size))

@@ -13,7 +13,9 @@ Window = Sequence[Tokens]  # sentences that are read together
 
 @dataclass(frozen=True)
 class Reader:
-    """Lays out `[CLS] s1 [SEP] s2 [SEP] ...`, where a sentence's separator stands for it.
+    """Turns sentences into an encoder's input, and runs the encoder on it.
+
+    The layout is `[CLS] s1 [SEP] s2 [SEP] ...`, where a sentence's separator stands for it.
 
     Running text is `[CLS] s1 s2 ... [SEP]`, as in pretraining. There its first token stands for a
     sentence, and the closing separator counts as one more.
@@ -34,12 +36,12 @@ class Reader:
     def tokenize(self, sentences: Sequence[str]) -> list[Tokens]:
         """Return each sentence's tokens. One longer than a third of a window loses its middle."""
         tokenizer = self.network.tokenizer
-        half = (self.room // 3 - 1) // 2
+        kept_at_each_end = (self.room // 3 - 1) // 2
         texts = [" " + " ".join(sentence.split()) for sentence in sentences]
         tokenized = []
         for ids in tokenizer.encode(texts):
-            if len(ids) > 2 * half:
-                ids = ids[:half] + ids[-half:]
+            if len(ids) > 2 * kept_at_each_end:
+                ids = ids[:kept_at_each_end] + ids[-kept_at_each_end:]
             # Even in running text, an empty sentence needs a token to stand for it.
             if not self.is_running or not ids:
                 ids = [*ids, tokenizer.conventions.separator]

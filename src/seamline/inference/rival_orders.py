@@ -26,22 +26,28 @@ class RivalOrders:
 
     def __init__(self, sentences: Sequence[str], orders: list[list[int]], priors: np.ndarray):
         """`priors` are the orderer's log-probabilities of the orders."""
-        self.sentences, self.orders, self.priors = sentences, orders, priors
+        self.sentences = sentences
+        self.orders = orders
+        self.priors = priors
         self.scores: dict[int, float] = {}  # of the orders that were read, by their index
         self._logits: dict[Join, list[float]] = defaultdict(list)
 
     def most_promising(self) -> int | None:
-        """Return the unread order that may score highest, unless none can pass the best so far."""
+        """Return the index of the order to read next, or None if no unread one can come first."""
         best = int(np.argmax(PRIOR_WEIGHT * self.priors + self.estimates(HOPED_JOIN)))
         return None if best in self.scores else best
 
     def record(self, index: int, logits: np.ndarray) -> None:
+        """Keep the logits that the judge gave to the joins of the order with this index."""
         self.scores[index] = JOIN_WEIGHT * float(logits.sum())
         for join, logit in zip(_joins(self.orders[index]), logits, strict=True):
             self._logits[join].append(float(logit))
 
     def estimates(self, unread_join: float) -> np.ndarray:
-        """Return each order's score: the judge's own if it was read, else the sum of its joins'."""
+        """Return each order's score: the judge's own if it was read, else the sum of its joins'.
+
+        A join counts with its mean logit so far, or with `unread_join` if no reading had it.
+        """
         means = {join: fmean(logits) for join, logits in self._logits.items()}
         estimates = []
         for index, order in enumerate(self.orders):
@@ -51,7 +57,10 @@ class RivalOrders:
 
 
 def judged(judge: Judge, documents: Sequence[RivalOrders], readings: int) -> list[np.ndarray]:
-    """Return the scores of each document's orders, of which the judge reads that many at most."""
+    """Return the judge's score, read or estimated, of every order of each document.
+
+    The judge reads at most `readings` orders of a document, the most promising first.
+    """
     for _ in range(readings):
         choices = [(document, document.most_promising()) for document in documents]
         asked = [(document, index) for document, index in choices if index is not None]
@@ -65,4 +74,5 @@ def judged(judge: Judge, documents: Sequence[RivalOrders], readings: int) -> lis
 
 
 def _joins(order: list[int]) -> list[Join]:
+    """Return an order's pairs of neighbours, with its opening and its ending."""
     return list(pairwise([EDGE, *order, EDGE]))

@@ -21,11 +21,14 @@ from seamline.inference.answers import Shuffled
 
 @dataclass(frozen=True)
 class Shortlist:
+    """A document's likeliest orders, with the judge's scores of any that it was asked about."""
+
     orders: list[list[int]]  # best first
     log_probabilities: np.ndarray  # theirs, among the orders that are allowed
-    precedence: np.ndarray
-    allowed: int  # how many orders that is
-    judged: np.ndarray = field(default_factory=lambda: np.zeros(0))  # of the first few
+    precedence: np.ndarray  # [i, j]: the probability that i comes before j
+    allowed: int  # how many orders the constraints allow
+    # The judge's scores of the first few orders.
+    judged: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
     @property
     def judged_scores(self) -> np.ndarray:
@@ -34,21 +37,29 @@ class Shortlist:
 
     @property
     def evidence(self) -> np.ndarray:
-        """Return the confidence's features: logit p, log n and 1, for n free sentences."""
+        """Return the features from which the first order's confidence is computed.
+
+        They are logit p, log n and 1, where p is its probability, and n is the fewest sentences
+        that have as many orders as are allowed.
+        """
         chance = min(max(exp(self.log_probabilities[0]), 1e-12), 1 - 1e-12)
-        free = next(n for n in count(1) if factorial(n) >= self.allowed)
-        return np.array([log(chance / (1 - chance)), log(free), 1.0])
+        free_sentences = next(n for n in count(1) if factorial(n) >= self.allowed)
+        return np.array([log(chance / (1 - chance)), log(free_sentences), 1.0])
 
     def reranked(self, weights: np.ndarray) -> "Shortlist":
-        """Return it with the judged orders sharing anew the probability that they had together."""
-        judged = len(self.judged)
-        if not judged:
+        """Return the shortlist sorted again, by the orderer's and the judge's weighted scores.
+
+        The judged orders share anew the probability that they had together.
+        """
+        judged_count = len(self.judged)
+        if not judged_count:
             return self
         before = self.log_probabilities
-        together = np.logaddexp.reduce(before[:judged])
+        together = np.logaddexp.reduce(before[:judged_count])
         after = before.copy()
-        after[:judged] = together + log_softmax(self.judged_scores @ weights)
-        shift = _precedence(self.orders[:judged], np.exp(after[:judged]) - np.exp(before[:judged]))
+        after[:judged_count] = together + log_softmax(self.judged_scores @ weights)
+        changes = np.exp(after[:judged_count]) - np.exp(before[:judged_count])
+        shift = _precedence(self.orders[:judged_count], changes)
         ranks = np.argsort(-after, kind="stable")
         return replace(
             self,
@@ -61,11 +72,12 @@ class Shortlist:
     def chances(self, calibration: np.ndarray) -> list[float]:
         """Return the first order's calibrated probability, and the others' shares of the rest."""
         chances = [max(float(sigmoid(self.evidence @ calibration)), 1 / self.allowed)]
-        raw = np.exp(self.log_probabilities).clip(min=1e-300)
-        unlisted = max(0.0, 1 - raw.sum()) if len(raw) < self.allowed else 0.0
-        for rank in range(1, len(raw)):
-            share = raw[rank] / (raw[rank:].sum() + unlisted)
-            chances.append(min(chances[-1], max(0.0, 1 - sum(chances)) * float(share)))
+        uncalibrated = np.exp(self.log_probabilities).clip(min=1e-300)
+        unlisted = max(0.0, 1 - uncalibrated.sum()) if len(uncalibrated) < self.allowed else 0.0
+        for rank in range(1, len(uncalibrated)):
+            share = uncalibrated[rank] / (uncalibrated[rank:].sum() + unlisted)
+            remaining = max(0.0, 1 - sum(chances))
+            chances.append(min(chances[-1], remaining * float(share)))
         return chances
 
 
@@ -77,13 +89,19 @@ def shortlist(
     sure_above: float = 0,
     top_if_unsure: int = 1,
 ) -> Shortlist:
-    """Return the `top` orders that the constraints allow.
+    """Return the `top` likeliest orders that the constraints allow, or all of `asked.options`.
 
-    If the first's probability is at most `sure_above`, return at least `top_if_unsure`.
+    If the first's probability is at most `sure_above`, return at least `top_if_unsure`. With
+    `consensus`, an unsure first order is searched for again, with that weight on each pair's
+    probability.
     """
     if asked.options is not None:
         return _ranked_options(scores, asked.options)
-    pins = {pin: place for pin, place in ((asked.first, 0), (asked.last, -1)) if pin is not None}
+    pins = {}  # a sentence, and the place that it must have
+    if asked.first is not None:
+        pins[asked.first] = 0
+    if asked.last is not None:
+        pins[asked.last] = -1
     for sentence, place in pins.items():
         scores = scores.pinned(sentence, place)
     best = decode(scores)
@@ -91,8 +109,9 @@ def shortlist(
     if consensus and exp(best.log_probability) <= 0.5 and len(best.order) <= EXACT_UP_TO:
         leaning = scores._replace(precedence=scores.precedence + consensus * best.precedence)
         order = decode(leaning).order
-        behind = float(np.diff(scores.of([best.order, order]))[0])
-        best = best._replace(order=order, log_probability=best.log_probability + behind)
+        best_score, new_score = scores.of([best.order, order])
+        change = float(new_score - best_score)
+        best = best._replace(order=order, log_probability=best.log_probability + change)
 
     wanted = top
     if exp(best.log_probability) <= sure_above:
@@ -108,6 +127,7 @@ def shortlist(
 
 
 def _ranked_options(scores: OrderScores, options: Sequence[Sequence[int]]) -> Shortlist:
+    """Return a shortlist of just these orders, which share all the probability."""
     orders = [list(order) for order in sorted(set(map(tuple, options)))]
     totals = scores.of(orders)
     ranks = np.argsort(-totals, kind="stable")
@@ -117,5 +137,6 @@ def _ranked_options(scores: OrderScores, options: Sequence[Sequence[int]]) -> Sh
 
 
 def _precedence(orders: list[list[int]], chances: np.ndarray) -> np.ndarray:
+    """Return, at [i, j], the sum of the chances of the orders that have i before j."""
     places = np.argsort(orders, axis=1)
     return np.einsum("o,oij->ij", chances, places[:, :, None] < places[:, None, :])

@@ -17,10 +17,12 @@ def fitted_to_choices(start: Tensor, choices: Sequence[tuple[np.ndarray, int]]) 
     """
     if not choices:
         return start
-    tables = [(torch.from_numpy(features), right) for features, right in choices]
+    tables = [(torch.from_numpy(features), right_index) for features, right_index in choices]
 
     def loss(weights: Tensor) -> Tensor:
-        log_probs = [(features @ weights).log_softmax(0)[right] for features, right in tables]
+        log_probs = [
+            (features @ weights).log_softmax(0)[right_index] for features, right_index in tables
+        ]
         return -torch.stack(log_probs).sum()
 
     return fitted(start, loss)

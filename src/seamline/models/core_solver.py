@@ -22,6 +22,8 @@ from seamline.models.solver import Guess, Solver
 
 
 class CoreSolver(Solver):
+    """A solver that predicts through its core: an Orderer, a Judge or an Inserter."""
+
     @property
     @abstractmethod
     def core(self) -> Core:
@@ -32,6 +34,7 @@ class CoreSolver(Solver):
         return Shipped(load_on(folder, device.type, alone))
 
     def predict(self, batch: Batch) -> list[Guess]:
+        """Return the core's best order or slot for each puzzle, using the cache of scores."""
         core = self.core
         if isinstance(core, Orderer) and not holds_questions(batch):
             rankings = remembering(core, self.cache_dir).rank(shuffled_in(batch))
@@ -40,10 +43,11 @@ class CoreSolver(Solver):
                 for ranking in rankings
             ]
         placements = remembering(as_inserter(core), self.cache_dir).place(questions_of(batch))
-        return [
-            Guess(slot, chances[slot] if chances else None, chances, fits=fits)
-            for slot, chances, fits in placements
-        ]
+        guesses = []
+        for slot, chances, fits in placements:
+            confidence = chances[slot] if chances else None
+            guesses.append(Guess(slot, confidence, chances, fits=fits))
+        return guesses
 
 
 class Shipped(CoreSolver):
@@ -79,8 +83,11 @@ def holds_questions(batch: Batch) -> bool:
 
 def shuffled_in(batch: Batch) -> list[Shuffled]:
     """Return each puzzle's sentences in the puzzle's order, which is not that of its nodes."""
-    pairs = zip(texts_of(batch), sources(batch), strict=True)
-    return [Shuffled([texts[node] for node in np.argsort(source)]) for texts, source in pairs]
+    documents = []
+    for texts, puzzle_index in zip(texts_of(batch), sources(batch), strict=True):
+        nodes_in_puzzle_order = np.argsort(puzzle_index)
+        documents.append(Shuffled([texts[node] for node in nodes_in_puzzle_order]))
+    return documents
 
 
 def as_array(weights: Tensor) -> np.ndarray:

@@ -17,7 +17,8 @@ from seamline.inference.judge import Judge, marked_units
 from seamline.models.calibration import fitted_to_choices, fitted_to_outcomes
 from seamline.text.question import Question
 
-WEIGHT, BELONGING = 0.25, [-1.0, 0.0, 0.0, 0.0, 0.0]  # before they are fitted
+WEIGHT = 0.25  # of each scorer, before it is fitted
+BELONGING = [-1.0, 0.0, 0.0, 0.0, 0.0]  # the weights of `fits`, before they are fitted
 STRAY_OFFSET = 17  # questions; in a corpus's order, that far away is another document
 GAPS = 3  # of a gapped text
 # More would cost minutes, and hardly move so few weights.
@@ -39,15 +40,15 @@ def fitted_weights(inserter: Inserter, documents: Sequence[Sequence[str]]) -> di
     usable = [sentences for sentences in documents if len(sentences) > 1]
     if not usable:
         return {}
-    asked = [question_from(sentences) for sentences in _spread(usable, MOST_QUESTIONS)]
-    questions = [question for question, _ in asked]
+    with_answers = [question_from(sentences) for sentences in _spread(usable, MOST_QUESTIONS)]
+    questions = [question for question, _ in with_answers]
     choices = [
         (evidence.scores, slot)
-        for evidence, (_, slot) in zip(inserter.evidence(questions), asked, strict=True)
+        for evidence, (_, slot) in zip(inserter.evidence(questions), with_answers, strict=True)
     ]
-    scorers = choices[0][0].shape[1]
+    scorer_count = choices[0][0].shape[1]
     weights = {
-        "weights": fitted_to_choices(torch.full([scorers], WEIGHT), choices),
+        "weights": fitted_to_choices(torch.full([scorer_count], WEIGHT), choices),
         "filling": fitted_filling(inserter, usable),
     }
     if inserter.judge:
@@ -62,10 +63,12 @@ def fitted_belonging(judge: Judge, questions: Sequence[Question]) -> Tensor:
         return torch.tensor(BELONGING)
     asked = [*questions, *strays]
     verdicts = judge.slots([marked_units(question) for question in asked])
-    slots = [int(verdict.scores.argmax()) for verdict in verdicts]
-    features = np.array(list(map(belonging_features, asked, slots, verdicts)))
+    features = []
+    for question, verdict in zip(asked, verdicts, strict=True):
+        best_slot = int(verdict.scores.argmax())
+        features.append(belonging_features(question, best_slot, verdict))
     belongs = [True] * len(questions) + [False] * len(strays)
-    return fitted_to_outcomes(torch.tensor(BELONGING), features, belongs)
+    return fitted_to_outcomes(torch.tensor(BELONGING), np.array(features), belongs)
 
 
 def fitted_filling(inserter: Inserter, documents: Sequence[Sequence[str]]) -> Tensor:
@@ -92,7 +95,10 @@ def question_from(sentences: Sequence[str]) -> tuple[Question, int]:
 
 
 def gapped_text_from(sentences: Sequence[str]) -> GappedText:
-    """Return the text less its last sentence, which is the spare one, with gaps that are apart."""
+    """Return a text with GAPS sentences taken out, no two of them neighbours.
+
+    Its last sentence is removed too, to be the spare candidate. The text's content seeds the draw.
+    """
     rng = random.Random(" ".join(sentences))
     *text, spare = sentences
     drawn = sorted(rng.sample(range(len(text) - GAPS + 1), GAPS))
@@ -103,7 +109,10 @@ def gapped_text_from(sentences: Sequence[str]) -> GappedText:
 
 
 def with_strays(questions: Sequence[Question]) -> list[Question]:
-    """Return the questions, each with the sentence of a later one."""
+    """Return copies of the questions that each ask for another question's missing sentence.
+
+    A copy is left out if its text already has that sentence.
+    """
     offset = min(STRAY_OFFSET, len(questions) // 2)
     strays = []
     for number, question in enumerate(questions):
@@ -114,6 +123,6 @@ def with_strays(questions: Sequence[Question]) -> list[Question]:
 
 
 def _spread(items: Sequence[Item], most: int) -> list[Item]:
-    """Return that many at most, evenly from all parts of the sequence."""
+    """Return up to `most` of the items, taken evenly from all parts of the sequence."""
     count = min(len(items), most)
     return [items[number * len(items) // count] for number in range(count)]

@@ -16,6 +16,8 @@ from seamline.runtime.hashing import value_hash
 
 @dataclass(frozen=True)
 class Embedding:
+    """The settings of the stage that turns texts into vectors."""
+
     encoder: str
     pooling: str
     resolution: str | None  # PARSER-COREFERENCE of the text to read; None for the original
@@ -23,12 +25,17 @@ class Embedding:
 
     @property
     def key(self) -> str:
-        texts = self.graphs.key if self.graphs else self.resolution or "original"
+        """Return the name that these settings have in the workflow's file names."""
+        texts = self.resolution or "original"
+        if self.graphs:
+            texts = self.graphs.key
         return f"{encoder_key(self.encoder)}-{self.pooling}-{texts}"
 
 
 @dataclass(frozen=True)
 class Graphs:
+    """The settings of the stage that turns puzzles into graphs."""
+
     shape: GraphShape | None  # None for insertion
     resolution: str | None
     embedding: Embedding | None
@@ -39,6 +46,7 @@ class Graphs:
 
     @property
     def key(self) -> str:
+        """Return the name that these settings have in the workflow's file names."""
         if self.shape is None:
             validation = self.validation_limit and f"v{self.validation_limit}"
             parts = self.view, self.resolution, self.limit, validation
@@ -54,11 +62,12 @@ class Preparation:
 
 
 def encoder_key(encoder: str) -> str:
+    """Return a short name for an encoder that is safe in a file name, and ends in a hash."""
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(encoder).name)[:40]}-{value_hash(encoder)[:6]}"
 
 
 def graphs_for(recipe: Recipe, files: list[Path]) -> Path:
-    """Return the file that a recipe reads, of those that the points of its sweep do."""
+    """Return the file of graphs that a recipe reads, out of those of its whole sweep."""
     if len(files) == 1:
         return files[0]
     keys = {preparation_of(recipe, task).graphs.key for task in get_args(Task)}
@@ -66,7 +75,9 @@ def graphs_for(recipe: Recipe, files: list[Path]) -> Path:
 
 
 def preparation_of(recipe: Recipe, task: Task) -> Preparation:
-    options, features = options_of(recipe), recipe.features
+    """Return the settings of the graphs and the vectors that a recipe needs for a task."""
+    options = options_of(recipe)
+    features = recipe.features
     if task == "insertion":
         parsed = f"{features.parser}-{features.coreference}" if options.view == "entities" else None
         limits = recipe.training.limit, recipe.training.validation_limit
@@ -78,14 +89,14 @@ def preparation_of(recipe: Recipe, task: Task) -> Preparation:
     needs_parse = resolved_text or features.entities or features.edges == "shared_entity"
     resolution = f"{features.parser}-{features.coreference}" if needs_parse else None
     embedding = Embedding(features.encoder, features.pooling, resolution if resolved_text else None)
-    nearest = features.edges == "nearest"
+    links_nearest = features.edges == "nearest"
     shape = GraphShape(
         resolved_text=resolved_text,
         edges=features.edges,
-        neighbours=features.neighbours if nearest else 0,
+        neighbours=features.neighbours if links_nearest else 0,
         entities=features.entities,
     )
     return Preparation(
-        Graphs(shape, resolution, embedding if nearest else None),
-        embedding if nearest or options.reads_vectors else None,
+        Graphs(shape, resolution, embedding if links_nearest else None),
+        embedding if links_nearest or options.reads_vectors else None,
     )

@@ -17,10 +17,10 @@ class LSTM(nn.LSTM):
     def forward(self, input: Tensor | PackedSequence, hx: State | None = None) -> Any:
         weights = next(self.parameters())
         with torch.autocast(weights.device.type, enabled=False):
-            return super().forward(input.to(weights.dtype), _like(weights, hx))
+            return super().forward(input.to(weights.dtype), _in_type_of(weights, hx))
 
 
-def _like(weights: Tensor, state: State | None) -> State | None:
+def _in_type_of(weights: Tensor, state: State | None) -> State | None:
     """Return the state, if there is one, in the weights' type."""
     if state is None:
         return None

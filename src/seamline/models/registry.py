@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
+    """What is known of a model without importing it."""
+
     task: Task | None  # None for a user's own model, whose corpus tells
     path: str  # module:class
     options: type[options.Options]
@@ -27,7 +29,7 @@ class Entry:
 
     @property
     def tasks(self) -> tuple[Task, ...]:
-        """Those that it can be scored on. It trains on the first."""
+        """Return the tasks that the model can be scored on. It trains on the first."""
         if self.also_inserts:
             return "ordering", "insertion"
         return (self.task,) if self.task else ()
@@ -38,7 +40,7 @@ class Entry:
 
     @property
     def has_probabilities(self) -> bool:
-        """Of each pair's direction, or of each slot."""
+        """Say whether the model gives a probability for each pair's direction, or each slot."""
         return self.scores_pairs or (self.task == "insertion" and ".chat:" not in self.path)
 
 
@@ -93,7 +95,7 @@ MODELS = {
 
 
 def lookup(name: str) -> Entry:
-    """By its name here, or as `module:Class`."""
+    """Return the entry of a model in MODELS, or of a user's own, named as `module:Class`."""
     if re.fullmatch(r"\w+(\.\w+)*:\w+", name):
         return Entry(None, name, options.OwnOptions, scores_pairs=True)
     if name not in MODELS:
@@ -102,10 +104,12 @@ def lookup(name: str) -> Entry:
 
 
 def options_of(recipe: Recipe) -> options.Options:
+    """Return a recipe's options, validated by its model's schema."""
     return lookup(recipe.model).options.model_validate(recipe.options)
 
 
 def model_class(name: str) -> type["Solver"]:
+    """Import and return a model's class. Raise an error if that is no complete Solver."""
     from seamline.models.solver import Solver
 
     entry = lookup(name)

@@ -26,6 +26,7 @@ _NUMBERS = pa.list_(pa.float64())
 
 
 def _format(kind: str, **columns: pa.DataType) -> ParquetFormat:
+    """Return the format of a cache's files, which have a key and these columns."""
     return ParquetFormat(kind, 1, pa.schema({"key": pa.string(), **columns}))
 
 
@@ -66,19 +67,22 @@ def remembering(core: Core, cache_dir: Path | None) -> Core:
 
 @dataclass(frozen=True)
 class _Remembered:
+    """Stands in for `part`, one of a core's scorers, and answers from the cache where it can."""
+
     part: Any
     cache_dir: Path
     identity: Row
 
-    def _ask(
+    def _cached(
         self,
         stored: ParquetFormat,
         requests: Sequence[Any],
         compute: Callable[[Any], Sequence[Any]],
     ) -> list[list[np.ndarray]]:
-        """Return each request's array in each column of `stored`, and compute those not cached.
+        """Return a list for each column of `stored`, with an array for each request.
 
-        For each request, `compute` gives an array, or a tuple with an array for each column.
+        Requests that are not cached go to `compute`. For each, it gives an array, or a tuple with
+        an array for each column.
         """
         names = stored.schema.names[1:]  # all but the key
 
@@ -99,14 +103,14 @@ class _Judge(_Remembered):
     part: Judge
 
     def slots(self, questions: Sequence[Slots]) -> list[SlotVerdicts]:
-        scores, kinds = self._ask(JUDGED_SLOTS, questions, self.part.slots)
+        scores, kinds = self._cached(JUDGED_SLOTS, questions, self.part.slots)
         return list(map(SlotVerdicts, scores, kinds))
 
     def orders(self, documents: Sequence[Orders]) -> list[np.ndarray]:
-        return self._ask(JUDGED_ORDERS, documents, self.part.orders)[0]
+        return self._cached(JUDGED_ORDERS, documents, self.part.orders)[0]
 
     def joins(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        return self._ask(JUDGED_JOINS, texts, self.part.joins)[0] if texts else []
+        return self._cached(JUDGED_JOINS, texts, self.part.joins)[0] if texts else []
 
     def has_room_for(self, sentences: Sequence[str]) -> bool:
         return self.part.has_room_for(sentences)
@@ -116,7 +120,7 @@ class _Orderer(_Remembered):
     part: Orderer
 
     def slots(self, questions: Sequence[Slots]) -> list[np.ndarray]:
-        return self._ask(ORDER_SCORES, questions, self.part.slots)[0]
+        return self._cached(ORDER_SCORES, questions, self.part.slots)[0]
 
 
 class _Likelihood(_Remembered):
@@ -126,7 +130,7 @@ class _Likelihood(_Remembered):
         def compute(requests: list[Any]) -> list[np.ndarray]:
             return self.part.gains([Question(segments, missing) for segments, missing in requests])
 
-        return self._ask(GAINS, questions, compute)[0]
+        return self._cached(GAINS, questions, compute)[0]
 
 
 _STAND_INS = {"judge": _Judge, "orderer": _Orderer}

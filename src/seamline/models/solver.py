@@ -28,6 +28,8 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Guess:
+    """A model's answer to one puzzle."""
+
     answer: Any  # an order of the puzzle's own indices, a slot, or None for no answer
     confidence: float | None  # the model's probability of that answer
     probabilities: list[float] | None = None  # of each slot
@@ -60,17 +62,22 @@ class Solver(nn.Module, ABC):
         """Take note, before training, of each puzzle's source and texts, in corpus order."""
 
     def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor:
+        """Return the number that training minimises, for a batch and its true answers."""
         raise SeamlineError(f"{type(self).__name__} has no loss, so it cannot be trained")
 
     @abstractmethod
-    def predict(self, batch: Batch) -> list[Guess]: ...
+    def predict(self, batch: Batch) -> list[Guess]:
+        """Return a guess for each puzzle of the batch."""
 
     def join(self, partner: "Solver", revision: str) -> None:
         """Take a trained model that the row `uses`. `revision` is a hash of it, for caches."""
         raise SeamlineError(f"{type(self).__name__} has no use for another model")
 
     def read_as_shipped(self, folder: Path) -> None:
-        """Take the network of the shipped run whose weights it has, in the form that users run."""
+        """Read texts from now on with the shipped network in `folder`, as users run it.
+
+        The model's own weights must be those of that run.
+        """
 
     def calibrate(self, validation: Validation) -> None:
         """Once training is over, fit whatever is fitted on validation data."""
@@ -83,7 +90,7 @@ class Solver(nn.Module, ABC):
         self.load_state_dict(stored)
 
     def settle(self) -> None:
-        """Give up what only training and storing need, since from now on it only predicts."""
+        """Prepare the model to only predict, giving up what only training and storing need."""
 
 
 def device_of(model: nn.Module) -> torch.device:

@@ -11,7 +11,8 @@ class Average:
     """Keeps the moving average in `model`. With a decay of 0, that is the trained model."""
 
     def __init__(self, trained: Solver, decay: float) -> None:
-        self.trained, self.decay = trained, decay
+        self.trained = trained
+        self.decay = decay
         self.model = deepcopy(trained) if decay else trained
 
     @torch.no_grad()

@@ -21,6 +21,8 @@ CHECKPOINT = Format("checkpoint", 1)
 
 @dataclass
 class Progress:
+    """How far a training run has come, and its best weights so far."""
+
     history: list[Row] = field(default_factory=list)  # one row for each finished epoch
     best_epoch: int = 0
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -37,7 +39,9 @@ class Checkpoints:
     """
 
     def __init__(self, path: Path, identity: str, minutes: float) -> None:
-        self.path, self.identity, self.seconds = path, identity, 60 * minutes
+        self.path = path
+        self.identity = identity
+        self.seconds = 60 * minutes  # between two saves
         self._last_saved = time.monotonic()
 
     def is_due(self) -> bool:
@@ -49,6 +53,7 @@ class Checkpoints:
             path.unlink(missing_ok=True)
 
     def save(self, average: Average, optimizer: Optimizer, progress: Progress) -> None:
+        """Write the weights, the optimizer's state, the progress and the random state."""
         device = next(average.model.parameters()).device
         content = {
             "identity": self.identity,

@@ -44,6 +44,8 @@ def _has_fixed_weights(layer: nn.Module) -> bool:
 
 
 class _Rounded:
+    """Stands in for a linear layer's `forward`, and holds 8-bit copies of its weights."""
+
     def __init__(self, layer: Any) -> None:
         self.layer = layer
         weights = layer.weight.detach()  # with its adapter, if that is frozen
@@ -55,6 +57,7 @@ class _Rounded:
         self.backward = _IntegerMatrix(integers.T.contiguous(), torch.ones(weights.size(1)))
 
     def __call__(self, inputs: Tensor) -> Tensor:
+        """Return the layer's output: in 8 bits while training, and exactly without gradients."""
         if not torch.is_grad_enabled():  # the weights then hold the adapter as it is now
             return linear(inputs, self.layer.weight, self.layer.bias)
         if torch.is_autocast_enabled("cpu"):
@@ -97,8 +100,11 @@ class _IntegerMatrix:
 
 
 class _Product(torch.autograd.Function):
+    """A linear layer's product in 8 bits, which gives no gradient to the weights."""
+
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, bias: Tensor | None, layer: _Rounded) -> Tensor:
+        """Return the layer's output, with only the largest input features left unrounded."""
         ctx.layer = layer
         outlying = inputs.abs().amax(0).topk(min(OUTLIERS, inputs.size(1))).indices
         outputs = layer.forward.times(inputs.index_fill(1, outlying, 0))
@@ -107,6 +113,7 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        """Return the gradients of the inputs and of the bias, where they are needed."""
         input_gradient = bias_gradient = None
         if ctx.needs_input_grad[0]:
             input_gradient = ctx.layer.backward.times(gradient * ctx.layer.scales.to(gradient))

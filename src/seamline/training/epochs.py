@@ -15,6 +15,8 @@ SORTED_TOGETHER = 50  # batches, when they are to be like-sized
 
 @dataclass(frozen=True)
 class TrainingData:
+    """A run's examples, with the answers of those that it trains and validates on."""
+
     examples: Examples
     train: Mapping[int, Any]  # an example's index, and its answer
     validation: Mapping[int, Any]
@@ -36,13 +38,13 @@ def epoch_puzzles(data: TrainingData, settings: Training, seed: int, epoch: int)
     size = settings.epoch_size or max(1, round(total))
     rng = random.Random(f"{seed}:schedule")
     # No puzzle is over one turn behind, so enough have fallen due by then.
-    until = (epoch * size + len(weights)) / total
-    due = []
+    end_time = (epoch * size + len(weights)) / total
+    schedule = []
     for index, weight in weights.items():
         start = rng.random()
-        turns = int(until * weight) + 1 if weight else 0
-        due += [((start + turn) / weight, index) for turn in range(turns)]
-    return [index for _, index in sorted(due)[(epoch - 1) * size : epoch * size]]
+        turns = int(end_time * weight) + 1 if weight else 0
+        schedule += [((start + turn) / weight, index) for turn in range(turns)]
+    return [index for _, index in sorted(schedule)[(epoch - 1) * size : epoch * size]]
 
 
 def epoch_batches(data: TrainingData, settings: Training, seed: int, epoch: int) -> list[list[int]]:

@@ -40,9 +40,9 @@ def fit(
     checkpoints: Checkpoints | None,
     name: str = "training",
 ) -> Progress:
-    """Train `model`, and leave it with the weights of its best epoch on the validation data.
+    """Train `model`, and return the history of its epochs.
 
-    Where there is none, that is the last epoch.
+    It is left with the weights of its best epoch on the validation data, or without any, its last.
     """
     device = device_of(model)
     _freeze_layers(model, settings.frozen_layers)
@@ -94,16 +94,8 @@ def fit(
             if checkpoints and is_due:
                 checkpoints.save(average, optimizer, progress)
 
-        guesses = predict(average.model, data.examples, list(data.validation))
-        truths = list(data.validation.values())
-        score = main_score([guess.answer for guess in guesses], truths) if truths else None
-        # On a few questions, a model that has learnt nothing yet can score best by luck.
-        earlier_scores = [
-            past["validation"]
-            for past in progress.history
-            if past["epoch"] * len(batches) >= settings.min_steps
-        ]
-        if score is None or all(score > earlier for earlier in earlier_scores):
+        score = _validation_score(average.model, data)
+        if _is_best_so_far(score, progress, settings, len(batches)):
             progress.best_epoch = epoch
             progress.best_weights = {
                 key: weights.to("cpu", copy=True)
@@ -133,6 +125,30 @@ def calibrate(model: Solver, data: TrainingData) -> None:
             (data.examples.batch(part, device_of(model)), [data.validation[i] for i in part])
             for part in batched(data.validation, PREDICTION_BATCH)
         )
+
+
+def _validation_score(model: Solver, data: TrainingData) -> float | None:
+    """Return the model's `main_score` on the validation puzzles, or None if there are none."""
+    guesses = predict(model, data.examples, list(data.validation))
+    truths = list(data.validation.values())
+    if not truths:
+        return None
+    return main_score([guess.answer for guess in guesses], truths)
+
+
+def _is_best_so_far(
+    score: float | None, progress: Progress, settings: Training, steps_an_epoch: int
+) -> bool:
+    """Say whether an epoch beats all earlier ones that had `min_steps`. With no score it does."""
+    if score is None:
+        return True
+    # On a few questions, a model that has learnt nothing yet can score best by luck.
+    earlier_scores = [
+        past["validation"]
+        for past in progress.history
+        if past["epoch"] * steps_an_epoch >= settings.min_steps
+    ]
+    return all(score > earlier for earlier in earlier_scores)
 
 
 def _uses_mixed_precision(settings: Training, device: torch.device) -> bool:
@@ -165,6 +181,7 @@ def _pretrained(model: Solver) -> nn.Module:
 
 
 def _status_line(progress: Progress, settings: Training, batches: list[list[int]]) -> str:
+    """Return the epoch, the step, the mean loss and any last validation score, as text."""
     state = (
         f"epoch {len(progress.history) + 1} of {settings.epochs}, "
         f"step {progress.steps:,} of {len(batches):,}, "
@@ -179,6 +196,7 @@ def _are_finite(weights: list[torch.nn.Parameter]) -> bool:
 
 
 def _diverged(name: str, symptom: str, epoch: int, step: int) -> SeamlineError:
+    """Return the error that tells the user that training has diverged."""
     return SeamlineError(
         f"{name}: {symptom} at epoch {epoch}, step {step}; try a lower learning_rate"
     )
@@ -193,6 +211,7 @@ def _share_of_peak(settings: Training, steps: int, steps_an_epoch: int) -> float
 
 
 def _is_finished(progress: Progress, settings: Training) -> bool:
+    """Say whether all epochs are done, or `patience` of them have passed since the best."""
     done = len(progress.history)
     stalled = settings.patience is not None and done - progress.best_epoch >= settings.patience
     return done >= settings.epochs or stalled
@@ -203,11 +222,11 @@ def _optimizer(model: Solver, settings: Training) -> Optimizer:
     rate, decay = settings.learning_rate, settings.weight_decay
     pretrained = set(_pretrained(model).parameters())
     trained = [weights for weights in model.parameters() if weights.requires_grad]
-    tuned = [weights for weights in trained if weights in pretrained]
-    fresh = [weights for weights in trained if weights not in pretrained]
+    encoder_weights = [weights for weights in trained if weights in pretrained]
+    new_weights = [weights for weights in trained if weights not in pretrained]
     groups: list[dict[str, Any]] = [
-        {"params": fresh},
-        {"params": tuned, "lr": settings.encoder_learning_rate},
+        {"params": new_weights},
+        {"params": encoder_weights, "lr": settings.encoder_learning_rate},
     ]
     if settings.optimizer == "adadelta":
         return Adadelta(groups, rate, rho=0.95, weight_decay=decay)

@@ -27,6 +27,8 @@ from seamline.training.runs import load_run, predict
 
 
 class Pipeline:
+    """Loads the run in a folder, and takes raw puzzles through every stage to its guesses."""
+
     def __init__(self, folder: Path, task: Task, device: str, model_dir: Path) -> None:
         self.setting = device  # as the user gave it, such as "auto"
         self.device = choose_device(device)
@@ -57,6 +59,7 @@ class Pipeline:
         return predict(self.run.model, examples, range(len(puzzles)))
 
     def _resolve(self, puzzle: Puzzle) -> list[ResolvedSentence]:
+        """Return a puzzle's sentences, parsed and with their pronouns resolved."""
         return resolve_document(self._parser.parse(puzzle.parts), self._resolver)
 
     @cached_property

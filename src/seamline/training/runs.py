@@ -40,6 +40,8 @@ PREDICTION_BATCH = 32
 
 @dataclass
 class Run:
+    """A model, with the recipe, the sizes and the vocabulary that it was built from."""
+
     recipe: Recipe
     inputs: Inputs
     vocabulary: Vocabulary | None
@@ -56,6 +58,7 @@ class Run:
 
 
 def build_model(recipe: Recipe, inputs: Inputs) -> Solver:
+    """Return a new, untrained model of the recipe's class and options."""
     build: Callable[..., Solver] = model_class(recipe.model)
     return build(options_of(recipe), inputs)
 
@@ -96,6 +99,7 @@ def save_run(folder: Path, run: Run, facts: Row, partners: Sequence[Path] = ()) 
     `facts` say how it was trained, for the tables. `partners` are the runs that it joined.
     """
     kept = partners if run.model.keeps_partners else []
+    # The partners' folders: the first has no number, and the others count from 2.
     names = [f"{PARTNER}-{number + 1}" if number else PARTNER for number in range(len(kept))]
     for partner, name in zip(kept, names, strict=True):
         copy_partner(partner, folder / name)

@@ -39,7 +39,7 @@ def gather(
         kept = sampled(corpus_answers, "train", settings.limit)
         kept = sampled(kept, "validation", settings.validation_limit)
         answers += [replace(answer, id=f"{name}/{answer.id}") for answer in kept]
-    if len(corpora) > 1 and answers[0].order is not None:
+    if len(corpora) > 1 and answers[0].order is not None:  # which only ordering's answers have
         texts = list(graphs.texts)
         sentences = [[texts[text] for text in graph.text.tolist()] for graph in graphs.graphs]
         held_out = HeldOut(sentences[index] for index in graphs.indices("validation", "test"))

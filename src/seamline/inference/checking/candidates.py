@@ -174,7 +174,10 @@ class CandidateFinder:
 
 
 def _bridge(links: np.ndarray, index: int) -> float:
-    """Return how much better a sentence's neighbours suit each other than it. An end gives 0."""
+    """Return how much better a sentence's neighbours suit each other than it. An end gives 0.
+
+    `links[i, j]` is the orderer's score for sentence i directly before sentence j.
+    """
     if index in (0, len(links) - 1):
         return 0.0
     before, after = index - 1, index + 1

@@ -67,8 +67,8 @@ class Window(NamedTuple):
     def order_after(self, sentence: int, gap: int) -> list[int]:
         """Return the order of the window's sentences once one of them has moved to a gap."""
         order = list(range(len(self.sentences)))
-        to = gap - 1 if gap > sentence else gap
-        order.insert(to - self.start, order.pop(sentence - self.start))
+        destination = gap - 1 if gap > sentence else gap
+        order.insert(destination - self.start, order.pop(sentence - self.start))
         return order
 
     def around(self, gap: int) -> "Window":

@@ -21,6 +21,7 @@ class JoinedAttention(nn.Module):
         self.project.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
 
     def forward(self, x: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
+        """Return the attention's output, and None where transformers expects its weights."""
         layer: nn.Module = self.project
         if isinstance(layer, SmoothedLinear):
             weights = layer.rounded.integers, layer.rounded.scales, layer.bias
@@ -39,6 +40,7 @@ class _Operation(torch.autograd.Function):
 
     @staticmethod
     def symbolic(graph: Any, x: Any, integers: Any, scales: Any, bias: Any, heads: int) -> Any:
+        """Add the ONNX nodes that stand for `forward` to the exported graph."""
         rounded, scale, zero = graph.op("DynamicQuantizeLinear", x, outputs=3)
         no_mask = graph.op("prim::Constant")
         no_mask.setType(torch._C.OptionalType.ofTensor())

@@ -24,6 +24,8 @@ Example = dict[str, tuple[Tensor, int]]  # each input, and its dimension that va
 
 
 class _Heads(nn.Module):
+    """An encoder and its head as one module, which is what the exporter takes."""
+
     def __init__(self, encoder: nn.Module, head: nn.Module) -> None:
         super().__init__()
         self.encoder, self.head = encoder, head
@@ -43,14 +45,15 @@ class _CausalPass(nn.Module):
         self.model = model
 
     def forward(self, ids: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the log-probability of each token but the first, and `memory` with them added."""
         from transformers import DynamicCache
 
         cache = DynamicCache()
-        known = memory.size(2)
+        cached_tokens = memory.size(2)
         for layer in range(len(memory) // 2):
             cache.update(memory[2 * layer][None], memory[2 * layer + 1][None], layer)
-        all_places = torch.arange(known + ids.size(0))
-        places = torch.arange(ids.size(0)) + known
+        all_places = torch.arange(cached_tokens + ids.size(0))
+        places = torch.arange(ids.size(0)) + cached_tokens
         logits = self.model(
             input_ids=ids[None],
             attention_mask=torch.where(all_places <= places[:, None], 0.0, -1e9)[None, None],
@@ -62,7 +65,10 @@ class _CausalPass(nn.Module):
 
 
 def export(source: Path | Checkpoint, target: Path) -> None:
-    """Convert a run's folder, or a language model. Each step lets go of the last one's copy."""
+    """Write a run's network, or a language model, to `target` as an optimised 8-bit ONNX file.
+
+    Each step lets go of the last one's copy, to spare memory.
+    """
     metadata = _trace(source, target)
     gc.collect()
     model = onnx.load(target, format="protobuf")
@@ -83,13 +89,14 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
     inputs = tuple(values for values, _ in example.values())
     pretrained.set_attn_implementation("eager")  # which exports to the fewest operations
     join_attention(pretrained)
-    even_out(pretrained, inputs[0], SmoothedLinear if isinstance(source, Path) else SplitLinear)
-    words = pretrained.get_input_embeddings()  # a large part of the file
-    words.weight = nn.Parameter(words.weight.half())
-    words.register_forward_hook(lambda layer, ids, vectors: vectors.float())
+    layer_kind = SmoothedLinear if isinstance(source, Path) else SplitLinear
+    even_out(pretrained, inputs[0], layer_kind)
+    embeddings = pretrained.get_input_embeddings()  # a large part of the file
+    embeddings.weight = nn.Parameter(embeddings.weight.half())
+    embeddings.register_forward_hook(lambda layer, ids, vectors: vectors.float())
     # The rest still lies in the downloaded file's memory map, and would keep all of that in memory.
     for weights in pretrained.parameters():
-        if weights is not words.weight:
+        if weights is not embeddings.weight:
             weights.data = weights.data.clone()
     gc.collect()
     # The exporter gives advice that no user can act on.
@@ -105,7 +112,7 @@ def _trace(source: Path | Checkpoint, target: Path) -> dict[str, str]:
             dynamic_axes={name: {varying: name} for name, (_, varying) in example.items()},
         )
     return {
-        "tokenizer": tokenizer.own.backend_tokenizer.to_str(),
+        "tokenizer": tokenizer.wrapped.backend_tokenizer.to_str(),
         "conventions": json.dumps(tokenizer.conventions),
     }
 

@@ -88,6 +88,7 @@ class SplitLinear(nn.Module):
 
 
 def _root_mean_square(rows: Tensor) -> Tensor:
+    """Return the root mean square of each column."""
     return rows.square().mean(0).sqrt()
 
 

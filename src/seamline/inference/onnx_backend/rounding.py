@@ -34,11 +34,14 @@ class RoundedMatrix(nn.Module):
 
 
 class _Product(torch.autograd.Function):
+    """The product with an 8-bit matrix, which is exported as DynamicQuantizeMatMul."""
+
     @staticmethod
     def forward(context: Any, x: Tensor, integers: Tensor, scales: Tensor) -> Tensor:
         return x @ integers.float() * scales
 
     @staticmethod
     def symbolic(graph: Any, x: Any, integers: Any, scales: Any) -> Any:
+        """Add the ONNX node that stands for `forward` to the exported graph."""
         node = graph.op("com.microsoft::DynamicQuantizeMatMul", x, integers, scales)
         return node.setType(x.type().with_sizes([None] * x.type().dim()))

@@ -39,6 +39,8 @@ class ConversionError(SeamlineError):
 
 
 class StoredTokenizer:
+    """The tokenizer that a converted file holds in its metadata. Threads may share it."""
+
     def __init__(self, metadata: dict[str, str]) -> None:
         self.conventions = Conventions(*json.loads(metadata["conventions"]))
         self._tokenizer = tokenizers.Tokenizer.from_str(metadata["tokenizer"])
@@ -68,13 +70,16 @@ class _Session:
 
     @property
     def arithmetic(self) -> Row:
+        """Return what sets its numbers apart from exact float32, for a cache's identity."""
         return {"onnx": METHOD}
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[Result]:
+        """Return the result of `work` on each item, computed with a thread for each core."""
         with ThreadPoolExecutor(usable_cores()) as pool:
             return list(pool.map(work, items))
 
     def _open(self) -> tuple[onnxruntime.InferenceSession, StoredTokenizer]:
+        """Return the ONNX Runtime session and the tokenizer, which the first call loads."""
         with self._lock:
             if not self._opened:
                 settings = onnxruntime.SessionOptions()
@@ -99,6 +104,7 @@ class OnnxNetwork(_Session):
         return list(self.map(self._outputs, passages))
 
     def _outputs(self, passage: Passage) -> Sequence[np.ndarray]:
+        """Run the network on one passage, and return the head's outputs."""
         session, _ = self._open()
         inputs = {name: np.array([row], np.int64) for name, row in passage._asdict().items()}
         return [batch_of_one[0] for batch_of_one in session.run(None, inputs)]
@@ -106,6 +112,10 @@ class OnnxNetwork(_Session):
 
 class OnnxLanguageModel(_Session):
     def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
+        """Return the log-probability of each token but the first, and the key-value cache.
+
+        Reading goes on from the first `kept` tokens of `memory`, an earlier call's cache.
+        """
         session, _ = self._open()
         if memory is None:
             layers, heads, _, width = session.get_inputs()[1].shape
@@ -122,6 +132,8 @@ _IN_USE: WeakValueDictionary[tuple[Path, str], Any] = WeakValueDictionary()
 
 @dataclass(frozen=True)
 class OnnxBackend:
+    """Gives networks that run on ONNX Runtime, and keeps their converted files in `folder`."""
+
     folder: Path
 
     def network(self, run: Path) -> OnnxNetwork:
@@ -131,7 +143,7 @@ class OnnxBackend:
         return self._session(OnnxLanguageModel, checkpoint, checkpoint.revision)
 
     def announce_downloads(self, runs: Iterable[Path]) -> None:
-        """Say what all these runs need together, before the first download starts."""
+        """Tell the user what these runs must download in all, before the first download starts."""
         needed = []
         for run in runs:
             description = RUN.read_json(run / DESCRIPTION)
@@ -153,6 +165,7 @@ class OnnxBackend:
         return session
 
     def _convert(self, source: Path | Checkpoint, name: str, target: Path) -> None:
+        """Export `source` to `target`. Then delete other converted files, but for shipped ones."""
         log.warning("preparing %s for this machine; this takes about a minute, once", source.name)
         try:
             from seamline.inference.onnx_backend.export import export
@@ -170,6 +183,7 @@ def _cause_of(error: Exception) -> str:
 
 
 def _file_name(revision: str) -> str:
+    """Return how the name of the converted file of these weights starts."""
     return value_hash([revision, METHOD, onnxruntime.__version__])[:16]
 
 

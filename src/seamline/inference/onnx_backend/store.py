@@ -14,6 +14,8 @@ from seamline.runtime.atomic import atomic
 
 @dataclass(frozen=True)
 class Converted:
+    """One network's ONNX file in the cache, which `convert` writes when it is needed."""
+
     folder: Path
     name: str  # which changes with anything that would change the file
     convert: Callable[[Path], None]

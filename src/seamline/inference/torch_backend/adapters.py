@@ -39,7 +39,7 @@ class LowRank(nn.Module):
     def forward(self, published: Tensor) -> Tensor:
         return published if self._learns() else published + self.up.T @ self.down
 
-    def beside(self, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+    def add_to_output(self, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
         """Add B A x to the layer's output while the adapter learns. This is a forward hook."""
         if not self._learns():
             return output
@@ -63,7 +63,7 @@ def adapt(network: nn.Module, rank: int | None) -> None:
             # Its check of the shapes would compute every changed matrix, for nothing.
             parametrize.register_parametrization(layer, name, change, unsafe=True)
             if isinstance(change, LowRank):
-                layer.register_forward_hook(change.beside)
+                layer.register_forward_hook(change.add_to_output)
 
 
 def has_low_rank(layer: nn.Module) -> bool:

@@ -53,7 +53,10 @@ class JointEncoder(nn.Module):
     def forward(
         self, ids: Tensor, owners: Tensor, marked: Tensor, mask: Tensor | None = None
     ) -> Tensor:
-        """Return the vectors as [passages, most sentences, size], padded with zeros."""
+        """Return the sentence vectors as [passages, most sentences, size], padded with zeros.
+
+        `ids`, `owners` and `marked` are the fields of a Passage, with a padded row for each.
+        """
         states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
         numbers = torch.arange(marked.size(1), device=ids.device).view(-1, 1)
         # Both masks are [passages, sentences, tokens].
@@ -75,6 +78,7 @@ class JointEncoder(nn.Module):
         return vectors, torch.tensor(list(map(len, marked)), device=self.transformer.device)
 
     def _padded(self, rows: Sequence[list[int]], padding: int) -> Tensor:
+        """Return the rows as one tensor on the encoder's device, each padded to the longest."""
         table = np.full((len(rows), max(map(len, rows))), padding, np.int64)
         for padded, row in zip(table, rows, strict=True):
             padded[: len(row)] = row
@@ -92,6 +96,7 @@ def _parameter_count(module: nn.Module) -> int:
 
 
 def _keep_lowest(transformer: Any, count: int) -> None:
+    """Delete all but the transformer's lowest `count` layers."""
     stack = layer_stack(transformer)
     if count > len(stack):
         raise SeamlineError(f"`layers` is {count}, but the encoder has {len(stack)}")
@@ -100,6 +105,7 @@ def _keep_lowest(transformer: Any, count: int) -> None:
 
 
 def _highest(transformer: nn.Module, count: int) -> nn.Module:
+    """Return the transformer's highest `count` layers."""
     stack = layer_stack(transformer)
     if count > len(stack):
         raise SeamlineError(f"`adapted_layers` is {count}, but the encoder keeps {len(stack)}")
@@ -107,6 +113,8 @@ def _highest(transformer: nn.Module, count: int) -> nn.Module:
 
 
 class OrderHeads(nn.Module):
+    """The orderer's head, which turns sentence vectors into scores of pairs and of places."""
+
     def __init__(
         self, input_size: int, size: int, dropout: float = 0, graph: nn.Module | None = None
     ) -> None:
@@ -120,7 +128,11 @@ class OrderHeads(nn.Module):
         self.place = nn.Sequential(nn.GELU(), nn.Linear(size, KNOTS + 2, bias=False))
 
     def forward(self, vectors: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """Return two scores for each pair of sentences, and KNOTS + 2 for each sentence."""
+        """Return the scores of each pair of sentences, and of each sentence's place.
+
+        The first are [passages, i, j, 2]: that i is anywhere before j, and directly before it. The
+        second are [passages, sentences, KNOTS + 2], which weigh the rows of `position_basis`.
+        """
         sentences = self.project(vectors)
         if self.graph is not None:
             sentences = sentences + gelu(self.graph(sentences, lengths))
@@ -134,6 +146,8 @@ class OrderHeads(nn.Module):
 
 
 class JudgeHead(nn.Conv1d):
+    """The judge's head, which reads each sentence's vector with those of its two neighbours."""
+
     def __init__(self, input_size: int) -> None:
         super().__init__(input_size, 1 + len(Kind), 3, padding=1)
         # So that no gradient disturbs the encoder before the head has found a direction.

@@ -41,6 +41,7 @@ class TorchNetwork:
 
     @torch.no_grad()
     def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
+        """Return each passage's outputs as arrays, without gradients."""
         device = self.encoder.transformer.device
         with precision.arithmetic(device, enabled=device.type == "cuda"):
             outputs = self.outputs(passages)
@@ -78,6 +79,7 @@ class TorchLanguageModel:
 
     @cached_property
     def loaded(self) -> tuple[HubTokenizer, Any]:
+        """Return the tokenizer and the model, which the first use loads."""
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
         limit = getattr(model.config, "max_position_embeddings", None) or 10**9
         return HubTokenizer(tokenizer, limit), model
@@ -92,6 +94,10 @@ class TorchLanguageModel:
 
     @torch.no_grad()
     def read(self, tokens: Tokens, memory: Any = None, kept: int = 0) -> tuple[np.ndarray, Any]:
+        """Return the log-probability of each token but the first, and the key-value cache.
+
+        Reading goes on from the first `kept` tokens of `memory`, an earlier call's cache.
+        """
         from transformers import DynamicCache
 
         _, model = self.loaded
@@ -134,8 +140,10 @@ class TorchBackend:
         # The parts have the names under which training stored their weights.
         whole = nn.ModuleDict({"pretrained": encoder, head_name: head})
         stored = safetensors.torch.load_file(run / WEIGHTS)
-        of_parts = {key: values for key, values in stored.items() if key.partition(".")[0] in whole}
-        adapters.load(adapters.own_weights(whole), of_parts)
+        network_weights = {
+            key: values for key, values in stored.items() if key.partition(".")[0] in whole
+        }
+        adapters.load(adapters.own_weights(whole), network_weights)
         adapters.merge(encoder.transformer)
         whole.eval().to(self.device)
         return TorchNetwork(encoder, head)

@@ -42,6 +42,7 @@ class Chat(Solver):
 
     @property
     def usage(self) -> Counter[str]:
+        """Return the counts of replies and of tokens so far."""
         return self.chat.meter.usage
 
     def stored_weights(self) -> dict[str, Tensor]:
@@ -55,33 +56,42 @@ class Chat(Solver):
         return self._order(batch) if "source" in batch else self._insert(batch)
 
     def _insert(self, batch: Batch) -> list[Guess]:
+        """Ask the model each insertion question, and return the slots that it chooses."""
         questions = questions_of(batch)
-        setting, context = self.options.prompt, self._context("insertion")
+        setting = self.options.prompt
+        context = self._context("insertion")
         prompts = [prompt(setting, question, self.letters) for question in questions]
         device = device_of(self)
         if self.letters and isinstance(self.chat, LocalChat):
-            slots = [question.slots for question in questions]
-            scores = self.chat.letter_scores(prompts, slots, device, self.cache_dir, context)
-            return list(map(guess_of, map(torch.tensor, scores), texts_of(batch)))
+            slot_counts = [question.slots for question in questions]
+            scores = self.chat.letter_scores(prompts, slot_counts, device, self.cache_dir, context)
+            return [
+                guess_of(torch.tensor(letter_scores), texts)
+                for letter_scores, texts in zip(scores, texts_of(batch), strict=True)
+            ]
         replies = self.chat.replies(prompts, device, self.cache_dir, context)
-        papers_prompt = setting if isinstance(setting, int) else 0
+        prompt_number = setting if isinstance(setting, int) else 0
         return [
-            Guess(read_slot(papers_prompt, question, text), None, reply=text, answered_by=model)
+            Guess(read_slot(prompt_number, question, text), None, reply=text, answered_by=model)
             for question, (text, model) in zip(questions, replies, strict=True)
         ]
 
     def _order(self, batch: Batch) -> list[Guess]:
-        """The model sees the sentences in the graph's order, which their text alone decides."""
+        """Ask the model to order each document, and return the orders read from its replies.
+
+        The model sees the sentences in content order, which their text alone decides.
+        """
         documents = texts_of(batch)
         prompts = [ordering_prompt(self.options.prompt, sentences) for sentences in documents]
         context = self._context("ordering")
         replies = self.chat.replies(prompts, device_of(self), self.cache_dir, context)
         guesses = []
-        for sentences, source, reply in zip(documents, sources(batch), replies, strict=True):
+        for sentences, puzzle_index, reply in zip(documents, sources(batch), replies, strict=True):
             nodes = read_order(sentences, reply.text)
-            order = None if nodes is None else [source[node] for node in nodes]
+            order = None if nodes is None else [puzzle_index[node] for node in nodes]
             guesses.append(Guess(order, None, reply=reply.text, answered_by=reply.model))
         return guesses
 
     def _context(self, task: Task) -> Context:
+        """Return the messages that precede each prompt of a task, with the seed."""
         return Context(opening_turns(self.options, task), self.seed)

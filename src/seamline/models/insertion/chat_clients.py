@@ -85,6 +85,8 @@ class LocalChat:
         cache_dir: Path | None,
         context: Context = _PLAIN,
     ) -> list[Reply]:
+        """Return the reply to each prompt, from the cache or newly written, and count tokens."""
+
         def compute(asked: list[str]) -> Row:
             # A sampled reply would depend on the others in its batch.
             parts = batched(asked, 1 if self.temperature else BATCH[device.type])
@@ -118,11 +120,13 @@ class LocalChat:
         return list(columns["scores"])
 
     def _identity(self) -> Row:
+        """Return the part of a cache's key that names the model and its precision."""
         named = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
         return named | precision.identity()
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        """Return the tokenizer and the model, which the first use loads."""
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForCausalLM")
         if not tokenizer.chat_template:
             raise SeamlineError(f"{self.checkpoint.name} has no chat template; name a chat model")
@@ -134,17 +138,19 @@ class LocalChat:
     def _score(
         self, prompt: str, slots: int, device: torch.device, context: Context
     ) -> list[float]:
+        """Return the log-likelihood of each slot's letter, as the answer to one prompt."""
         tokenizer, model = self._loaded
         turns = context.messages(prompt)
-        opened = tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
-        start, *labels = tokenizer(
-            [opened + REPLY_OPENING, *map(slot_label, range(slots))], add_special_tokens=False
+        chat_text = tokenizer.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
+        prompt_tokens, *labels = tokenizer(
+            [chat_text + REPLY_OPENING, *map(slot_label, range(slots))], add_special_tokens=False
         )["input_ids"]
-        self.meter.note(prompt, len(start), 0)
+        self.meter.note(prompt, len(prompt_tokens), 0)
 
         @cache  # letters of one token, as A to Z are, share one pass
         def following(*written: int) -> torch.Tensor:
-            tokens = torch.tensor([[*start, *written]], device=device)
+            """Return each token's log-probability after the prompt and the `written` tokens."""
+            tokens = torch.tensor([[*prompt_tokens, *written]], device=device)
             return model.to(device)(tokens, logits_to_keep=1).logits[0, -1].float().log_softmax(0)
 
         return [
@@ -153,6 +159,7 @@ class LocalChat:
         ]
 
     def _generate(self, prompts: list[str], device: torch.device, context: Context) -> list[str]:
+        """Return the model's reply to each prompt. One that ran out of tokens ends in CUT."""
         tokenizer, model = self._loaded
         tokens = tokenizer.apply_chat_template(
             [context.messages(prompt) for prompt in prompts],
@@ -176,8 +183,11 @@ class LocalChat:
         replies = []
         prompt_lengths = tokens["attention_mask"].sum(1).tolist()
         continuations = written[:, tokens["input_ids"].size(1) :].tolist()
-        for prompt, read, reply_tokens in zip(prompts, prompt_lengths, continuations, strict=True):
-            self.meter.note(prompt, read, sum(token not in endings for token in reply_tokens))
+        for prompt, prompt_length, reply_tokens in zip(
+            prompts, prompt_lengths, continuations, strict=True
+        ):
+            reply_length = sum(token not in endings for token in reply_tokens)
+            self.meter.note(prompt, prompt_length, reply_length)
             text = tokenizer.decode(reply_tokens, skip_special_tokens=True)
             replies.append(text if reply_tokens[-1] in endings else text + CUT)
         return replies
@@ -201,6 +211,7 @@ class EndpointChat:
         cache_dir: Path | None,
         context: Context = _PLAIN,
     ) -> list[Reply]:
+        """Return the reply to each prompt, from the cache or the server, and count tokens."""
         identity = {"url": self.url, "request": self.settings} | context.identity()
         ask = partial(self._ask, context)
         replies = []
@@ -212,6 +223,7 @@ class EndpointChat:
         return replies
 
     def _ask(self, context: Context, prompts: list[str]) -> Row:
+        """Send the one prompt in `prompts`, with retries, and return its reply as cache columns."""
         variable = self.options.key_variable
         key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):  # an HTTP library's error would quote it
@@ -241,7 +253,10 @@ class EndpointChat:
         return {name: [network.without(key, str(value))] for name, value in fields.items()}
 
     def _answer(self, body: Row, key: str) -> Any:
-        """Some gateways send an error with status 200, at the top or inside a choice."""
+        """Post one request and return the server's JSON, or raise the error that it holds.
+
+        Some gateways send an error with status 200, at the top or inside a choice.
+        """
         answer = network.post(self.url, body, key)
         match answer:
             case {"error": error} if error:
@@ -267,12 +282,12 @@ def _text_of(choice: Row) -> str:
 def _refusal(error: object, key: str) -> network.DownloadError:
     """Return an error that is retried if its status, or else its words, say that it may pass."""
     fields = error if isinstance(error, dict) else {}
-    whole = network.without(key, json.dumps(error, ensure_ascii=False))
-    said = network.without(key, str(fields.get("message") or whole))
+    error_json = network.without(key, json.dumps(error, ensure_ascii=False))
+    full_message = network.without(key, str(fields.get("message") or error_json))
     codes = (str(fields.get(name)) for name in ("code", "status", "status_code"))
     status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
-    passes = network.may_pass(status) if status else bool(_PASSING.search(whole))
-    message = " ".join(said.split())[:300]
-    if passes and network.NO_CREDIT not in whole:
+    is_transient = network.may_pass(status) if status else bool(_PASSING.search(error_json))
+    message = " ".join(full_message.split())[:300]
+    if is_transient and network.NO_CREDIT not in error_json:
         return network.TransientError(message)
     return network.DownloadError(message)

@@ -38,10 +38,13 @@ _WORD_AFTER_ARTICLE = re.compile(
 )
 
 
-def with_tags(number: int, question: Question, reply: str) -> str:
-    """Return the reply with a tag for each mention, and without the sentences that it copies."""
+def with_tags(prompt_number: int, question: Question, reply: str) -> str:
+    """Return the reply with a tag for each mention, and without the sentences that it copies.
+
+    `prompt_number` says which of the paper's prompts was asked, and is 0 for any other.
+    """
     text = _tag_quotations(question, reply)
-    if number == COMPARES_PARAGRAPHS:
+    if prompt_number == COMPARES_PARAGRAPHS:
         text = _without_copied_sentences(question, text)
         return _COUNTED.sub(lambda match: _counted_tag(match, question), text)
     text = _LETTERED.sub(lambda match: _lettered_tag(match, question), text)
@@ -74,6 +77,7 @@ def _without_copied_sentences(question: Question, text: str) -> str:
 
 
 def _counted_tag(match: re.Match[str], question: Question) -> str:
+    """Return the tag for a mention such as "the second" or "option 2". A 0 stays as it is."""
     word = match[str(match.lastgroup)].lower()
     if word == "last":
         return f"<{question.slots - 1}>"
@@ -84,6 +88,10 @@ def _counted_tag(match: re.Match[str], question: Question) -> str:
 
 
 def _lettered_tag(match: re.Match[str], question: Question) -> str:
+    """Return what replaces a letter in the reply, which is its slot's tag if it names one.
+
+    A mark that was copied from the prompt is deleted, and an ordinary word stays.
+    """
     before = match.string[max(0, match.start() - NEARBY) : match.start()]
     after = match.string[match.end() : match.end() + NEARBY]
     if match["marked"]:

@@ -30,21 +30,21 @@ def read_order(sentences: Sequence[str], reply: str) -> list[int] | None:
     text = without_reasoning(reply)
     if text.endswith(CUT):
         return None
-    *before, conclusion = _VERDICT.split(_MARKUP.sub("", text))
-    if before and not re.search(r"\w", conclusion):
+    *before_verdict, conclusion = _VERDICT.split(_MARKUP.sub("", text))
+    if before_verdict and not re.search(r"\w", conclusion):
         return None
-    quoted = _quoted_order(sentences, _VERDICT.split(text)[-1])
+    quoted_order = _quoted_order(sentences, _VERDICT.split(text)[-1])
     for sentence in sorted(sentences, key=len, reverse=True):  # which may hold numbers of its own
         conclusion = conclusion.replace(_MARKUP.sub("", sentence), "quotation")
     conclusion = _LIST_ITEM.sub(r"\1", conclusion)
     conclusion = _ONE_A_LINE.sub(r"\1 ", conclusion)
-    runs = list(_RUN.finditer(conclusion))
-    if not runs:
+    number_runs = list(_RUN.finditer(conclusion))
+    if not number_runs:
         # The sentences as the prompt lists them are a copy of it, unless they follow a verdict.
-        is_copy = quoted == list(range(len(sentences))) and not before
-        return None if is_copy else quoted
+        is_copy = quoted_order == list(range(len(sentences))) and not before_verdict
+        return None if is_copy else quoted_order
     orders = set()
-    for run in runs:
+    for run in number_runs:
         order = tuple(int(number) - 1 for number in re.findall(r"\d+", run[0]))
         if sorted(order) == list(range(len(sentences))) and not _is_denied(run):
             orders.add(order)
@@ -52,6 +52,7 @@ def read_order(sentences: Sequence[str], reply: str) -> list[int] | None:
 
 
 def _is_denied(run: re.Match[str]) -> bool:
+    """Say whether the clause around a list of numbers rejects or doubts it, as by "not" or "if"."""
     words_before = _CLAUSE_END.split(run.string[: run.start()])[-1]
     words_after = _CLAUSE_END.split(run.string[run.end() :])[0]
     return bool(_DENIAL.search(f"{words_before} {words_after}"))

@@ -28,7 +28,10 @@ numbers of all {count} sentences in that order, separated by commas."""
 
 
 def prompt(setting: int | str | None, question: Question, lettered: bool = False) -> str:
-    """Return the prompt for an insertion question. `setting` is the option `prompt`."""
+    """Return the prompt for an insertion question.
+
+    `setting` is the number of one of the paper's prompts, a template, or None for the default.
+    """
     if isinstance(setting, int):
         return _papers_prompt(setting, question, lettered)
     values = {"paragraph": question.marked, "sentence": question.missing}
@@ -36,6 +39,7 @@ def prompt(setting: int | str | None, question: Question, lettered: bool = False
 
 
 def ordering_prompt(setting: int | str | None, sentences: Sequence[str]) -> str:
+    """Return the prompt that asks for the sentences' order. `setting` may be its template."""
     lines = [f"[{number}] {sentence}" for number, sentence in enumerate(sentences, 1)]
     template = setting if isinstance(setting, str) else DEFAULT_ORDERING
     return _filled(template, {"sentences": "\n".join(lines), "count": str(len(sentences))})
@@ -64,9 +68,10 @@ def _filled(template: str, values: Mapping[str, str]) -> str:
 
 
 def _papers_prompt(number: int, question: Question, lettered: bool) -> str:
-    """The paper's wording is for four slots; the first prompt counts and names any number.
+    """Return Wu and Li's prompt 1, 2 or 3 for a question.
 
-    Its third prompt gives the paragraphs no letters, which an answer by letter needs.
+    Their wording is for four slots; here the first prompt counts and names any number. The third
+    gives its paragraphs letters only if `lettered`, which an answer by letter needs.
     """
     sentence, paragraph, slots = question.missing, question.marked, question.slots
     if number == 1:

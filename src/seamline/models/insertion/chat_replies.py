@@ -100,6 +100,8 @@ _LEAD_IN = _pattern(
 
 
 class _Strength(IntEnum):
+    """How firmly a reply chooses a slot that it mentions."""
+
     REJECTED = 0  # "not B", "B is tempting"
     NAMED = 1  # "at B, the pronoun has an antecedent"
     PREFERRED = 2  # "it belongs at B", or "B" as a clause of its own
@@ -114,14 +116,17 @@ class _Mention:
     concludes: bool = False  # its sentence has words such as "therefore"
 
 
-def read_slot(number: int, question: Question, reply: str) -> int | None:
-    """Return the slot that the reply settles on, or None if it is cut or settles on no one slot."""
+def read_slot(prompt_number: int, question: Question, reply: str) -> int | None:
+    """Return the slot that the reply settles on, or None if it is cut or settles on no one slot.
+
+    `prompt_number` says which of the paper's prompts was asked, and is 0 for any other.
+    """
     text = without_reasoning(reply)
     if text.endswith(CUT):
         return None
     text = _MARKUP.sub("", _ANSWER_MARKUP.sub("Answer: ", text))
     text = "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
-    text = with_tags(number, question, text)
+    text = with_tags(prompt_number, question, text)
     if _BREAKS_OFF.search(text):
         return None
     is_finished = bool(_FINISHED.search(text))
@@ -173,25 +178,26 @@ def _mentions(text: str) -> Iterator[_Mention]:
     """Yield each mention in turn. Words such as "No, that fails" reject the one before them."""
     sentences = _SENTENCE_END.split(text)
     last_line = text.rpartition("\n")[2]
-    latest: frozenset[int] = frozenset()
+    previous_slots: frozenset[int] = frozenset()
     corrects = False
     for sentence in sentences:
         concludes = False
         for clause in _CLAUSE_START.split(sentence):
             if _RETRACTS.match(clause):
-                yield _Mention(latest, _Strength.REJECTED)
+                yield _Mention(previous_slots, _Strength.REJECTED)
             for before, tags, after in _in_context(clause):
                 concludes = concludes or bool(_CONCLUDES.search(before))
                 slots = frozenset(map(int, re.findall(r"\d+", tags)))
                 corrects = corrects or bool(_CORRECTS.search(before))
                 strength = _strength(before, after, sentence)
-                if _is_alone(before, after) and sentence == last_line != text:
+                is_closing_line = sentence == last_line and sentence != text
+                if _is_alone(before, after) and is_closing_line:
                     strength = _Strength.STATED
                 if strength != _Strength.REJECTED and _TIED.search(before + after):
-                    yield _Mention(slots | latest, _Strength.STATED, corrects=True)
+                    yield _Mention(slots | previous_slots, _Strength.STATED, corrects=True)
                 else:
                     yield _Mention(slots, strength, corrects, concludes)
-                latest = slots
+                previous_slots = slots
                 corrects = False
             if not _MENTION.search(clause):
                 concludes = concludes or bool(_CONCLUDES.search(clause))
@@ -213,6 +219,7 @@ def _in_context(clause: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _strength(before: str, after: str, sentence: str) -> _Strength:
+    """Return how firmly a mention chooses its slot, from the words before and after it."""
     if _REJECTED_BEFORE.search(before.rpartition(",")[2]):
         return _Strength.REJECTED
     is_stated = _STATED_BEFORE.search(before) or _STATED_AFTER.match(after)
@@ -229,4 +236,5 @@ def _strength(before: str, after: str, sentence: str) -> _Strength:
 
 
 def _is_alone(before: str, after: str) -> bool:
+    """Say whether a mention stands by itself, with at most a lead-in such as "so, option"."""
     return bool(_LEAD_IN.fullmatch(before)) and not re.search(r"\w", after)

@@ -16,14 +16,17 @@ TOKENS = ParquetFormat(
 
 
 class Meter:
-    """`usage` has the `replies`, how many of them were `counted`, and the tokens of those."""
+    """Counts a chat model's replies, and the tokens that it read and wrote for them.
+
+    `usage` has the `replies`, how many of them were `counted`, and the tokens of those.
+    """
 
     def __init__(self) -> None:
         self.usage: Counter[str] = Counter()
         self._of_new_replies: dict[str, tuple[int, int]] = {}
 
     def note(self, prompt: str, read: object, written: object) -> None:
-        """Take a new reply's counts, which a server may leave out."""
+        """Keep a new reply's counts of tokens read and written, unless the server left them out."""
         if isinstance(read, int) and isinstance(written, int):
             self._of_new_replies[prompt] = read, written
 
@@ -36,5 +39,6 @@ class Meter:
                 self.usage.update(counted=1, read=read, written=written)
 
     def _noted(self, prompts: list[str]) -> Row:
+        """Return and forget the noted counts of these prompts, as the cache's two columns."""
         counts = [self._of_new_replies.pop(prompt, (None, None)) for prompt in prompts]
         return {"read": [read for read, _ in counts], "written": [written for _, written in counts]}

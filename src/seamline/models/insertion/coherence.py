@@ -34,9 +34,12 @@ class Coherence(SlotScorer):
         self.options = options
 
     def forward(self, batch: Batch) -> list[Tensor]:
+        """Return, for each question, the coherence of the paragraph that each slot gives."""
         scores = []
-        for x, texts, gaps in zip(vectors_of(batch), texts_of(batch), gaps_of(batch), strict=True):
-            unit = normalize(x.double(), dim=1).cpu().numpy()
+        for vectors, texts, gaps in zip(
+            vectors_of(batch), texts_of(batch), gaps_of(batch), strict=True
+        ):
+            unit = normalize(vectors.double(), dim=1).cpu().numpy()
             similarity = unit @ unit.T
             alpha = self.options.alpha
             if self.options.method == "pav" and alpha:

@@ -21,6 +21,7 @@ class FixedSlot(SlotScorer):
         self.slot = options.slot
 
     def forward(self, batch: Batch) -> list[Tensor]:
+        """Return each slot's score, which is minus its distance from the fixed one."""
         return [-(torch.arange(count) - self.slot).abs() for count in batch.slots.tolist()]
 
 
@@ -36,6 +37,7 @@ class Positions(SlotScorer):
         )
 
     def forward(self, batch: Batch) -> Sequence[Tensor]:
+        """Return a logit for each slot of each question, from its position alone."""
         features = [
             _features(gaps, slot, count)
             for gaps, count in zip(gaps_of(batch), batch.ptr.diff().tolist(), strict=True)

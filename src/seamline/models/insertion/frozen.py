@@ -34,6 +34,7 @@ class FrozenClassifier(SlotScorer):
         )
 
     def forward(self, batch: Batch) -> Sequence[Tensor]:
+        """Return a logit for each slot of each question."""
         counts = batch.slots.tolist()
         other_counts = set(counts) - {CLASSES}
         if self.is_paired and other_counts:

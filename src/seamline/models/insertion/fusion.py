@@ -78,6 +78,7 @@ class Fusion(CoreSolver):
         )
 
     def join(self, partner: Solver, revision: str) -> None:
+        """Take the partner as the judge or the orderer, and add an unfitted weight for it."""
         core = core_of(partner, revision)
         if isinstance(core, Judge):
             self.judge = core
@@ -87,21 +88,24 @@ class Fusion(CoreSolver):
         self.screening = self.weights.new_full([len(self.screening) + 1], WEIGHT)
 
     def calibrate(self, validation: Validation) -> None:
-        questions, truths = [], []
+        """Fit the weights of the screening, then of the finalists' scores, then of `fits`."""
+        questions, true_slots = [], []
         for batch, answers in validation:
             questions += questions_of(batch)
-            truths += answers
+            true_slots += answers
         judging_all_slots = replace(self.core, judged_within=None)
         evidence = remembering(judging_all_slots, self.cache_dir).evidence(questions)
         if self._screens:
             slot_scores = [of_question.scores for of_question in evidence]
-            screened = list(zip(slot_scores, truths, strict=True))
+            screened = list(zip(slot_scores, true_slots, strict=True))
             self.screening = fitted_to_choices(torch.full_like(self.screening, WEIGHT), screened)
         core = remembering(self.core, self.cache_dir)
         choices = [
-            (finalists.scores, finalists.slots.index(truth))
-            for finalists, truth in zip(core.finalists(questions, evidence), truths, strict=True)
-            if len(finalists.slots) > 1 and truth in finalists.slots
+            (finalists.scores, finalists.slots.index(true_slot))
+            for finalists, true_slot in zip(
+                core.finalists(questions, evidence), true_slots, strict=True
+            )
+            if len(finalists.slots) > 1 and true_slot in finalists.slots
         ]
         self.weights = fitted_to_choices(torch.full_like(self.weights, WEIGHT), choices)
         if core.judge:

@@ -59,6 +59,7 @@ class GlobalAttention(nn.Module):
         )
 
     def forward(self, x: Tensor, edges: Tensor) -> Tensor:
+        """Return each node's state after both layers, given the vectors `x` of the nodes."""
         return self.output(self.dropout(leaky_relu(self.hidden(x, edges), SLOPE)), edges)
 
 
@@ -150,6 +151,7 @@ class InsertGNN(Solver):
         return global_logits, local_logits, fused_logits
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        """Return the three heads' weighted cross-entropies over the slots, per question."""
         counts = _slot_counts(batch)
         is_answer = [
             slot == answer
@@ -166,15 +168,18 @@ class InsertGNN(Solver):
         )
 
     def predict(self, batch: Batch) -> list[Guess]:
+        """Return each question's best slot, by the last head that has a loss weight."""
         heads = zip(self(batch), self.options.loss_weights, strict=True)
-        logits = [head for head, weight in heads if weight][-1].cpu()
+        logits = [head_logits for head_logits, weight in heads if weight][-1].cpu()
         # Given that exactly one slot is right, independent odds normalise to a softmax.
         return list(map(guess_of, logits.split(_slot_counts(batch)), texts_of(batch)))
 
     def _directed(self, edges: Tensor) -> Tensor:
+        """Return the edges, with their reverses added if `direction` is "both"."""
         both = self.options.direction == "both"
         return torch.cat([edges, edges.flip(0)], dim=1) if both else edges
 
 
 def _slot_counts(batch: Batch) -> list[int]:
+    """Return each question's number of slots. Its nodes are segment, slot, ..., segment."""
     return (batch.ptr.diff() // 2).tolist()

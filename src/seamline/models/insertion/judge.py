@@ -70,9 +70,15 @@ class Judge(CoreSolver):
         self._strays = near_misses.Strays(missing)
 
     def join(self, partner: Solver, revision: str) -> None:
+        """Take the partner as the orderer whose favourite wrong orders the judge learns from."""
         self._orderer = cast(Orderer, core_of(partner, revision))
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
+        """Return the loss of three readings of each question's text, as a mean over questions.
+
+        Each join and each sentence has a cross-entropy, and a wrong reading should score below the
+        true one.
+        """
         rng = random.Random(int(torch.randint(2**62, ())))  # torch's state is in the checkpoints
         examples = [
             self._readings(question.missing.strip(), passage_of(question, slot), rng)
@@ -114,22 +120,26 @@ class Judge(CoreSolver):
         tokens = tokens[run]
         count = len(tokens)
 
-        third = near_misses.moved(count, rng)
-        chance = rng.random()
-        if chance < self.options.strays:
+        third_reading = near_misses.moved(count, rng)
+        draw = rng.random()
+        if draw < self.options.strays:
             stray = self._strays.draw(missing, passage.sentences, rng)
             if stray:
                 sentence, kind = stray
                 tokens += self.reader.tokenize([sentence])
-                third = near_misses.with_stray(count, kind, rng)
-        elif chance < self.options.strays + self.options.rival_orders and self._orderer:
+                third_reading = near_misses.with_stray(count, kind, rng)
+        elif draw < self.options.strays + self.options.rival_orders and self._orderer:
             [scores] = self._orderer.scores([passage.sentences[run]])
             leading = leading_orders(scores, RIVAL_ORDERS)
             wrong_orders = [order for order in leading if order != sorted(order)]
-            third = near_misses.reordered(rng.choice(wrong_orders))
+            third_reading = near_misses.reordered(rng.choice(wrong_orders))
 
         readings = []
-        for reading in (near_misses.as_written(count), near_misses.moved(count, rng), third):
+        for reading in (
+            near_misses.as_written(count),
+            near_misses.moved(count, rng),
+            third_reading,
+        ):
             window = [tokens[index] for index in reading.order]
             breaks = near_misses.paragraph_breaks(reading, passage.opens_paragraph[run], rng)
             readings.append((reading, self.reader.with_breaks(window, breaks)))
@@ -151,7 +161,10 @@ class Judge(CoreSolver):
 
 
 def _part_loss(reading: Reading, logits: Tensor) -> Tensor:
-    """Return the summed cross-entropies of a reading's joins and of its sentences' kinds."""
+    """Return the summed cross-entropies of a reading's joins and of its sentences' kinds.
+
+    `logits` is [sentences + 1, 1 + kinds]: a row has the join before a sentence, then its Kind.
+    """
     joins = logits.new_tensor(reading.joins)
     kinds = logits.new_tensor(reading.kinds).long()
     join_loss = binary_cross_entropy_with_logits(logits[:, 0], joins, reduction="sum")

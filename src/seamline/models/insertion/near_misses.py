@@ -15,8 +15,8 @@ NEARBY = 300  # puzzles; so near in a corpus, another document is mostly of the 
 class Reading(NamedTuple):
     """A paragraph of `size` sentences as it is read. Index `size` is a stray."""
 
-    order: list[int]
-    kinds: list[int]
+    order: list[int]  # the author's index of the sentence at each place
+    kinds: list[int]  # its Kind, or UNKNOWN
     size: int
 
     @property
@@ -29,6 +29,7 @@ class Reading(NamedTuple):
 
 
 def as_written(count: int) -> Reading:
+    """Return the reading of `count` sentences in the author's order."""
     return Reading(list(range(count)), [Kind.IN_PLACE] * count, count)
 
 

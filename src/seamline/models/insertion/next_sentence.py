@@ -48,20 +48,31 @@ class NextSentence(SlotScorer):
         self.checkpoint = inputs.encoder
 
     def forward(self, batch: Batch) -> list[Tensor]:
-        questions = list(map(_pairs_by_slot, texts_of(batch), gaps_of(batch)))
-        pairs = sorted({pair for question in questions for slot in question for pair in slot})
+        """Return, for each question, each slot's sum of log P(b follows a) over neighbours."""
+        pairs_by_question = list(map(_pairs_by_slot, texts_of(batch), gaps_of(batch)))
+        pairs = sorted(
+            {
+                pair
+                for pairs_by_slot in pairs_by_question
+                for slot_pairs in pairs_by_slot
+                for pair in slot_pairs
+            }
+        )
         identity = {"model": self.checkpoint.name, "revision": self.checkpoint.revision}
         identity |= precision.identity()
         columns = remembered(self.cache_dir, FOLLOWS, identity, pairs, self._compute)
         score_of = dict(zip(pairs, columns["score"], strict=True))
         scores = []
-        for question in questions:
-            slot_scores = [sum(score_of[pair] for pair in slot) for slot in question]
+        for pairs_by_slot in pairs_by_question:
+            slot_scores = [
+                sum(score_of[pair] for pair in slot_pairs) for slot_pairs in pairs_by_slot
+            ]
             scores.append(torch.tensor(slot_scores, dtype=torch.double))
         return scores
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        """Return the tokenizer and the model, which the first use loads."""
         tokenizer, model = self.checkpoint.load_transformer("AutoModelForNextSentencePrediction")
         return tokenizer, model
 

@@ -36,6 +36,7 @@ class PairClassifier(nn.Module):
         )
 
     def forward(self, batch: Batch, x: Tensor, u: Tensor, weights: Tensor | None) -> Tensor:
+        """Return a logit for each link, from sentence vectors `x` and entity vectors `u`."""
         s, _ = self.graph(batch, x, u, weights)
         a, b = (s.index_select(0, end) for end in batch.edge_index)
         return (self.pair(torch.cat([a, b], 1)) - self.pair(torch.cat([b, a], 1)))[:, 0]
@@ -66,14 +67,17 @@ class SEGRN(SlotScorer):
         self.decoder = PointerDecoder(size, options.hidden_size)
 
     def forward(self, batch: Batch) -> list[Tensor]:
+        """Return, for each question, the log-likelihood of the order that each slot gives."""
         x, u = self._inputs(batch)
         encoded = self._encode(batch, x, u, self.initial(batch, x, u, None))
         gaps_by_question = gaps_of(batch)
         by_slot = []
         for slot in range(max(map(len, gaps_by_question))):
             # A question with fewer slots repeats its last, which is cut off again below.
-            filled = [gaps[min(slot, len(gaps) - 1)] for gaps in gaps_by_question]
-            by_slot.append(self.decoder.log_likelihood(encoded, _orders(batch, filled)))
+            gap_of_each_question = [gaps[min(slot, len(gaps) - 1)] for gaps in gaps_by_question]
+            by_slot.append(
+                self.decoder.log_likelihood(encoded, _orders(batch, gap_of_each_question))
+            )
         scores = torch.stack(by_slot, 1)
         return [row[: len(gaps)] for row, gaps in zip(scores, gaps_by_question, strict=True)]
 
@@ -119,6 +123,7 @@ class SEGRN(SlotScorer):
         return x, u
 
     def _encode(self, batch: Batch, x: Tensor, u: Tensor, initial_logits: Tensor) -> Encoded:
+        """Return the decoder's input, from a graph whose links are weighted by direction."""
         s, g = self.graph(batch, x, u, self.directions(batch, x, u, initial_logits))
         keys = self.key(torch.cat([x, self.dropout(s)], dim=1))
         inputs, keys = (to_dense_batch(values, batch.batch)[0] for values in (x, keys))
@@ -133,4 +138,6 @@ def _settled(logits: Tensor) -> Tensor:
 
 def _orders(batch: Batch, gaps: list[int]) -> Tensor:
     """Return each question's order of nodes, with its missing sentence in the given gap."""
-    return node_orders(batch, list(map(filled_order, batch.ptr.diff().tolist(), gaps)))
+    counts = batch.ptr.diff().tolist()
+    orders = [filled_order(count, gap) for count, gap in zip(counts, gaps, strict=True)]
+    return node_orders(batch, orders)

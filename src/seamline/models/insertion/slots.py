@@ -35,6 +35,7 @@ class SlotScorer(Solver):
 
 
 def guess_of(scores: Tensor, texts: Sequence[str]) -> Guess:
+    """Return one question's best slot, with the softmax of its scores. `texts` break ties."""
     slot = best_slot(scores.tolist(), texts)
     chances = scores.double().softmax(0).tolist()
     return Guess(slot, chances[slot], chances)

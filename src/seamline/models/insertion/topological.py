@@ -33,9 +33,12 @@ class TopologicalInserter(SlotScorer):
         self.verdict = nn.Linear(options.hidden_size, 1, bias=False)
 
     def forward(self, batch: Batch) -> list[Tensor]:
+        """Return each slot's log-probability that the others lie on the sides that it implies."""
         counts = batch.ptr.diff().tolist()
         scores = []
-        for before, count, gaps in zip(self._before(batch), counts, gaps_of(batch), strict=True):
+        for before, count, gaps in zip(
+            self._log_precedence(batch), counts, gaps_of(batch), strict=True
+        ):
             missing = count - 1
             if_earlier, if_later = before[:missing, missing], before[missing, :missing]
             # In the first gap all others are later, and each gap on makes one more of them earlier.
@@ -44,7 +47,8 @@ class TopologicalInserter(SlotScorer):
         return scores
 
     def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
-        before = self._before(batch)
+        """Return the mean negative log-probability of each pair's true direction."""
+        before = self._log_precedence(batch)
         places = torch.full(before.shape[:2], torch.nan)
         counts = batch.ptr.diff().tolist()
         for row, (count, gaps) in enumerate(zip(counts, gaps_of(batch), strict=True)):
@@ -53,7 +57,7 @@ class TopologicalInserter(SlotScorer):
         is_before = (places.unsqueeze(2) < places.unsqueeze(1)).to(before.device)
         return -(before * is_before).sum() / is_before.sum().clamp(min=1)
 
-    def _before(self, batch: Batch) -> Tensor:
+    def _log_precedence(self, batch: Batch) -> Tensor:
         """Return the log-probability that i comes before j, as [questions, i, j]."""
         first, second = to_dense_batch(self.sides(batch.x), batch.batch)[0].chunk(2, dim=2)
         z = self.verdict(torch.tanh(first.unsqueeze(2) + second.unsqueeze(1)))[..., 0]

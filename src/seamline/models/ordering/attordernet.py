@@ -26,6 +26,7 @@ class ATTOrderNet(PointerOrderer):
         self.key = nn.Linear(size, hidden)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each sentence's key, and each document's mean state as both hidden and cell."""
         states = self.attention(self.widen(x), batch)
         paragraph = scatter(states, batch.batch, dim_size=batch.num_graphs, reduce="mean")
         return self.key(x), paragraph, paragraph

@@ -1,7 +1,7 @@
 """B-TSort."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import torch
@@ -42,27 +42,49 @@ class BTSort(Solver):
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
         """Return the cross-entropy on a draw of each document's pairs, half of them reversed."""
-        orders = (node_orders(batch, answers) + batch.ptr[:-1].view(-1, 1)).tolist()
+        first_nodes = batch.ptr[:-1].view(-1, 1)  # of each document, among all the batch's nodes
+        orders = (node_orders(batch, answers) + first_nodes).tolist()
         pairs = []
         for order, answer in zip(orders, answers, strict=True):
             all_pairs = list(combinations(order[: len(answer)], 2))
-            pairs += [all_pairs[index] for index in torch.randperm(len(all_pairs))[: self.pairs]]
+            drawn = torch.randperm(len(all_pairs))[: self.pairs]
+            pairs += [all_pairs[index] for index in drawn]
         in_order = torch.rand(len(pairs)) < 0.5
         shown = [(a, b) if keep else (b, a) for (a, b), keep in zip(pairs, in_order, strict=True)]
         logits = self(batch, shown)
         return binary_cross_entropy_with_logits(logits, in_order.to(logits))
 
     def predict(self, batch: Batch) -> list[Guess]:
-        documents = map(range, batch.ptr[:-1].tolist(), batch.ptr[1:].tolist())
-        pairs = [pair for nodes in documents for pair in combinations(nodes, 2)]
-        probabilities = iter(self(batch, pairs).double().sigmoid().tolist() if pairs else [])
+        """Return each document's order, from a topological sort of its pairs' likelier directions.
+
+        The confidence is the product of the probabilities of all the pairs in that order.
+        """
         guesses = []
-        for source in sources(batch):
-            precedence = np.zeros((len(source), len(source)))
-            for a, b in combinations(source, 2):
-                precedence[a, b] = next(probabilities)
-                precedence[b, a] = 1 - precedence[a, b]
-            order = topological_order(precedence, source)
+        for precedence, by_content in zip(self._precedences(batch), sources(batch), strict=True):
+            order = topological_order(precedence, by_content)
             confidence = float(np.prod([precedence[a, b] for a, b in combinations(order, 2)]))
             guesses.append(Guess(order, confidence, precedence=precedence.tolist()))
         return guesses
+
+    def _precedences(self, batch: Batch) -> list[np.ndarray]:
+        """Return a table for each document, with the probability that i comes before j at [i, j].
+
+        i and j are the puzzle's indices of its sentences.
+        """
+        node_pairs: list[tuple[int, int]] = []
+        for start, end in pairwise(batch.ptr.tolist()):
+            node_pairs += combinations(range(start, end), 2)
+        probabilities = []
+        if node_pairs:
+            probabilities = self(batch, node_pairs).double().sigmoid().tolist()
+
+        remaining = iter(probabilities)
+        tables = []
+        for puzzle_indices in sources(batch):
+            precedence = np.zeros((len(puzzle_indices), len(puzzle_indices)))
+            # These are the document's node pairs again, in the same order.
+            for first, second in combinations(puzzle_indices, 2):
+                precedence[first, second] = next(remaining)
+                precedence[second, first] = 1 - precedence[first, second]
+            tables.append(precedence)
+        return tables

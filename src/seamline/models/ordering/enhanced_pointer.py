@@ -31,7 +31,11 @@ class PairNetwork(nn.Module):
         self.classify = nn.Linear(pair_size, 2)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """Return each pair's hidden units with its two probabilities, and their logs."""
+        """Return each pair's features, and the log-probabilities of its two classes.
+
+        Both are [documents, i, j, ...]. The features are the hidden units, then the two
+        probabilities.
+        """
         units = self.hidden(self.left(x).unsqueeze(2) + self.right(x).unsqueeze(1))
         log_probabilities = self.classify(units).log_softmax(-1)
         return torch.cat([units, log_probabilities.exp()], dim=-1), log_probabilities
@@ -57,7 +61,8 @@ class EnhancedPointer(ATTOrderNet):
 
     def __init__(self, options: EnhancedPointerOptions, inputs: Inputs) -> None:
         super().__init__(options, inputs)
-        self.pair_loss_weight, hidden = options.pair_loss_weight, options.hidden_size
+        self.pair_loss_weight = options.pair_loss_weight
+        hidden = options.hidden_size
         self.pairs = nn.ModuleList(
             PairNetwork(self.sentences.size, options.pair_size) for _ in range(3)
         )
@@ -65,7 +70,9 @@ class EnhancedPointer(ATTOrderNet):
         self.merge = nn.Linear(2 * hidden, hidden)
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
-        encoded, orders = self.encode(batch), node_orders(batch, answers)
+        """Return the pointer's loss plus the weighted cross-entropies of F, H1 and H2."""
+        encoded = self.encode(batch)
+        orders = node_orders(batch, answers)
         rekey, (future, *histories) = self._pairwise(encoded)
         position = orders.argsort(1)
         real = position < encoded.lengths.view(-1, 1)
@@ -83,6 +90,7 @@ class EnhancedPointer(ATTOrderNet):
         return -(order_likelihood + self.pair_loss_weight * pair_likelihood).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
+        """Return each document's best order in a beam search whose keys change at each step."""
         encoded = self.encode(batch)
         rekey, _ = self._pairwise(encoded)
         return guesses(batch, *self.decoder.search(encoded, self.beam, rekey))
@@ -95,6 +103,7 @@ class EnhancedPointer(ATTOrderNet):
         future = future * off_diagonal / encoded.lengths.view(-1, 1, 1, 1)
 
         def rekey(last: Tensor, before_last: Tensor, unplaced: Tensor) -> Tensor:
+            """Return each sentence's key, given the last two picks and the unplaced sentences."""
             parts = [
                 _summed_over(last, one_back),
                 _summed_over(before_last, two_back),

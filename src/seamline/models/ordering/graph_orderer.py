@@ -30,6 +30,7 @@ class GraphOrderer(PointerOrderer):
         self.key = nn.Linear(self.sentences.size + options.hidden_size, options.hidden_size)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each sentence's key, each graph's global state as hidden, and a cell of zeros."""
         entity_vectors = self.dropout(self.words(batch.entity_words))
         sentence_states, global_state = self.graph(batch, x, entity_vectors)
         keys = self.key(torch.cat([x, self.dropout(sentence_states)], dim=1))

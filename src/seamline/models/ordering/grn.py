@@ -53,19 +53,23 @@ class GraphRecurrentNetwork(nn.Module):
         g = x.new_zeros(documents, self.global_cell.hidden_size)
         # The sentence cell is most of the cost, so its input is projected part by part: x once, g
         # once a document, and nothing that is still zero.
-        cell, hidden = self.sentence_cell, s.size(1)
+        cell = self.sentence_cell
+        hidden = s.size(1)
         widths = [x.size(1), hidden, e.size(1) + role.size(1), hidden]
         for_x, for_a, for_b, for_g = cell.weight_ih.split(widths, dim=1)
         from_x = linear(x, for_x, cell.bias_ih)
         # index_select, because plain indexing sums its gradients in no fixed order across threads.
         for step in range(self.steps):
-            s_at, e_at = s.index_select(0, mentioning), e.index_select(0, mentioned)
-            pair = torch.cat([s_at, e_at, role], dim=1)
-            to_sentence = self.gate_to_sentence(pair).sigmoid() * torch.cat([e_at, role], dim=1)
-            to_entity = self.gate_to_entity(pair).sigmoid() * torch.cat([s_at, role], dim=1)
+            s_by_mention, e_by_mention = s.index_select(0, mentioning), e.index_select(0, mentioned)
+            pair = torch.cat([s_by_mention, e_by_mention, role], dim=1)
+            to_sentence = self.gate_to_sentence(pair).sigmoid() * torch.cat(
+                [e_by_mention, role], dim=1
+            )
+            to_entity = self.gate_to_entity(pair).sigmoid() * torch.cat([s_by_mention, role], dim=1)
             b = scatter(to_sentence, mentioning, dim_size=len(s))
             c = scatter(to_entity, mentioned, dim_size=len(e))
-            incoming, recurrent = from_x + linear(b, for_b), cell.bias_hh.unsqueeze(0)
+            incoming = from_x + linear(b, for_b)
+            recurrent = cell.bias_hh.unsqueeze(0)
             if step:
                 messages = s.index_select(0, sender)
                 if weights is not None:

@@ -55,7 +55,8 @@ class HAN(Solver):
 
     def __init__(self, options: ATTOrderNetOptions, inputs: Inputs) -> None:
         super().__init__()
-        self.beam, size = options.beam, options.hidden_size
+        self.beam = options.beam
+        size = options.hidden_size
         if options.reads_words:
             self.words = nn.Embedding(inputs.vocabulary_size, options.word_size)
         self.sentences = sentence_encoder(options, inputs)
@@ -66,11 +67,13 @@ class HAN(Solver):
         self.pointer = nn.Linear(size, size)
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        """Return the mean negative log-likelihood of picking the true orders step by step."""
         orders = node_orders(batch, answers)
         logits = self._logits(*self._encode(batch), orders[:, None, :-1])[:, 0]
         return -order_log_likelihood(logits, orders, batch.ptr.diff()).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
+        """Return each document's best order in a beam search."""
         encoded = self._encode(batch)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:

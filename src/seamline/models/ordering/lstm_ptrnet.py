@@ -25,6 +25,7 @@ class LSTMPtrNet(PointerOrderer):
         self.key = nn.Linear(options.hidden_size, options.hidden_size)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each sentence's key, and the LSTM's last hidden and cell for each document."""
         arrival = batch.ptr[batch.batch] + batch.source  # each node's row in the puzzles' order
         shuffled, real = to_dense_batch(x.index_select(0, arrival.argsort()), batch.batch)
         lengths = batch.ptr.diff().cpu()

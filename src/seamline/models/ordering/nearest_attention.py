@@ -16,6 +16,7 @@ class NearestAttention(DenseGATConv):
         super().__init__(size, size // HEADS, HEADS)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """Return new [documents, sentences, size] vectors. `lengths` tell which are padding."""
         size, device = vectors.size(1), vectors.device
         real = torch.arange(size, device=device) < lengths.view(-1, 1)
         allowed = real.unsqueeze(1) & real.unsqueeze(2) & ~torch.eye(size, device=device).bool()

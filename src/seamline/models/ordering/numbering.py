@@ -1,4 +1,9 @@
-"""Between a puzzle's numbering of its sentences and its graph's, which is by content."""
+"""Converting between the two numberings of a document's sentences.
+
+A puzzle numbers them as they were shuffled, and answers use those indices. Its graph has a node
+for each sentence, in content order. `batch.source` holds each node's index in its puzzle, and
+`batch.ptr` where each document's nodes start.
+"""
 
 from collections.abc import Sequence
 
@@ -21,22 +26,24 @@ def node_orders(batch: Batch, answers: Sequence[list[int]]) -> Tensor:
     A shorter document's order goes on with the numbers of its padding.
     """
     longest = max(map(len, answers))
-    orders = [
-        [*map(source.index, answer), *range(len(answer), longest)]
-        for source, answer in zip(sources(batch), answers, strict=True)
-    ]
+    orders = []
+    for puzzle_indices, answer in zip(sources(batch), answers, strict=True):
+        nodes = [puzzle_indices.index(sentence) for sentence in answer]
+        padding = range(len(answer), longest)
+        orders.append([*nodes, *padding])
     return torch.tensor(orders, device=batch.source.device)
 
 
 def guesses(batch: Batch, orders: Tensor, log_probabilities: Tensor) -> list[Guess]:
     """Return a guess in the puzzle's numbering for each order of nodes."""
     probabilities = log_probabilities.exp().tolist()
-    return [
-        Guess([source[node] for node in order[: len(source)]], probability)
-        for source, order, probability in zip(
-            sources(batch), orders.tolist(), probabilities, strict=True
-        )
-    ]
+    padded_orders = orders.tolist()
+    results = []
+    for document, puzzle_index in enumerate(sources(batch)):
+        nodes = padded_orders[document][: len(puzzle_index)]
+        order = [puzzle_index[node] for node in nodes]
+        results.append(Guess(order, probabilities[document]))
+    return results
 
 
 def order_log_likelihood(logits: Tensor, orders: Tensor, lengths: Tensor) -> Tensor:

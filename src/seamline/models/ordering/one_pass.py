@@ -33,7 +33,9 @@ from seamline.models.solver import Inputs, Solver, Validation, device_of
 from seamline.runtime.batching import batched
 from seamline.runtime.hashing import content_order
 
-CALIBRATION, RERANKING = [1.0, 0.0, 0.0], [1.0, 1.0]  # before they are fitted
+# The weights of the confidence, and of the orderer against the judge, before they are fitted.
+CALIBRATION = [1.0, 0.0, 0.0]
+RERANKING = [1.0, 1.0]
 DOCUMENTS_AT_ONCE = 32
 
 
@@ -90,6 +92,7 @@ class OnePass(CoreSolver):
         )
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        """Return the mean loss of the true orders, on a newly shuffled run of each document."""
         runs = [
             self._drawn_run(self.reader.tokenize(document))
             for document in self._in_true_order(batch, answers)
@@ -114,6 +117,7 @@ class OnePass(CoreSolver):
             return (order_loss - self.options.pair_loss_weight * pairs).mean()
 
     def join(self, partner: Solver, revision: str) -> None:
+        """Take the partner as the judge that reranks the leading orders."""
         self._judge = cast(Judge, core_of(partner, revision))
 
     def read_as_shipped(self, folder: Path) -> None:
@@ -121,6 +125,7 @@ class OnePass(CoreSolver):
         self.reader = replace(self.reader, network=shipped.reader.network)
 
     def calibrate(self, validation: Validation) -> None:
+        """Fit the weights that rerank, that give the confidence, and that insert and fill."""
         documents, answers = [], []
         for batch, orders in validation:
             documents += shuffled_in(batch)
@@ -137,7 +142,10 @@ class OnePass(CoreSolver):
         return adapters.compress(self._own_weights()) | self._inserting
 
     def load_weights(self, stored: Mapping[str, Tensor]) -> None:
-        """Load them. A run of version 1 lacks `reranking`, and of version 2 those for inserting."""
+        """Load stored weights.
+
+        A run of version 1 lacks `reranking`, and one of version 2 lacks the weights for inserting.
+        """
         ordering = {name: values for name, values in stored.items() if name not in INSERTING}
         adapters.load(self._own_weights(), {"reranking": torch.tensor(RERANKING), **ordering})
         self._inserting = {name: stored[name] for name in INSERTING if name in stored}
@@ -151,24 +159,28 @@ class OnePass(CoreSolver):
         shortlists = []
         for part in batched(documents, DOCUMENTS_AT_ONCE):
             shortlists += core.shortlists(part)
-        truths = [  # as a shortlist numbers the sentences
+        true_orders = [  # with the sentences numbered in content order, as in a shortlist
             [content_order(document.sentences).index(index) for index in answer]
             for document, answer in zip(documents, answers, strict=True)
         ]
         choices = [
-            (leading.judged_scores, leading.orders.index(truth))
-            for leading, truth in zip(shortlists, truths, strict=True)
-            if truth in leading.orders[: len(leading.judged)]
+            (leading.judged_scores, leading.orders.index(true_order))
+            for leading, true_order in zip(shortlists, true_orders, strict=True)
+            if true_order in leading.orders[: len(leading.judged)]
         ]
         self.reranking = fitted_to_choices(self.reranking.new_tensor(RERANKING), choices)
         reranked = [leading.reranked(as_array(self.reranking)) for leading in shortlists]
         self.calibration = fitted_to_outcomes(
             self.calibration.new_tensor(CALIBRATION),
             np.array([leading.evidence for leading in reranked]),
-            [leading.orders[0] == truth for leading, truth in zip(reranked, truths, strict=True)],
+            [
+                leading.orders[0] == true_order
+                for leading, true_order in zip(reranked, true_orders, strict=True)
+            ],
         )
 
     def _own_weights(self) -> dict[str, Tensor]:
+        """Return the adapters, the heads, and the fitted weights for ordering."""
         fitted = {"calibration": self.calibration, "reranking": self.reranking}
         return adapters.own_weights(self) | fitted
 

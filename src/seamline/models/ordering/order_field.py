@@ -14,9 +14,10 @@ from seamline.inference.order_scores import position_basis
 def batch_scores(
     pairs: Tensor, places: Tensor, lengths: list[int]
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Return the three tables of OrderScores for a batch of the heads' outputs.
+    """Return the three tables of OrderScores, each as [documents, longest, longest].
 
-    Padding scores nothing, and is barred from every place but its own.
+    `pairs` and `places` are the outputs of OrderHeads. Padding scores nothing, and is barred from
+    every place but its own.
     """
     precedes, adjacency = pairs.unbind(-1)
     size = pairs.size(1)
@@ -47,4 +48,5 @@ def log_partition(precedence: Tensor, adjacency: Tensor, position: Tensor) -> Te
 
 @cache
 def _subsets(size: int, device: torch.device) -> list[list[Tensor]]:
+    """Return the tables of `subsets(size)` as tensors on the device."""
     return [[torch.from_numpy(part).to(device) for part in layer] for layer in subsets(size)]

@@ -58,7 +58,7 @@ class PointerDecoder(nn.Module):
         if rekey:
             history = pad(one_hot(orders, longest), (0, 0, 2, 0))
             last = history[:, 1:-1]
-            unplaced = (_real(encoded) - last.cumsum(1)).clamp(min=0)
+            unplaced = (_sentence_mask(encoded) - last.cumsum(1)).clamp(min=0)
             keys = rekey(last, history[:, :-2], unplaced)
         return order_log_likelihood(self._logits(states, keys), orders, encoded.lengths)
 
@@ -72,10 +72,12 @@ class PointerDecoder(nn.Module):
         once for each sentence, and the state's once for each beam that is branched from.
         """
         input_weights, state_weights, *biases = self.lstm.parameters()
-        bias, longest = biases[0] + biases[1], encoded.keys.size(1)
+        bias = biases[0] + biases[1]
+        longest = encoded.keys.size(1)
         projected_inputs = linear(encoded.inputs, input_weights, bias)
 
         def step(state: State, picks: Tensor) -> tuple[Tensor, State]:
+            """Feed each beam's last pick to the LSTM, and return the next logits and state."""
             gates, cell = state
             # In place, as with many beams the time goes on moving memory.
             if picks.size(-1):
@@ -92,7 +94,7 @@ class PointerDecoder(nn.Module):
             if not rekey:
                 return self._logits_of_unpicked(hidden, encoded.keys, picks), next_state
             history = pad(one_hot(picks, longest), (0, 0, 2, 0))
-            unplaced = (_real(encoded) - history.sum(2)).clamp(min=0)
+            unplaced = (_sentence_mask(encoded) - history.sum(2)).clamp(min=0)
             keys = rekey(history[:, :, -1], history[:, :, -2], unplaced)
             return self._logits(hidden, keys), next_state
 
@@ -100,6 +102,7 @@ class PointerDecoder(nn.Module):
         return beam_search(step, start, encoded.lengths, width)
 
     def _logits(self, states: Tensor, keys: Tensor) -> Tensor:
+        """Return each sentence's score at each LSTM state, as [documents, states, sentences]."""
         return self.score((self.query(states).unsqueeze(2) + keys).tanh_())[..., 0]
 
     def _logits_of_unpicked(self, states: Tensor, keys: Tensor, picks: Tensor) -> Tensor:
@@ -118,7 +121,7 @@ class PointerDecoder(nn.Module):
         return logits.new_zeros(picked.shape).scatter_(2, unpicked, logits)
 
 
-def _real(encoded: Encoded) -> Tensor:
+def _sentence_mask(encoded: Encoded) -> Tensor:
     """Return a [documents, 1, sentences] mask with 1 for a sentence and 0 for padding."""
     columns = torch.arange(encoded.keys.size(1), device=encoded.keys.device)
     return (columns < encoded.lengths.view(-1, 1, 1)).long()
@@ -141,13 +144,17 @@ class PointerOrderer(Solver):
         """Return a key for each sentence vector, and the decoder's first hidden and cell."""
 
     def encode(self, batch: Batch) -> Encoded:
+        """Return the batch's documents, encoded and padded for the decoder."""
         x = self.dropout(self.sentences(batch, getattr(self, "words", None)))
         keys, hidden, cell = self.encode_documents(batch, x)
         inputs, keys = (to_dense_batch(values, batch.batch)[0] for values in (x, keys))
         return Encoded(inputs, keys, hidden, cell, batch.ptr.diff())
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        """Return the mean negative log-likelihood of the true orders."""
         return -self.decoder.log_likelihood(self.encode(batch), node_orders(batch, answers)).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
-        return guesses(batch, *self.decoder.search(self.encode(batch), self.beam))
+        """Return each document's best order in a beam search."""
+        orders, log_probabilities = self.decoder.search(self.encode(batch), self.beam)
+        return guesses(batch, orders, log_probabilities)

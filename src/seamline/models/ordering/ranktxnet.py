@@ -40,13 +40,15 @@ class RankTxNet(Solver):
         return to_dense_batch(self.head(states)[:, 0], batch.batch)[0]
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
+        """Return ListMLE, the mean negative log-likelihood of the true orders."""
         return -_list_likelihood(self(batch), node_orders(batch, answers), batch).mean()
 
     def predict(self, batch: Batch) -> list[Guess]:
-        z = self(batch)
-        padding = torch.arange(z.size(1), device=z.device) >= batch.ptr.diff().view(-1, 1)
-        orders = z.masked_fill(padding, -torch.inf).argsort(descending=True, stable=True)
-        return guesses(batch, orders, _list_likelihood(z, orders, batch))
+        """Return each document's sentences sorted by score, with that order's probability."""
+        scores = self(batch)
+        padding = torch.arange(scores.size(1), device=scores.device) >= batch.ptr.diff().view(-1, 1)
+        orders = scores.masked_fill(padding, -torch.inf).argsort(descending=True, stable=True)
+        return guesses(batch, orders, _list_likelihood(scores, orders, batch))
 
 
 def _list_likelihood(z: Tensor, orders: Tensor, batch: Batch) -> Tensor:

@@ -55,21 +55,26 @@ class WordLSTM(nn.Module):
         self.lstm = LSTM(input_size, hidden_size, batch_first=True)
 
     def forward(self, words: Tensor, counts: Tensor) -> Tensor:
-        """Return the state at every word."""
-        groups, unsort = self._read(words, counts)
+        """Return the state at every word.
+
+        `words` is [sentences, longest, size], and `counts` has each sentence's number of words.
+        """
+        groups, unsort = self._run_in_groups(words, counts)
         padded = [pad(states, (0, 0, 0, words.size(1) - states.size(1))) for states, _ in groups]
         states = torch.cat(padded).index_select(0, unsort)
         return _mirrored(states, counts) if self.leftward else states
 
     def last(self, words: Tensor, counts: Tensor) -> Tensor:
         """Return the state after each whole sentence."""
-        groups, unsort = self._read(words, counts)
+        groups, unsort = self._run_in_groups(words, counts)
         last = [
             states.take_along_dim(lengths.view(-1, 1, 1) - 1, dim=1) for states, lengths in groups
         ]
         return torch.cat(last)[:, 0].index_select(0, unsort)
 
-    def _read(self, words: Tensor, counts: Tensor) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
+    def _run_in_groups(
+        self, words: Tensor, counts: Tensor
+    ) -> tuple[list[tuple[Tensor, Tensor]], Tensor]:
         """Return each group's states and lengths, and the indices that undo the sort by length."""
         words = _mirrored(words, counts) if self.leftward else words
         counts, order = counts.sort(stable=True)
@@ -89,7 +94,8 @@ def _mirrored(words: Tensor, counts: Tensor) -> Tensor:
 
 def _directions(input_size: int, output_size: int, count: int = 2) -> list[WordLSTM]:
     """Return a rightward LSTM, and a leftward one if `count` is 2, to share the output."""
-    return [WordLSTM(input_size, output_size // count, bool(side)) for side in range(count)]
+    size = output_size // count
+    return [WordLSTM(input_size, size, leftward=side == 1) for side in range(count)]
 
 
 class LSTMSentences(nn.Module):

@@ -22,15 +22,17 @@ class Set2Seq(PointerOrderer):
 
     def __init__(self, options: Set2SeqOptions, inputs: Inputs) -> None:
         super().__init__(options, inputs)
-        self.cycles, size = options.read_cycles, self.sentences.size
+        self.cycles = options.read_cycles
+        size = self.sentences.size
         self.reader = nn.LSTMCell(size, options.hidden_size)
         self.query = nn.Linear(options.hidden_size, size)
         self.key = nn.Linear(size, options.hidden_size)
 
     def encode_documents(self, batch: Batch, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each sentence's key, and the reader's hidden and cell after its last cycle."""
         hidden = cell = x.new_zeros(batch.num_graphs, self.reader.hidden_size)
         for _ in range(self.cycles):
             scores = (x * self.query(hidden).index_select(0, batch.batch)).sum(1, keepdim=True)
-            read = scatter(softmax(scores, batch.batch) * x, batch.batch, dim_size=len(hidden))
-            hidden, cell = self.reader(read, (hidden, cell))
+            attended = scatter(softmax(scores, batch.batch) * x, batch.batch, dim_size=len(hidden))
+            hidden, cell = self.reader(attended, (hidden, cell))
         return self.key(x), hidden, cell

@@ -24,6 +24,7 @@ class SetAttention(nn.Module):
         )
 
     def forward(self, x: Tensor, batch: Batch) -> Tensor:
+        """Return a new vector for each row of `x`, which has one for each sentence of the batch."""
         states, real = to_dense_batch(x, batch.batch)
         for _ in range(self.repeats):
             for layer in self.layers:

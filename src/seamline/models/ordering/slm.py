@@ -46,7 +46,9 @@ class SLM(Solver):
         return successors @ candidates.mT
 
     def loss(self, batch: Batch, answers: Sequence[list[int]]) -> Tensor:
-        orders, lengths = node_orders(batch, answers), batch.ptr.diff().view(-1, 1)
+        """Return the cosine or contrastive loss of the true links, as a mean over documents."""
+        orders = node_orders(batch, answers)
+        lengths = batch.ptr.diff().view(-1, 1)
         # With rows and columns in the true order, the true links lie just above the diagonal.
         cosines = self(batch).take_along_dim(orders.unsqueeze(2), 1)
         cosines = cosines.take_along_dim(orders.unsqueeze(1), 2)
@@ -62,9 +64,10 @@ class SLM(Solver):
         return -log_probabilities.diagonal(1, 1, 2)[has_successor].sum() / len(orders)
 
     def predict(self, batch: Batch) -> list[Guess]:
+        """Return each document's order with the highest sum of cosines between neighbours."""
         padded_cosines = self(batch).float().cpu().numpy()
         guesses = []
-        for source, cosines in zip(sources(batch), padded_cosines, strict=True):
-            nodes = best_path(cosines[: len(source), : len(source)])
-            guesses.append(Guess([source[node] for node in nodes], None))
+        for puzzle_index, cosines in zip(sources(batch), padded_cosines, strict=True):
+            nodes = best_path(cosines[: len(puzzle_index), : len(puzzle_index)])
+            guesses.append(Guess([puzzle_index[node] for node in nodes], None))
         return guesses
