@@ -7,11 +7,11 @@ sources: null  # download addresses and checksums; null is resources/sources.yam
 build_prose: false  # true builds the prose corpus where data_dir lacks it, as the full and paper presets do; see docs/prose.md
 as_published: false  # true keeps only the training stories and the arXiv abstracts that the published runs read
 cache_dir: results/cache  # parses and sentence vectors, shared by all presets
-model_dir: null  # spaCy's and Stanza's models, and the converted shipped ones; null is $SEAMLINE_MODEL_DIR, or else ~/.cache/seamline
+model_dir: null  # spaCy's and Stanza's models, CoreNLP's jars, and the converted shipped ones; null is $SEAMLINE_MODEL_DIR, or else ~/.cache/seamline
 device: auto  # auto (CUDA when present, else the CPU), cpu or cuda
 precision: float32  # or bfloat16: mixed precision, for a GPU or a CPU that has it
 threads: null  # for each heavy job; null is half of the cores in use, from 1 to 8, and 4 on a cluster
-shards: 1  # jobs that share each corpus's parsing, embedding and costly predictions
+shards: 1  # jobs that share each corpus's parsing, costly coreference, embedding and costly predictions
 checkpoint_minutes: 5  # time between the checkpoints that killed training resumes from
 puzzle_seed: 1234  # seeds the shuffles and the choice of slots
 seeds: [1234]  # one training run for each; a row shows their mean
@@ -31,7 +31,7 @@ slurm:  # for the slurm profile; null leaves a choice to the cluster
 # How puzzles become graphs. A model, and then an experiment, may override each of these.
 features:
   parser: spacy  # spacy or stanza
-  coreference: sieve  # none, sieve or stanza; for the audit, nearest_shuffled or nearest_gold
+  coreference: sieve  # none, sieve, corenlp (needs Java) or stanza; for the audit, nearest_shuffled, nearest_gold or corenlp_gold
   encoder_reads: original  # original or resolved text; the graph has the resolved pronouns either way
   encoder: sentence-transformers/all-MiniLM-L6-v2  # NAME, NAME@REVISION or a folder
   pooling: sbert_wk  # mean, sbert_wk or cls (the first token)

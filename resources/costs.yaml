@@ -4,6 +4,7 @@
 start: {train: 6, predict: 6, cross_validate: 6, embed: 9, graphs: 5, parse: 6, fetch_encoder: 10, build_prose: 165, other: 1.5}
 preparing: {filter: 0.008, split_sentences: 0.003, make_puzzles: 0.001, parse: 0.16, resolve: 0.016, graphs: 0.01}
 stanza: 4  # to parse or to resolve; a guess, as its English models have never been timed
+corenlp: 8  # to resolve stories; the longer sentences of prose cost two to three times as much
 embedding: 0.5  # with MiniLM
 readings: {filled: 4}  # how often a question's text is encoded, where it is not once
 # An encoder's arithmetic against MiniLM's, by a part of its name.

@@ -18,7 +18,7 @@ from seamline.graphs.insertion import build_insertion_graphs
 from seamline.graphs.store import load_graphs
 from seamline.linguistics.parsing import CachedParser
 from seamline.linguistics.resolution import resolve_document
-from seamline.linguistics.resolvers import CachedCoreference
+from seamline.linguistics.resolvers import CachedStanza
 from seamline.models.insertion.chat_clients import LocalChat
 from seamline.models.insertion.next_sentence import NextSentence
 from seamline.models.remembered import ORDER_SCORES
@@ -109,8 +109,7 @@ def test_stored_parses_chains_and_replies_need_no_model(tmp_path, monkeypatch):
     monkeypatch.setattr(Checkpoint, "load_transformer", not_at_hand)
     cache = shutil.copytree(VERSION_1 / "cache", tmp_path / "cache")
     story = CachedParser("spacy", "made-up", tmp_path, cache).parse(["Anna ran.", "She fell."])
-    coreference = CachedCoreference("made-up", tmp_path, cache, "cpu")
-    coreference.read([story])
+    coreference = CachedStanza("made-up", tmp_path, cache, "cpu")
     assert [each.text for each in resolve_document(story, coreference)] == [
         "Anna ran.",
         "Anna fell.",

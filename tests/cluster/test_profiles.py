@@ -12,7 +12,7 @@ from seamline.runtime.paths import ROOT
 
 LOCAL = {"download", "harvest", "fetch_encoder", "fetch_parser", "ask", "choose"}
 LOCAL |= {"download_repository", "join_shards", "manifest", "publish", "publish_report"}
-LOCAL |= {"fetch_abstracts", "figures"}
+LOCAL |= {"fetch_abstracts", "fetch_corenlp", "figures"}
 PUZZLES = "results/test/corpora/sample_stories/puzzles.parquet"
 
 

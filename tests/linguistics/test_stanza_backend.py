@@ -15,6 +15,7 @@ from seamline.linguistics import resolvers, sieve, stanza_backend
 from seamline.linguistics.parsing import CachedParser
 from seamline.linguistics.resolution import resolve_document
 from seamline.linguistics.tokens import Sentence
+from seamline.runtime.hashing import content_order
 from seamline.runtime.sharding import Shard
 
 RESOLVED = {
@@ -137,13 +138,14 @@ def test_cached_chains_are_the_networks_and_shards_leave_it_nothing_to_do(
 ):
     resolver = neural_resolver(tmp_path, ["Anna", "her"])
     documents = [[gold[text] for text in story] for story in RESOLVED]
+    as_read = [[gold[story[i]] for i in content_order(story)] for story in RESOLVED]
     with monkeypatch.context() as patched:
         patched.setattr(resolvers, "_neural", lambda *_: resolver)
         for number in range(2):
-            shard = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
-            shard.read(documents, Shard(number, 2))
-    cached = resolvers.CachedCoreference("name", tmp_path, tmp_path, "cpu")
-    cached.read(parses[::-1] for parses in documents)
+            shard = resolvers.CachedStanza("name", tmp_path, tmp_path, "cpu")
+            shard.fill(as_read, Shard(number, 2))
+    cached = resolvers.CachedStanza("name", tmp_path, tmp_path, "cpu")
+    cached.read(as_read)
     for parses in documents:
         assert resolve_document(parses, cached) == resolve_document(parses, resolver)
 

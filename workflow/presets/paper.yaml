@@ -1,10 +1,11 @@
-# The papers' own encoders, sizes, optimisers and epochs, with Stanza: for a GPU.
+# The papers' own encoders, sizes, optimisers and epochs, with Stanza and CoreNLP: for a GPU, and it needs Java.
 # docs/models.md says where a row departs from them.
 # Set features.word_vectors to glove.6B.100d.txt to start words as the papers do.
 shards: 8
 build_prose: true
 features:
   parser: stanza
+  coreference: corenlp
   encoder_reads: resolved
   encoder: sentence-transformers/bert-base-nli-mean-tokens
 training:
@@ -47,4 +48,5 @@ models:
     features: {encoder: sentence-transformers/bert-base-nli-stsb-mean-tokens}
     training: {optimizer: adam, learning_rate: 0.0001, batch_size: 32, patience: null}
 experiments:
+  se_graph_coreference: {features: {coreference: corenlp}}
   pg_bilstm: {options: {dropout: 0.5}}

@@ -65,7 +65,11 @@ workflow.seamline = SimpleNamespace(
 
 
 onstart:
-    INVOCATION.start()
+    try:
+        INVOCATION.start()
+    except SeamlineError as error:
+        logger.error(f"error: {error}")
+        sys.exit(2)
 
 
 onsuccess:

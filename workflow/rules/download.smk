@@ -1,5 +1,6 @@
 # Everything that needs the network: corpus files, the arXiv harvest, and pretrained models.
 
+from seamline.linguistics.corenlp_install import jar_folder
 from seamline.planning.files import DOWNLOADS, HARVEST, LISTS, PUBLISHED_ABSTRACTS
 
 
@@ -85,6 +86,24 @@ rule fetch_parser:
     shell:
         "{workflow.seamline.step}.fetch_parser --log {log:q} --pipeline {wildcards.pipeline}"
         " --model-dir {params.model_dir:q} --output {output:q}"
+
+
+rule fetch_corenlp:
+    output:
+        PLACES.pipeline("corenlp"),
+    log:
+        "results/logs/fetch_corenlp.log",
+    benchmark:
+        "results/benchmarks/fetch_corenlp.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        **needs((1000, 0), 60),
+    params:
+        jars=lambda w: str(jar_folder(Path(MODEL_DIR))),
+    shell:
+        "{workflow.seamline.step}.fetch_parser --log {log:q} --pipeline corenlp"
+        " --model-dir {workflow.seamline.model_dir:q} --output {output:q}"
 
 
 rule fetch_encoder:

@@ -1,4 +1,4 @@
-# Parsing and pronoun resolution. Only the resolver that measures a leak reads answers.
+# Parsing and pronoun resolution. Only the resolvers that measure a leak read answers.
 
 
 rule parse:
@@ -55,7 +55,7 @@ rule resolve:
     threads: lambda w: HEAVY_THREADS if PREPARING.runs_stanzas_resolver(w) else 1
     resources:
         **needs(
-            lambda w: (5000 if PREPARING.runs_stanzas_resolver(w) else 600, 20),
+            PREPARING.resolving_memory,
             needs.limit_for("resolve"),
             gpu=PREPARING.runs_stanzas_resolver,
         ),

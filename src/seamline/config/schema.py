@@ -124,7 +124,9 @@ class Corpus(Reading):
 
 class Features(Section):
     parser: Literal["spacy", "stanza"]
-    coreference: Literal["none", "sieve", "stanza", "nearest_shuffled", "nearest_gold"]
+    coreference: Literal[
+        "none", "sieve", "corenlp", "stanza", "nearest_shuffled", "nearest_gold", "corenlp_gold"
+    ]
     encoder_reads: Literal["resolved", "original"]
     encoder: Annotated[str, Field(min_length=1)]
     pooling: Literal["mean", "sbert_wk", "cls"]

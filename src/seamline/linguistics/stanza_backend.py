@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from seamline.errors import SeamlineError
-from seamline.linguistics.mentions import Links, Place, noun_mentions, pronoun_at
+from seamline.linguistics.chains import Chains, Words, links_of
+from seamline.linguistics.mentions import Links
 from seamline.linguistics.tokens import Sentence, Token, relation_of
 
 log = logging.getLogger(__name__)
-
-Chains = list[list[list[int]]]  # of mentions: a sentence, a first word, and the word after the last
 
 PARSING = {"processors": "tokenize,pos,lemma,depparse", "tokenize_no_ssplit": True}
 COREFERENCE = {
@@ -108,7 +107,7 @@ class StanzaResolver:
     def __call__(self, sentences: Sequence[Sentence]) -> Links:
         return links_of(sentences, self.chains(words_of(sentences)))
 
-    def chains(self, words: list[list[str]]) -> Chains:
+    def chains(self, words: Words) -> Chains:
         """Return the coreference chains of one document, given its words."""
         import torch
 
@@ -127,34 +126,6 @@ class StanzaResolver:
         ]
 
 
-def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
+def words_of(sentences: Sequence[Sentence]) -> Words:
     """Return each sentence's words for Stanza, with "_" in place of an empty one."""
     return [[token.text.strip() or "_" for token in sentence.tokens] for sentence in sentences]
-
-
-def links_of(sentences: Sequence[Sentence], chains: Chains) -> Links:
-    """Link each pronoun to a noun of its chain: a name before a common noun, then the first."""
-    nouns = noun_mentions(sentences)
-    links: Links = {}
-    for chain in chains:
-        spans = [(sentence, range(start, end)) for sentence, start, end in chain]
-        heads = {_head(sentences, sentence, span) for sentence, span in spans}
-        covered = {Place(sentence, token) for sentence, span in spans for token in span}
-        candidates = [
-            noun
-            for noun in nouns
-            if noun.place in heads and Place(noun.place.sentence, noun.last) in covered
-        ]
-        if candidates:
-            antecedent = min(
-                candidates, key=lambda noun: (not noun.is_name, noun.place, -len(noun.entities))
-            )
-            links |= {head: antecedent for head in heads if pronoun_at(sentences, head)}
-    return links
-
-
-def _head(sentences: Sequence[Sentence], sentence: int, span: range) -> Place:
-    """Return the first token of a span that depends on none within it, or else its last."""
-    tokens = sentences[sentence].tokens
-    outward = (i for i in span if tokens[i].head == i or tokens[i].head not in span)
-    return Place(sentence, next(outward, span[-1]))

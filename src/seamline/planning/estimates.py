@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seamline.config.loading import load_sources, read_yaml
+from seamline.linguistics.resolver_kinds import PIPELINE_OF
 from seamline.models.registry import lookup, options_of
 from seamline.planning.files import corpus_files
 from seamline.planning.plan import Plan
@@ -65,7 +66,7 @@ class Estimates:
     def _is_divided(self, step: str, wildcards: Mapping[str, str]) -> bool:
         if step == "predict":
             return options_of(self.plan.experiments[wildcards["row"]].recipe).runs_encoder
-        return step in ("parse", "embed") or wildcards.get("coreference") == "stanza"
+        return step in ("parse", "embed") or wildcards.get("coreference") in PIPELINE_OF
 
     def _work(self, step: str, wildcards: Mapping[str, str]) -> float:
         row = self.plan.experiments.get(wildcards.get("row", ""))
@@ -82,11 +83,18 @@ class Estimates:
             return self._embedding(corpus, wildcards["key"])
         if step not in self.costs["preparing"]:
             return 0.0
-        runs_stanza = wildcards.get("coreference", wildcards.get("parser")) == "stanza"
-        rate = self.costs["stanza"] if runs_stanza else self.costs["preparing"][step]
+        rate = self._preparing_rate(step, wildcards)
         if step == "filter":
             return rate * self._size(corpus).words_in_files / 1000
         return rate * self._words(corpus, dict.fromkeys(_SHARES)) / 1000
+
+    def _preparing_rate(self, step: str, wildcards: Mapping[str, str]) -> float:
+        program = wildcards.get("coreference", wildcards.get("parser", ""))
+        if program == "stanza":
+            return self.costs["stanza"]
+        if PIPELINE_OF.get(program) == "corenlp":
+            return self.costs["corenlp"]
+        return self.costs["preparing"][step]
 
     def _training(self, row: Experiment) -> float:
         settings = row.recipe.training

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from seamline.config.loading import departures
 from seamline.evaluation.manifest import Manifest
+from seamline.linguistics.resolver_kinds import PIPELINE_OF
 from seamline.planning.places import Places
 from seamline.planning.systems import Experiment, System
 from seamline.runtime.run_folder import DESCRIPTION
@@ -108,5 +109,7 @@ def _reading(places: Places, name: str, corpora: list[str]) -> Row:
             for corpus in corpora
         },
         "parser": places.pipeline(parser) if parser else None,
-        "resolver": places.pipeline("stanza_coref") if coreference == "stanza" else None,
+        "resolver": places.pipeline(PIPELINE_OF[coreference])
+        if coreference in PIPELINE_OF
+        else None,
     }

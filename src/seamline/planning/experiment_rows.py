@@ -6,6 +6,7 @@ from pathlib import Path
 from seamline.config.chat_options import ChatOptions
 from seamline.config.loading import built_in
 from seamline.config.schema import ExperimentRow, Recipe
+from seamline.linguistics.resolver_kinds import LEAKING
 from seamline.models.preparation import preparation_of
 from seamline.models.registry import lookup, options_of
 from seamline.planning.recipes import recipe_of, shipped_folder, stored_start, sweep_points
@@ -179,4 +180,4 @@ class _Resolver:
 def _reads_the_true_order(recipe: Recipe, task: Task) -> bool:
     """Return whether the recipe's pronouns are resolved with the sentences in their true order."""
     resolution = preparation_of(recipe, task).graphs.resolution
-    return str(resolution).endswith("nearest_gold")
+    return str(resolution).endswith(LEAKING)

@@ -8,13 +8,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from seamline.errors import SeamlineError
+from seamline.linguistics import corenlp_install
 from seamline.planning.estimates import Estimates, in_words
 from seamline.planning.failures import Logs
 from seamline.planning.freshness import OUTDATED, Job, Ledger
+from seamline.planning.places import Places
 from seamline.planning.plan import Plan
 from seamline.planning.resources import memory_budget
 from seamline.runtime.gpu_claims import visible_cards
-from seamline.runtime.paths import ROOT
+from seamline.runtime.paths import ROOT, model_dir
 
 
 def profile_settings(workflow: Any) -> dict[str, Any]:
@@ -52,8 +55,10 @@ class Invocation:
             self._workflow.register_resource("gpu", max(1, len(visible_cards())))
 
     def start(self) -> None:
+        """Set aside what the planned jobs outdate, or raise an error if they lack a program."""
         if self._workflow.touch:
             return
+        self._check_corenlp()
         planned = set(self._planned())
         self._logs = Logs(str(path) for job in planned for path in job.log)
         jobs = [
@@ -83,8 +88,19 @@ class Invocation:
         atexit.register(print, "", *lines, sep="\n", file=sys.stderr)
 
     def _after_a_dry_run(self) -> None:
-        if self._workflow.dryrun:
-            self._estimate()
+        if not self._workflow.dryrun:
+            return
+        self._estimate()
+        try:
+            self._check_corenlp()
+        except SeamlineError as error:
+            print(f"warning: a real run would stop. {error}", file=sys.stderr)
+
+    def _check_corenlp(self) -> None:
+        """Only the planned jobs count, so a finished run or another target needs no Java."""
+        record = Places(self._plan).pipeline("corenlp")
+        if any(record in job.input or record in job.output for job in self._planned()):
+            corenlp_install.check(model_dir(self._plan.config.model_dir))
 
     def _planned(self) -> list[Any]:
         dag = self._workflow.dag

@@ -10,6 +10,7 @@ from seamline.config.chat_options import EndpointOptions
 from seamline.config.loading import load_sources
 from seamline.config.schema import Config
 from seamline.errors import SeamlineError
+from seamline.linguistics.resolver_kinds import PIPELINE_OF
 from seamline.models.registry import options_of
 from seamline.planning.estimates import Estimates
 from seamline.planning.files import corpus_files, is_made_by_a_rule
@@ -79,6 +80,8 @@ def _needs(plan: Plan, name: str) -> Iterator[str]:
     if resolution:
         parser = "Stanza's" if "stanza" in resolution else "spaCy's"
         yield f"{parser} English model, downloaded once"
+        if PIPELINE_OF.get(row.recipe.features.coreference) == "corenlp":
+            yield "Java, and CoreNLP's jars from Maven or CORENLP_HOME"
 
 
 def _files(config: Config, name: str) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from seamline.config.sources import Sources
+from seamline.linguistics.resolver_kinds import LEAKING, PIPELINE_OF
 from seamline.models.preparation import encoder_key
 from seamline.planning.files import corpus_files
-from seamline.planning.needs import Wildcards, is_worker
+from seamline.planning.needs import Need, Wildcards, is_worker
 from seamline.planning.places import Paths, Places
 
 
@@ -43,16 +44,25 @@ class PreparingJobs:
 
     def resolving_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
         corpus, resolver = wildcards.corpus, wildcards.coreference
+        pipeline = PIPELINE_OF.get(resolver)
         return {
             "puzzles": self.places.puzzles(corpus),
-            "answers": [self.places.answers(corpus)] if resolver == "nearest_gold" else [],
+            "answers": [self.places.answers(corpus)] if resolver in LEAKING else [],
             "parses": self.places.corpus(corpus, f"parses/{wildcards.parser}.parquet"),
-            "pipeline": [self.places.pipeline("stanza_coref")] if resolver == "stanza" else [],
+            "pipeline": [self.places.pipeline(pipeline)] if pipeline else [],
         }
 
     def resolving_shards(self, wildcards: Wildcards) -> list[str]:
-        job = f"resolve/{wildcards.corpus}/{wildcards.parser}-stanza"
-        return [self.places.joined(job)] if wildcards.coreference == "stanza" else []
+        job = f"resolve/{wildcards.corpus}/{wildcards.parser}-{wildcards.coreference}"
+        return [self.places.joined(job)] if wildcards.coreference in PIPELINE_OF else []
+
+    def resolving_memory(self, wildcards: Wildcards) -> Need:
+        if self.runs_stanzas_resolver(wildcards):
+            return 5000, 20
+        # The job that gathers the shards starts Java too, if it has to check or mend the cache.
+        if PIPELINE_OF.get(wildcards.coreference) == "corenlp":
+            return 3000, 20
+        return 600, 20
 
     def embedding_inputs(self, wildcards: Wildcards) -> dict[str, Paths]:
         corpus, embedding = wildcards.corpus, self.embeddings[wildcards.key]

@@ -1,4 +1,4 @@
-"""Fetch spaCy's or Stanza's model, and record its name."""
+"""Fetch spaCy's or Stanza's model, or CoreNLP, and record its name."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from seamline.steps.command import log, run
 def main(pipeline: str, model_dir: Path | None, output: Path) -> None:
     folder = model_dir or default_model_dir(None)
     name = fetch_pipeline(pipeline, folder)
-    log.info("%s is in %s", name, folder)
+    log.info("%s is at hand; the folder for models is %s", name, folder)
     PIPELINE.write_json(output, {"name": name})
 
 

@@ -1,11 +1,8 @@
 """Resolve each puzzle's pronouns, and list its sentences' nouns. A shard only fills the cache."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import starmap
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-
-from tqdm import tqdm
+from typing import NamedTuple
 
 from seamline.corpora.questions import in_sentences
 from seamline.corpora.records import read_answers, stream_puzzles
@@ -14,14 +11,28 @@ from seamline.evaluation.stage_summaries import PIPELINE
 from seamline.linguistics.mentions import Resolver
 from seamline.linguistics.parsing import PARSES, next_parses
 from seamline.linguistics.resolution import RESOLVED, resolve_document
-from seamline.linguistics.resolvers import CachedCoreference, load_resolver
+from seamline.linguistics.resolvers import (
+    CachedCoreNlp,
+    CachedResolver,
+    CachedStanza,
+    load_resolver,
+)
 from seamline.linguistics.tokens import Sentence
+from seamline.runtime.hashing import content_order
+from seamline.runtime.progress import paced
 from seamline.runtime.sharding import Shard
 from seamline.runtime.streaming import windows
 from seamline.runtime.versioned import Row
 from seamline.steps.command import run
 
-Parsed = tuple[str, list[Sentence]]  # with the puzzle's id
+
+class Parsed(NamedTuple):
+    id: str
+    sentences: list[Sentence]
+    order: Sequence[int]  # in which the resolver reads them
+
+    def as_read(self) -> list[Sentence]:
+        return [self.sentences[index] for index in self.order]
 
 
 def main(
@@ -36,38 +47,48 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
-    rows = PARSES.read_rows(parses)
-    documents: Iterable[Parsed] = (
-        (puzzle.id, next_parses(rows, in_sentences(puzzle).parts))
-        for puzzle in stream_puzzles(puzzles)
-    )
+    documents = _documents(puzzles, parses, coreference, answers)
     resolver: Resolver | None
     if pipeline:
         model = PIPELINE.read_json(pipeline)["name"]
-        resolver = cached = CachedCoreference(model, model_dir, cache_dir, device)
-        documents = _once_read(documents, cached, shard)
+        if coreference == "stanza":
+            cached: CachedResolver = CachedStanza(model, model_dir, cache_dir, device)
+        else:
+            cached = CachedCoreNlp(model, model_dir, cache_dir)
+        if shard:
+            cached.fill((document.as_read() for document in documents), shard)
+            output.touch()
+            return
+        resolver, documents = cached, _once_read(documents, cached)
     else:
         resolver = load_resolver(coreference, model_dir, device)
-    if shard:
-        deque(documents, maxlen=0)
-        output.touch()
-        return
-    # Only nearest_gold, which measures a leak and is labelled so, is handed the answers.
-    gold = {answer.id: answer.order for answer in read_answers(answers, SPLITS)} if answers else {}
-
-    def resolved(key: str, parsed: list[Sentence]) -> Row:
-        order = range(len(parsed)) if coreference == "nearest_shuffled" else gold.get(key)
-        return {"id": key, "sentences": list(map(vars, resolve_document(parsed, resolver, order)))}
-
-    RESOLVED.write_rows(output, starmap(resolved, tqdm(documents, desc="pronouns", disable=None)))
+    RESOLVED.write_rows(output, (_resolved(document, resolver) for document in documents))
 
 
-def _once_read(
-    documents: Iterable[Parsed], cached: CachedCoreference, shard: Shard | None
+def _documents(
+    puzzles: Path, parses: Path, coreference: str, answers: Path | None
 ) -> Iterator[Parsed]:
+    # Only the resolvers that measure a leak, and are labelled so, are handed the answers.
+    gold = {answer.id: answer.order for answer in read_answers(answers, SPLITS)} if answers else {}
+    rows = PARSES.read_rows(parses)
+    for puzzle in paced(lambda: stream_puzzles(puzzles), f"pronouns of {puzzles.parent.name}"):
+        texts = in_sentences(puzzle).parts
+        if coreference == "nearest_shuffled":
+            order = list(range(len(texts)))
+        else:
+            order = gold.get(puzzle.id) or content_order(texts)
+        yield Parsed(puzzle.id, next_parses(rows, texts), order)
+
+
+def _once_read(documents: Iterable[Parsed], cached: CachedResolver) -> Iterator[Parsed]:
     for window in windows(documents):
-        cached.read((sentences for _, sentences in window), shard)
+        cached.read(document.as_read() for document in window)
         yield from window
+
+
+def _resolved(document: Parsed, resolver: Resolver | None) -> Row:
+    sentences = resolve_document(document.sentences, resolver, document.order)
+    return {"id": document.id, "sentences": list(map(vars, sentences))}
 
 
 if __name__ == "__main__":
