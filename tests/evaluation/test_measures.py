@@ -13,7 +13,9 @@ from seamline.corpora.splits import split_of
 from seamline.errors import SeamlineError
 from seamline.evaluation.gapped_texts import GAPS, draw_texts
 from seamline.evaluation.measures import Measured, write_measure
+from seamline.evaluation.pronouns import Window, figures_in_both_orders, sample_of
 from seamline.evaluation.scoring import calibration_baseline
+from seamline.linguistics import sieve
 from seamline.runtime.paths import ROOT
 
 TEMPLATES = sorted(path.stem for path in (ROOT / "docs/results/templates").glob("*.j2"))
@@ -39,6 +41,34 @@ def test_a_gapped_text_is_its_paragraph_with_spares_from_the_same_document(tmp_p
         pairs = zip(text.segments, [*text.candidates[:GAPS], ""], strict=True)
         paragraphs.remove(" ".join(part for pair in pairs for part in pair if part))
         assert [spare in paragraphs[0] for spare in text.candidates[GAPS:]] == [True, True]
+
+
+def test_a_resolver_that_counts_on_order_is_measured_in_both_and_paired_with_the_sieve(parser):
+    texts = ["Mary sang.", "She left.", "Anna danced."]
+    entities = [("mary", 0, 4, True), ("mary", 0, 3, False), ("anna", 0, 4, True)]
+    gold = [
+        gum.GoldSentence("a", text, False, [gum.GoldMention(*entity)])
+        for text, entity in zip(texts, entities, strict=True)
+    ]
+    window = Window(gold, parser.parse(texts))
+    assert [sentence.text for sentence in window.shuffled().gold][-2:] == [texts[2], texts[1]]
+    without_anna = Window(gold[:2], window.parsed[:2])
+    measured = figures_in_both_orders([window, without_anna], sieve.resolve_to_nearest)
+    values = {figure.figure: figure.value for figure in measured}
+    assert values["sieve/recall"] == 0.5  # it abstains between Mary and Anna
+    assert (values["true_order/recall"], values["true_order/recall_over_sieve"]) == (1, 0.5)
+    assert (values["shuffled/recall"], values["shuffled/recall_over_sieve"]) == (0.5, 0)
+
+
+def test_a_sample_of_windows_covers_each_document_and_is_part_of_a_larger_one():
+    windows = [
+        Window([gum.GoldSentence(document, f"Line {number}.", False, [])], [])
+        for document, length in {"long": 9, "short": 1}.items()
+        for number in range(length)
+    ]
+    small, large = sample_of(windows, 2), sample_of(windows, 5)
+    assert [window.gold[0].document for window in small] == ["long", "long", "short"]
+    assert all(window in large for window in small)
 
 
 def test_gum_gives_written_paragraphs_and_nested_mentions(tmp_path):

@@ -42,3 +42,29 @@ rule measure_pronouns:
     shell:
         "{workflow.seamline.step}.measure_pronouns --log {log:q} --output {output:q}"
         " --gum {input.gum:q} --model-dir {workflow.seamline.model_dir:q}"
+
+
+# A measure of its own, so that the others need no Java.
+rule measure_corenlp:
+    input:
+        gum=MEASURING.gum,
+        parser=PLACES.pipeline("spacy"),
+        corenlp=PLACES.pipeline("corenlp"),
+    output:
+        MEASURES + "/pronouns-corenlp-{windows}.csv",
+    log:
+        LOGS + "/measure_corenlp/pronouns-corenlp-{windows}.log",
+    benchmark:
+        BENCHMARKS + "/measure_corenlp/pronouns-corenlp-{windows}.tsv"
+    wildcard_constraints:
+        windows=COUNT,
+    threads: 1
+    resources:
+        **needs((3500, 0), 120),
+    params:
+        code=lambda w: step_code("measure_corenlp"),
+    shell:
+        "{workflow.seamline.step}.measure_corenlp --log {log:q} --output {output:q}"
+        " --gum {input.gum:q} --most {wildcards.windows} --pipeline {input.corenlp:q}"
+        " --model-dir {workflow.seamline.model_dir:q}"
+        " --cache-dir {workflow.seamline.cache_dir:q}"
