@@ -13,6 +13,7 @@ _PRONOUNS = {
     "nearest_shuffled": "nearest antecedent in the shuffled order",
     "nearest_gold": "nearest antecedent in the true order",
 }
+_ORDERS = {"corenlp": " in a shuffled order", "corenlp_gold": " in the true order"}
 _COUNTS = {
     "kept": "{split} {metric}",
     "dropped": "documents dropped: {metric}",
@@ -76,6 +77,7 @@ def _details(row: RowFacts, facts: Facts) -> dict[str, str | None]:
     pronouns = None
     if row.coreference:
         resolver = row.resolver or _PRONOUNS[row.coreference]
+        resolver += _ORDERS.get(row.coreference, "")
         pronouns = f"{resolver}, encoder reading the {row.encoder_reads} text"
     has_seeds = row.has_tests and not row.outside and (not row.is_fixed or len(row.seeds) > 1)
     prompt = row.chat.prompt if row.chat else None

@@ -16,12 +16,13 @@ from seamline.linguistics.mentions import Resolver
 from seamline.linguistics.parsing import CachedParser
 from seamline.linguistics.pipelines import fetch_pipeline
 from seamline.linguistics.resolution import ResolvedSentence, resolve_document
-from seamline.linguistics.resolvers import load_resolver
+from seamline.linguistics.resolvers import CachedResolver, load_resolver
 from seamline.models.preparation import preparation_of
 from seamline.models.registry import MODELS, options_of
 from seamline.models.solver import Guess
 from seamline.runtime.choices import Task
 from seamline.runtime.device import choose_device
+from seamline.runtime.hashing import content_order
 from seamline.runtime.run_folder import DESCRIPTION
 from seamline.training.runs import load_run, predict
 
@@ -45,7 +46,7 @@ class Pipeline:
         """Return the run's guess for each puzzle, after parsing and embedding it as needed."""
         resolved = None
         if self.graphs.resolution:
-            resolved = [self._resolve(in_sentences(puzzle)) for puzzle in puzzles]
+            resolved = self._resolve(puzzles)
         if self.graphs.shape:
             graphs = build_ordering_graphs(
                 puzzles, resolved, self.graphs.shape, self.encoder.vectors
@@ -58,9 +59,16 @@ class Pipeline:
         examples = Examples(graphs, vectors, self.run.vocabulary)
         return predict(self.run.model, examples, range(len(puzzles)))
 
-    def _resolve(self, puzzle: Puzzle) -> list[ResolvedSentence]:
-        """Return a puzzle's sentences, parsed and with their pronouns resolved."""
-        return resolve_document(self._parser.parse(puzzle.parts), self._resolver)
+    def _resolve(self, puzzles: Sequence[Puzzle]) -> list[list[ResolvedSentence]]:
+        """Return each puzzle's sentences, parsed and with their pronouns resolved."""
+        documents = [self._parser.parse(in_sentences(puzzle).parts) for puzzle in puzzles]
+        if isinstance(self._resolver, CachedResolver):  # else Java would start for each puzzle
+            as_read = []
+            for parsed in documents:
+                order = content_order([sentence.text for sentence in parsed])
+                as_read.append([parsed[index] for index in order])
+            self._resolver.read(as_read)
+        return [resolve_document(parsed, self._resolver) for parsed in documents]
 
     @cached_property
     def _parser(self) -> CachedParser:
