@@ -43,6 +43,7 @@ class Example(Section):
 
     @property
     def segments(self) -> list[str]:
+        """The paragraph's texts between its slots' marks."""
         return [segment.strip() for segment in _SLOT_MARK.split(self.paragraph or "")]
 
 
@@ -54,6 +55,7 @@ class ChatOptions(UntrainedOptions):
     @field_validator("prompt", mode="before")
     @classmethod
     def _is_a_prompt(cls, prompt: object) -> object:
+        """Return a built-in prompt's number, or a user's text with valid placeholders."""
         if prompt is None:
             return None
         if str(prompt) in ("1", "2", "3"):  # --config gives numbers as text
@@ -75,14 +77,14 @@ class ChatOptions(UntrainedOptions):
 
     @property
     def tasks(self) -> tuple[Task, ...]:
-        """Those that its prompt can ask about."""
+        """The tasks that its prompt can ask about."""
         if self.prompt is None:
             return "insertion", "ordering"
         return ("ordering",) if "{sentences}" in str(self.prompt) else ("insertion",)
 
     @property
     def temperature_shown(self) -> str:
-        """For the tables."""
+        """The sampling temperature, as the tables print it."""
         raise NotImplementedError
 
 
@@ -119,13 +121,16 @@ class EndpointOptions(ChatOptions):
     @field_validator("request")
     @classmethod
     def _with_numbers(cls, request: Overrides) -> Overrides:
-        """Snakemake's --config gives every value as text, which a server would refuse."""
+        """Return the request with the texts that spell numbers turned into numbers.
+
+        Snakemake's --config gives every value as text, which a server would refuse.
+        """
         numeric = [key for key in request if _is_number(request[key]) and key not in _TEXT_FIELDS]
         return request | {key: json.loads(request[key]) for key in numeric}
 
     @property
     def samples(self) -> bool:
-        """A request with a seed of its own is the same for every seed of the row."""
+        """Whether replies depend on the row's seed: not at temperature 0 or with a set `seed`."""
         return self.request.get("temperature") != 0 and self.request.get("seed") is None
 
     @property
@@ -152,8 +157,10 @@ class EndpointOptions(ChatOptions):
 
     @property
     def lacks(self) -> str | None:
+        """The names of the server's two settings if either is unset, and else None."""
         return None if self.url and self.model else "`url` and `model`"
 
 
 def _is_number(value: object) -> bool:
+    """Return whether the value is a text that spells a decimal number."""
     return isinstance(value, str) and bool(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value))

@@ -36,7 +36,11 @@ def load_config(
     workdir: Path | None = None,
     profile: Mapping[str, Any] | None = None,
 ) -> Config:
-    """Defaults, the preset, `workdir`'s own config.yaml, a profile's settings, then `overrides`."""
+    """Return the checked config, made of layers of which the later win.
+
+    They are the defaults, the preset, `workdir`'s own config.yaml, a profile's settings, and
+    `overrides`.
+    """
     defaults = read_defaults()
     local = workdir / "config.yaml" if workdir else None
     local_settings = {}
@@ -48,31 +52,33 @@ def load_config(
     if str(preset) not in presets:
         raise ConfigError("preset", unknown("preset", preset, presets))
     shipped = merge(defaults, read_yaml(presets[preset]))
-    _warn_of_surprises(flatten(defaults), flatten(shipped), flatten(chosen))
+    _warn_of_undone_preset(flatten(defaults), flatten(shipped), flatten(chosen))
+    _warn_of_seed_as_count(flatten(chosen))
+    _warn_of_overridden_features(flatten(shipped), flatten(chosen))
     return validate(Config, merge(without_outranked(shipped, chosen), chosen))
 
 
 def departures(config: Config) -> list[str]:
     """Return the settings that bear on the figures and are not the preset's, with their values."""
-    ours = flatten(config.model_dump(mode="json"))
+    actual = flatten(config.model_dump(mode="json"))
     preset_training = load_config({"preset": config.preset}).training.model_dump()
     training = {key: value for key, value in config.training if value != preset_training[key]}
     # A top-level training setting is named once, and not at each model whose own it replaces.
     expected = load_config({"preset": config.preset, "training": training}).model_dump(mode="json")
-    presets = flatten(expected | {"training": preset_training})
-    our_sections = {key[:2] for key in ours}
-    preset_sections = {key[:2] for key in presets}
+    unchanged = flatten(expected | {"training": preset_training})
+    actual_sections = {key[:2] for key in actual}
+    preset_sections = {key[:2] for key in unchanged}
     changes = set()
-    for key in ours.keys() | presets.keys():
-        if key[0] in _INCIDENTAL or ours.get(key) == presets.get(key):
+    for key in actual.keys() | unchanged.keys():
+        if key[0] in _INCIDENTAL or actual.get(key) == unchanged.get(key):
             continue
         # A new row or corpus is named once, since the tables describe it further down.
         if len(key) > 2 and key[:2] not in preset_sections:
             changes.add(f"{'.'.join(key[:2])} added")
-        elif len(key) > 2 and key[:2] not in our_sections:
+        elif len(key) > 2 and key[:2] not in actual_sections:
             changes.add(f"{'.'.join(key[:2])} removed")
         else:
-            changes.add(f"{'.'.join(key)} = {_written(ours.get(key))}")
+            changes.add(f"{'.'.join(key)} = {_written(actual.get(key))}")
     return sorted(changes)
 
 
@@ -87,15 +93,18 @@ def _written(value: Any) -> str:
 
 @cache
 def built_in(*sections: str) -> set[str]:
+    """Return the names of the entries that Seamline's own config has under these sections."""
     defaults = read_defaults()
     return {name for section in sections for name in defaults[section]}
 
 
 def read_defaults() -> dict[str, Any]:
+    """Return Seamline's own settings: the catalogue's files and config.yaml, merged."""
     return merge(*map(read_yaml, [*CATALOGUE, DEFAULTS]))
 
 
 def load_sources(config: Config) -> Sources:
+    """Return the pinned download addresses, from the config's `sources` or else Seamline's."""
     path = Path(config.sources).expanduser() if config.sources else ROOT / "resources/sources.yaml"
     return validate(Sources, read_yaml(path), path.name)
 
@@ -112,9 +121,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later layers win. Mappings merge key by key, but a corpus's files are replaced whole.
+    """Return the layers of settings as one, in which later layers win.
 
-    Null in place of a mapping clears it, or removes it if it is a row or a corpus.
+    Mappings merge key by key, but a corpus's files are replaced whole. Null in place of a mapping
+    clears it, or removes it if it is a row or a corpus.
     """
     merged: dict[str, Any] = {}
     for layer in layers:
@@ -123,12 +133,15 @@ def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:
                 merged[key] = value
             elif value is None:
                 del merged[key]
+            elif isinstance(value, Mapping):
+                merged[key] = merge(merged[key], value)
             else:
-                merged[key] = merge(merged[key], value) if isinstance(value, Mapping) else value
+                merged[key] = value
     return merged
 
 
 def flatten(settings: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
+    """Return nested settings as one mapping, from each path of keys to its value."""
     flat: dict[tuple[str, ...], Any] = {}
     for key, value in settings.items():
         inner = flatten(value) if isinstance(value, Mapping) else {(): value}
@@ -136,13 +149,20 @@ def flatten(settings: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
     return flat
 
 
-def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
-    # As happens when all of config.yaml is copied in order to change one line.
+def _warn_of_undone_preset(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
+    """Warn where the user's settings repeat a default that the preset changes.
+
+    That happens when all of config.yaml is copied in order to change one line.
+    """
     copied = [key for key in chosen if key in defaults and chosen[key] == defaults[key]]
     undone = [key for key in copied if defaults[key] != shipped.get(key)]
     if undone:
         names = ", ".join(map(".".join, undone))
         log.warning("warning: your config undoes the preset's %s; keep only what you change", names)
+
+
+def _warn_of_seed_as_count(chosen: _Flat) -> None:
+    """Warn of a lone seed from 2 to 20, which may be meant as a number of runs."""
     for key, value in chosen.items():
         if key[-1] == "seeds" and str(value) in map(str, range(2, 21)):
             several = ",".join(map(str, range(1, int(value) + 1)))
@@ -150,16 +170,21 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
                 "warning: seeds=%s is one run, with that seed; for %s runs, write seeds=%s",
                 *(value, value, several),
             )
+
+
+def _warn_of_overridden_features(shipped: _Flat, chosen: _Flat) -> None:
+    """Warn where a model's own features hide a top-level feature that the user changed."""
     overriding: dict[str, list[str]] = {}
     for key in shipped.keys() - chosen.keys():
-        if (
-            key[0] == "models"
-            and key[2:3] == ("features",)  # these make a model what it is, so they stay
-            and key[2:] in chosen
-            and key[2:] in shipped
-            and chosen[key[2:]] not in (shipped[key], shipped[key[2:]])
-        ):
-            overriding.setdefault(".".join(key[2:]), []).append(key[1])
+        # Such a key is ("models", MODEL, "features", NAME). These make a model what it is.
+        if key[0] != "models" or key[2:3] != ("features",):
+            continue
+        model = key[1]
+        feature = key[2:]
+        if feature not in chosen or feature not in shipped:
+            continue
+        if chosen[feature] not in (shipped[key], shipped[feature]):
+            overriding.setdefault(".".join(feature), []).append(model)
     for name, models in overriding.items():
         log.warning(
             "warning: your %s is overridden under `models` for %s", name, ", ".join(sorted(models))
@@ -167,11 +192,12 @@ def _warn_of_surprises(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> None:
 
 
 def _with_nulls(value: Any) -> Any:
-    """Snakemake's --config hands `null` over as text."""
+    """Return the settings with None for each text "null", as Snakemake's --config gives it."""
     if isinstance(value, Mapping):
         return {key: _with_nulls(inner) for key, inner in value.items()}
     return None if value == "null" else value
 
 
 def read_recipe(description: Path) -> Recipe:
+    """Return the recipe that is stored in a run's description file."""
     return Recipe.model_validate(RUN.read_json(description)["recipe"])

@@ -19,6 +19,8 @@ Dropout = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Options(Section):
+    """A model's options. The properties tell the workflow what the model needs."""
+
     @property
     def reads_vectors(self) -> bool:
         """Whether the model's input is the frozen encoder's sentence vectors."""
@@ -51,17 +53,23 @@ class Options(Section):
 
     @property
     def view(self) -> View:
-        """The graph that an inserter reads."""
+        """The name of the form in which an inserter reads a question.
+
+        `build_insertion_graphs` in graphs/insertion.py describes each.
+        """
         return "slots"
 
     @property
     def lacks(self) -> str | None:
-        """The settings without which the model's rows are passed over."""
+        """The required options that are unset, named for a message, or None if there are none.
+
+        While some are unset, the model's rows are skipped, and asking for one is an error.
+        """
         return None
 
 
 class OwnOptions(Options):
-    """Of a model outside the registry, which gets whatever keys the config gives it."""
+    """The options of a model outside the registry, which may be any keys at all."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -148,7 +156,7 @@ class Set2SeqOptions(PointerOptions):
 
 
 class ATTOrderNetOptions(PointerOptions, AttentionOptions):
-    """HAN's too."""
+    """The options of ATTOrderNet, and of HAN."""
 
 
 class EnhancedPointerOptions(ATTOrderNetOptions):
@@ -227,6 +235,11 @@ class FrozenOptions(HeadOptions):
 
     @property
     def view(self) -> View:
+        """What the encoder reads of a question, which depends on `type`.
+
+        Type P reads one pair of texts: the missing sentence, and the paragraph with its slots
+        marked. Type A reads the paragraph once for each slot, with the sentence filled in there.
+        """
         return "paired" if self.type == "P" else "filled"
 
 
@@ -297,7 +310,7 @@ class NextSentenceOptions(PretrainedOptions):
 
 
 class FusionOptions(PretrainedOptions):
-    """The rows that it uses decide everything."""
+    """A fusion has no options: the rows that it uses decide everything."""
 
 
 class LikelihoodOptions(PretrainedOptions):

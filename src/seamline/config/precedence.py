@@ -25,13 +25,17 @@ def without_outranked(shipped: Settings, chosen: Settings) -> dict[str, Any]:
 
 
 def _asked_of_all(shipped: Settings, chosen: Settings) -> set[str]:
-    """Return the keys that were set on purpose. In a copy of config.yaml, those were changed."""
+    """Return the top-level training keys that the user set on purpose.
+
+    If every key is given, as in a copy of config.yaml, only those with another value count.
+    """
     if chosen.keys() >= shipped.keys():
         return {key for key, value in chosen.items() if value != shipped.get(key)}
     return set(chosen)
 
 
 def _without(entry: Settings, keys: set[str]) -> Settings:
+    """Return a model's, row's or protocol's settings without these keys under `training`."""
     training = _section(entry, "training")
     if keys.isdisjoint(training):
         return entry
@@ -39,7 +43,10 @@ def _without(entry: Settings, keys: set[str]) -> Settings:
 
 
 def _section(settings: Settings, *path: str) -> Settings:
-    """Return an empty one for what is absent or no mapping, which validation reports later."""
+    """Return the mapping at a path of keys.
+
+    It is empty if that is absent or no mapping, which validation reports later.
+    """
     for key in path:
         inner = settings.get(key)
         settings = inner if isinstance(inner, Mapping) else {}

@@ -31,6 +31,7 @@ Overrides = dict[str, Any]
 
 
 def _slurm_takes(model: str) -> str:
+    """Return a GPU model's name, or raise an error if the SLURM plugin would refuse it."""
     if not re.fullmatch(r"[\w.]*", model, re.ASCII):
         raise ValueError(
             "Snakemake's SLURM plugin takes only letters, digits, dots and underscores; leave it "
@@ -40,6 +41,7 @@ def _slurm_takes(model: str) -> str:
 
 
 def _no_path(source: object) -> object:
+    """Return a corpus's `source`, or raise an error if it looks like a file's path."""
     if isinstance(source, str) and re.search(r"[/\\.*~]", source):
         raise ValueError(f"`source` names another corpus; for a file, write `path: {source}`")
     return source
@@ -100,7 +102,7 @@ class Corpus(Reading):
     any_language: bool = False
 
     @model_validator(mode="after")
-    def _questions_are_for_insertion(self) -> Self:
+    def _fits_its_task_and_has_files(self) -> Self:
         if self.format == "toefl" and self.task != "insertion":
             raise ValueError("the toefl format holds questions, so its task must be insertion")
         if self.passages and self.task != "insertion":
@@ -112,12 +114,15 @@ class Corpus(Reading):
 
     @property
     def by_split(self) -> dict[str, str]:
-        """`path` outranks `files`."""
-        given = {"all": self.path} if isinstance(self.path, str) else self.path or self.files or {}
+        """Each split's file or pattern, or one under "all". `path` outranks `files`."""
+        if isinstance(self.path, str):
+            return {"all": self.path}
+        given = self.path or self.files or {}
         return {str(split): name for split, name in given.items()}
 
     @property
     def splits(self) -> list[str]:
+        """The splits that it has. Files under "all" give all three."""
         every = ("train", "validation", "test")
         return [split for split in every if {split, "all"} & self.by_split.keys()]
 
@@ -176,7 +181,8 @@ class Published(Section):
     def _are_fractions(cls, figures: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
         for by_metric in figures.values():
             for metric, value in by_metric.items():
-                if not (-1 if metric == "tau" else 0) <= value <= 1:
+                least = -1 if metric == "tau" else 0
+                if not least <= value <= 1:
                     raise ValueError(f"{metric} is {value:g}, and not a fraction such as 0.537")
         return figures
 
@@ -292,7 +298,11 @@ class Config(Section):
     @field_validator("corpora")
     @classmethod
     def _labelled(cls, corpora: dict[str, Corpus]) -> dict[str, Corpus]:
-        return {n: c.model_copy(update={"label": c.label or n}) for n, c in corpora.items()}
+        """Return the corpora, with its name as the label of each one that has none."""
+        return {
+            name: corpus.model_copy(update={"label": corpus.label or name})
+            for name, corpus in corpora.items()
+        }
 
 
 class Recipe(Section):

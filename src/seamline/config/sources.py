@@ -67,6 +67,7 @@ class ProseSources(Section):
         return {name: pinned for genre in self.genres.values() for name, pinned in genre.items()}
 
     def paths_of(self, repository: str) -> PinnedPaths:
+        """Return the address, the commit and the paths to fetch of one repository."""
         pinned = self.repositories[repository]
         url = f"{self.host.rstrip('/')}/{repository}"
         return PinnedPaths(url=url, commit=pinned.commit, paths=pinned.paths)

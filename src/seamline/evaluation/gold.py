@@ -15,12 +15,21 @@ from seamline.records.values import id_of
 
 
 def stored_cases(puzzles: Path, answers: Path, splits: Iterable[str]) -> dict[str, Case]:
-    known = {answer.id: answer for answer in read_answers(answers, splits)}
-    return {p.id: Case(p, known[p.id]) for p in stream_puzzles(puzzles) if p.id in known}
+    """Return each puzzle of these splits with its answer, by id, from the workflow's files."""
+    answer_of = {answer.id: answer for answer in read_answers(answers, splits)}
+    return {
+        puzzle.id: Case(puzzle, answer_of[puzzle.id])
+        for puzzle in stream_puzzles(puzzles)
+        if puzzle.id in answer_of
+    }
 
 
 def cases_of(name: str, records: Iterable[Record], reading: Reading) -> dict[str, Case]:
-    """A record without an id goes by its index, as on the command line."""
+    """Return each of a user's records as a test puzzle with its answer, by id.
+
+    A record without an id goes by its index, as on the command line. A document without an answer
+    is taken to be in its true order. `name` is the input's, for errors.
+    """
     asked = list(_requests(records, reading))
     ids = Counter(document.id for document, _ in asked)
     if not ids:
@@ -48,16 +57,21 @@ def cases_of(name: str, records: Iterable[Record], reading: Reading) -> dict[str
 def _requests(
     records: Iterable[Record], reading: Reading
 ) -> Iterator[tuple[Document, requests.ToOrder | requests.ToInsert]]:
+    """Yield each record both as a document and as a request to order or to insert.
+
+    An error names the record that caused it.
+    """
     for index, record in enumerate(records):
         try:
             if record.fault:
                 raise SeamlineError(record.fault)
             fields = record.fields
-            key, genre = str(id_of(fields, index)).strip(), label_of(fields, "genre")
+            key = str(id_of(fields, index)).strip()
+            genre = label_of(fields, "genre")
             source = label_of(fields, "document") or fields.get("group")
             if "sentence" not in fields and "segments" not in fields:
                 given = requests.ordering_of(key, fields, reading)
-                yield Document(key, source or key, "", None, given.sentences, genre=genre), given
+                yield Document(key, source or key, sentences=given.sentences, genre=genre), given
                 continue
             asked = requests.insertion_of(key, fields, reading)
             if asked.answer is None:

@@ -69,6 +69,7 @@ class Manifest(Section):
     skipped: dict[str, str | None]  # each with the settings that it lacks, if that is why
 
     def files(self) -> list[str]:
+        """Return the paths of the files that the evaluation needs to have been made, sorted."""
         paths: list[Path | None] = []
         for corpus in self.corpora.values():
             paths += [corpus.puzzles, corpus.answers, corpus.selection, *corpus.embeddings]

@@ -16,13 +16,14 @@ from seamline.evaluation.measures import Measured, share_of
 from seamline.linguistics import sieve
 from seamline.linguistics.mentions import Links, Place, Resolver, noun_mentions, pronoun_at
 from seamline.linguistics.tokens import Parser, Sentence
-from seamline.runtime.batching import batched
 from seamline.runtime.hashing import content_order, unit_hash
 
 WINDOW = 5
 
 
 class Window(NamedTuple):
+    """A few consecutive sentences, with their gold mentions and as our parser reads them."""
+
     gold: list[GoldSentence]
     parsed: list[Sentence]
 
@@ -33,6 +34,8 @@ class Window(NamedTuple):
 
 
 class _Verdict(NamedTuple):
+    """How a resolver did on one pronoun."""
+
     document: str
     can_be_resolved: bool
     was_replaced: bool
@@ -40,12 +43,15 @@ class _Verdict(NamedTuple):
 
 
 def read_windows(gum: Path, parser: Parser) -> list[Window]:
+    """Return GUM's documents, parsed and cut into windows of up to five sentences."""
     windows: list[Window] = []
     for _, document in groupby(read_sentences(gum), lambda sentence: sentence.document):
         gold = list(document)
         texts = [sentence.text for sentence in gold]
         parsed = list(map(Sentence, texts, parser.parse(texts)))
-        windows += map(Window, batched(gold, WINDOW), batched(parsed, WINDOW))
+        for start in range(0, len(gold), WINDOW):
+            end = start + WINDOW
+            windows.append(Window(gold[start:end], parsed[start:end]))
     return windows
 
 
@@ -59,6 +65,7 @@ def sample_of(windows: Sequence[Window], most: int) -> list[Window]:
 
 
 def figures(windows: Sequence[Window]) -> Iterator[Measured]:
+    """Yield the sample's size, and the precision and recall of the sieve and two baselines."""
     resolvers: dict[str, Resolver] = {
         "sieve": sieve.resolve,
         "nearest_agreeing": sieve.resolve_to_nearest,
@@ -130,18 +137,31 @@ def _nearest_noun(sentences: Sequence[Sentence]) -> Links:
 
 
 def _verdicts(window: Window, resolve: Resolver) -> Iterator[_Verdict]:
+    """Yield a verdict on each of the window's pronouns, against its gold entity."""
     gold, parsed = window
     links = resolve(parsed)
-    nominal = {m.entity for sentence in gold for m in sentence.mentions if m.is_nominal}
+    named_by_a_noun = {
+        mention.entity for sentence in gold for mention in sentence.mentions if mention.is_nominal
+    }
     for place in _pronouns(parsed):
         token = parsed[place.sentence].tokens[place.token]
         mentions = gold[place.sentence].mentions
-        entities = [m.entity for m in mentions if (m.start, m.end) == (token.start, token.end)]
+        entities = [
+            mention.entity
+            for mention in mentions
+            if (mention.start, mention.end) == (token.start, token.end)
+        ]
         entity = entities[0] if entities else None
         link = links.get(place)
         is_right = False
         if entity and link:
             tokens = parsed[link.place.sentence].tokens
-            start, end = tokens[link.place.token].start, tokens[link.last].end
+            start = tokens[link.place.token].start
+            end = tokens[link.last].end
             is_right = gold[link.place.sentence].entity_at(start, end) == entity
-        yield _Verdict(gold[0].document, entity in nominal, link is not None, is_right)
+        yield _Verdict(
+            document=gold[0].document,
+            can_be_resolved=entity in named_by_a_noun,
+            was_replaced=link is not None,
+            is_right=is_right,
+        )

@@ -24,6 +24,7 @@ _EPOCHS_SHOWN = 10
 
 
 def chats(facts: Facts) -> Iterator[Block]:
+    """Yield the section on each chat model's prompt and tokens, if any row has such a model."""
     lines = []
     for row in facts.rows.values():
         if row.chat is None:
@@ -56,6 +57,7 @@ def _prompt_name(chat: ChatFacts) -> str:
 
 
 def _tokens(count: int, usage: Usage) -> str:
+    """Return a count of tokens as text, saying so if it covers only some replies, or none."""
     if not usage.counted:
         return "unknown"
     if usage.counted < usage.replies:
@@ -64,6 +66,7 @@ def _tokens(count: int, usage: Usage) -> str:
 
 
 def methods(facts: Facts) -> Iterator[Block]:
+    """Yield the section that lists how each row was made."""
     items = []
     for row in facts.rows.values():
         corpora = f" ({row.trained_on})" if row.trained_on else ""
@@ -74,6 +77,7 @@ def methods(facts: Facts) -> Iterator[Block]:
 
 
 def _details(row: RowFacts, facts: Facts) -> dict[str, str | None]:
+    """Return what is said of a row, by heading. An empty value does not apply to it."""
     pronouns = None
     if row.coreference:
         resolver = row.resolver or _PRONOUNS[row.coreference]
@@ -116,11 +120,13 @@ def _curve(row: RowFacts) -> str:
 
 
 def _member(name: str, row: RowFacts, facts: Facts) -> str:
+    """Return a member's label, with its weight in the row's vote if it has one."""
     label = facts.rows[name].label
     return f"{label} × {row.weights[name]:g}" if name in row.weights else label
 
 
 def corpora(figures: pl.DataFrame, facts: Facts) -> Iterator[Block]:
+    """Yield the section with each corpus's counts, and its files' checksums."""
     yield Heading(2, "Corpora")
     for name, corpus in facts.corpora.items():
         counts = cells.figures_in(figures.filter(pl.col("kind").is_in(list(_COUNTS)), corpus=name))

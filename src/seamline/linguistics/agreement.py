@@ -6,7 +6,7 @@ from functools import cache
 import yaml
 
 from seamline.linguistics.mentions import Mention
-from seamline.linguistics.tokens import Sentence
+from seamline.linguistics.tokens import ROLES, Sentence
 from seamline.runtime.paths import resource
 
 CERTAIN, POSSIBLE = 2, 1
@@ -50,7 +50,8 @@ def agreement(mention: Mention, sentence: Sentence) -> dict[str, int]:
 
 def _kind(mention: Mention, sentence: Sentence) -> str:
     """Return the class of what a mention names, from its words or else from its role."""
-    classes, index = noun_classes(), mention.place.token
+    classes = noun_classes()
+    index = mention.place.token
     token = sentence.tokens[index]
     if mention.is_name and sentence.children(index, "determiner"):
         return classes.get(token.lemma, "thing")
@@ -64,5 +65,6 @@ def _kind(mention: Mention, sentence: Sentence) -> str:
     if token.lemma in classes:
         return classes[token.lemma]
     # An unknown name that acts or owns is probably a person; one after "in" or "to" is not.
-    acts = sentence.role(index) == 0 or token.relation in ("possessor", "apposition")
+    is_subject = ROLES[sentence.role(index)] == "subject"
+    acts = is_subject or token.relation in ("possessor", "apposition")
     return "either" if mention.is_name and acts else "thing"

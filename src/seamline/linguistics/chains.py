@@ -6,7 +6,9 @@ from seamline.linguistics.mentions import Links, Place, noun_mentions, pronoun_a
 from seamline.linguistics.tokens import Sentence
 
 Words = list[list[str]]  # of a document, by sentence
-Chains = list[list[list[int]]]  # of mentions: a sentence, a first word, and the word after the last
+# A document's chains. A chain lists the mentions of one entity, and a mention is three numbers:
+# its sentence, its first word, and the word after its last.
+Chains = list[list[list[int]]]
 
 
 def links_of(sentences: Sequence[Sentence], chains: Chains) -> Links:

@@ -152,6 +152,7 @@ def _text_of(lines: Sequence[Line]) -> str:
 
 
 def _command(model_dir: Path) -> list[str]:
+    """Return the Java command that annotates each text that the file "files" names."""
     folder = corenlp_install.jar_folder(model_dir)
     if corenlp_install.missing_jars(model_dir):
         raise SeamlineError(

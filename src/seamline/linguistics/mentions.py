@@ -63,7 +63,8 @@ def noun_mentions(sentences: Sequence[Sentence]) -> list[Mention]:
 
 def _noun_phrase(sentence: Sentence, place: Place) -> Mention:
     """Return the mention that the noun at `place` heads, with its compounds."""
-    tokens, head = sentence.tokens, sentence.tokens[place.token]
+    tokens = sentence.tokens
+    head = tokens[place.token]
     first = last = place.token
     # Compounds precede their head; Universal Dependencies heads a name by its first word.
     while (

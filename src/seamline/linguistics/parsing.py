@@ -51,7 +51,9 @@ class CachedParser:
     def __init__(
         self, backend: str, model: str, model_dir: Path, cache_dir: Path | None, device: str = "cpu"
     ) -> None:
-        self.backend, self.model_dir, self.device = backend, model_dir, device
+        self.backend = backend
+        self.model_dir = model_dir
+        self.device = device
         identity = {"model": model, "method": METHOD}
         rounding = precision.identity() if backend == "stanza" else {}
         self._cache = open_cache(cache_dir, PARSES, identity | rounding)
@@ -76,5 +78,6 @@ class CachedParser:
         )
 
     def _compute(self, sentences: list[str]) -> Row:
+        """Parse the sentences, and return the cache's column of each one's tokens."""
         parses = self._parser.parse(sentences)
         return {"tokens": [[vars(token) for token in tokens] for tokens in parses]}

@@ -8,7 +8,7 @@ _STANZA = {"stanza": stanza_backend.PARSING, "stanza_coref": stanza_backend.CORE
 
 
 def fetch_pipeline(pipeline: str, folder: Path) -> str:
-    """Download it unless it is in `folder`, and return its name."""
+    """Download a parser's or resolver's model unless it is at hand, and return its name."""
     if pipeline == "spacy":
         return spacy_backend.fetch(folder)
     if pipeline == "corenlp":

@@ -51,9 +51,13 @@ def read_resolved(path: Path) -> Iterator[list[ResolvedSentence]]:
 
 
 def _rewrite(sentence: Sentence, number: int, links: Links) -> ResolvedSentence:
-    """Resolve one sentence, which has this `number` in the links' places."""
+    """Return a sentence with its linked pronouns replaced, and its nouns with their roles.
+
+    `number` is the sentence's index in the order that the resolver read, which the links use.
+    """
     roles: dict[str, int] = {}
-    pieces, cursor = [], 0
+    pieces = []
+    cursor = 0
     for index, token in enumerate(sentence.tokens):
         antecedent = links.get(Place(number, index))
         nouns: tuple[str, ...] = ()
@@ -74,7 +78,8 @@ def _rewrite(sentence: Sentence, number: int, links: Links) -> ResolvedSentence:
 
 def _replacement(sentence: Sentence, index: int, antecedent: Mention) -> tuple[str, int]:
     """Return the words that replace a pronoun, and the offset at which the old ones end."""
-    token, phrase = sentence.tokens[index], antecedent.phrase
+    token = sentence.tokens[index]
+    phrase = antecedent.phrase
     if token.text[0].isupper():
         phrase = phrase[0].upper() + phrase[1:]
     if token.text.lower() in _POSSESSIVES or token.tag == "PRP$":

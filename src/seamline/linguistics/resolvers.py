@@ -42,6 +42,7 @@ def load_resolver(name: str, model_dir: Path, device: str) -> Resolver | None:
 
 
 def _neural(model_dir: Path, device: str) -> stanza_backend.StanzaResolver:
+    """Load Stanza's neural resolver."""
     pipeline = stanza_backend.load_pipeline(stanza_backend.COREFERENCE, model_dir, device)
     return stanza_backend.StanzaResolver(pipeline)
 
@@ -58,7 +59,7 @@ class CachedResolver(ABC):
     def fill(self, documents: Iterable[Document], shard: Shard | None = None) -> None:
         """Make sure that the cache holds the chains of all documents, or of the shard's."""
         keyed = ((self._key(parsed), parsed) for parsed in filter(_has_pronouns, documents))
-        wanted = (pair for pair in keyed if shard is None or shard.own([pair[0]]))
+        wanted = ((key, parsed) for key, parsed in keyed if shard is None or shard.own([key]))
         for batch in batched(wanted, self.STORED_TOGETHER):
             by_key = dict(batch)
             self._cache.fill(by_key, partial(self._compute, by_key))
@@ -71,6 +72,7 @@ class CachedResolver(ABC):
         self._chains = dict(zip(by_key, table["chains"].to_pylist(), strict=True))
 
     def __call__(self, sentences: Document) -> Links:
+        """Return the links from a document's pronouns to their antecedents."""
         if not _has_pronouns(sentences):
             return {}
         key = self._key(sentences)
@@ -79,6 +81,7 @@ class CachedResolver(ABC):
         return links_of(sentences, self._chains[key])
 
     def _compute(self, by_key: dict[str, Document], keys: list[str]) -> Row:
+        """Resolve the documents with these keys, and return the cache's column of chains."""
         return {"chains": self._find_chains([by_key[key] for key in keys]) if keys else []}
 
     @abstractmethod
@@ -95,7 +98,8 @@ class CachedStanza(CachedResolver):
 
     def __init__(self, model: str, model_dir: Path, cache_dir: Path, device: str) -> None:
         super().__init__(cache_dir, {"model": model} | precision.identity())
-        self.model_dir, self.device = model_dir, device
+        self.model_dir = model_dir
+        self.device = device
 
     @cached_property
     def _resolver(self) -> stanza_backend.StanzaResolver:

@@ -45,7 +45,7 @@ class _Referent:
 
     representative: Mention
     places: list[Place]  # of its nouns, and of the pronouns resolved to it
-    agrees: dict[str, int]
+    agrees: dict[str, int]  # the kinds of pronoun that it can take, each CERTAIN or POSSIBLE
     owners: set[str | None]  # the kinds of pronoun that own it
     salience: int
 
@@ -97,13 +97,13 @@ def _nearest(
     sentences: Sequence[Sentence], pronoun: Place, kind: str, referents: list[_Referent]
 ) -> _Referent | None:
     """Return the referent in the nearest sentence so far: the highest role, then leftmost."""
-    earlier = {
-        (-place.sentence, sentences[place.sentence].role(place.token), place.token): referent
-        for referent in referents
-        for place in referent.places
-        if place < pronoun
-    }
-    return earlier[min(earlier)] if earlier else None
+    by_rank = {}
+    for referent in referents:
+        for place in referent.places:
+            if place < pronoun:
+                role = sentences[place.sentence].role(place.token)
+                by_rank[-place.sentence, role, place.token] = referent
+    return by_rank[min(by_rank)] if by_rank else None
 
 
 def _most_salient(

@@ -76,16 +76,19 @@ def fetch(model_dir: Path) -> str:
 
 
 def _missing(model_dir: Path, remedy: str) -> str:
+    """Return the message for a model that is not in its folder."""
     return f"spaCy's model {FOLDER} is not in {model_dir}: copy it there, or {remedy}"
 
 
 def _from_installed_package(scratch: Path) -> None:
+    """Copy the model into `scratch`, if it is installed as a Python package."""
     package = importlib.util.find_spec(MODEL)
     if package and package.origin:
         shutil.copytree(Path(package.origin).parent, scratch / MODEL)
 
 
 def _from_conda_forge(scratch: Path) -> None:
+    """Install the model under `scratch` from conda-forge, if there is micromamba or conda."""
     tool = shutil.which("micromamba") or shutil.which("conda")
     if tool:
         log.info("fetching %s from conda-forge with %s", FOLDER, tool)
@@ -99,6 +102,7 @@ def _from_conda_forge(scratch: Path) -> None:
 
 
 def _from_makers(scratch: Path) -> None:
+    """Download the model's wheel from spaCy's releases, and unpack it in `scratch`."""
     log.info("fetching %s", WHEEL)
     network.with_retries(lambda: network.save(WHEEL, scratch / "model.whl"))
     with zipfile.ZipFile(scratch / "model.whl") as wheel:

@@ -86,15 +86,18 @@ def tokens_of(document: Any, text: str) -> list[Token]:
             # The words of a multi-word token ("He's") may have no offsets of their own.
             cursor = max(tokens[-1].end if tokens else 0, word.parent.start_char or 0)
             start = text.find(word.text, cursor, word.parent.end_char)
+            is_in_text = start >= 0
+            # Stanza counts a sentence's words from 1, and gives its root the head 0.
+            head = first + (word.head or word.id) - 1
             tokens.append(
                 Token(
-                    word.text if start >= 0 else "",
-                    start if start >= 0 else cursor,
-                    (word.lemma or word.text).lower(),
-                    word.upos or "X",
-                    word.xpos or "",
-                    first + (word.head or word.id) - 1,
-                    "predicate" if word.id in predicates else relation_of(word.deprel),
+                    text=word.text if is_in_text else "",
+                    start=start if is_in_text else cursor,
+                    lemma=(word.lemma or word.text).lower(),
+                    pos=word.upos or "X",
+                    tag=word.xpos or "",
+                    head=head,
+                    relation="predicate" if word.id in predicates else relation_of(word.deprel),
                 )
             )
     return tokens

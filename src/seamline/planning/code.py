@@ -25,15 +25,17 @@ _UNTRACKED = (
 
 
 def step_code(step: str, *modules: str) -> str:
+    """Return the fingerprint of a step's code, and of `modules` that it imports by name."""
     return fingerprint(f"seamline.steps.{step}", *modules)
 
 
 def fingerprint(*modules: str) -> str:
+    """Return a short hash of the modules, and of all the code and resources that they reach."""
     return value_hash(dependencies(*modules))[:12]
 
 
 def dependencies(*modules: str) -> dict[str, str]:
-    """Each module and resource that `modules` reach, with the hash of its content."""
+    """Return each module and resource that `modules` reach, with the hash of its content."""
     hashes: dict[str, str] = {}
     waiting = list(modules)
     while waiting:
@@ -42,7 +44,8 @@ def dependencies(*modules: str) -> dict[str, str]:
             continue
         path = _path(module)
         if path:
-            hashes[module], imports, resources = _read(path)
+            code_hash, imports, resources = _read(path)
+            hashes[module] = code_hash
             hashes |= {name: file_sha256(resource(name)) for name in resources}
             waiting += imports
     return hashes
@@ -50,17 +53,24 @@ def dependencies(*modules: str) -> dict[str, str]:
 
 @cache
 def _path(module: str) -> Path | None:
+    """Return a module's source file, or None for a library or for a name that is no module."""
     package, *parts = module.split(".")
     # Outside Seamline, only a user's own model and what it imports from beside it are followed.
     stem = PACKAGE.joinpath(*parts) if package == "seamline" else Path(package, *parts)
     candidates = [stem / "__init__.py", stem.with_suffix(".py")]
     # Listing the folder keeps `from package import Name` from matching name.py on macOS.
-    return next((p for p in candidates if p.is_file() and p in p.parent.iterdir()), None)
+    for path in candidates:
+        if path.is_file() and path in path.parent.iterdir():
+            return path
+    return None
 
 
 @cache
 def _read(path: Path) -> tuple[str, list[str], list[str]]:
-    """A hash that ignores comments, docstrings and layout; the imports; the resources."""
+    """Return a source file's hash, the names that it imports and the resources that it names.
+
+    The hash ignores comments, docstrings and layout.
+    """
     tree = ast.parse(path.read_bytes())
     imports, resources = [], []
     for node in ast.walk(tree):

@@ -25,21 +25,29 @@ class _Size(NamedTuple):
 
 
 class Estimates:
-    """In seconds: a step's start, plus its rate in resources/costs.yaml times its words."""
+    """Estimates of time, in seconds: a step's start, plus its rate times its words.
+
+    The starts and the rates are in resources/costs.yaml, where a rate is for 1,000 words.
+    """
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.costs = plan, read_yaml(resource("costs.yaml"))
+        self.plan = plan
+        self.costs = read_yaml(resource("costs.yaml"))
         self._size = cache(self._size_of)
         preparations = [row.preparation for row in plan.experiments.values()]
         embeddings = [stages.embedding for stages in preparations if stages.embedding]
         self._embeddings = {embedding.key: embedding for embedding in embeddings}
 
     def of_job(self, log: str, wildcards: Mapping[str, str]) -> float:
-        """A job's log names its step, also when an importing workflow has renamed its rule."""
+        """Return the seconds that a job takes, given the path of its log.
+
+        The log names its step, also when an importing workflow has renamed its rule.
+        """
         step = log.partition("/logs/")[2].partition("/")[0].removesuffix(".log")
         return self.of_step(step, wildcards)
 
     def of_step(self, step: str, wildcards: Mapping[str, str]) -> float:
+        """Return the seconds that the step's job with these wildcards takes."""
         start = self.costs["start"].get(step, self.costs["start"]["other"])
         if "shards" in wildcards:
             return start + self._work(step, wildcards) / int(wildcards["shards"])
@@ -64,11 +72,13 @@ class Estimates:
         return seconds
 
     def _is_divided(self, step: str, wildcards: Mapping[str, str]) -> bool:
+        """Return whether the job's work is left to shards, when the config has several."""
         if step == "predict":
             return options_of(self.plan.experiments[wildcards["row"]].recipe).runs_encoder
         return step in ("parse", "embed") or wildcards.get("coreference") in PIPELINE_OF
 
     def _work(self, step: str, wildcards: Mapping[str, str]) -> float:
+        """Return the seconds of a step's whole work, without its start, or 0 if it has no rate."""
         row = self.plan.experiments.get(wildcards.get("row", ""))
         corpus = wildcards.get("corpus")
         if row and step == "train":
@@ -89,6 +99,7 @@ class Estimates:
         return rate * self._words(corpus, dict.fromkeys(_SHARES)) / 1000
 
     def _preparing_rate(self, step: str, wildcards: Mapping[str, str]) -> float:
+        """Return the seconds for 1,000 words, which depend on the parser or resolver."""
         program = wildcards.get("coreference", wildcards.get("parser", ""))
         if program == "stanza":
             return self.costs["stanza"]
@@ -97,9 +108,12 @@ class Estimates:
         return self.costs["preparing"][step]
 
     def _training(self, row: Experiment) -> float:
+        """Return the seconds to train and calibrate one run, with each epoch's validation."""
         settings = row.recipe.training
-        held_out = sum(self._words(c, {"validation": settings.validation_limit}) for c in row.train)
-        validating = self._rate(row, "predict") * held_out
+        validation_words = sum(
+            self._words(corpus, {"validation": settings.validation_limit}) for corpus in row.train
+        )
+        validating = self._rate(row, "predict") * validation_words
         calibrating = validating if lookup(row.recipe.model).is_calibrated else 0.0
         if not (options_of(row.recipe).trains and row.train):
             return calibrating
@@ -112,20 +126,26 @@ class Estimates:
         return calibrating + epoch * self._epochs(settings.epochs, settings.patience)
 
     def _rounds(self, row: Experiment, name: str) -> float:
+        """Return the seconds to train a row for all rounds of the protocol `name`, for one seed."""
         protocol = self.plan.protocols[name]
         settings = row.recipe.training.model_dump() | protocol.training
-        epochs = self._epochs(settings["epochs"], settings["patience"] if protocol.folds else None)
-        words = self._words(protocol.corpus, {"test": None}) * (1 - (protocol.share or 0.2))
+        patience = settings["patience"] if protocol.folds else None
+        epochs = self._epochs(settings["epochs"], patience)
+        training_share = 1 - (protocol.share or 0.2)
+        words = self._words(protocol.corpus, {"test": None}) * training_share
         return (protocol.folds or 1) * epochs * words * self._rate(row, "train")
 
     def _epochs(self, most: int, patience: int | None) -> int:
+        """Return how many epochs training is likely to run before it stops."""
         return min(most, self.costs["best_epoch"] + patience) if patience else most
 
     def _predicting(self, row: Experiment, corpus: str) -> float:
+        """Return the seconds to predict a corpus's validation and test puzzles."""
         limit = row.preparation.graphs.validation_limit
         return self._rate(row, "predict") * self._words(corpus, {"validation": limit, "test": None})
 
     def _embedding(self, corpus: str, key: str) -> float:
+        """Return the seconds to encode a corpus's texts for the embedding with this key."""
         embedding = self._embeddings[key]
         limits: dict[str, int | None] = dict.fromkeys(_SHARES)
         readings = 1
@@ -134,10 +154,13 @@ class Estimates:
             limits["validation"] = embedding.graphs.validation_limit
             readings = self.costs["readings"].get(embedding.graphs.view, 1)
         words = readings * self._words(corpus, limits)
-        return self.costs["embedding"] * self._weight(embedding.encoder) * words / 1000
+        return self.costs["embedding"] * self._relative_cost(embedding.encoder) * words / 1000
 
     def _rate(self, row: Experiment, work: str) -> float:
-        """Return the seconds for a word, with the rows that it asks as it goes."""
+        """Return the seconds that a row takes for one word. `work` is "train" or "predict".
+
+        The time to predict includes that of the rows that it uses, unless it is a judge.
+        """
         if row.shipped and row.shipped.name in self.costs["shipped"]:
             return self.costs["shipped"][row.shipped.name] / 1000
         is_tuned = row.recipe.options.get("sentence_encoder") == "fine_tuned"
@@ -145,7 +168,7 @@ class Estimates:
         rates = self.costs["models"].get(model, self.costs["models"]["other"])
         rate = rates.get(work, 0) / 1000
         if options_of(row.recipe).runs_encoder:
-            rate *= self._weight(row.recipe.features.encoder)
+            rate *= self._relative_cost(row.recipe.features.encoder)
         if row.recipe.model == "likelihood" and row.uses and "likelihood" in self.plan.rows:
             rate = 0  # that row leaves the language model's scores in the cache
         if work == "predict" and row.recipe.model != "judge":
@@ -153,9 +176,13 @@ class Estimates:
                 rate += self._rate(replace(self.plan.experiments[name], uses=[]), work)
         return rate
 
-    def _weight(self, encoder: str) -> float:
-        known = self.costs["encoders"]
-        return next((known[name] for name in known if name in encoder.lower()), known["other"])
+    def _relative_cost(self, encoder: str) -> float:
+        """Return how many times as costly as MiniLM an encoder is, going by its name."""
+        costs = self.costs["encoders"]
+        for part_of_name, cost in costs.items():
+            if part_of_name in encoder.lower():
+                return cost
+        return costs["other"]
 
     def _words(self, corpus: str, limits: Mapping[str, int | None]) -> float:
         """Return the words of these splits, each cut to its limit if it has one."""
@@ -164,26 +191,31 @@ class Estimates:
         return size.words_a_puzzle * puzzles
 
     def _size_of(self, name: str) -> _Size:
+        """Return a corpus's size after its sample and limits, from costs.yaml or from its files."""
         corpus = self.plan.config.corpora[name]
         entry = "prose_passages" if corpus.passages else corpus.source or name
-        known = None if corpus.path else self.costs["corpora"].get(entry)
-        sizes = known or self._counted(name)
+        listed_sizes = None if corpus.path else self.costs["corpora"].get(entry)
+        sizes = listed_sizes or self._sizes_from_files(name)
         documents = {split: float(sizes.get(split, 0)) for split in _SHARES}
-        whole = sum(documents.values())
-        share = min(1.0, (corpus.sample or whole) / max(whole, 1))
-        most: dict[str, float | None] = {str(key): limit for key, limit in corpus.limit.items()}
-        for split, count in corpus.scored.per_genre.items():
-            if count and not most.get(split):
-                most[split] = count * sizes.get("genres", 1)
-        puzzles = {
-            split: min(count * share, most.get(split) or count) * corpus.questions
-            for split, count in documents.items()
-        }
-        return _Size(puzzles, sizes["words"], whole * sizes["words"])
+        all_documents = sum(documents.values())
+        sampled_share = min(1.0, (corpus.sample or all_documents) / max(all_documents, 1))
+        limits: dict[str, float | None] = {str(key): limit for key, limit in corpus.limit.items()}
+        for scored_split, per_genre in corpus.scored.per_genre.items():
+            if per_genre and not limits.get(scored_split):
+                limits[scored_split] = per_genre * sizes.get("genres", 1)
+        puzzles = {}
+        for split, count in documents.items():
+            kept = min(count * sampled_share, limits.get(split) or count)
+            puzzles[split] = kept * corpus.questions
+        return _Size(puzzles, sizes["words"], all_documents * sizes["words"])
 
-    def _counted(self, name: str) -> dict[str, float]:
-        """Return a corpus's sizes from those of its files, as if a document had a hundred words."""
-        sizes, config = dict.fromkeys(_SHARES, 0.0), self.plan.config
+    def _sizes_from_files(self, name: str) -> dict[str, float]:
+        """Return the documents in each split, guessed from the files' bytes, and their "words".
+
+        A document is taken to have 100 words in 600 bytes, and gzip to shrink it to a third.
+        """
+        config = self.plan.config
+        sizes = dict.fromkeys(_SHARES, 0.0)
         for split_of_file, place in corpus_files(config, load_sources(config), name):
             path = Path(place)
             if not path.exists():
@@ -197,5 +229,6 @@ class Estimates:
 
 
 def in_words(seconds: float) -> str:
+    """Return a duration as text, such as "45 min" or "2.5 h"."""
     minutes = max(1, round(seconds / 60))
     return f"{minutes} min" if minutes < 120 else f"{minutes / 60:.1f} h"

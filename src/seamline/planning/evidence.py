@@ -12,8 +12,15 @@ from seamline.runtime.versioned import Row
 
 
 def manifest_of(places: Places) -> Manifest:
-    plan, config = places.plan, places.plan.config
-    used = {name for row in plan.rows.values() for name in row.protocols}
+    """Return the plan's corpora, rows and tables, with the files that evaluation will read."""
+    plan = places.plan
+    config = plan.config
+    audit = {
+        name: comparison
+        for name, comparison in config.audit.items()
+        if comparison.row in plan.rows and comparison.against in plan.rows
+    }
+    used_protocols = {name for row in plan.rows.values() for name in row.protocols}
     absent = [corpus for corpora in plan.incomplete.values() for corpus in corpora]
     folders = {corpus: config.corpora[corpus].source or corpus for corpus in absent}
     return Manifest.model_validate(
@@ -22,8 +29,10 @@ def manifest_of(places: Places) -> Manifest:
             "departures": departures(config),
             "corpora": {name: _corpus(places, name) for name in plan.corpora},
             "rows": {name: _row(places, name, row) for name, row in plan.rows.items()},
-            "audit": {n: a for n, a in config.audit.items() if {a.row, a.against} <= {*plan.rows}},
-            "protocols": {name: plan.protocols[name] for name in plan.protocols if name in used},
+            "audit": audit,
+            "protocols": {
+                name: plan.protocols[name] for name in plan.protocols if name in used_protocols
+            },
             "insertion_tables": {
                 name: config.insertion_tables[name].model_copy(update={"columns": columns})
                 for name, columns in plan.columns.items()
@@ -41,15 +50,23 @@ def manifest_of(places: Places) -> Manifest:
 
 
 def _remedy(folder: str) -> str:
+    """Return the advice for getting an absent corpus, whose files belong in `folder`."""
     remedy = f"put its files in the folder {folder} of `data_dir`"
     return f"set `build_prose`, or {remedy}" if folder == "prose" else remedy
 
 
 def _corpus(places: Places, name: str) -> Row:
-    plan, corpus = places.plan, places.plan.config.corpora[name]
+    """Return a corpus's entry in the manifest, which has the fields of `CorpusFiles`."""
+    plan = places.plan
+    corpus = plan.config.corpora[name]
     rows = [row for row in plan.rows if row in plan.experiments and name in plan.read_by(row)]
     points = [point for row in rows for point in plan.points_of(row)]
-    embeddings = filter(None, (plan.preparation_for(point, name).embedding for point in points))
+    view_by_report = {}
+    for point in points:
+        embedding = plan.preparation_for(point, name).embedding
+        if embedding:
+            view = embedding.graphs.view if embedding.graphs else None
+            view_by_report[places.embedding(name, embedding)] = view
     replaced = (old for old, new in plan.config.stand_ins.items() if new == name)
     return corpus.model_dump(include={"label", "task", "bundled"}) | {
         "stands_in_for": next(replaced, None) if corpus.bundled else None,
@@ -57,33 +74,35 @@ def _corpus(places: Places, name: str) -> Row:
         "puzzles": places.puzzles(name),
         "answers": places.answers(name),
         "selection": places.corpus(name, "selection.json"),
-        "embeddings": {places.embedding(name, e): e.graphs and e.graphs.view for e in embeddings},
+        "embeddings": view_by_report,
     }
 
 
 def _row(places: Places, name: str, row: System) -> Row:
-    plan, config = places.plan, places.plan.config
-    seeds = dict.fromkeys(row.tests, row.seeds)
+    """Return a row's entry in the manifest, which has the fields of `RowFiles`."""
+    plan = places.plan
+    config = plan.config
+    seeds_by_target = dict.fromkeys(row.tests, row.seeds)
     for protocol in row.protocols:
-        seeds[protocol] = row.seeds if row.is_fixed else plan.protocols[protocol].seeds
+        seeds_by_target[protocol] = row.seeds if row.is_fixed else plan.protocols[protocol].seeds
     keys = ("label", "tables", "task", "seeds", "members", "leaks", "is_fixed")
-    shared = {key: getattr(row, key) for key in keys} | {
+    entry = {key: getattr(row, key) for key in keys} | {
         "stored_runs": plan.stored_runs(name),
         "predictions": {
             target: sorted({places.predictions(name, seed, target) for seed in target_seeds})
-            for target, target_seeds in seeds.items()
+            for target, target_seeds in seeds_by_target.items()
         },
     }
     if name in config.votes:
-        return shared | {"weights": config.votes[name].weights}
+        return entry | {"weights": config.votes[name].weights}
     if name in config.decodings:
-        return shared | {"decoding": config.decodings[name].method}
+        return entry | {"decoding": config.decodings[name].method}
     if not isinstance(row, Experiment):
         files = config.outside[name].files.values()
-        return shared | {"outside": [Path(file).expanduser() for file in files]}
+        return entry | {"outside": [Path(file).expanduser() for file in files]}
     runs = [f"{places.run(name, seed)}/{DESCRIPTION}" for seed in row.seeds] if row.tests else []
     return (
-        shared
+        entry
         | _reading(places, plan.points_of(name)[0], row.tests)
         | {
             "uses": row.uses,
@@ -99,8 +118,10 @@ def _row(places: Places, name: str, row: System) -> Row:
 
 def _reading(places: Places, name: str, corpora: list[str]) -> Row:
     """Return an experiment's recipe, and the files that follow from its features."""
-    plan, row = places.plan, places.plan.experiments[name]
+    plan = places.plan
+    row = plan.experiments[name]
     parser, _, coreference = (row.preparation.graphs.resolution or "").partition("-")
+    resolver = PIPELINE_OF.get(coreference)
     return {
         "recipe": row.recipe,
         "encoder": places.encoder(row.recipe.features),
@@ -109,7 +130,5 @@ def _reading(places: Places, name: str, corpora: list[str]) -> Row:
             for corpus in corpora
         },
         "parser": places.pipeline(parser) if parser else None,
-        "resolver": places.pipeline(PIPELINE_OF[coreference])
-        if coreference in PIPELINE_OF
-        else None,
+        "resolver": places.pipeline(resolver) if resolver else None,
     }

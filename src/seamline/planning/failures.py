@@ -9,20 +9,24 @@ _STOPPED = "the job was stopped before it ended, perhaps for want of memory or t
 
 
 class Logs:
-    """Those of the planned jobs. One that does not change belongs to an earlier run."""
+    """The planned jobs' logs. One that does not change after this is of an earlier run."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._before = {Path(path): _stamp(Path(path)) for path in paths}
+        self._before = {Path(path): _modified_at(Path(path)) for path in paths}
 
     def is_untouched(self, path: str) -> bool:
-        """Snakemake removes a job's log as it starts the job."""
-        return self._before.get(Path(path)) == (_stamp(Path(path)) or 0)
+        """Return whether a log is still as an earlier run left it, so that its job never began.
+
+        A missing log does not count, since Snakemake removes a job's log as it starts the job.
+        """
+        stamp = _modified_at(Path(path))
+        return stamp is not None and stamp == self._before.get(Path(path))
 
     def causes(self) -> Iterator[str]:
         """Yield each cause once, with the first log that holds it."""
         first_logs: dict[str, Path] = {}
         for path, stamp in sorted(self._before.items()):
-            was_written = _stamp(path) not in (stamp, None)
+            was_written = _modified_at(path) not in (stamp, None)
             cause = _cause(path) if was_written else None
             if cause:
                 first_logs.setdefault(cause, path)
@@ -30,12 +34,15 @@ class Logs:
             yield f"{path} ends with:\nerror: {cause}"
 
 
-def _stamp(path: Path) -> int | None:
+def _modified_at(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
 def _cause(path: Path) -> str | None:
-    """A step ends its log with its time or its error. A shell command writes only an error."""
+    """Return the error that a job's log reports, or None if the job did not fail.
+
+    A step ends its log with its time or its error. A shell command writes only an error.
+    """
     text = path.read_text(encoding="utf-8", errors="replace")
     if not _ENTRY.match(text):
         return text.strip() or None

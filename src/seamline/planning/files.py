@@ -30,10 +30,20 @@ def corpus_files(config: Config, sources: Sources, name: str) -> list[tuple[str,
 
 
 def _located_files(config: Config, sources: Sources, name: str) -> list[tuple[str, str]]:
-    corpus, folder = config.corpora[name], None
+    """Return a corpus's files, each with the split that the config gives it.
+
+    Unless the corpus has a `path`, files that are bundled or in `data_dir` come first. Otherwise
+    the paths are those that a download or a build will make.
+    """
+    corpus = config.corpora[name]
     if corpus.path:
-        return [(s, p) for s, pattern in corpus.by_split.items() for p in _own_files(name, pattern)]
+        return [
+            (split, path)
+            for split, pattern in corpus.by_split.items()
+            for path in _users_files(name, pattern)
+        ]
     name = corpus.source or name
+    folder = None
     if corpus.bundled:
         folder = ROOT / "resources" / "sample"
     elif config.data_dir:
@@ -88,7 +98,7 @@ def gold_file(config: Config, sources: Sources, name: str) -> str:
 
 
 def absent_corpora(config: Config) -> dict[str, str]:
-    """The optional corpora whose files are missing, each with what to do about it."""
+    """Return the optional corpora whose files are missing, each with what to do about it."""
     absent = {}
     for name, corpus in config.corpora.items():
         if corpus.optional:
@@ -102,13 +112,18 @@ def absent_corpora(config: Config) -> dict[str, str]:
 
 
 def contents(paths: Iterable[str]) -> str:
-    """A hash of the user's files. Snakemake misses a change that comes with an older date."""
-    marks = []
+    """Return a hash of the files that no rule makes. A large one counts by its size and date.
+
+    Snakemake alone would miss a change that comes with an older date.
+    """
+    signatures = []
     for path in (Path(name) for name in paths if not is_made_by_a_rule(name)):
         status = path.stat()
         is_small = status.st_size < _CHECKSUM_UP_TO
-        marks.append(content_sha256(path) if is_small else f"{status.st_size} {status.st_mtime_ns}")
-    return value_hash(marks)[:12]
+        signatures.append(
+            content_sha256(path) if is_small else f"{status.st_size} {status.st_mtime_ns}"
+        )
+    return value_hash(signatures)[:12]
 
 
 def is_made_by_a_rule(path: str) -> bool:
@@ -122,7 +137,8 @@ def _built_prose(sources: Sources, corpus: str, pattern: str) -> list[str]:
     return [path for path in prose_jobs.built_files(sources.prose) if PurePath(path).match(pattern)]
 
 
-def _own_files(corpus: str, pattern: str) -> list[str]:
+def _users_files(corpus: str, pattern: str) -> list[str]:
+    """Return the folder or the files that a corpus's `path` names. It must name some."""
     path = Path(pattern).expanduser()
     if path.is_dir():
         return [str(path)]
@@ -133,6 +149,7 @@ def _own_files(corpus: str, pattern: str) -> list[str]:
 
 
 def _matches(folder: Path, pattern: str) -> list[str]:
+    """Return the files in a folder that a name or a glob pattern matches, sorted."""
     if (folder / pattern).is_file():  # a name may hold brackets or stars of its own
         return [str(folder / pattern)]
     # Unlike Path.glob, this passes over hidden files, such as unfinished downloads.

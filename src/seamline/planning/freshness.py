@@ -42,21 +42,28 @@ class Ledger:
         self.waiting: set[str] = set(stored["waiting"])
 
     def set_aside(self, jobs: Sequence[Job]) -> None:
+        """Record the jobs' inputs, and move what the planned ones outdate to results/outdated."""
         for job in jobs:
             self.made_from |= {path: list(job.inputs) for path in job.outputs}
         planned = {path for job in jobs if job.is_planned for path in job.outputs}
         current = {path for job in jobs if not job.is_planned for path in job.outputs}
-        following = set(filter(self._exists, self._following(planned, current)))
-        self.waiting = {p for p in (self.waiting | following) - planned if not _is_read(p)}
+        following = {path for path in self._following(planned, current) if self._exists(path)}
+        not_asked_for = (self.waiting | following) - planned
+        self.waiting = {path for path in not_asked_for if not _is_read_by_people(path)}
         self._write()
         # Tables first, so that a kill in between leaves none.
-        for path in sorted(planned | following, key=lambda path: not _is_read(path)):
+        for path in sorted(planned | following, key=lambda path: not _is_read_by_people(path)):
             if self._exists(path):
                 _move(self.workdir / path, self._aside(path))
 
     def bring_back(self, unstarted: Iterable[str] = ()) -> None:
-        """Restore whatever has all its inputs again. Snakemake then tells if it is current."""
-        self.waiting |= {p for p in unstarted if self._aside(p).exists() and not _is_read(p)}
+        """Restore each waiting output that has all its inputs. Snakemake tells if it is current.
+
+        `unstarted` are the outputs of planned jobs that never began, which now wait too.
+        """
+        for path in unstarted:
+            if self._aside(path).exists() and not _is_read_by_people(path):
+                self.waiting.add(path)
         while ready := self._ready():
             for path in ready:
                 if self._aside(path).exists() and not self._exists(path):
@@ -78,6 +85,7 @@ class Ledger:
         return [path for path in self.waiting if all(map(self._exists, self.made_from[path]))]
 
     def _following(self, changed: Iterable[str], current: set[str]) -> set[str]:
+        """Return the outputs made from `changed`, at any remove, stopping at `current` ones."""
         readers = defaultdict(list)
         for output, inputs in self.made_from.items():
             for path in inputs:
@@ -94,13 +102,15 @@ class Ledger:
         return (self.workdir / path).exists()
 
     def _aside(self, path: str) -> Path:
+        """Return where a result is kept while it is set aside."""
         return self.workdir / OUTDATED / Path(path).relative_to(RESULTS)
 
     def _write(self) -> None:
         LEDGER.write_json(self.path, {"made_from": self.made_from, "waiting": sorted(self.waiting)})
 
 
-def _is_read(path: str) -> bool:
+def _is_read_by_people(path: str) -> bool:
+    """Return whether a path is one of the tables, figures or reports at the top of results."""
     return Path(path).stem in _READ_BY_PEOPLE and len(Path(path).parts) <= 3
 
 

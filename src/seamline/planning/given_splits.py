@@ -50,6 +50,7 @@ def _parts(paths: list[str]) -> list[Path]:
 
 
 def _outermost_named(root: Path, file: Path) -> Path:
+    """Return the file's outermost folder below `root` that is named for a split, or the file."""
     path = root
     for name in file.relative_to(root).parts:
         path /= name
@@ -59,10 +60,12 @@ def _outermost_named(root: Path, file: Path) -> Path:
 
 
 def _split_named_by(path: Path) -> str | None:
+    """Return the split that a word of the name gives, or None if they give none or several."""
     words = re.findall("[a-z]+", path.name.lower())
     splits = {_SPLIT_BY_WORD[word] for word in words if word in _SPLIT_BY_WORD}
     return splits.pop() if len(splits) == 1 else None
 
 
 def _stem(path: Path) -> str:
+    """Return the name up to its first dot, in lower case."""
     return path.name.lower().partition(".")[0]

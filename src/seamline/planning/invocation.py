@@ -32,7 +32,10 @@ def config_folder(workflow: Any) -> Path | None:
 
 
 class Invocation:
-    """`workflow` is Snakemake's. The jobs of a workflow that imports ours are left alone."""
+    """The checks, estimates and messages around one run of Snakemake.
+
+    `workflow` is Snakemake's. The jobs of a workflow that imports ours are left alone.
+    """
 
     def __init__(self, workflow: Any, plan: Plan) -> None:
         self._workflow = workflow
@@ -63,23 +66,28 @@ class Invocation:
         self._logs = Logs(str(path) for job in planned for path in job.log)
         jobs = [
             Job(
-                [str(path) for path in job.input if not path.is_ancient],
-                list(map(str, job.output)),
-                job in planned,
+                inputs=[str(path) for path in job.input if not path.is_ancient],
+                outputs=[str(path) for path in job.output],
+                is_planned=job in planned,
             )
             for job in self._workflow.dag.jobs
             if _is_ours(job)
         ]
         Ledger(Path()).set_aside(jobs)
-        self._estimate()
+        self._print_estimate()
 
     def succeed(self) -> None:
+        """Delete the outdated copies of what was made again, now that no job has failed."""
         if not self._workflow.touch:
             Ledger(Path()).settle()
 
     def fail(self) -> None:
-        jobs = (j for j in self._planned() if j.log and self._logs.is_untouched(str(j.log[0])))
-        Ledger(Path()).bring_back(str(path) for job in jobs for path in job.output)
+        """Restore the outputs of jobs that never began, and print at exit why others failed."""
+        unstarted_outputs = []
+        for job in self._planned():
+            if job.log and self._logs.is_untouched(str(job.log[0])):
+                unstarted_outputs += [str(path) for path in job.output]
+        Ledger(Path()).bring_back(unstarted_outputs)
         lines = []
         if Path(OUTDATED).is_dir():
             lines.append(f"Earlier results that are no longer current are in {OUTDATED}/.")
@@ -88,25 +96,30 @@ class Invocation:
         atexit.register(print, "", *lines, sep="\n", file=sys.stderr)
 
     def _after_a_dry_run(self) -> None:
+        """If this was a dry run, print its time, and warn if a real one would lack CoreNLP."""
         if not self._workflow.dryrun:
             return
-        self._estimate()
+        self._print_estimate()
         try:
             self._check_corenlp()
         except SeamlineError as error:
             print(f"warning: a real run would stop. {error}", file=sys.stderr)
 
     def _check_corenlp(self) -> None:
-        """Only the planned jobs count, so a finished run or another target needs no Java."""
+        """Raise an error if a planned job needs CoreNLP, and it cannot be run or fetched.
+
+        Only the planned jobs count, so a finished run or another target needs no Java.
+        """
         record = Places(self._plan).pipeline("corenlp")
         if any(record in job.input or record in job.output for job in self._planned()):
             corenlp_install.check(model_dir(self._plan.config.model_dir))
 
     def _planned(self) -> list[Any]:
+        """Return the jobs of our rules that this invocation runs, finished ones included."""
         dag = self._workflow.dag
         return list(filter(_is_ours, dag.needrun_jobs(exclude_finished=False))) if dag else []
 
-    def _estimate(self) -> None:
+    def _print_estimate(self) -> None:
         jobs = [job for job in self._planned() if job.log]
         seconds = sum(self.estimates.of_job(str(job.log[0]), job.wildcards_dict) for job in jobs)
         if seconds:
@@ -118,4 +131,5 @@ class Invocation:
 
 
 def _is_ours(job: Any) -> bool:
+    """Return whether a job's rule is Seamline's, and not that of an importing workflow."""
     return Path(job.rule.snakefile).resolve().is_relative_to(ROOT / "workflow")

@@ -30,8 +30,10 @@ class Listed:
 
 
 def list_rows(config: Config) -> list[Listed]:
+    """Return every row, selected or not, with its model, corpora, needs and estimated time."""
     plan = Plan(config.model_copy(update={"rows": None}))
-    estimates, listing = Estimates(plan), []
+    estimates = Estimates(plan)
+    listing = []
     chosen = Plan(config).rows if config.rows else plan.rows
     for name, row in plan.every.items():
         minutes = 0.0
@@ -46,6 +48,7 @@ def list_rows(config: Config) -> list[Listed]:
 
 
 def _model(plan: Plan, name: str) -> str:
+    """Return the name of a row's model, or its kind of row if it has no model."""
     row = plan.every[name]
     if isinstance(row, Experiment):
         return f"{row.recipe.model} (shipped)" if row.shipped else row.recipe.model
@@ -55,10 +58,12 @@ def _model(plan: Plan, name: str) -> str:
 
 
 def _needs(plan: Plan, name: str) -> Iterator[str]:
-    row, config = plan.every[name], plan.config
+    """Yield in words what a row needs to run: other rows, files, settings and downloads."""
+    row = plan.every[name]
+    config = plan.config
     yield from (f"the row {member}" for member in row.members)
     for corpus in [*plan.read_by(name), *row.without]:
-        yield from _files(config, corpus)
+        yield from _needed_files(config, corpus)
     if name in config.outside:
         yield from (f"the file {path}" for path in config.outside[name].files.values())
     if not isinstance(row, Experiment):
@@ -84,15 +89,18 @@ def _needs(plan: Plan, name: str) -> Iterator[str]:
             yield "Java, and CoreNLP's jars from Maven or CORENLP_HOME"
 
 
-def _files(config: Config, name: str) -> Iterator[str]:
+def _needed_files(config: Config, name: str) -> Iterator[str]:
+    """Yield in words what a corpus needs: missing files, a download, or the user's files."""
     corpus = config.corpora[name]
     try:
         files = [path for _, path in corpus_files(config, load_sources(config), name)]
     except SeamlineError:
         folder = Path(config.data_dir or "DATA_DIR", corpus.source or name)
-        places = (Path() if corpus.path else folder) / next(iter(corpus.by_split.values()))
+        pattern = next(iter(corpus.by_split.values()))
+        expected = Path(pattern) if corpus.path else folder / pattern
         can_be_built = not corpus.path and (corpus.source or name) == "prose"
-        yield f"the files {places} (missing)" + (", or build_prose=true" if can_be_built else "")
+        alternative = ", or build_prose=true" if can_be_built else ""
+        yield f"the files {expected} (missing){alternative}"
         return
     if any(is_made_by_a_rule(path) and not Path(path).exists() for path in files):
         yield f"a download of {corpus.source or name}"

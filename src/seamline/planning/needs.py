@@ -33,20 +33,25 @@ class Needs:
 
         `minutes` is the limit for a scheduler. `gpu` says whether the job has use for one.
         """
-        slurm, device = self.config.slurm, self.config.device
+        slurm = self.config.slurm
+        device = self.config.device
+
+        def is_on_gpu(wildcards: Wildcards) -> bool:
+            return device == "cuda" and _for_job(gpu, wildcards)
 
         def with_gpu(value: object, otherwise: object = None) -> Callable[[Wildcards], object]:
-            return lambda w: value if device == "cuda" and _of(gpu, w) else otherwise
+            """Return a resource that is `value` for a job on a GPU, and else `otherwise`."""
+            return lambda wildcards: value if is_on_gpu(wildcards) else otherwise
 
         def runtime(wildcards: Wildcards, attempt: int) -> int | None:
             if not self.on_cluster:
                 return None
-            return min(math.ceil(attempt * _of(minutes, wildcards)), slurm.most_minutes)
+            return min(math.ceil(attempt * _for_job(minutes, wildcards)), slurm.most_minutes)
 
         return {
-            "mem_mb": lambda w, input, attempt: _scaled(_of(memory, w), input, attempt),
+            "mem_mb": lambda w, input, attempt: _megabytes(_for_job(memory, w), input, attempt),
             "runtime": runtime,
-            "device": lambda w: device if _of(gpu, w) else "cpu",
+            "device": lambda w: device if _for_job(gpu, w) else "cpu",
             "gpu": with_gpu(1),
             "gpu_model": with_gpu(slurm.gpu_model),
             "slurm_partition": with_gpu(slurm.gpu_partition or slurm.partition, slurm.partition),
@@ -69,14 +74,18 @@ def is_worker(config: Config, wildcards: Wildcards) -> bool:
 
 
 def shard_of(wildcards: Wildcards) -> str:
+    """Return the job's shard as JSON, [number, count], or "null" if it is no shard."""
     is_shard = hasattr(wildcards, "shard")
     return f"[{wildcards.shard},{wildcards.shards}]" if is_shard else "null"
 
 
-def _of(value: Any, wildcards: Wildcards) -> Any:
+def _for_job(value: Any, wildcards: Wildcards) -> Any:
+    """Return a value that is given either as it is, or as a function of a job's wildcards."""
     return value(wildcards) if callable(value) else value
 
 
-def _scaled(need: Need, paths: Iterable[str], attempt: int) -> int:
-    size = sum(path.stat().st_size for path in map(Path, paths) if path.is_file()) / 10**6
-    return math.ceil(attempt * (need[0] + need[1] * size))
+def _megabytes(need: Need, paths: Iterable[str], attempt: int) -> int:
+    """Return the memory for a job with these input files, times the number of its attempt."""
+    input_mb = sum(path.stat().st_size for path in map(Path, paths) if path.is_file()) / 10**6
+    least, per_input_mb = need
+    return math.ceil(attempt * (least + per_input_mb * input_mb))

@@ -15,13 +15,17 @@ Paths = str | list[str]  # an input that a job does without is an empty list
 
 @dataclass(frozen=True)
 class Places:
+    """The paths of a plan's files. A method that is given None returns an empty list."""
+
     plan: Plan
 
     @property
     def out(self) -> str:
+        """The preset's folder of results."""
         return f"results/{self.plan.config.preset}"
 
     def corpus(self, target: str, name: str) -> str:
+        """Return the path of the file `name` in the folder of a target's corpus."""
         return f"{self.out}/corpora/{self.plan.corpus_of(target)}/{name}"
 
     def puzzles(self, target: str) -> str:
@@ -40,19 +44,25 @@ class Places:
         return self.corpus(corpus, f"graphs/{graphs.key}.pt") if graphs else []
 
     def encoder(self, settings: Features | Embedding | None) -> Paths:
+        """Return the file that records which revision of the settings' encoder was fetched."""
         return f"results/encoders/{encoder_key(settings.encoder)}.json" if settings else []
 
     def pipeline(self, name: str) -> str:
+        """Return the file that records which parser's or resolver's model was fetched."""
         return f"results/pipelines/{name}.json"
 
     def run(self, row: str, seed: int | str | None = None) -> str:
-        """Without a seed, the row's first."""
+        """Return a row's shipped folder, or else that of its run: by default, its first seed's."""
         experiment = self.plan.experiments[row]
         seed = experiment.seeds[0] if seed is None else seed
         return str(experiment.shipped or f"{self.out}/runs/{row}/seed-{seed}")
 
     def run_files(self, row: str, seed: int | str | None = None) -> list[str]:
-        """Shipped ones count by content alone, as installing gives them new dates."""
+        """Return the files of a row's run.
+
+        Shipped ones are marked ancient and count by content alone, as installing gives them new
+        dates.
+        """
         files = [f"{self.run(row, seed)}/{name}" for name in FILES]
         return list(map(ancient, files)) if self.plan.experiments[row].shipped else files
 
@@ -61,13 +71,17 @@ class Places:
         return f"{self.out}/predictions/{row}/seed-{seed}/{target}.parquet"
 
     def part(self, job: str, shard: int | str = "{shard}", shards: int | str = "{shards}") -> str:
+        """Return the path of what one shard of a job writes."""
         return f"{self.out}/shards/{job}/{shard}-of-{shards}"
 
     def joined(self, job: str) -> str:
-        """Ancient, so that another number of shards reruns nothing that comes after them."""
+        """Return the file that lists what a job's shards wrote.
+
+        It is marked ancient, so that another number of shards reruns nothing that comes after them.
+        """
         return ancient(f"{self.out}/shards/{job}/parts.txt")
 
 
 def one_of(names: Iterable[str]) -> str:
-    """A wildcard's constraint."""
+    """Return a wildcard's constraint: a pattern that matches these names and no other."""
     return "|".join(sorted(names)) or "(?!)"

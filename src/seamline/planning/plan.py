@@ -6,18 +6,30 @@ from seamline.config.loading import DEFAULTS, built_in, read_yaml
 from seamline.config.schema import Config
 from seamline.errors import SeamlineError
 from seamline.models.registry import options_of
-from seamline.planning.catalogue import Catalogue, find
+from seamline.planning.catalogue import Catalogue
 from seamline.planning.recipes import check_shipped
 from seamline.planning.systems import Experiment, System
+from seamline.planning.targets import find
 from seamline.runtime.choices import Task
 from seamline.runtime.settings import ConfigError
 
 
 class Plan(Catalogue):
+    """A catalogue, with the choice of rows to run.
+
+    `rows` holds those that run. `skipped` holds those that are not selected, each with the settings
+    that it lacks, if any. `incomplete` has the absent corpora of each selected row that has some.
+    `references` names, by task, the row that the others are compared with.
+    """
+
     def __init__(self, config: Config) -> None:
         super().__init__(config)
         self.references = self._references()
-        self.rows, self.skipped = self._select()
+        lacking = self._lacking_settings()
+        selected = self._selected(lacking)
+        self.skipped = {name: lacking.get(name) for name in self.every if name not in selected}
+        self.incomplete = {name: row.without for name, row in selected.items() if row.without}
+        self.rows = self._runnable(selected)
         for name, row in self.needed.items():
             if row.shipped:
                 check_shipped(row.shipped, row.recipe, row.uses, f"experiments.{name}")
@@ -32,11 +44,14 @@ class Plan(Catalogue):
 
     @property
     def corpora(self) -> list[str]:
-        """Those that the selected rows read."""
+        """The corpora that the selected rows read."""
         return list(dict.fromkeys(name for row in self.rows for name in self.read_by(row)))
 
     def stored_runs(self, name: str) -> list[Path]:
-        """Those behind a row that the workflow does not make, and whose data it does not know."""
+        """Return the folders of the runs behind a row that the workflow does not make.
+
+        They are shipped or named by `start_from`, and the workflow does not know their data.
+        """
         row = self.experiments.get(name)
         if row is None:
             return [run for member in self.every[name].members for run in self.stored_runs(member)]
@@ -46,12 +61,16 @@ class Plan(Catalogue):
         return [*start, *(run for earlier in row.builds_on for run in self.stored_runs(earlier))]
 
     def read_by(self, name: str) -> list[str]:
+        """Return the corpora that a row is trained or scored on, perhaps with repeats."""
         row = self.every[name]
         trained = row.train if isinstance(row, Experiment) else ()
         return [*trained, *row.tests, *map(self.corpus_of, row.protocols)]
 
     def predicted_as(self, name: str, seed: int, target: str) -> tuple[int, str]:
-        """The seed and the target whose predictions stand for these."""
+        """Return the seed and the target under which a row's predictions for these are stored.
+
+        A fixed row predicts a protocol's corpus, and only with its first seed unless it samples.
+        """
         row = self.every[name]
         if not row.is_fixed:
             return seed, target
@@ -64,7 +83,11 @@ class Plan(Catalogue):
         return self.config.reference == read_yaml(DEFAULTS)["reference"]
 
     def references_by_corpus(self) -> dict[str, str]:
-        """Return, by corpus, the orderer that stands in where the default reference is not."""
+        """Return a reference row for each ordering corpus that the default one is not scored on.
+
+        It is the first row scored there that does not leak. A user's own reference gets no
+        stand-in.
+        """
         if not self.has_default_reference:
             return {}
         stand_ins = {}
@@ -76,8 +99,8 @@ class Plan(Catalogue):
                 stand_ins[corpus] = honest[0]
         return stand_ins
 
-    def _select(self) -> tuple[dict[str, System], dict[str, str | None]]:
-        """The rows to run, and the others, each with the settings that it lacks if that is why."""
+    def _lacking_settings(self) -> dict[str, str]:
+        """Return, by row, the settings that it or a member needs and the config leaves unset."""
         lacking: dict[str, str] = {}
         for name, row in self.every.items():  # members come before what is made of them
             if isinstance(row, Experiment) and options_of(row.recipe).lacks:
@@ -85,7 +108,13 @@ class Plan(Catalogue):
                 lacking[name] = f"{keys} under `models.{row.recipe.model}.options`"
             for member in lacking.keys() & row.members:
                 lacking[name] = lacking[member]
-        scored = (n for n, row in self.every.items() if row.tests or row.protocols or row.without)
+        return lacking
+
+    def _selected(self, lacking: dict[str, str]) -> dict[str, System]:
+        """Return the rows that the config names, or else the default ones, with their members."""
+        scored = [
+            name for name, row in self.every.items() if row.tests or row.protocols or row.without
+        ]
         costly = {name for name, row in self.config.experiments.items() if row.only_if_named}
         by_default = [name for name in scored if name not in lacking and name not in costly]
         wanted = list(self.config.rows or by_default)
@@ -93,18 +122,28 @@ class Plan(Catalogue):
             wanted += find("row", name, self.every, "rows").members
             if name in lacking:
                 raise ConfigError("rows", f"{name} needs {lacking[name]}")
-        skipped = {name: lacking.get(name) for name in self.every if name not in wanted}
-        chosen = {name: row for name, row in self.every.items() if name in wanted}
-        self.incomplete = {name: row.without for name, row in chosen.items() if row.without}
+        return {name: row for name, row in self.every.items() if name in wanted}
+
+    def _runnable(self, selected: dict[str, System]) -> dict[str, System]:
+        """Return the rows without those that absent corpora leave nothing to be scored on.
+
+        If that leaves no row, raise an error that says how to get the first absent corpus.
+        """
         rows = {
-            n: row for n, row in chosen.items() if row.tests or row.protocols or not row.without
+            name: row
+            for name, row in selected.items()
+            if row.tests or row.protocols or not row.without
         }
-        if chosen and not rows:
-            raise SeamlineError(self.absent[next(iter(self.incomplete.values()))[0]])
-        return rows, skipped
+        if selected and not rows:
+            first_row = next(iter(selected.values()))
+            raise SeamlineError(self.absent[first_row.without[0]])
+        return rows
 
     def _references(self) -> dict[Task, str]:
-        """An orderer that also inserts is the reference for both, unless an inserter is named."""
+        """Return, by task, the row that the others are compared with.
+
+        An orderer that also inserts is the reference for both, unless an inserter is named.
+        """
         references: dict[Task, str] = {}
         for name in self.config.reference or []:
             if name in self.every or name not in built_in("experiments"):

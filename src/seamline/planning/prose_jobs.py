@@ -11,12 +11,13 @@ REPOSITORIES = "results/downloads/repositories"
 
 
 def built_files(sources: ProseSources) -> list[str]:
-    """Return the paths in the order in which a pattern finds the same files in `data_dir`."""
+    """Return the files that a build writes, in the order that a pattern finds in `data_dir`."""
     names = [WHOLE_DOCUMENTS_FILE, *map(paragraphs_file, sources.genres)]
     return [f"{PROSE}/{name}" for name in sorted(names)]
 
 
 def archives(sources: ProseSources) -> list[str]:
+    """Return the path of each repository's download."""
     return [f"{REPOSITORIES}/{repository}.zip" for repository in sources.repositories]
 
 

@@ -18,7 +18,11 @@ _SWEPT = ("options", "features", "training")
 def recipe_of(
     config: Config, row: ExperimentRow, where: str, start: Recipe | None = None
 ) -> Recipe:
-    """`start` is that of the weights to go on from. It gives the model, options and features."""
+    """Return a row's checked recipe: the config's settings, then its model's, then its own.
+
+    `start` is the recipe of the weights to go on from. It gives the model, and its options and
+    features outrank the model's defaults.
+    """
     model = row.model or (start and start.model)
     if not model:
         raise ConfigError(where, "needs a `model`, or `start_from`")
@@ -54,7 +58,7 @@ def recipe_of(
 
 
 def sweep_points(row: ExperimentRow, where: str) -> Iterator[tuple[str, ExperimentRow]]:
-    """Every combination of each grid's values: in words, and as a row."""
+    """Yield every combination of each grid's values: in words, and as a row without a sweep."""
     for grid in row.sweep:
         axes = flatten(grid)
         for key, values in axes.items():
@@ -80,7 +84,10 @@ def shipped_folder(name: str, where: str) -> Path:
 
 
 def stored_start(setting: str, rows: Iterable[str], where: str) -> tuple[Path, Recipe]:
-    """A shipped model's name, or the folder of a run."""
+    """Return the folder and the recipe of the shipped model or the run that `setting` names.
+
+    `rows` are only for the error, which lists the valid names.
+    """
     shipped = [path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}")]
     folder = SHIPPED / setting if setting in shipped else Path(setting).expanduser()
     if not folder.is_dir():
@@ -94,14 +101,14 @@ def stored_start(setting: str, rows: Iterable[str], where: str) -> tuple[Path, R
 
 
 def check_shipped(folder: Path, recipe: Recipe, uses: list[str], where: str) -> None:
-    """Refuses settings that the shipped weights would silently ignore."""
+    """Raise an error for a setting that the shipped weights would silently ignore."""
     stored = read_recipe(folder / DESCRIPTION)
     options = options_of(stored).model_dump(mode="json")  # with those added since it was stored
     shipped = options | {"model": stored.model, "encoder": stored.features.encoder}
     asked = recipe.options | {"model": recipe.model, "encoder": recipe.features.encoder}
     changed = sorted(key for key in shipped if shipped[key] != asked.get(key))
-    joined = {partner.name for partner in partners_of(folder)}
-    if recipe.model != "judge" and not joined >= set(uses):
+    shipped_partners = {partner.name for partner in partners_of(folder)}
+    if recipe.model != "judge" and not shipped_partners >= set(uses):
         changed.append("`uses`")
     if changed:
         raise ConfigError(where, f"the shipped weights have another {changed[0]}; set retrain=true")

@@ -35,6 +35,8 @@ class System:
 
 @dataclass(frozen=True)
 class Experiment(System):
+    """A row that has a model, or one point of such a row's sweep."""
+
     recipe: Recipe
     preparations: dict[Task, Preparation]
     train: tuple[str, ...]  # the corpora that are read to make its run
@@ -45,11 +47,12 @@ class Experiment(System):
 
     @property
     def preparation(self) -> Preparation:
-        """For the task that it trains on."""
+        """How its input is prepared for the task that it trains on."""
         return self.preparations[self.task]
 
     @property
     def builds_on(self) -> list[str]:
+        """The rows whose runs it needs: those that it uses, and the one that it starts from."""
         if isinstance(self.start_from, str):
             return [*self.uses, self.start_from]
         return self.uses

@@ -11,7 +11,7 @@ from seamline.steps.command import run
 def main(
     sources: ProseSources, archives: list[Path], documents: Path, withheld: Path, output: Path
 ) -> None:
-    """Take the archives in the order of the sources' repositories."""
+    """Build the corpus in `output`. `archives` are in the order of the sources' repositories."""
     archive_of = dict(zip(sources.repositories, archives, strict=True))
     names = read_document_names(documents)
     ProseBuilder(sources, archive_of, names, read_withheld(withheld)).build(output)

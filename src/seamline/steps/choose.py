@@ -23,6 +23,7 @@ def main(runs: dict[str, list[Path]], candidates: dict[str, Path], output: Path)
 
 
 def _best_score(folder: Path) -> float:
+    """Return a run's best validation score over its epochs."""
     epochs = (folder / HISTORY).read_text().splitlines()
     return max(json.loads(epoch)["validation"] for epoch in epochs)
 

@@ -9,6 +9,10 @@ from seamline.steps.command import run
 
 
 def main(trials: Path, present: dict[str, float], margins: Path, table: Path) -> None:
+    """Write the chosen margins as JSON, and the solver's score at every margin to `table`.
+
+    `present` has the margin that each kind of question has now.
+    """
     articles = read_trials(trials)
     solved = {kind: solved_by_margin(articles, kind) for kind in present}
     chosen = {kind: chosen_margin(solved[kind], margin) for kind, margin in present.items()}

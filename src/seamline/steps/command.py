@@ -20,7 +20,10 @@ log = logging.getLogger("seamline.steps")
 
 
 def run(step: Callable[..., None]) -> None:
-    """Each parameter is a flag: a path, several paths, plain text, or else JSON of its type."""
+    """Call a step with the command line's arguments. If it fails, log why and exit.
+
+    Each parameter is a flag: a path, several paths, plain text, or else JSON of its type.
+    """
     parser = argparse.ArgumentParser(description=sys.modules[step.__module__].__doc__)
     parser.add_argument("--log", type=Path)
     parser.add_argument("--precision", choices=get_args(Precision), default="float32")
@@ -43,6 +46,7 @@ def run(step: Callable[..., None]) -> None:
 
 
 def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
+    """Return the arguments of `add_argument` for a parameter, going by its annotation."""
     kind = parameter.annotation
     if kind == list[Path]:
         return {"type": Path, "nargs": "*", "required": True}
@@ -53,12 +57,16 @@ def _flag(parameter: inspect.Parameter) -> dict[str, Any]:
 
 
 def _is_for_people(record: logging.LogRecord) -> bool:
+    """Return whether the terminal shows a record: progress, errors and logged warnings."""
     is_warning = record.levelno >= logging.WARNING and record.name != "py.warnings"
     return is_warning or record.name == "seamline.runtime.progress"
 
 
 def _start_logging(path: Path | None) -> None:
-    """The log gets everything; the terminal gets warnings, errors and progress."""
+    """Log everything to `path`, and warnings, errors and progress to the terminal too.
+
+    Without a path, the terminal gets everything.
+    """
     terminal = logging.StreamHandler()
     handlers: list[logging.Handler] = [terminal]
     if path:

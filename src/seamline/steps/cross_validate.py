@@ -33,6 +33,10 @@ def main(
     device: str,
     output: Path,
 ) -> None:
+    """Write one prediction for each question that a round of the protocol tests.
+
+    `chosen` is the description of the run that a sweep chose, whose recipe replaces `recipe`.
+    """
     torch.set_flush_denormal(True)
     hardware = choose_device(device)
     if chosen:
@@ -40,15 +44,17 @@ def main(
     [encoder] = {path for path in encoders if path.stem == encoder_key(recipe.features.encoder)}
     training = Training.model_validate(recipe.training.model_dump() | protocol.training)
     corpus = load_graphs(graphs_for(recipe, graphs))
-    every = read_answers(answers, ["test"])
+    all_answers = read_answers(answers, ["test"])
     predictions = []
-    for number, parts in enumerate(rounds(protocol, read_puzzles(puzzles), every, seed), 1):
-        log.info(
-            "round %d: %s questions to train, validate and test", number, list(map(len, parts))
-        )
-        split_of = {key: split for split, part in zip(SPLITS, parts, strict=True) for key in part}
+    divisions = rounds(protocol, read_puzzles(puzzles), all_answers, seed)
+    for number, ids_by_split in enumerate(divisions, 1):
+        sizes = [len(ids) for ids in ids_by_split]
+        log.info("round %d: %s questions to train, validate and test", number, sizes)
+        split_of = {
+            key: split for split, ids in zip(SPLITS, ids_by_split, strict=True) for key in ids
+        }
         corpus.splits = [split_of.get(key, "") for key in corpus.ids]
-        known = [answer for answer in every if split_of.get(answer.id, "test") != "test"]
+        known = [answer for answer in all_answers if split_of.get(answer.id, "test") != "test"]
         trained, data = start_run(
             recipe, corpus, known, read_checkpoint(encoder), seed, cache_dir, hardware
         )

@@ -19,9 +19,12 @@ from seamline.steps.command import run
 
 
 def main(puzzles: Path, scores: Path, method: str, answers: Path | None, output: Path) -> None:
+    """Write the orders that `method` makes of the precedence tables in the predictions `scores`."""
     parts = {puzzle.id: puzzle.parts for puzzle in read_puzzles(puzzles)}
     # Only topological_gold, which measures a leak and is labelled so, is handed the answers.
-    gold = {a.id: a.value for a in read_answers(answers, SCORED_SPLITS)} if answers else {}
+    gold = {}
+    if answers:
+        gold = {answer.id: answer.value for answer in read_answers(answers, SCORED_SPLITS)}
     decoded = []
     for key, prediction in read_predictions(scores).items():
         if prediction.precedence is None:

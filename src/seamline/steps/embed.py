@@ -30,7 +30,13 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
-    def read() -> Iterable[list[str]]:
+    """Fill the cache with the texts' vectors, and write a report of their counts to `output`.
+
+    The texts are those of `graphs` if it is given, else of `resolved`, else of `puzzles`.
+    """
+
+    def read_documents() -> Iterable[list[str]]:
+        """Return the texts to encode, in a list for each document."""
         if graphs:
             listed = (text for part in load_parts(graphs, GRAPHS) for text in part["texts"])
             return batched(listed, TEXTS_OF_A_QUESTION)
@@ -38,19 +44,19 @@ def main(
             return ([sentence.text for sentence in story] for story in read_resolved(resolved))
         return (puzzle.parts for puzzle in stream_puzzles(puzzles))
 
-    documents = paced(read, f"embedding {puzzles.parent.name}")
-    frozen = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
-    new = distinct = truncated = 0
+    documents = paced(read_documents, f"embedding {puzzles.parent.name}")
+    frozen_encoder = Encoder(read_checkpoint(encoder), pooling, cache_dir, choose_device(device))
+    encoded = distinct = truncated = 0
     for texts in new_texts((filter(None, document) for document in documents), shard):
-        new += frozen.fill(texts)
+        encoded += frozen_encoder.fill(texts)
         distinct += len(texts)
-        truncated += frozen.count_truncated(texts)
-    log.info("encoded %d new texts of %d", new, distinct)
+        truncated += frozen_encoder.count_truncated(texts)
+    log.info("encoded %d new texts of %d", encoded, distinct)
     if truncated:
         log.warning("%d of %d texts were cut at the encoder's length limit", truncated, distinct)
     report = {
-        "encoder": frozen.checkpoint.name,
-        "revision": frozen.checkpoint.revision,
+        "encoder": frozen_encoder.checkpoint.name,
+        "revision": frozen_encoder.checkpoint.revision,
         "pooling": pooling,
         "reads": "resolved" if resolved else "original",
         "texts": distinct,

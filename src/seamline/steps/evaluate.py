@@ -10,9 +10,9 @@ from seamline.steps.command import run
 
 
 def main(manifest: Path, output: Path) -> None:
-    listed = read_manifest(manifest)
-    facts = collect_facts(listed).model_dump(mode="json")
-    METRICS.write_rows(output, map(vars, collect_figures(listed)), facts)
+    evidence = read_manifest(manifest)
+    facts = collect_facts(evidence).model_dump(mode="json")
+    METRICS.write_rows(output, map(vars, collect_figures(evidence)), facts)
 
 
 if __name__ == "__main__":

@@ -20,19 +20,25 @@ def main(
     rejects: Path,
     listed: Path | None = None,
 ) -> None:
+    """Write the kept documents, a report of the counts, and any bad records to `rejects`.
+
+    `files` has each raw file's split and path. `listed` names the documents that the published runs
+    read, if the corpus is to keep to those.
+    """
     # Not a declared output, so that it is kept if too few records turn out to be good.
     rejects.parent.mkdir(parents=True, exist_ok=True)
     with rejects.open("w", encoding="utf-8") as file:
 
         def reject(record: Record, reason: str) -> None:
+            """Write a bad record to `rejects`, with its place and the reason."""
             where = {"file": str(record.path), record.unit: record.line}
-            print(
-                json.dumps(where | {"reason": reason, "record": record.raw}, default=str), file=file
-            )
+            entry = where | {"reason": reason, "record": record.raw}
+            print(json.dumps(entry, default=str), file=file)
 
         selection = Selection(corpus, files, reject, read_list(listed) if listed else None)
     if selection.listed:
-        present, wanted = len(selection.found), len(selection.listed)
+        present = len(selection.found)
+        wanted = len(selection.listed)
         message = f"{present:,} of the {wanted:,} documents that the published runs read"
         log.warning("note: %s has %s (%.1f%%)", corpus.label, message, 100 * present / wanted)
     bad = selection.dropped["bad record"]

@@ -35,13 +35,17 @@ def main(
     cache_dir: Path,
     output: Path,
 ) -> None:
+    """Write ordering graphs of this `shape`, or without one, insertion graphs in this `view`.
+
+    `limit` and `validation_limit` keep only a sample of the training and validation puzzles.
+    """
     stories: Iterable[list[ResolvedSentence]] = read_resolved(resolved) if resolved else repeat([])
     pairs: Iterable[Pair] = zip(stream_puzzles(puzzles), stories, strict=bool(resolved))
     if limit or validation_limit:
-        bare = (replace(puzzle, parts=[], missing=None) for puzzle in stream_puzzles(puzzles))
-        sample = sampled(sampled(bare, "train", limit), "validation", validation_limit)
+        textless = (replace(puzzle, parts=[], missing=None) for puzzle in stream_puzzles(puzzles))
+        sample = sampled(sampled(textless, "train", limit), "validation", validation_limit)
         kept = {puzzle.id for puzzle in sample}
-        pairs = (pair for pair in pairs if pair[0].id in kept)
+        pairs = ((puzzle, story) for puzzle, story in pairs if puzzle.id in kept)
     encode = None
     if embedding and encoder:
         pooling = EMBEDDING.read_json(embedding)["pooling"]

@@ -11,7 +11,7 @@ from seamline.steps.command import run
 
 
 def main(source: Harvest, data_dir: str, output: Path, listed: Path | None = None) -> None:
-    """With a list, it fetches those abstracts by their ids."""
+    """Write the abstracts that the source's queries find, or those whose ids are in `listed`."""
     try:
         if listed:
             fetch_by_id(source, sorted(read_list(listed)), output)

@@ -13,6 +13,7 @@ from seamline.steps.command import run
 def main(
     gum: Path, most: int, pipeline: Path, model_dir: Path, cache_dir: Path, output: Path
 ) -> None:
+    """Write CoreNLP's precision and recall on up to `most` windows of each GUM document."""
     windows = sample_of(read_windows(gum, SpacyParser(model_dir)), most)
     shuffled = [window.shuffled() for window in windows]
     corenlp = CachedCoreNlp(PIPELINE.read_json(pipeline)["name"], model_dir, cache_dir)

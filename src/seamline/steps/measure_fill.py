@@ -20,9 +20,12 @@ def main(
     device: str,
     output: Path,
 ) -> None:
+    """Write the share of gaps that `fill` gets right, and of texts with every gap right."""
     texts = list(draw_texts(prose, split, per_genre, unseen))
     pace = Pace("filling", len(texts))
-    gaps_right, gap_documents, texts_right = [], [], []
+    gaps_right = []
+    gap_documents = []
+    texts_right = []
     for number, text in enumerate(texts, 1):
         fields = {"segments": text.segments, "candidates": text.candidates}
         [filled] = fill([filling_of(number, fields, Reading())], model, device)

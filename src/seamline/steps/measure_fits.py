@@ -25,6 +25,10 @@ def main(
     device: str,
     output: Path,
 ) -> None:
+    """Write the shares of true sentences and of strays whose `fits` is below a half.
+
+    `strays` is the most questions whose sentence is replaced by a stray.
+    """
     questions = read_split(puzzles, answers, split)
     core = load_on(SHIPPED / model, device)
     samples = {
@@ -50,7 +54,11 @@ def with_strays(questions: list[tuple[Puzzle, Answer]], count: int) -> list[Puzz
     rng = random.Random(0)
     strayed = []
     for puzzle, answer in rng.sample(questions, min(count, len(questions))):
-        donors = [p for p, a in questions if p.group != puzzle.group and a.genre == answer.genre]
+        donors = [
+            other
+            for other, other_answer in questions
+            if other.group != puzzle.group and other_answer.genre == answer.genre
+        ]
         if donors:
             strayed.append(replace(puzzle, missing=rng.choice(donors).missing))
     return strayed

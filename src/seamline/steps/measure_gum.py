@@ -20,15 +20,23 @@ QUESTIONS = 4  # for insertion, of each paragraph
 def main(
     gum: Path, model: str, most: int, seed: int, cache_dir: Path, device: str, output: Path
 ) -> None:
-    """`most` limits the number of paragraphs."""
-    paragraphs = [p for p in written_paragraphs(gum) if SLOTS <= len(p.sentences) <= MOST_SENTENCES]
+    """Write the model's scores and calibration for both tasks, on up to `most` paragraphs."""
+    paragraphs = [
+        paragraph
+        for paragraph in written_paragraphs(gum)
+        if SLOTS <= len(paragraph.sentences) <= MOST_SENTENCES
+    ]
     if not paragraphs:
         raise SeamlineError(f"{gum} has no paragraph of {SLOTS} to {MOST_SENTENCES} sentences")
     paragraphs.sort(key=lambda paragraph: sampling_rank(paragraph.id))
     core = load_on(SHIPPED / model, device)
     figures = []
     for task in ("ordering", "insertion"):
-        pairs = [pair for p in paragraphs[:most] for pair in make_puzzles(p, task, seed, QUESTIONS)]
+        pairs = [
+            pair
+            for paragraph in paragraphs[:most]
+            for pair in make_puzzles(paragraph, task, seed, QUESTIONS)
+        ]
         puzzles = [puzzle for puzzle, _ in pairs]
         answers = [answer for _, answer in pairs]
         runs = [predictions(core, puzzles, cache_dir)]

@@ -16,7 +16,10 @@ from seamline.steps.solving import predictions, read_split
 def main(
     puzzles: Path, answers: Path, model: str, most: int, cache_dir: Path, device: str, output: Path
 ) -> None:
-    """`most` limits the number of puzzles. The 8-bit model always runs on the CPU."""
+    """Write the scores in float32 and in 8 bits on up to `most` puzzles, and how they differ.
+
+    The 8-bit model always runs on the CPU.
+    """
     pairs = read_split(puzzles, answers, "validation")
     pairs.sort(key=lambda pair: sampling_rank(pair[0].id))
     asked = [puzzle for puzzle, _ in pairs[:most]]

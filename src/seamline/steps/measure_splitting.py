@@ -11,6 +11,10 @@ from seamline.steps.command import run
 
 
 def main(gum: Path, prose: Path, cases: list[Path], libraries: list[str], output: Path) -> None:
+    """Write each splitter's figures on the `cases`, GUM's sentences and the prose's paragraphs.
+
+    `libraries` names the other splitters that are installed.
+    """
     gold = [paragraph.sentences for paragraph in written_paragraphs(gum)]
     paragraphs = [json.loads(line)["text"] for line in read_lines(prose)]
     case_sets = {path.stem: list(map(json.loads, read_lines(path))) for path in cases}

@@ -24,6 +24,11 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
+    """Write the parse of every sentence to `output`, in the order of the puzzles.
+
+    A `shard` parses its share into the cache, and leaves `output` empty.
+    """
+
     def documents() -> Iterator[list[str]]:
         return (in_sentences(puzzle).parts for puzzle in stream_puzzles(puzzles))
 
@@ -31,12 +36,13 @@ def main(
     parser = CachedParser(backend, model, model_dir, cache_dir, device)
     new = distinct = 0
     for sentences in new_texts(paced(documents, f"parsing {puzzles.parent.name}"), shard):
-        new, distinct = new + parser.fill(sentences), distinct + len(sentences)
+        new += parser.fill(sentences)
+        distinct += len(sentences)
     log.info("parsed %d new sentences of %d", new, distinct)
     if shard:
         output.touch()
         return
-    tables = (parser.table(list(chain.from_iterable(each))) for each in windows(documents()))
+    tables = (parser.table(list(chain.from_iterable(window))) for window in windows(documents()))
     PARSES.write_tables(output, tables, {"model": model})
 
 

@@ -29,6 +29,10 @@ def main(
     parts: Path | None,
     output: Path,
 ) -> None:
+    """Write the run's predictions, or only a `shard`'s share of them.
+
+    If `parts` lists files that shards wrote, those are joined, and nothing is predicted.
+    """
     written = read_parts(parts)
     if written:
         join_predictions(output, written)
@@ -43,8 +47,9 @@ def main(
     indices = corpus.indices(*SCORED_SPLITS)
     if shard:  # whole batches, so that every puzzle meets the arithmetic of an undivided job
         batches = list(batched(indices, PREDICTION_BATCH))
-        first, last = (len(batches) * k // shard.of for k in (shard.number, shard.number + 1))
-        indices = [index for batch in batches[first:last] for index in batch]
+        start = len(batches) * shard.number // shard.of
+        end = len(batches) * (shard.number + 1) // shard.of
+        indices = [index for batch in batches[start:end] for index in batch]
     examples = loaded.examples(corpus, cache_dir, hardware)
     predictions = predictions_of(loaded.model, examples, indices, name)
     write_predictions(output, predictions, describe_device(hardware) + loaded.model.arithmetic)

@@ -47,6 +47,11 @@ def main(
     shard: Shard | None,
     output: Path,
 ) -> None:
+    """Write each puzzle's resolved sentences to `output`.
+
+    `pipeline` is given for a costly resolver, whose chains are cached. A `shard` puts its share of
+    them in the cache, and leaves `output` empty.
+    """
     documents = _documents(puzzles, parses, coreference, answers)
     resolver: Resolver | None
     if pipeline:
@@ -59,7 +64,8 @@ def main(
             cached.fill((document.as_read() for document in documents), shard)
             output.touch()
             return
-        resolver, documents = cached, _once_read(documents, cached)
+        resolver = cached
+        documents = _once_read(documents, cached)
     else:
         resolver = load_resolver(coreference, model_dir, device)
     RESOLVED.write_rows(output, (_resolved(document, resolver) for document in documents))
@@ -68,6 +74,10 @@ def main(
 def _documents(
     puzzles: Path, parses: Path, coreference: str, answers: Path | None
 ) -> Iterator[Parsed]:
+    """Yield each puzzle's parsed sentences, with the order in which the resolver reads them.
+
+    That is content order, except for the resolvers that read the puzzle's own or the true order.
+    """
     # Only the resolvers that measure a leak, and are labelled so, are handed the answers.
     gold = {answer.id: answer.order for answer in read_answers(answers, SPLITS)} if answers else {}
     rows = PARSES.read_rows(parses)
@@ -81,12 +91,14 @@ def _documents(
 
 
 def _once_read(documents: Iterable[Parsed], cached: CachedResolver) -> Iterator[Parsed]:
+    """Yield the documents, after `cached` has loaded the chains of each batch of them."""
     for window in windows(documents):
         cached.read(document.as_read() for document in window)
         yield from window
 
 
 def _resolved(document: Parsed, resolver: Resolver | None) -> Row:
+    """Return the row of the output file for one document."""
     sentences = resolve_document(document.sentences, resolver, document.order)
     return {"id": document.id, "sentences": list(map(vars, sentences))}
 

@@ -17,11 +17,17 @@ BATCH = 32
 
 
 def read_split(puzzles: Path, answers: Path, split: str) -> list[tuple[Puzzle, Answer]]:
+    """Return each puzzle of a split with its answer."""
     answer_of = {answer.id: answer for answer in read_answers(answers, [split])}
-    return [(p, answer_of[p.id]) for p in stream_puzzles(puzzles) if p.id in answer_of]
+    return [
+        (puzzle, answer_of[puzzle.id])
+        for puzzle in stream_puzzles(puzzles)
+        if puzzle.id in answer_of
+    ]
 
 
 def placements(core: Any, puzzles: Sequence[Puzzle], cache_dir: Path) -> Iterator[Placement]:
+    """Yield where the model puts each question's missing sentence, caching its scores."""
     inserter = remembering(as_inserter(core), cache_dir)
     for batch in _batches(puzzles, "inserting"):
         yield from inserter.place([question_of(puzzle) for puzzle in batch])
@@ -39,12 +45,14 @@ def predictions(core: Any, puzzles: Sequence[Puzzle], cache_dir: Path) -> dict[s
     for batch in _batches(puzzles, "ordering"):
         rankings = orderer.rank([Shuffled(puzzle.parts) for puzzle in batch])
         for puzzle, ranking in zip(batch, rankings, strict=True):
-            order, confidence = ranking.orders[0], ranking.chances[0]
-            predicted[puzzle.id] = Prediction(puzzle.id, order=order, confidence=confidence)
+            predicted[puzzle.id] = Prediction(
+                puzzle.id, order=ranking.orders[0], confidence=ranking.chances[0]
+            )
     return predicted
 
 
 def _batches(puzzles: Sequence[Puzzle], work: str) -> Iterator[list[Puzzle]]:
+    """Yield the puzzles in batches, and report the progress under the name `work`."""
     pace = Pace(work, len(puzzles))
     done = 0
     for batch in batched(puzzles, BATCH):

@@ -15,7 +15,8 @@ from seamline.steps.command import run
 
 
 def main(metrics: Path, markdown: Path, latex: Path, csv: Path, tabular: Path) -> None:
-    figures, facts = pl.DataFrame(METRICS.read_table(metrics)), read_facts(metrics)
+    figures = pl.DataFrame(METRICS.read_table(metrics))
+    facts = read_facts(metrics)
     blocks = list(lay_out(figures, facts))
     write_text(markdown, as_markdown(blocks))
     write_text(latex, as_latex(blocks))

@@ -17,18 +17,20 @@ LARGEST_BATCH = 32
 
 
 def main(manifest: Path, model_dir: Path, device: str, output: Path) -> None:
-    listed, speeds = read_manifest(manifest), []
+    """Write how many test puzzles a second each row's first run solves, for each corpus."""
+    evidence = read_manifest(manifest)
+    speeds = []
     tests = {
         name: [puzzle for puzzle in read_puzzles(corpus.puzzles) if puzzle.split == "test"]
-        for name, corpus in listed.corpora.items()
+        for name, corpus in evidence.corpora.items()
     }
-    for name, row in listed.rows.items():
+    for name, row in evidence.rows.items():
         # A leak needs the answers, and a chat model may charge for its replies.
         if not (row.runs and row.recipe) or row.leaks or row.recipe.model.startswith("chat_"):
             continue
         pipelines: dict[Task, Pipeline] = {}
         for corpus in filter(tests.get, row.predictions):
-            task = listed.corpora[corpus].task
+            task = evidence.corpora[corpus].task
             if task not in pipelines:
                 pipelines[task] = Pipeline(row.runs[0].parent, task, device, model_dir)
             rate = _puzzles_a_second(pipelines[task], tests[corpus])
@@ -39,10 +41,13 @@ def main(manifest: Path, model_dir: Path, device: str, output: Path) -> None:
 
 
 def _puzzles_a_second(pipeline: Pipeline, puzzles: Sequence[Puzzle]) -> float:
+    """Return the rate of solving ever larger batches, until the time or the puzzles run out."""
     pipeline.solve(puzzles[-1:])  # which loads what is loaded late
-    done, started = 0, time.perf_counter()
+    done = 0
+    started = time.perf_counter()
     while done < len(puzzles) and time.perf_counter() - started < SECONDS:
-        done += len(pipeline.solve(puzzles[done : done + min(done + 2, LARGEST_BATCH)]))
+        batch_size = min(done + 2, LARGEST_BATCH)
+        done += len(pipeline.solve(puzzles[done : done + batch_size]))
     return done / (time.perf_counter() - started)
 
 

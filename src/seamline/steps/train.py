@@ -53,22 +53,27 @@ def main(
     device: str,
     output: Path,
 ) -> None:
-    """`corpora` has each one's name and label."""
+    """Train and calibrate a model, and write its run to the folder `output`.
+
+    `corpora` has each one's name and label, in the order of `puzzles`, `graphs` and `answers`.
+    `partners` are the runs that the model uses, and `start` the one that it goes on from. A
+    checkpoint is resumed only if `code`, the settings and the input files are unchanged.
+    """
     torch.set_flush_denormal(True)  # decayed weights otherwise slow every step on a CPU
     hardware = choose_device(device)
     labels = dict(corpora)
-    read = {
+    data_by_corpus = {
         corpus: (load_graphs(graphs_file), read_answers(answers_file, ["train", "validation"]))
         for corpus, graphs_file, answers_file in zip(labels, graphs, answers, strict=True)
     }
-    joined, known = gather(read, recipe.training)
+    joined, known_answers = gather(data_by_corpus, recipe.training)
     trained, data = start_run(
-        recipe, joined, known, read_checkpoint(encoder), seed, cache_dir, hardware, start
+        recipe, joined, known_answers, read_checkpoint(encoder), seed, cache_dir, hardware, start
     )
-    earlier = [folder / WEIGHTS for folder in (start, *partners) if folder]
-    files = [*graphs, *answers, encoder, word_vectors, *earlier]
-    inputs = [file_sha256(path) for path in files if path]
-    identity = value_hash([recipe.model_dump(), seed, code, inputs, precision.identity()])
+    earlier_weights = [folder / WEIGHTS for folder in (start, *partners) if folder]
+    files = [*graphs, *answers, encoder, word_vectors, *earlier_weights]
+    checksums = [file_sha256(path) for path in files if path]
+    identity = value_hash([recipe.model_dump(), seed, code, checksums, precision.identity()])
     # Not a declared output: Snakemake deletes those when a job fails.
     checkpoints = Checkpoints(output / CHECKPOINT, identity, checkpoint_minutes)
     for partner in partners:
@@ -82,28 +87,33 @@ def main(
         trained.model.read_as_shipped(start)  # which is also several times as fast on a CPU
     calibrate(trained.model, data)
 
+    # The saved weights are the best epoch's, so only the puzzles up to that epoch count.
     epochs = (epoch_batches(data, recipe.training, seed, n + 1) for n in range(progress.best_epoch))
-    met = {joined.ids[index] for batches in epochs for batch in batches for index in batch}
-    sizes = Counter(map(corpus_of, met))
+    trained_ids = {joined.ids[index] for batches in epochs for batch in batches for index in batch}
+    sizes = Counter(map(corpus_of, trained_ids))
     sources = [start, *(partners if trained.model.keeps_partners else [])]
     inherited = [label for folder in sources if folder for label in lineage.trained_on(folder)]
-    before = RUN.read_json(start / DESCRIPTION) if start else None
+    sizes_by_label = {label: sizes[corpus] for corpus, label in labels.items() if sizes[corpus]}
+    started_from = None
+    if start:
+        before = RUN.read_json(start / DESCRIPTION)
+        started_from = {"training": before["recipe"]["training"], **before["facts"]}
     facts = {
         "seed": seed,
         "hardware": describe_device(hardware),
         "epochs": len(progress.history),
         "best_epoch": progress.best_epoch,
-        "puzzles": {"train": len(met), "validation": len(data.validation)},
-        "trained_on": list(dict.fromkeys([*inherited, *(labels[c] for c in labels if sizes[c])])),
-        "by_corpus": {labels[corpus]: sizes[corpus] for corpus in labels if sizes[corpus]},
-        "started_from": before and {"training": before["recipe"]["training"], **before["facts"]},
+        "puzzles": {"train": len(trained_ids), "validation": len(data.validation)},
+        "trained_on": list(dict.fromkeys([*inherited, *sizes_by_label])),
+        "by_corpus": sizes_by_label,
+        "started_from": started_from,
     }
     save_run(output, trained, facts, partners)
     sentences = (
         sentence
         for corpus, path in zip(labels, puzzles, strict=True)
         for puzzle in stream_puzzles(path)
-        if f"{corpus}/{puzzle.id}" in met
+        if f"{corpus}/{puzzle.id}" in trained_ids
         for sentence in sentences_in(puzzle)
     )
     (Learnt.of(sentences) | lineage.learnt_alone(start)).write(output / LEARNT)

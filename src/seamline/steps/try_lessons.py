@@ -30,7 +30,10 @@ def main(
     device: str,
     output: Path,
 ) -> None:
-    """On validation articles the doubtful questions are solved too, for choosing the margins."""
+    """Write the questions made of `count` articles, with how the outside solver did on each.
+
+    On validation articles the doubtful questions are solved too, for choosing the margins.
+    """
     sample = sample_articles(documents, split, GENRES[split], count)
     if len(sample) < count:
         raise SeamlineError(f"{documents} has only {len(sample)} such articles, and not {count}")
@@ -40,7 +43,8 @@ def main(
     articles = []
     for document in paced(lambda: sample, "lessons"):
         passage = passage_of(0, {"text": as_html(document)}, Reading(format="html"))
-        rng, trials = random.Random(document.id), []
+        rng = random.Random(document.id)
+        trials = []
         for _, judged in Search(articles_of([passage]), scorers, wishes).steps():
             if judged and (judged.is_fair or split == "validation"):
                 right = solver.marks(outsider, rng.choice(judged.forms))
