@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from seamline.config import schema
 from seamline.config.loading import (
@@ -17,6 +18,7 @@ from seamline.models.registry import MODELS
 from seamline.planning.code import dependencies
 from seamline.planning.files import corpus_files
 from seamline.planning.plan import Plan
+from seamline.runtime.paths import ROOT
 
 
 def plan(**overrides):
@@ -205,3 +207,9 @@ def test_shipped_weights_need_no_training_corpus_and_no_setting_is_ignored():
         plan(rows="likelihood", models={"likelihood": {"options": {"horizon": 32}}})
     again = plan(preset="laptop", rows="likelihood", models=changed, retrain=True)
     assert "story_questions" in again.corpora
+
+
+@pytest.mark.parametrize("stage", sorted(ROOT.glob("workflow/stages/*.yaml")), ids=lambda p: p.stem)
+def test_a_bundled_stage_is_not_taken_for_a_copy_of_the_defaults(stage, caplog):
+    load_config(yaml.safe_load(stage.read_text(encoding="utf-8")))
+    assert "undoes" not in caplog.text

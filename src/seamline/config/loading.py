@@ -156,7 +156,10 @@ def _warn_of_undone_preset(defaults: _Flat, shipped: _Flat, chosen: _Flat) -> No
     """
     copied = [key for key in chosen if key in defaults and chosen[key] == defaults[key]]
     undone = [key for key in copied if defaults[key] != shipped.get(key)]
-    if undone:
+    # A config that repeats the defaults of only a few sections means them.
+    sections = {key[0] for key in copied}
+    looks_copied = len(sections) > 5
+    if undone and looks_copied:
         names = ", ".join(map(".".join, undone))
         log.warning("warning: your config undoes the preset's %s; keep only what you change", names)
 
