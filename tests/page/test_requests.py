@@ -105,7 +105,9 @@ def test_no_message_of_the_readers_names_a_flag_on_the_page():
     for tree in (ast.parse(path.read_text()) for path in files):
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         parts = {part for node in ast.walk(tree) for part in getattr(node, "values", [])}
-        for node in set(ast.walk(tree)) - docstrings - parts:
+        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        patterns = {call.args[0] for call in calls if ast.unparse(call.func) == "re.compile"}
+        for node in set(ast.walk(tree)) - docstrings - parts - patterns:
             if isinstance(node, ast.JoinedStr):
                 messages.append("".join(_literal(part) or "x" for part in node.values))
             messages.append(_literal(node))
