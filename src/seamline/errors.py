@@ -38,7 +38,7 @@ def where_to_put(data_dir: str, corpus: str, file: str) -> str:
 
 @cache
 def warn_once(message: str) -> None:
-    """Log a warning, unless this process has logged the same one. Input is read twice."""
+    """Log a warning unless this process has logged it, as it would for input that is read twice."""
     logging.getLogger("seamline").warning("warning: %s", message)
 
 

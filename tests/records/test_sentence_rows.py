@@ -91,3 +91,9 @@ def test_a_bad_row_is_named(tmp_path, row, message):
 def test_other_tables_keep_a_record_for_each_row(tmp_path, names, rows):
     records = read_records(saved(tmp_path / "rows.csv", names.split(), rows), Reading())
     assert [record.fields["text"][:10] for record in records] == ["It rained."] * 3
+
+
+@pytest.mark.parametrize("arranged", [list, reversed])
+def test_an_id_that_starts_anew_in_each_document_is_the_sentences_position(tmp_path, arranged):
+    path = saved(tmp_path / "rows.csv", ["document", "id", "sentence"], list(arranged(ROWS)))
+    assert read(path) == DOCUMENTS

@@ -205,7 +205,6 @@ def _say_what_was_mended(mended: "Mended") -> None:
 
 
 def _say_what_was_read(file_set: "FileSet", coverages: list["Coverage"]) -> None:
-
     for file, coverage in zip(file_set.files, coverages, strict=True):
         remark(f"{file.name}: {coverage}")
     say_what_was_not_read(file_set)

@@ -123,7 +123,12 @@ class _Input(NamedTuple):
 def _read_input(
     source: "Source", file: str, writer: "Output | None", fixed: dict[str, Any]
 ) -> _Input:
-    """Return the source as an exam, a draft or records. Refuse an output that would destroy it."""
+    """Return an exam's questions, or else a draft's paragraphs, or else the source's records.
+
+    A source is a draft if it is formatted, or if the output is to be the same text reordered. No
+    exam is looked for if the format is "text", or in formatted prose that is to be rewritten.
+    A rewrite in which nothing can move is refused, and so is any other output onto an input.
+    """
     from seamline.exams.ordering import ordering_questions
     from seamline.inputs.draft_requests import paragraphs_to_order
     from seamline.inputs.requests import constrained

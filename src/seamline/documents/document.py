@@ -98,7 +98,10 @@ class Document:
             raise self.error(block.span[0], str(error)) from None
 
     def typed(self, span: Span) -> str:
-        """Return a stretch of the document as results give it back to the user."""
+        """Return a stretch as the user typed it, for results.
+
+        Here that is what is shown. A format whose markup is typed overrides this, to keep it.
+        """
         return self.shown(span)
 
     def shown(self, span: Span) -> str:

@@ -54,7 +54,7 @@ def has_marks(sentence: str) -> bool:
     return bool(_SLOT.search(sentence)) or "___" in sentence
 
 
-def refuse_another_commands(kind: object, command: str) -> None:
+def refuse_kind_of_another_command(kind: object, command: str) -> None:
     """Raise if a record's `kind` is one that `quiz` writes for another command."""
     if isinstance(kind, str) and COMMANDS.get(kind, command) != command:
         raise OtherKindError(kind)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError
 from seamline.exams.keys import atoms
-from seamline.exams.sheets import refuse_another_commands
+from seamline.exams.sheets import refuse_kind_of_another_command
 from seamline.inputs.requests import numbered_texts
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
@@ -27,7 +27,7 @@ class ToFill:
 
 def filling_of(key: str | int, fields: Fields, reading: Reading) -> ToFill:
     """Return the request to fill a record's gaps, or raise an error that names its fault."""
-    refuse_another_commands(fields.get("kind"), "fill")
+    refuse_kind_of_another_command(fields.get("kind"), "fill")
     if "candidates" not in fields:
         raise SeamlineError("the record has no `candidates`")
     candidates = [text.strip() for text in numbered_texts(fields["candidates"], "candidate")]

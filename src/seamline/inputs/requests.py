@@ -9,7 +9,7 @@ from seamline.documents.blocks import Block
 from seamline.documents.plain import PlainDocument
 from seamline.errors import SeamlineError, shortened, warn_once
 from seamline.exams.keys import AmbiguousKeyError, order_key, plain_label, slot_key
-from seamline.exams.sheets import refuse_another_commands
+from seamline.exams.sheets import refuse_kind_of_another_command
 from seamline.exams.slot_options import option_names, slot_by_option
 from seamline.inputs.slots import Slots
 from seamline.records.settings import Reading
@@ -64,7 +64,7 @@ def ordering_of(
 
     `fixed` holds the caller's `first`, `last` and `options`, which override the record's.
     """
-    refuse_another_commands(fields.get("kind"), "order")
+    refuse_kind_of_another_command(fields.get("kind"), "order")
     if "segments" in fields or fields.get("is_marked"):
         raise SeamlineError("the record is an insertion question, which has nothing to order")
     request = _unconstrained(key, fields, reading)
@@ -151,7 +151,7 @@ def insertion_of(
     key: str | int, fields: Fields, reading: Reading, sentence: str | None = None
 ) -> ToInsert:
     """Return the request to insert the record's `sentence`, or else the caller's, into its text."""
-    refuse_another_commands(fields.get("kind"), "insert")
+    refuse_kind_of_another_command(fields.get("kind"), "insert")
     is_given_by_the_caller = sentence is not None
     is_given_by_the_record = "sentence" in fields
     if is_given_by_the_caller == is_given_by_the_record:

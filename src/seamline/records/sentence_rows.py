@@ -37,11 +37,15 @@ def gathered(records: Iterator[Record]) -> Iterator[Record]:
     if _may_be_sentences([_cells(record) for record in sample if not record.fault]):
         yield from _grouped(all_records)
     else:
-        yield from map(_with_a_body, all_records)
+        yield from map(_faulted_if_bodiless, all_records)
 
 
 def _grouped(records: Iterator[Record]) -> Iterator[Record]:
-    """Yield the faulty rows, and then the others grouped by the key columns whose values repeat."""
+    """Yield the faulty rows, and then one record for each document.
+
+    Rows make a document if they agree in every key column whose values repeat. With no such
+    column, each row passes as a whole text, unless it can only be a sentence of a longer one.
+    """
     rows = []
     for record in records:
         if record.fault:
@@ -50,6 +54,11 @@ def _grouped(records: Iterator[Record]) -> Iterator[Record]:
             rows.append((record, _cells(record)))
     table = [cells for _, cells in rows]
     keys = [key for key in _KEYS if _repeats(table, key)]
+    if _ids_number_the_sentences(table, keys):
+        keys.remove("id")
+        if all(str(cells.get("id")).isdecimal() for cells in table):
+            for cells in table:
+                cells.setdefault("position", cells["id"])
     if not keys:
         first_record, _ = rows[0]
         if _repeats(table, "position") or "text" not in first_record.fields:
@@ -65,6 +74,14 @@ def _grouped(records: Iterator[Record]) -> Iterator[Record]:
         documents.setdefault(key_values, []).append((record, cells))
     for key_values, document_rows in documents.items():
         yield _document("/".join(key_values), document_rows, keys)
+
+
+def _ids_number_the_sentences(table: Sequence[Cells], keys: list[str]) -> bool:
+    """Say whether `id` starts anew in each document, and so tells its rows apart."""
+    if "id" not in keys or len(keys) == 1:
+        return False
+    distinct = {tuple(str(cells.get(key)) for key in keys) for cells in table}
+    return len(distinct) == len(table)
 
 
 def _cells(record: Record) -> Cells:
@@ -114,7 +131,7 @@ def _repeats(table: Sequence[Cells], key: str) -> bool:
     return len(set(values)) < len(values)
 
 
-def _with_a_body(record: Record) -> Record:
+def _faulted_if_bodiless(record: Record) -> Record:
     """Return the record, with a fault if it has a sentence and no text to put it in."""
     if "sentence" not in record.fields or record.fields.keys() & _BODIES:
         return record

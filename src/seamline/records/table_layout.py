@@ -63,7 +63,16 @@ def is_one_phrase(row: Row) -> bool:
 
 
 def _first_row(sample: list[Row], reading: Reading) -> tuple[int, bool]:
-    """Return the index of the first row that is no title, and whether that row is a header."""
+    """Return the index of the first row that is no title, and whether that row is a header.
+
+    Unless the user said that there is no header, the first of these rules that applies decides:
+    1. A row with a column that the user named is the header.
+    2. Known column names above the first wide row of prose show the header.
+    3. A first row of long cells is data, if there is no prose and no header was asked for.
+    4. If no header is expected, a row above the prose that looks like a document starts the data.
+    5. Narrow rows above the prose are titles.
+    6. The header is the widest row above the prose, or the last one if there is one column.
+    """
     if reading.header is False:
         return 0, False
     for index, row in enumerate(sample):
@@ -137,7 +146,7 @@ def _delimiter_fit(table: Table, reading: Reading) -> tuple[float, ...]:
     is_padded = bool(rows) and all(row.raw.rstrip("\r\n").endswith(table.delimiter) for row in rows)
     # Not sentences that were cut at their commas.
     is_cut = table.delimiter != "\t" and all(
-        _goes_on(row, table.delimiter) for row in rows if len(row.cells) > 1
+        _is_cut_mid_sentence(row, table.delimiter) for row in rows if len(row.cells) > 1
     )
     return (
         _count_known_names(table.header, reading) if table.header else 0,
@@ -147,8 +156,11 @@ def _delimiter_fit(table: Table, reading: Reading) -> tuple[float, ...]:
     )
 
 
-def _goes_on(row: Row, delimiter: str) -> bool:
-    """Say whether the first cell's sentence goes on. Tokenised text has a space before a comma."""
+def _is_cut_mid_sentence(row: Row, delimiter: str) -> bool:
+    """Say whether the row's first delimiter is only punctuation inside a sentence.
+
+    It is if the first cell has no stop and a space follows: "a, b", or "a , b" in tokenised text.
+    """
     first = row.cells[0]
     is_spaced = f"{first}{delimiter} " in row.raw or f"{first} {delimiter} " in row.raw
     return is_spaced and not has_stop(first)
@@ -165,7 +177,11 @@ def _is_sentence(cell: str) -> bool:
 
 
 def _count_known_names(row: Row, reading: Reading) -> int:
-    """Count the row's cells that name a column. A document may open with "Abstract." too."""
+    """Count the row's cells that are known names of columns.
+
+    A row that also holds a sentence is data, such as a document that opens with "Abstract.". It
+    counts 0, unless one of those cells is a column that the user named.
+    """
     names = [cell for cell in row.cells if is_known(cell, reading.columns)]
     is_document = any(_is_sentence(cell) and " " in cell for cell in row.cells)
     if is_document and not any(is_named(name, reading.columns) for name in names):
