@@ -70,6 +70,7 @@ def test_an_article_without_a_question_counts():
 
 def test_the_least_margin_that_is_good_enough_is_chosen_unless_items_are_too_few():
     articles = [Article(str(number), "news", TRIALS) for number in range(3)]
+    articles.append(Article("hard", "news", [Trial("fill", [0], [2.0], [False])]))
     assert chosen_margin(solved_by_margin(articles, "fill"), 6.0) == 2.5
     assert chosen_margin(solved_by_margin(articles, "insert"), 4.0) == 4.0
 
@@ -78,7 +79,7 @@ def test_a_stricter_margin_is_not_chosen_unless_it_helps_the_solver():
     def figure(right):
         return Figure("", share([True] * right + [False] * (20 - right), [1] * 20, range(20)), 20)
 
-    assert chosen_margin({2.0: figure(15), 3.0: figure(16), 4.0: figure(14)}, 6.0) == 3.0
+    assert chosen_margin({2.0: figure(14), 3.0: figure(15), 4.0: figure(13)}, 6.0) == 3.0
 
 
 def test_articles_are_of_one_split_and_a_lessons_length_and_take_genres_in_turn(tmp_path):
