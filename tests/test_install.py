@@ -103,5 +103,5 @@ def test_the_sample_says_what_it_is_and_scores_the_shipped_models(installed):
     tables = (folder / "results/tables.md").read_text()
     assert "no benchmark" in tables[:200]
     assert "--config preset=laptop" in tables[:500]
-    for row in ("best", "fast", "Judge and best", "One-pass orderer, briefly trained"):
+    for row in ("best", "fast", "Ensemble of best and fast", "One-pass orderer, briefly trained"):
         assert f"| {row} " in tables

@@ -220,9 +220,11 @@ def test_two_processes_that_start_together_convert_once(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_the_first_use_of_the_default_fits_a_laptop(tmp_path):
-    measured = "import resource, seamline; seamline.insert('Bees hum. They fly.', 'Yes.');"
-    measured += "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    # Not getrusage, whose peak a child inherits from this process.
+    measured = "import seamline; seamline.insert('Bees hum. They fly.', 'Yes.');"
+    measured += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     environment = os.environ | {"SEAMLINE_MODEL_DIR": str(tmp_path), "CUDA_VISIBLE_DEVICES": ""}
     kilobytes = [
         int(subprocess.check_output([sys.executable, "-c", measured], env=environment))
