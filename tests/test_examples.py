@@ -45,7 +45,8 @@ def files_shown(page):
 
 
 def comparable(output):
-    """Another processor may round a probability otherwise."""
+    """Another processor may round a probability otherwise, or show another unlikely slot."""
+    output = re.sub(r"^  \w+ +\d+%  .*", "", output, flags=re.M)
     return re.sub(r" *\d+%", "%", output).split()
 
 

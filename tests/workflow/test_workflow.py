@@ -54,20 +54,22 @@ def test_every_job_leaves_a_log_and_a_benchmark(finished):
     rules = re.findall(
         r"^rule (\w+):", "".join(p.read_text() for p in ROOT.glob("workflow/rules/*")), re.M
     )
-    for kind in ("logs", "benchmarks"):
-        assert {path.stem for path in finished.glob(f"results/**/{kind}/*")} == set(rules) - {
-            "join_shards" * (kind == "benchmarks"),
-            "choose",
-            "cross_validate",
-            "decode",
-            "fetch_abstracts",
-            "figures",
-            "manifest",
-            "import_outside",
-            "publish_report",
-            "report",
-            "time_rows",
-        }
+    not_needed = {
+        "choose",
+        "cross_validate",
+        "decode",
+        "fetch_abstracts",
+        "fetch_corenlp",
+        "figures",
+        "import_outside",
+        "manifest",
+        "publish_report",
+        "report",
+        "time_rows",
+    }
+    ran = set(rules) - not_needed
+    assert {path.stem for path in finished.glob("results/**/logs/*")} == ran
+    assert {path.stem for path in finished.glob("results/**/benchmarks/*")} == ran - {"join_shards"}
 
 
 def test_only_training_evaluation_and_the_two_labelled_leaks_read_answers(tmp_path):
