@@ -17,8 +17,8 @@ FEWEST_GAPS, MOST_GAPS = 4, 6
 FEWEST_SENTENCES = 10  # in the text, with those that are taken out
 CROWDING = 6.0  # the firmness that a gap loses, over its distance to the nearest other
 FEWEST_WORDS = 7  # in a sentence that is taken out, or spare
-MOST_FAILURES = 5  # sentences that are tried in vain
-SPARES_TRIED = 4
+MOST_FAILURES = 9  # sentences that are tried in vain
+SPARES_TRIED = 6
 KEPT_FOR_A_SPARE = 3  # sentences at the end, where the text would else be the whole article
 
 
