@@ -40,6 +40,17 @@ models:  # a model that runs an encoder has its rates with MiniLM
 # To predict in 8 bits, as the shipped weights do. That of `best` includes its judge's part.
 shipped: {best: 6, fast: 0.35, judge: 7}
 
+# A measure's seconds with `best`, for each unit of a count in its name. That of the lessons is
+# timed, and the others are worked out from the rates above.
+measuring:
+  try_lessons: {articles: 40}
+  check_read: {documents: 17, essays: 4}
+  measure_fill: {per_genre: 40}
+  measure_fits: {strays: 4}  # with five true questions for each stray
+  measure_gum: {paragraphs: 3}
+  measure_rounding: {puzzles: 2.5}
+  measure_corenlp: {windows: 60}
+
 corpora:  # documents of each split, and a document's words
   rocstories: {train: 47637, validation: 9816, test: 9816, words: 44}
   nips: {train: 2427, validation: 408, test: 377, words: 140}

@@ -77,6 +77,16 @@ def test_a_schedulers_limit_exceeds_the_estimate_and_grows_with_it():
     assert limits[0] < limits[1]
 
 
+def test_a_measures_estimate_follows_its_size_and_its_model():
+    estimates = Estimates(plan())
+    lessons = [estimates.of_step("try_lessons", {"articles": count}) for count in ("3", "30")]
+    assert lessons[1] == pytest.approx(10 * lessons[0], rel=0.05)
+    assert lessons[1] > 600
+    best = estimates.of_step("measure_gum", {"model": "best", "paragraphs": "200"})
+    fast = estimates.of_step("measure_gum", {"model": "fast", "paragraphs": "200"})
+    assert best > 5 * fast
+
+
 @pytest.mark.parametrize("stage", sorted(STAGES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_stage_is_found_outside_a_checkout(stage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

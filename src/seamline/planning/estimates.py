@@ -81,6 +81,8 @@ class Estimates:
         """Return the seconds of a step's whole work, without its start, or 0 if it has no rate."""
         row = self.plan.experiments.get(wildcards.get("row", ""))
         corpus = wildcards.get("corpus")
+        if step in self.costs["measuring"]:
+            return self._measuring(step, wildcards)
         if row and step == "train":
             return self._training(row)
         if not corpus:
@@ -97,6 +99,13 @@ class Estimates:
         if step == "filter":
             return rate * self._size(corpus).words_in_files / 1000
         return rate * self._words(corpus, dict.fromkeys(_SHARES)) / 1000
+
+    def _measuring(self, step: str, wildcards: Mapping[str, str]) -> float:
+        """Return the seconds of a measure, from the counts in its name and the model's speed."""
+        rates = self.costs["measuring"][step]
+        seconds_with_best = sum(rate * int(wildcards[count]) for count, rate in rates.items())
+        shipped = self.costs["shipped"]
+        return seconds_with_best * shipped[wildcards.get("model", "best")] / shipped["best"]
 
     def _preparing_rate(self, step: str, wildcards: Mapping[str, str]) -> float:
         """Return the seconds for 1,000 words, which depend on the parser or resolver."""
