@@ -43,7 +43,7 @@ shipped: {best: 6, fast: 0.35, judge: 7}
 # A measure's seconds with `best`, for each unit of a count in its name. That of the lessons is
 # timed, and the others are worked out from the rates above.
 measuring:
-  try_lessons: {articles: 40}
+  try_lessons: {articles: 50}
   check_read: {documents: 17, essays: 4}
   measure_fill: {per_genre: 40}
   measure_fits: {strays: 4}  # with five true questions for each stray

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from support import DATA, prose
 
-from seamline import BlocksQuestion, GappedQuestion, OrderingQuestion
+from seamline import BlocksQuestion, GappedQuestion, InsertionQuestion, OrderingQuestion
 from seamline.corpora.prose.articles import sample_articles
 from seamline.corpora.prose.blocks import Block, Kind, WholeDocument, write_whole_documents
 from seamline.corpora.splits import split_of
@@ -23,8 +23,9 @@ from seamline.evaluation.lessons import (
 )
 from seamline.lessons import solver
 from seamline.lessons.margins import SURVEY
+from seamline.runtime.pretrained import Checkpoint
+from seamline.runtime.run_folder import SHIPPED
 from seamline.steps import choose_lesson_margins, measure_lessons, try_lessons
-from seamline.tool import models
 
 VALIDATION = [name for name in map(str, range(99)) if split_of(name) == "validation"]
 TRIALS = [
@@ -34,17 +35,26 @@ TRIALS = [
 ]
 
 
-def test_the_solver_orders_and_fills_by_likelihood_and_never_by_the_key():
-    outsider = models.load("likelihood", "insertion", "cpu")
+@pytest.fixture(autouse=True)
+def smaller_solver(monkeypatch):
+    """Save a download, by using the language model that the other tests have."""
+    description = json.loads((SHIPPED / "likelihood/run.json").read_text(encoding="utf-8"))
+    monkeypatch.setattr(solver, "CHECKPOINT", Checkpoint(**description["inputs"]["encoder"]))
+
+
+def test_the_solver_answers_by_likelihood_and_never_by_the_key():
+    outsider = solver.load()
     opening, first, second, last = prose()[1][:4]
     order = OrderingQuestion("0", "order", [second, last, opening, first], [2, 3, 0, 1], "easier")
     blocks = BlocksQuestion("0", "blocks", [opening, last, first, second], [0, 2, 3, 1], "easier")
     fill = GappedQuestion(
         "0", "fill", [opening, second, ""], [last, "Owls hunt.", first], [2, 0], "easier"
     )
-    for question in (order, blocks, fill):
+    insert = InsertionQuestion("0", "insert", second, ["", opening, first, last], 2, "easier")
+    for question in (insert, order, blocks, fill):
         assert all(solver.marks(outsider, question))
     assert solver.marks(outsider, replace(blocks, answer=[0, 3, 2, 1])) == [False]
+    assert solver.marks(outsider, replace(insert, answer=0)) == [False]
 
 
 @pytest.mark.parametrize(

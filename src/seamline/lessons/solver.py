@@ -7,18 +7,25 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from seamline.decoding.assignment import assign
-from seamline.inference.inserter import Inserter
 from seamline.inference.likelihood import Likelihood
+from seamline.inference.onnx_backend.sessions import OnnxBackend
 from seamline.lessons.questions import (
     BlocksQuestion,
     GappedQuestion,
     InsertionQuestion,
     QuizQuestion,
 )
+from seamline.runtime.paths import model_dir
+from seamline.runtime.pretrained import Checkpoint
 from seamline.text.layout import plain_text
 from seamline.text.question import Question
 from seamline.text.splitting import split_sentences
 
+# It is larger than the model of `--model likelihood`, which misses many plainly fair questions.
+CHECKPOINT = Checkpoint(
+    "HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", is_folder=False
+)
+WINDOW = 512  # tokens
 BEAM = 8  # beginnings of an order that are kept, which is all of them for three blocks
 CONTEXT = 3  # sentences before a gap
 
@@ -30,17 +37,23 @@ class _Beginning(NamedTuple):
     memory: Any  # the model's key-value cache of the tokens
 
 
-def marks(solver: Inserter, question: QuizQuestion) -> list[bool]:
+def load() -> Likelihood:
+    """Return the solver's language model, which runs on the CPU."""
+    model = OnnxBackend(model_dir(None) / "converted").language_model(CHECKPOINT)
+    return Likelihood(model, CHECKPOINT, WINDOW, before="\n", after="\n")
+
+
+def marks(likelihood: Likelihood, question: QuizQuestion) -> list[bool]:
     """Return whether the solver is right: once for each gap, or else once for the question."""
-    assert solver.likelihood
     if isinstance(question, InsertionQuestion):
         asked = Question(list(map(plain_text, question.segments)), plain_text(question.sentence))
-        return [solver.place([asked])[0].slot == question.answer]
+        [gains] = likelihood.gains([asked])
+        return [int(gains.argmax()) == question.answer]
     if isinstance(question, GappedQuestion):
-        chosen = likeliest_filling(solver.likelihood, question.segments, question.candidates)
+        chosen = likeliest_filling(likelihood, question.segments, question.candidates)
         return [given == right for given, right in zip(chosen, question.answer, strict=True)]
     first = question.first if isinstance(question, BlocksQuestion) else None
-    return [likeliest_order(solver.likelihood, question.sentences, first) == question.answer]
+    return [likeliest_order(likelihood, question.sentences, first) == question.answer]
 
 
 def likeliest_filling(

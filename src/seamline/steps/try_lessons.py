@@ -39,7 +39,7 @@ def main(
         raise SeamlineError(f"{documents} has only {len(sample)} such articles, and not {count}")
     wishes = Wishes([name for name in KINDS if kind in (name, "mixed")], margins)
     scorers = models.load_scorers(None, device)
-    outsider = models.load("likelihood", "insertion", device)
+    outsider = solver.load()
     articles = []
     for document in paced(lambda: sample, "lessons"):
         passage = passage_of(0, {"text": as_html(document)}, Reading(format="html"))
