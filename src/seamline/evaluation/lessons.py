@@ -14,7 +14,7 @@ TRIALS = Format("lesson trials", 1)
 ENOUGH_ITEMS = 3  # for an article to make a lesson
 FEWEST_GAPS = 4
 MARGINS = (2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0)  # to choose from; at 2, the models are 88% sure
-WANTED = 0.8  # of the items, for the solver to get right
+WANTED = 0.85  # of the items, for the solver to get right; on new articles it may get fewer
 FEWEST_TO_CHOOSE_BY = 10  # items
 
 
