@@ -220,6 +220,8 @@ def test_fix_and_diff_mend_the_draft_and_nothing_else(command, tmp_path):
     changes = [line for line in out.splitlines()[3:] if line[0] != " "]
     assert (status, changes) == (1, [f"-{' '.join(MOVED)}", f"+{' '.join(PAPER)}"])
     assert STRAY in errors
+    _, _, errors = command("check", draft, "--diff", "--fix", "--output", new, name="a.md")
+    assert "moved 1 sentence" in errors
     status, out, errors = command("check", " ".join(MOVED), "--diff", name="a.tex")
     assert (status, out, "LaTeX is only read" in errors) == (0, "", True)
 

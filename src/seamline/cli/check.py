@@ -132,8 +132,8 @@ def check(
         finding_count = _print_results(file_set, results, as_json)
         if not finding_count and not as_json:
             say(summary_of(0, paragraph_count))
-        if mended:
-            _say_what_was_mended(mended)
+    if mended:
+        _say_what_was_mended(mended)
     if dismissed:
         remark(dismissed.summary())
     _say_what_was_read(file_set, coverages)
