@@ -40,11 +40,11 @@ models:  # a model that runs an encoder has its rates with MiniLM
 # To predict in 8 bits, as the shipped weights do. That of `best` includes its judge's part.
 shipped: {best: 6, fast: 0.35, judge: 7}
 
-# A measure's seconds with `best`, for each unit of a count in its name. That of the lessons is
-# timed, and the others are worked out from the rates above.
+# A measure's seconds with `best`, for each unit of a count in its name. Those of the lessons and the
+# check are timed, and the others are worked out from the rates above.
 measuring:
   try_lessons: {articles: 50}
-  check_read: {documents: 17, essays: 4}
+  check_read: {documents: 24, essays: 3}
   measure_fill: {per_genre: 40}
   measure_fits: {strays: 4}  # with five true questions for each stray
   measure_gum: {paragraphs: 3}

@@ -17,7 +17,7 @@ measures:
   - fits-best-test-100
   - gum-best-200
   - gum-fast-200
-  - check-validation-36-24
-  - lessons-mixed-validation-15
+  - check-test-42-30
+  - lessons-mixed-test-36
   - splitting
   - pronouns
