@@ -110,9 +110,14 @@ def test_no_passage_opens_by_pointing_back_or_ends_on_a_question_or_inside_a_quo
 
 
 def test_a_sentence_to_move_is_of_a_middling_length_and_holds_no_half_of_a_quotation():
-    unfit = ['"I lost the hook.', "So I went home.”", "(It was in May.", "Why not?", "so " * 51]
+    unfit = ['"I lost the hook.', "So I went home.”", "(It was in May.", "Why not?", "So " * 51]
     assert not any(map(stands_alone, [*unfit, "The cell is shown in Figure 3."]))
     assert stands_alone('He said "no" (twice), and Tom’s “yes” was lost.')
+
+
+def test_a_sentence_that_starts_in_lower_case_stays_in_place_unless_a_name_is_spelt_so():
+    assert not any(map(stands_alone, ["the cell then divides.", "however, it grew back."]))
+    assert all(map(stands_alone, ["pH falls in the night.", "p53 stops the cycle here."]))
 
 
 def test_a_sentence_that_follows_the_first_mention_of_its_subject_needs_no_reading():

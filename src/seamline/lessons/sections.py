@@ -61,12 +61,17 @@ def stands_alone(sentence: str) -> bool:
     """Say whether a sentence can be shown out of its place.
 
     It must be of a middling length and name no figure. Half of a pair of quotes or brackets would
-    show its place without any reading.
+    show its place without any reading. A first word in lower case, unlike "pH" or "iPhone", is a
+    typo or the second half of a sentence.
     """
-    is_paired = all(sentence.count(left) == sentence.count(right) for left, right in ("“”", "()"))
-    if not is_paired or sentence.count('"') % 2 or _OF_A_FIGURE.search(sentence):
+    words = sentence.split()
+    if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
         return False
-    return FEWEST_WORDS <= len(sentence.split()) <= MOST_WORDS
+    if words[0].islower() and words[0].rstrip(",").isalpha():
+        return False
+    is_paired = all(sentence.count(left) == sentence.count(right) for left, right in ("“”", "()"))
+    is_paired = is_paired and sentence.count('"') % 2 == 0
+    return is_paired and not _OF_A_FIGURE.search(sentence)
 
 
 def articles_of(passages: Sequence[Passage]) -> list[Article]:
