@@ -54,10 +54,11 @@ def test_the_steps_read_fit_and_measure(tmp_path):
     write_whole_documents(corpus, documents(60))
     essays.write_text("\n".join(json.dumps({"document": n, "text": TEXTS[0]}) for n in "abcdef"))
     check_read.main(corpus, [essays], None, [], "validation", (2, 1), tmp_path, "cpu", readings)
-    cases, judge = read_cases(readings)
+    cases, revisions = read_cases(readings)
     assert all(case.faulty is not None for case in cases if not case.is_sound)
     check_fit.main(readings, tmp_path / "check.json", tmp_path / "fit.csv")
-    assert json.loads((tmp_path / "check.json").read_text())["judge"] == judge
+    stored = json.loads((tmp_path / "check.json").read_text())
+    assert (stored["judge"], stored["orderer"]) == revisions
     check_measure.main(readings, tmp_path / "figures.csv")
     rows = csv.DictReader((tmp_path / "figures.csv").read_text().splitlines())
     sizes = {row["figure"]: row["n"] for row in rows}

@@ -12,11 +12,13 @@ from seamline.evaluation.check_cases import Case, read_cases, write_cases
 from seamline.evaluation.check_figures import figures_csv
 from seamline.evaluation.check_fitting import fitted
 from seamline.inference.checker import faults_among
-from seamline.inference.checking.calibration import FILE, STARTING, calibration_in
+from seamline.inference.checking.calibration import FILE, STARTING, Revisions, calibration_in
 from seamline.inference.checking.features import Candidate
 from seamline.inference.checking.windows import Paragraph, Spot, windows_of
 from seamline.runtime.score_cache import ScoreCache
 from seamline.text.quotations import enclosed_gaps
+
+REVISIONS = Revisions("judge", "orderer")
 
 
 def paragraph(name, count, goes_on=True):
@@ -79,9 +81,9 @@ def test_the_fit_gives_the_probabilities_of_a_draft_with_one_fault_in_thirty(tmp
 
     cases = [Case(str(n), "published", 0, 4, windows(rng.gauss(0, 1))) for n in range(900)]
     cases += [Case(str(n), "moved", 0, 4, windows(rng.gauss(2, 1)), 0, spot) for n in range(600)]
-    write_cases(tmp_path / "cases.json", cases, "judge")
-    assert read_cases(tmp_path / "cases.json") == (cases, "judge")
-    calibration = fitted(cases, "judge")
+    write_cases(tmp_path / "cases.json", cases, REVISIONS)
+    assert read_cases(tmp_path / "cases.json") == (cases, REVISIONS)
+    calibration = fitted(cases, REVISIONS)
     [even] = faults_among(windows(1 + log(29) / 2), 0, calibration.weights)
     assert even.probability == pytest.approx(0.5, abs=0.1)
 
@@ -93,15 +95,16 @@ def test_the_fit_gives_the_probabilities_of_a_draft_with_one_fault_in_thirty(tmp
 
 
 def test_a_run_has_its_own_calibration_or_else_the_starting_one(tmp_path, caplog):
-    assert calibration_in(tmp_path, "judge") is STARTING
-    own = STARTING._replace(threshold=0.7, judge="judge")
+    assert calibration_in(tmp_path, REVISIONS) is STARTING
+    own = STARTING._replace(threshold=0.7, fitted_for=REVISIONS)
     own.write(tmp_path / FILE)
-    assert calibration_in(tmp_path, "judge") == own
-    assert calibration_in(tmp_path, "a newer judge") is STARTING
-    assert "fitted for another judge" in caplog.text
+    assert calibration_in(tmp_path, REVISIONS) == own
+    assert calibration_in(tmp_path, REVISIONS._replace(judge="newer")) is STARTING
+    assert calibration_in(tmp_path, REVISIONS._replace(orderer="newer")) is STARTING
+    assert "fitted for another judge or orderer" in caplog.text
     own._replace(weights={}).write(tmp_path / FILE)
     with pytest.raises(SeamlineError, match="is damaged"):
-        calibration_in(tmp_path, "judge")
+        calibration_in(tmp_path, REVISIONS)
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago(tmp_path):

@@ -205,7 +205,7 @@ def test_the_search_for_a_home_does_not_grow_with_the_document(passages_read):
     assert (fault.sentence, len(passages_read) <= 21) == (2, True)
 
 
-def test_the_shipped_calibration_is_that_of_the_shipped_judge():
+def test_the_shipped_calibration_is_that_of_the_shipped_models():
     assert Checker(load_scorers(None, "cpu"), []).calibration is not STARTING
 
 

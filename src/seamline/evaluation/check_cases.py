@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seamline.inference.checker import Fault, faults_among
+from seamline.inference.checking.calibration import Revisions
 from seamline.inference.checking.features import Candidate, Features
 from seamline.inference.checking.windows import Spot
 from seamline.runtime.versioned import Format
@@ -33,14 +34,14 @@ class Case(NamedTuple):
         return [fault for fault in faults if fault.probability > threshold]
 
 
-def write_cases(path: Path, cases: Iterable[Case], judge: str | None) -> None:
-    CASES.write_json(path, {"judge": judge, "cases": [case._asdict() for case in cases]})
+def write_cases(path: Path, cases: Iterable[Case], revisions: Revisions) -> None:
+    CASES.write_json(path, revisions._asdict() | {"cases": [case._asdict() for case in cases]})
 
 
-def read_cases(path: Path) -> tuple[list[Case], str | None]:
-    """Return a file's cases, and the revision of the judge that scored them."""
+def read_cases(path: Path) -> tuple[list[Case], Revisions]:
+    """Return a file's cases, and the revisions of the models that scored them."""
     stored = CASES.read_json(path)
-    return [_case(row) for row in stored["cases"]], stored["judge"]
+    return [_case(row) for row in stored["cases"]], Revisions(stored["judge"], stored["orderer"])
 
 
 def _case(row: dict[str, Any]) -> Case:

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from seamline.decoding.structured import softmax
 from seamline.errors import SeamlineError
 from seamline.evaluation.check_cases import Case
-from seamline.inference.checking.calibration import FAULTY_SHARE, STARTING, Calibration
+from seamline.inference.checking.calibration import FAULTY_SHARE, STARTING, Calibration, Revisions
 from seamline.inference.checking.features import Candidate
 from seamline.inference.checking.windows import FEWEST_SENTENCES
 
@@ -28,13 +28,13 @@ class _Example(NamedTuple):
     is_right: np.ndarray  # [candidates]
 
 
-def fitted(cases: Sequence[Case], judge: str | None) -> Calibration:
+def fitted(cases: Sequence[Case], revisions: Revisions) -> Calibration:
     """Return the weights that best fit the cases, with the threshold that suits those weights."""
     weights = _fitted_weights(cases)
     for threshold in THRESHOLDS:
         if _has_few_false_alarms(cases, weights, threshold):
-            return Calibration(weights, threshold, judge)
-    return Calibration(weights, THRESHOLDS[-1], judge)
+            return Calibration(weights, threshold, revisions)
+    return Calibration(weights, THRESHOLDS[-1], revisions)
 
 
 def _fitted_weights(cases: Sequence[Case]) -> dict[str, float]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seamline.decoding.structured import softmax
-from seamline.inference.checking.calibration import calibration_in
+from seamline.inference.checking.calibration import Revisions, calibration_in
 from seamline.inference.checking.candidates import CandidateFinder
 from seamline.inference.checking.features import Candidate, weighted_sum
 from seamline.inference.checking.scorer import CachedScorer
@@ -36,7 +36,8 @@ class Checker:
     ) -> None:
         assert model.judge
         assert model.orderer
-        self.calibration = calibration_in(model.folder, model.judge.revision)
+        revisions = Revisions(model.judge.revision, model.orderer.revision)
+        self.calibration = calibration_in(model.folder, revisions)
         self._finder = CandidateFinder(CachedScorer(model.judge, model.orderer, cache), paragraphs)
 
     def faults(self, paragraph: int, threshold: float | None = None) -> list[Fault]:

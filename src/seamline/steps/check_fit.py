@@ -11,8 +11,8 @@ from seamline.steps.command import run
 
 def main(readings: Path, calibration: Path, figures: Path) -> None:
     """Write the calibration that fits the cases in `readings`, and its figures on those cases."""
-    cases, judge = read_cases(readings)
-    fit = fitted(cases, judge)
+    cases, revisions = read_cases(readings)
+    fit = fitted(cases, revisions)
     fit.write(calibration)
     write_text(figures, figures_csv(cases, fit))
 

@@ -13,11 +13,11 @@ from seamline.tool.models import load_scorers
 
 def main(readings: Path, output: Path) -> None:
     """Write the figures of the cases in `readings`, under the default model's calibration."""
-    cases, judge = read_cases(readings)
+    cases, revisions = read_cases(readings)
     folder = load_scorers(None, "cpu").folder
-    calibration = calibration_in(folder, judge)
+    calibration = calibration_in(folder, revisions)
     if calibration is STARTING:
-        raise SeamlineError(f"{folder} has no {FILE} for this judge; fit one, and copy it there")
+        raise SeamlineError(f"{folder} has no {FILE} for these models; fit one, and copy it there")
     write_text(output, figures_csv(cases, calibration))
 
 

@@ -15,6 +15,7 @@ from seamline.evaluation.planted_faults import (
     planted_in,
     published_excerpts,
 )
+from seamline.inference.checking.calibration import Revisions
 from seamline.inference.checking.candidates import CandidateFinder
 from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Spot
@@ -63,7 +64,7 @@ def main(
             cases.append(_with_fault(scorer, planted))
     for essay in paced(lambda: students, "essays"):
         cases += _as_written(scorer, essay, "student")
-    write_cases(output, cases, model.judge.revision)
+    write_cases(output, cases, Revisions(model.judge.revision, model.orderer.revision))
 
 
 def _read_essays(paths: list[Path]) -> dict[str, str]:

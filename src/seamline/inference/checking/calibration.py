@@ -1,6 +1,6 @@
 """The weights that turn a candidate's features into a probability, and the default threshold.
 
-They belong to the judge that they were fitted for, and so lie in its run's folder.
+They hold only for the judge and the orderer that they were fitted for, and lie in the run's folder.
 """
 
 from pathlib import Path
@@ -14,13 +14,21 @@ CALIBRATION = Format("check calibration", 1)
 FAULTY_SHARE = 1 / 30  # of a real draft's paragraphs
 
 
+class Revisions(NamedTuple):
+    """Those of the two models whose scores are the features."""
+
+    judge: str | None = None
+    orderer: str | None = None
+
+
 class Calibration(NamedTuple):
     weights: dict[str, float]  # of each feature
     threshold: float
-    judge: str | None = None  # the revision that it was fitted for
+    fitted_for: Revisions = Revisions()
 
     def write(self, path: Path) -> None:
-        CALIBRATION.write_json(path, self._asdict())
+        fitted = {"weights": self.weights, "threshold": self.threshold}
+        CALIBRATION.write_json(path, fitted | self.fitted_for._asdict())
 
 
 # For a run that was never fitted, and the point towards which a fit is drawn. They are rounded
@@ -61,17 +69,18 @@ STARTING = Calibration(
 )
 
 
-def calibration_in(folder: Path | None, judge: str | None) -> Calibration:
-    """Return the calibration that the run's folder holds for this judge, or else `STARTING`."""
+def calibration_in(folder: Path | None, revisions: Revisions) -> Calibration:
+    """Return the calibration that the run's folder holds for these models, or else `STARTING`."""
     if folder is None or not (folder / FILE).is_file():
         return STARTING
     stored = CALIBRATION.read_json(folder / FILE)
     try:
         weights = {name: float(stored["weights"][name]) for name in STARTING.weights}
-        calibration = Calibration(weights, float(stored["threshold"]), stored["judge"])
+        fitted_for = Revisions(stored["judge"], stored["orderer"])
+        calibration = Calibration(weights, float(stored["threshold"]), fitted_for)
     except (KeyError, TypeError, ValueError) as error:
         raise DamagedFileError(f"{folder / FILE} is damaged: {error!r}") from None
-    if calibration.judge != judge:
-        warn_once(f"{folder / FILE} was fitted for another judge, so it is not used")
+    if fitted_for != revisions:
+        warn_once(f"{folder / FILE} was fitted for another judge or orderer, so it is not used")
         return STARTING
     return calibration
