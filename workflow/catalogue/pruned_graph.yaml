@@ -16,7 +16,7 @@ corpora:
 models:
   pruned_graph:
     options:
-      sentence_encoder: frozen  # frozen (the encoder's vectors) or fine_tuned; over words: lstm, bilstm, attentive
+      sentence_encoder: frozen  # frozen (the encoder's vectors), fine_tuned (mean pooling) or fine_tuned_wk (SBERT-WK); over words: lstm, bilstm, attentive
       word_size: 100  # word and entity embeddings
       hidden_size: 256  # sentence, global and decoder states
       entity_size: 150  # entity states

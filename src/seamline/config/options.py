@@ -114,8 +114,13 @@ class FineTuningOptions(Options):
         return True
 
 
+FINE_TUNED = ("fine_tuned", "fine_tuned_wk")  # sentence encoders that train the pretrained one
+
+
 class SentenceEncoderOptions(Options):
-    sentence_encoder: Literal["frozen", "fine_tuned", "lstm", "bilstm", "attentive"]
+    sentence_encoder: Literal[
+        "frozen", "fine_tuned", "fine_tuned_wk", "lstm", "bilstm", "attentive"
+    ]
     word_size: PositiveInt
     hidden_size: Annotated[int, Field(gt=0, multiple_of=2)]
     dropout: Dropout
@@ -130,7 +135,7 @@ class SentenceEncoderOptions(Options):
 
     @property
     def fine_tunes(self) -> bool:
-        return self.sentence_encoder == "fine_tuned"
+        return self.sentence_encoder in FINE_TUNED
 
 
 class PointerOptions(SentenceEncoderOptions):

@@ -24,11 +24,11 @@ WINDOW = 2
 _TINY = 1e-12
 
 
-def sbert_wk(hidden_states: Sequence[Tensor]) -> Tensor:
+def sbert_wk(hidden_states: Sequence[Tensor], lengths: Tensor | None = None) -> Tensor:
     """Return [texts, size] sentence vectors, from every layer's states.
 
-    Each of `hidden_states` is an unpadded [texts, tokens, size], and the embedding layer's is
-    first.
+    Each of `hidden_states` is [texts, tokens, size], and the embedding layer's is first. Texts that
+    are padded on the right need their `lengths`. A gradient takes the pooling's weights as given.
     """
     layers = len(hidden_states) - 1
     if layers < 3:
@@ -37,16 +37,25 @@ def sbert_wk(hidden_states: Sequence[Tensor]) -> Tensor:
     upper_layers = hidden_states[round(layers / 3) :]
     states = torch.stack([state[:, :tokens] for state in upper_layers], dim=2)
     states = states.float()  # [texts, tokens, layers, size]
+    with torch.autocast(states.device.type, enabled=False):
+        weights = _state_weights(states.detach(), lengths)
+        return (weights.float().flatten(1).unsqueeze(1) @ states.flatten(1, 2))[:, 0]
+
+
+def _state_weights(states: Tensor, lengths: Tensor | None) -> Tensor:
+    """Return each state's weight in its sentence's vector, as [texts, tokens, layers]."""
     exact = states if states.device.type == "cpu" else states.double()  # a GPU may round to TF32
     gram = (exact @ exact.mT).double()  # [texts, tokens, layers, layers]
     norms = gram.diagonal(0, -2, -1).sqrt().clamp(min=_TINY)
     cosines = gram / norms.unsqueeze(-1) / norms.unsqueeze(-2)
 
     variance = cosines.diagonal(1, -2, -1).var(-1, correction=0) + _TINY**2
+    if lengths is not None:
+        places = torch.arange(states.size(1), device=states.device)
+        variance *= places < (lengths.unsqueeze(1) - 1).clamp(min=1)
     layer_weights = _layer_weights(cosines.flatten(0, 1)).unflatten(0, variance.shape)
     token_weights = variance / variance.sum(1, keepdim=True)
-    weights = layer_weights * token_weights.unsqueeze(-1)  # [texts, tokens, layers]
-    return (weights.float().flatten(1).unsqueeze(1) @ states.flatten(1, 2))[:, 0]
+    return layer_weights * token_weights.unsqueeze(-1)
 
 
 def _layer_weights(cosines: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seamline.config.loading import load_sources, read_yaml
+from seamline.config.options import FINE_TUNED
 from seamline.linguistics.resolver_kinds import PIPELINE_OF
 from seamline.models.registry import lookup, options_of
 from seamline.planning.files import corpus_files
@@ -172,7 +173,7 @@ class Estimates:
         """
         if row.shipped and row.shipped.name in self.costs["shipped"]:
             return self.costs["shipped"][row.shipped.name] / 1000
-        is_tuned = row.recipe.options.get("sentence_encoder") == "fine_tuned"
+        is_tuned = row.recipe.options.get("sentence_encoder") in FINE_TUNED
         model = "ranktxnet" if is_tuned else row.recipe.model  # which tunes one in the same way
         rates = self.costs["models"].get(model, self.costs["models"]["other"])
         rate = rates.get(work, 0) / 1000

@@ -8,7 +8,7 @@ from torch.nn.functional import pad
 from torch_geometric.data import Batch
 
 from seamline.config.options import SentenceEncoderOptions
-from seamline.models.ordering.fine_tuning import TrainableEncoder
+from seamline.models.ordering.fine_tuning import Pooling, TrainableEncoder
 from seamline.models.recurrent import LSTM
 from seamline.models.solver import Inputs
 
@@ -26,13 +26,13 @@ class FrozenSentences(nn.Module):
 
 
 class TunedSentences(nn.Module):
-    """The mean of the pretrained encoder's last states, standardised. The encoder learns too."""
+    """The pretrained encoder's pooled states, standardised. The encoder learns too."""
 
     MAX_TOKENS = 128
 
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: Inputs, pooling: Pooling) -> None:
         super().__init__()
-        self.pretrained = TrainableEncoder(inputs.encoder, self.MAX_TOKENS, by_mean=True)
+        self.pretrained = TrainableEncoder(inputs.encoder, self.MAX_TOKENS, pooling)
         self.size = self.pretrained.size
         self.standardise = nn.BatchNorm1d(self.size, affine=False)
 
@@ -144,8 +144,10 @@ def sentence_encoder(
     """Return the sentence encoder that the options name."""
     if options.sentence_encoder == "frozen":
         return FrozenSentences(inputs.vector_size)
-    if options.fine_tunes:
-        return TunedSentences(inputs)
+    if options.sentence_encoder == "fine_tuned":
+        return TunedSentences(inputs, "mean")
+    if options.sentence_encoder == "fine_tuned_wk":
+        return TunedSentences(inputs, "sbert_wk")
     if options.sentence_encoder == "attentive":
         return AttentiveSentences(options)
     return LSTMSentences(options)
