@@ -12,20 +12,22 @@ from matplotlib.figure import Figure as Drawing
 from seamline.config.loading import merge, read_defaults, read_yaml
 from seamline.config.schema import Comparison
 from seamline.evaluation import cells
-from seamline.evaluation.blocks import Block, Heading, Number, Table, Text, with_code
+from seamline.evaluation.blocks import Block, Heading, Table, Text, with_code
 from seamline.evaluation.figures import Figure
 from seamline.evaluation.stage_summaries import METRICS
 from seamline.runtime.paths import ROOT
 
 TUNED = ", tuned"  # ends the label of a system's sweep
-FINE_TUNED = "PG, encoder fine-tuned (our departure)"
 REMARK = " (depends on the shuffle)"  # after a label, and left to the run's own page
-STEPS = ("Pronouns", "Encoder", "Size", "Training length", "Stories")
+STEPS = ("Stories", "Pronouns", "Encoder", "Fine-tuning")  # those that add something
 # Lines of their own, beside the published figure of the system that they are a form of.
 FORMS = {
+    "Topological Sort with BERT-nli vectors": "Topological Sort",
+    "SE-GRN with BERT-nli vectors": "SE-GRN",
     "InsertGNN with BERT-nli vectors": "InsertGNN",
     "PG with BERT-nli vectors": "Pruned Graph",
-    FINE_TUNED: "Pruned Graph",
+    "PG with BERT-nli fine-tuned": "Pruned Graph",
+    "PG, encoder fine-tuned (our departure)": "Pruned Graph",
 }
 # The rows that are scored by letter stand for the first, and the others are of another table.
 LEFT_OUT = ("Local chat model,", "PAV", "SSV", "MSV")
@@ -65,9 +67,10 @@ def _beside_published(folder: Path, corpus: str) -> dict[str, Scores]:
     for label, figure in [*laptop.items(), *fairest.items()]:
         if figure.published is not None and not label.startswith(LEFT_OUT):
             published[label.removesuffix(TUNED)] = figure.published
+    scored = {label.removesuffix(TUNED) for label in fairest}
     scores = {}
     for system, published_score in published.items():
-        forms = [form for form in FORMS if FORMS[form] == system and form in fairest]
+        forms = [form for form in FORMS if FORMS[form] == system and form in scored]
         for label in (system, *forms):
             best_run = fairest.get(label + TUNED) or fairest.get(label)
             scores[label] = Scores(laptop.get(label), best_run, published_score)
@@ -96,21 +99,7 @@ def _ladder(folder: Path) -> Table:
             before, after = f"{taus[comparison.against]:.3f}", f"{taus[comparison.row]:.3f}"
             steps[label] = [label, before, after, cells.difference(gain)]
     lines = [steps[label] for step in STEPS for label in steps if label.startswith(f"{step}: ")]
-    return Table(["Step", "From", "To", "Paired gain"], [*lines, _fine_tuning(folder)])
-
-
-def _fine_tuning(folder: Path) -> list[Text]:
-    """Return the ladder's last line, which compares a fine-tuned encoder with a frozen one.
-
-    Its interval is a bound: a difference's standard error is at most the sum of the two scores'.
-    """
-    scores = read_figures(folder / "fair_ordering.csv", "score", STORIES)
-    before, after = scores["Pruned Graph"], scores[FINE_TUNED]
-    gain = after.value - before.value
-    margin = sum(high - low for low, high in map(_interval, (before, after))) / 2
-    bound = Number(f"{gain:+.3f}, within", f"[{gain - margin:+.3f}, {gain + margin:+.3f}]")
-    step = "Our departure: MiniLM fine-tuned vs frozen"
-    return [step, f"{before.value:.3f}", f"{after.value:.3f}", bound]
+    return Table(["Step", "From", "To", "Paired gain"], lines)
 
 
 def _interval(figure: Figure) -> tuple[float, float]:

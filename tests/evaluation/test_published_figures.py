@@ -5,7 +5,7 @@ import shutil
 
 import polars as pl
 import pytest
-from results_summary import FINE_TUNED, METRIC, read_figures, summary
+from results_summary import METRIC, read_figures, summary
 
 from seamline.evaluation import cells
 from seamline.evaluation.markdown import as_markdown
@@ -51,7 +51,8 @@ def test_a_runs_figures_are_those_of_its_page(page):
     ("run", "label", "line"),
     [
         ("full", "SE-Graph", r"SE-Graph \|[^|]*\| 0.120 \[0.100, 0.140\] \| 0.713"),
-        ("fair_insertion", "InsertGNN with BERT", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 46.3"),
+        ("fair_insertion_bert", "InsertGNN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 46.3"),
+        ("fair_insertion_bert", "SE-GRN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 45.0"),
         ("fair_insertion", "InsertGNN, tuned", r"InsertGNN \|[^|]*\| 12.0 \[10.0, 14.0\] \| 46.3"),
         ("fair_ordering", "Pronouns", r"Pronouns: .* \| \+0.120 \[\+0.100, \+0.140\]"),
         ("fair_ladder", "Encoder", r"Encoder: .* \| \+0.120 \[\+0.100, \+0.140\]"),
@@ -60,9 +61,3 @@ def test_a_runs_figures_are_those_of_its_page(page):
 def test_the_summary_follows_the_runs_figures(folder, run, label, line):
     change(folder / f"{run}.csv", label, 0.12, 0.02)
     assert re.search(line, summary_of(folder))
-
-
-def test_the_gain_of_fine_tuning_is_bounded_by_both_intervals(folder):
-    change(folder / "fair_ordering.csv", "Pruned Graph", 0.6, 0.01)
-    change(folder / "fair_ordering.csv", FINE_TUNED, 0.7, 0.02)
-    assert "| 0.600 | 0.700 | +0.100, within [+0.070, +0.130] |" in summary_of(folder)
