@@ -17,6 +17,8 @@ from seamline.evaluation.figures import Figure
 from seamline.evaluation.stage_summaries import METRICS
 from seamline.runtime.paths import ROOT
 
+# The runs closest to the papers' own settings. Where two score a system, the later counts.
+FAIR_RUNS = ("fair_ordering", "fair_ladder", "fair_bert", "fair_insertion", "fair_insertion_bert")
 TUNED = ", tuned"  # ends the label of a system's sweep
 REMARK = " (depends on the shuffle)"  # after a label, and left to the run's own page
 STEPS = ("Stories", "Pronouns", "Encoder", "Fine-tuning")  # those that add something
@@ -39,7 +41,7 @@ class Scores(NamedTuple):
     """One system's main figures on one corpus."""
 
     laptop: Figure | None  # under that preset
-    fairest: Figure | None  # in the last of the `full` and `fair_*` runs that scores it
+    fairest: Figure | None  # in the last of the fair runs that scores it
     published: float
 
 
@@ -53,15 +55,14 @@ def read_figures(run: Path, kind: str, corpus: str) -> dict[str, Figure]:
 
 
 def _fair_runs(folder: Path) -> list[Path]:
-    """Return the CSV files of the runs that come closest to the papers' own settings."""
-    return sorted(folder.glob("fair_*.csv"))
+    return [folder / f"{name}.csv" for name in FAIR_RUNS]
 
 
 def _beside_published(folder: Path, corpus: str) -> dict[str, Scores]:
     """Return the scores of each system that has a published figure, and of its forms."""
     laptop = read_figures(folder / "laptop.csv", "score", corpus)
     fairest: dict[str, Figure] = {}
-    for run in [folder / "full.csv", *_fair_runs(folder)]:
+    for run in _fair_runs(folder):
         fairest |= read_figures(run, "score", corpus)
     published = {}
     for label, figure in [*laptop.items(), *fairest.items()]:

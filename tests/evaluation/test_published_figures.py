@@ -50,11 +50,12 @@ def test_a_runs_figures_are_those_of_its_page(page):
 @pytest.mark.parametrize(
     ("run", "label", "line"),
     [
-        ("full", "SE-Graph", r"SE-Graph \|[^|]*\| 0.120 \[0.100, 0.140\] \| 0.713"),
+        ("fair_bert", "SE-Graph", r"SE-Graph \|[^|]*\| 0.120 \[0.100, 0.140\] \| 0.713"),
         ("fair_insertion_bert", "InsertGNN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 46.3"),
         ("fair_insertion_bert", "SE-GRN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 45.0"),
         ("fair_insertion", "InsertGNN, tuned", r"InsertGNN \|[^|]*\| 12.0 \[10.0, 14.0\] \| 46.3"),
         ("fair_ordering", "Pronouns", r"Pronouns: .* \| \+0.120 \[\+0.100, \+0.140\]"),
+        ("fair_bert", "Fine-tuning", r"Fine-tuning: .* \| \+0.120 \[\+0.100, \+0.140\]"),
         ("fair_ladder", "Encoder", r"Encoder: .* \| \+0.120 \[\+0.100, \+0.140\]"),
     ],
 )

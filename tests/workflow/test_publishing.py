@@ -21,7 +21,7 @@ def test_a_run_gets_a_page_of_every_table_and_the_other_pages_stay(finished, tmp
     assert (docs / "results/test.csv").read_text() == figures
     jobs = len(list(finished.glob("results/test/benchmarks/**/*.tsv")))
     assert re.search(rf"Hardware: \w.* thread.* Its {jobs} jobs took", page)
-    for name in ("results.md", "results/laptop.md", "results/full.md"):
+    for name in ("results.md", "results/laptop.md", "results/fair_bert.md"):
         assert (docs / name).read_text() == (ROOT / "docs" / name).read_text()
 
 
