@@ -121,3 +121,20 @@ def test_predictions_made_in_shards_are_those_of_one_job(tmp_path):
         snakemake(tmp_path / str(shards), TABLES, *settings, f"shards={shards}")
     assert len(list(tmp_path.glob("4/results/sample/shards/predict/**/*-of-4"))) == 4
     assert_same_predictions(tmp_path / "4", tmp_path / "1", 0)
+
+
+def test_a_large_corpus_file_that_was_only_copied_again_reruns_nothing(tmp_path):
+    corpus = tmp_path / "mine.tsv"
+    padding = " and so on" * 300
+    lines = ["\t".join([*story, f"It ended{padding}."]) + "\n" for story in stories(400)]
+    corpus.write_text("".join(lines))
+    assert corpus.stat().st_size > 10**6  # above which Snakemake goes by dates, unless it is told
+    target = "results/test/corpora/mine/selected.parquet"
+    settings = ["preset=test", "corpora={mine: {task: ordering, path: mine.tsv}}", "rows=mine"]
+    settings += ["experiments={mine: {model: pruned_graph, train: mine}}"]
+    snakemake(tmp_path, target, "--config", *settings)
+
+    corpus.write_text("".join(lines))
+    assert "Nothing to be done" in snakemake(tmp_path, "--dry-run", target, "--config", *settings)
+    corpus.write_text("".join(lines[1:]))
+    assert "rule filter" in snakemake(tmp_path, "--dry-run", target, "--config", *settings)
