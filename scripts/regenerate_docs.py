@@ -73,11 +73,11 @@ def published(row: str, corpus: str, metric: str) -> Value:
 
 
 class Results:
-    """The figures of the target results/figures: the tables', and a file for each measure."""
+    """The figures in a folder: those of the files that match `tables`, and each measure's."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, tables: str = _TABLES) -> None:
         self.folder = folder
-        self.tables = [line for path in sorted(folder.glob(_TABLES)) for line in _read(path)]
+        self.tables = [line for path in sorted(folder.glob(tables)) for line in _read(path)]
 
     def score(self, corpus: str, row: str, metric: str, genre: str = "") -> Value:
         kind = "genre_score" if genre else "score"
@@ -86,6 +86,10 @@ class Results:
     def paired(self, corpus: str, row: str, metric: str) -> Value:
         """Return a row's difference from the run's reference."""
         return self._figure(kind="paired", corpus=corpus, row=row, metric=metric)
+
+    def audit(self, corpus: str, line: str, metric: str) -> Value:
+        """Return the paired difference of a line of the run's audit."""
+        return self._figure(kind="difference", corpus=corpus, row=line, metric=metric)
 
     def genres(self, corpus: str) -> list[str]:
         lines = [line for line in self.tables if line["corpus"] == corpus and line["genre"]]
@@ -135,6 +139,7 @@ def environment(folder: Path) -> Environment:
         measure=results.measure,
         figures=results.figures,
         published=published,
+        stage=lambda name: Results(folder, f"{name}.csv"),
         papers=lambda: as_markdown(summary(folder)),
     )
     return templates
