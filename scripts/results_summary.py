@@ -18,18 +18,18 @@ from seamline.evaluation.stage_summaries import METRICS
 from seamline.runtime.paths import ROOT
 
 # The runs closest to the papers' own settings. Where two score a system, the later counts.
-FAIR_RUNS = ("fair_ordering", "fair_ladder", "fair_bert", "fair_insertion", "fair_insertion_bert")
+FAIR_RUNS = ("fair_bert", "fair_insertion", "fair_insertion_bert")
 TUNED = ", tuned"  # ends the label of a system's sweep
 REMARK = " (depends on the shuffle)"  # after a label, and left to the run's own page
-STEPS = ("Stories", "Pronouns", "Encoder", "Fine-tuning")  # those that add something
+STEPS = ("Stories", "Encoder", "Size", "Fine-tuning")  # each starts from the row of the one before
 # Lines of their own, beside the published figure of the system that they are a form of.
 FORMS = {
     "Topological Sort with BERT-nli vectors": "Topological Sort",
     "SE-GRN with BERT-nli vectors": "SE-GRN",
     "InsertGNN with BERT-nli vectors": "InsertGNN",
     "PG with BERT-nli vectors": "Pruned Graph",
+    "PG with BERT-nli vectors, states of 768": "Pruned Graph",
     "PG with BERT-nli fine-tuned": "Pruned Graph",
-    "PG, encoder fine-tuned (our departure)": "Pruned Graph",
 }
 # The rows that are scored by letter stand for the first, and the others are of another table.
 LEFT_OUT = ("Local chat model,", "PAV", "SSV", "MSV")
@@ -54,16 +54,12 @@ def read_figures(run: Path, kind: str, corpus: str) -> dict[str, Figure]:
     return dict(zip(labels, cells.figures_in(frame.select(schema.names())), strict=True))
 
 
-def _fair_runs(folder: Path) -> list[Path]:
-    return [folder / f"{name}.csv" for name in FAIR_RUNS]
-
-
 def _beside_published(folder: Path, corpus: str) -> dict[str, Scores]:
     """Return the scores of each system that has a published figure, and of its forms."""
     laptop = read_figures(folder / "laptop.csv", "score", corpus)
     fairest: dict[str, Figure] = {}
-    for run in _fair_runs(folder):
-        fairest |= read_figures(run, "score", corpus)
+    for name in FAIR_RUNS:
+        fairest |= read_figures(folder / f"{name}.csv", "score", corpus)
     published = {}
     for label, figure in [*laptop.items(), *fairest.items()]:
         if figure.published is not None and not label.startswith(LEFT_OUT):
@@ -89,16 +85,16 @@ def _cells(scores: Scores | None, corpus: str) -> list[Text]:
 def _ladder(folder: Path) -> Table:
     """Return the table of what each change to Pruned Graph's recipe adds to its τ.
 
-    The steps are lines of the fair runs' audits.
+    The steps are lines of the audit of `fair_bert`.
     """
+    run = folder / "fair_bert.csv"
+    config = merge(read_defaults(), read_yaml(ROOT / "workflow/stages/fair_bert.yaml"))
+    taus = {tau.row: tau.value for tau in read_figures(run, "score", STORIES).values()}
     steps: dict[str, list[Text]] = {}
-    for run in _fair_runs(folder):
-        config = merge(read_defaults(), read_yaml(ROOT / f"workflow/stages/{run.stem}.yaml"))
-        taus = {tau.row: tau.value for tau in read_figures(run, "score", STORIES).values()}
-        for label, gain in read_figures(run, "difference", STORIES).items():
-            comparison = Comparison.model_validate(config["audit"][gain.row])
-            before, after = f"{taus[comparison.against]:.3f}", f"{taus[comparison.row]:.3f}"
-            steps[label] = [label, before, after, cells.difference(gain)]
+    for label, gain in read_figures(run, "difference", STORIES).items():
+        comparison = Comparison.model_validate(config["audit"][gain.row])
+        before, after = f"{taus[comparison.against]:.3f}", f"{taus[comparison.row]:.3f}"
+        steps[label] = [label, before, after, cells.difference(gain)]
     lines = [steps[label] for step in STEPS for label in steps if label.startswith(f"{step}: ")]
     return Table(["Step", "From", "To", "Paired gain"], lines)
 

@@ -2,10 +2,11 @@
 
 import re
 import shutil
+from itertools import pairwise
 
 import polars as pl
 import pytest
-from results_summary import METRIC, read_figures, summary
+from results_summary import METRIC, STEPS, read_figures, summary
 
 from seamline.evaluation import cells
 from seamline.evaluation.markdown import as_markdown
@@ -54,11 +55,18 @@ def test_a_runs_figures_are_those_of_its_page(page):
         ("fair_insertion_bert", "InsertGNN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 46.3"),
         ("fair_insertion_bert", "SE-GRN", r"vectors \| – \| 12.0 \[10.0, 14.0\] \| 45.0"),
         ("fair_insertion", "InsertGNN, tuned", r"InsertGNN \|[^|]*\| 12.0 \[10.0, 14.0\] \| 46.3"),
-        ("fair_ordering", "Pronouns", r"Pronouns: .* \| \+0.120 \[\+0.100, \+0.140\]"),
+        ("fair_bert", "Size", r"Size: .* \| \+0.120 \[\+0.100, \+0.140\]"),
         ("fair_bert", "Fine-tuning", r"Fine-tuning: .* \| \+0.120 \[\+0.100, \+0.140\]"),
-        ("fair_ladder", "Encoder", r"Encoder: .* \| \+0.120 \[\+0.100, \+0.140\]"),
+        ("fair_bert", "Encoder", r"Encoder: .* \| \+0.120 \[\+0.100, \+0.140\]"),
     ],
 )
 def test_the_summary_follows_the_runs_figures(folder, run, label, line):
     change(folder / f"{run}.csv", label, 0.12, 0.02)
     assert re.search(line, summary_of(folder))
+
+
+def test_each_step_of_the_ladder_starts_where_the_one_before_ends():
+    steps = re.findall(r"^\| [\w-]+: .* \| ([\d.]+) \| ([\d.]+) \| [+-]", summary_of(RESULTS), re.M)
+    assert len(steps) == len(STEPS)
+    for (_, end), (start, _) in pairwise(steps):
+        assert start == end

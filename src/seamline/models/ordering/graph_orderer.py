@@ -20,8 +20,8 @@ class GraphOrderer(PointerOrderer):
     Departures: the frozen vectors are standardised, and word embeddings start from the encoder's
     unless a GloVe file is given. The paper does not say how it makes links undirected, or whether
     the encoder is trained: we keep a link that either end chooses, and freeze the encoder.
-    `sentence_encoder: fine_tuned_wk` trains it through the graph network instead; the links still
-    come from its frozen vectors.
+    `sentence_encoder: fine_tuned` or `fine_tuned_wk` trains it through the graph network instead;
+    the links still come from its frozen vectors.
     """
 
     def __init__(self, options: GraphOrdererOptions, inputs: Inputs) -> None:
