@@ -72,9 +72,27 @@ def test_editing_code_reruns_the_steps_that_use_it(finished, tmp_path, module, e
     )
 
 
-def test_another_number_of_shards_reruns_nothing_after_them(finished):
-    jobs = planned_jobs(finished, "--config", "shards=3")
-    assert set(jobs) == {"parse_shard", "embed_shard", "join_shards"}
+def test_another_number_of_shards_hides_no_other_change(finished):
+    change = "training={learning_rate: 0.0123}"
+    alone = planned_jobs(finished, "--config", change)
+    assert "train" in alone
+    assert set(alone) <= set(planned_jobs(finished, "--config", change, "shards=3"))
+
+
+def test_a_sharded_stage_follows_an_input_that_an_earlier_invocation_remade(tmp_path):
+    corpus = tmp_path / "mine.tsv"
+    lines = ["\t".join(story) + "\n" for story in stories(30)]
+    settings = ["--config", "preset=test", "shards=2", "rows=mine"]
+    settings += ["corpora={mine: {task: ordering, path: mine.tsv}}"]
+    settings += ["experiments={mine: {model: pruned_graph, train: mine}}"]
+    puzzles = "results/test/corpora/mine/puzzles.parquet"
+    parses = "results/test/corpora/mine/parses/spacy.parquet"
+    corpus.write_text("".join(lines))
+    snakemake(tmp_path, parses, *settings)
+
+    corpus.write_text("".join(lines[1:]))
+    snakemake(tmp_path, puzzles, *settings)
+    assert "rule parse:" in snakemake(tmp_path, "--dry-run", TABLES, *settings)
 
 
 @pytest.mark.slow

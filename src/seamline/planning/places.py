@@ -77,9 +77,10 @@ class Places:
     def joined(self, job: str) -> str:
         """Return the file that lists what a job's shards wrote.
 
-        It is marked ancient, so that another number of shards reruns nothing that comes after them.
+        It must not be marked ancient. Snakemake looks for no change in any job that follows a
+        planned one, and so would take outdated results for current whenever a shard runs.
         """
-        return ancient(f"{self.out}/shards/{job}/parts.txt")
+        return f"{self.out}/shards/{job}/parts.txt"
 
 
 def one_of(names: Iterable[str]) -> str:
