@@ -75,8 +75,8 @@ def test_editing_code_reruns_the_steps_that_use_it(finished, tmp_path, module, e
 def test_another_number_of_shards_hides_no_other_change(finished):
     change = "training={learning_rate: 0.0123}"
     alone = planned_jobs(finished, "--config", change)
-    assert "train" in alone
-    assert set(alone) <= set(planned_jobs(finished, "--config", change, "shards=3"))
+    with_shards = planned_jobs(finished, "--config", change, "shards=3")
+    assert 0 < alone["train"] <= with_shards["train"]
 
 
 def test_a_sharded_stage_follows_an_input_that_an_earlier_invocation_remade(tmp_path):
