@@ -86,13 +86,14 @@ models:
        clip_norm: 1, averaging: 0, batch_size: 4, epochs: 1, patience: null, encoder_dropout: false,
        frozen_layers: 5, mixed_precision: true, validation_limit: 600}
     options:
-      max_tokens: 384  # of its window; it trains on, and reads longer texts in, half of that
+      max_tokens: 384  # of its window; it trains on two thirds of that, and reads longer texts in half
       rank: 64  # of the adapters on the encoder's layers; null trains the layers in full
       layers: null  # of the encoder that are kept, from the lowest up; null keeps all
       adapted_layers: null  # of those, the highest that can learn; null is all of them
       paragraph_breaks: false  # whether it reads a line break after each paragraph
       strays: 0.35  # share of the training paragraphs that are also read with a stray
-      rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`
+      rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`, or without one, with blocks exchanged
+      excerpts: 0  # share that also give a gap and its neighbours, filled rightly and with other sentences of the text
   likelihood:  # the `encoder` is any causal language model
     features: {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac}
     options:

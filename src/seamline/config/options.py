@@ -206,6 +206,7 @@ class JudgeOptions(FineTuningOptions):
     paragraph_breaks: bool = False
     strays: Share
     rival_orders: Share
+    excerpts: Share = 0
 
 
 class InsertGNNOptions(Options):

@@ -1,5 +1,6 @@
 """What the training loop asks of a model."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -91,6 +92,27 @@ class Solver(nn.Module, ABC):
 
     def settle(self) -> None:
         """Prepare the model to only predict, giving up what only training and storing need."""
+
+
+class DrawingSolver(Solver):
+    """A model that draws at random what it learns from, which needs none of its weights."""
+
+    @property
+    def draws_without_a_device(self) -> bool:
+        """Say whether `draw` can run in a process that has no access to the GPU."""
+        return True
+
+    @abstractmethod
+    def draw(self, batch: Batch, answers: Sequence[Any], rng: random.Random) -> Any:
+        """Return what `loss_of` needs, as plain data."""
+
+    @abstractmethod
+    def loss_of(self, drawn: Any) -> Tensor:
+        """Return the number that training minimises, for what was drawn."""
+
+    def loss(self, batch: Batch, answers: Sequence[Any]) -> Tensor:
+        rng = random.Random(int(torch.randint(2**62, ())))
+        return self.loss_of(self.draw(batch, answers, rng))
 
 
 def device_of(model: nn.Module) -> torch.device:

@@ -25,6 +25,7 @@ from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
 from seamline.training.eight_bits import RoundedProducts
 from seamline.training.epochs import TrainingData, epoch_batches
+from seamline.training.feeding import step_losses
 from seamline.training.runs import PREDICTION_BATCH, predict
 
 log = logging.getLogger(__name__)
@@ -65,14 +66,15 @@ def fit(
         earlier_steps = (epoch - 1) * len(batches)
         if pace is None:
             pace = Pace(name, settings.epochs * len(batches), earlier_steps + progress.steps)
-        for indices in batches[progress.steps :]:
+        remaining = batches[progress.steps :]
+        seeds = [f"{seed}:{epoch}:{step}" for step in range(progress.steps, len(batches))]
+        losses = step_losses(model, data, remaining, seeds)
+        for indices, step_loss in zip(remaining, losses, strict=True):
             steps = earlier_steps + progress.steps
             for group, peak_rate in zip(optimizer.param_groups, peak_rates, strict=True):
                 group["lr"] = peak_rate * _share_of_peak(settings, steps, len(batches))
             with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed), rounding:
-                loss = model.loss(
-                    data.examples.batch(indices, device), [data.train[i] for i in indices]
-                )
+                loss = step_loss()
             if not loss.isfinite():
                 raise _diverged(name, f"the loss is {loss.item()}", epoch, progress.steps + 1)
             optimizer.zero_grad()

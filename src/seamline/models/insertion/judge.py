@@ -10,37 +10,36 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from torch_geometric.data import Batch
 
 from seamline.config.options import JudgeOptions
-from seamline.decoding.leading import leading_orders
 from seamline.inference import judge
-from seamline.inference.backend import Tokens
 from seamline.inference.orderer import Orderer
-from seamline.inference.reader import Reader, Window
+from seamline.inference.reader import Reader
 from seamline.inference.torch_backend import adapters
 from seamline.inference.torch_backend.layers import JointEncoder, JudgeHead
 from seamline.inference.torch_backend.networks import TorchNetwork
-from seamline.inference.windows import drawn_run
 from seamline.models.core_solver import CoreSolver, core_of
-from seamline.models.insertion import near_misses
-from seamline.models.insertion.near_misses import Reading
-from seamline.models.insertion.slots import Passage, passage_of, questions_of
-from seamline.models.solver import Inputs, Solver
+from seamline.models.insertion.exercises import ExerciseDrawer, Exercises
+from seamline.models.insertion.near_misses import UNKNOWN, Strays
+from seamline.models.insertion.slots import passage_of, questions_of
+from seamline.models.solver import DrawingSolver, Inputs, Solver
 
 PART_LOSS_WEIGHT = 0.15  # of each join's and each sentence's loss, against a paragraph's
-RIVAL_ORDERS = 6  # of the orderer's leading ones, among which a wrong one is drawn
 
 
-class Judge(CoreSolver):
+class Judge(CoreSolver, DrawingSolver):
     """An encoder reads the sentences as running text, and says which joins are the author's.
 
         score(text) = 1/2 sum over its joins of logit p(the join is the author's)
         loss = softplus(score(wrong reading) - score(true reading))
                + the cross-entropies of each join, and of each sentence's Kind
 
-    It follows no paper. Each training paragraph is read three times: as written; with one sentence
-    moved; and with a stray (added, or in another sentence's place), in a favourite wrong order of
-    the orderer that the row `uses`, or with another move. A slot's logit is the score of the text
-    that it gives. In a text longer than the window, that is the score of half a window around the
-    slot, filled less unfilled. With `paragraph_breaks`, it reads a line break after each paragraph.
+    It follows no paper. Each training text is read as written, with one sentence moved, and with
+    another move or in a rival order. That is a favourite wrong order of the orderer that the row
+    `uses`, or without one, an exchange of blocks. Some texts are also read with a stray, and some
+    give an excerpt whose gap is filled rightly and wrongly.
+
+    A slot's logit is the score of the text that it gives. In a text longer than the window, that
+    is the score of half a window around the slot, filled less unfilled. With `paragraph_breaks`,
+    it reads a line break after each paragraph.
     """
 
     pretrained: JointEncoder
@@ -57,50 +56,50 @@ class Judge(CoreSolver):
         self.reader = Reader(
             self.network, options.max_tokens, is_running=True, reads_breaks=options.paragraph_breaks
         )
-        self._strays = near_misses.Strays([])
-        self._orderer: Orderer | None = None
+        self._drawer = ExerciseDrawer(self.reader, options)
 
     @property
     def core(self) -> judge.Judge:
         return judge.Judge(self.reader)
 
+    @property
+    def draws_without_a_device(self) -> bool:
+        return self._drawer.orderer is None
+
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
         """Collect the training questions' missing sentences, from which strays are drawn."""
         missing = [(source, texts[1].strip()) for source, texts in puzzles]
-        self._strays = near_misses.Strays(missing)
+        self._drawer.strays = Strays(missing)
 
     def join(self, partner: Solver, revision: str) -> None:
         """Take the partner as the orderer whose favourite wrong orders the judge learns from."""
-        self._orderer = cast(Orderer, core_of(partner, revision))
+        self._drawer.orderer = cast(Orderer, core_of(partner, revision))
 
-    def loss(self, batch: Batch, answers: Sequence[int]) -> Tensor:
-        """Return the loss of three readings of each question's text, as a mean over questions.
-
-        Each join and each sentence has a cross-entropy, and a wrong reading should score below the
-        true one.
-        """
-        rng = random.Random(int(torch.randint(2**62, ())))  # torch's state is in the checkpoints
-        examples = [
-            self._readings(question.missing.strip(), passage_of(question, slot), rng)
+    def draw(self, batch: Batch, answers: Sequence[int], rng: random.Random) -> Exercises:
+        """Return true and wrong readings of each question's text."""
+        texts = [
+            (question.missing.strip(), passage_of(question, slot))
             for question, slot in zip(questions_of(batch), answers, strict=True)
         ]
-        passages = [self.reader.passage(window) for example in examples for _, window in example]
-        outputs = iter(self.network.outputs(passages))
-        losses = []
-        for example in examples:
-            readings = [reading for reading, _ in example]
-            verdicts = []
-            for reading in readings:
-                [padded_logits] = next(outputs)
-                verdicts.append(padded_logits[: len(reading.order) + 1])
-            scores = [judge.JOIN_WEIGHT * logits[:, 0].sum() for logits in verdicts]
-            true_score = scores[0]
-            for reading, logits, score in zip(readings, verdicts, scores, strict=True):
-                losses.append(PART_LOSS_WEIGHT * _part_loss(reading, logits))
-                # A score is a sum over joins, so only readings of one length can be compared.
-                if len(reading.order) == reading.size and not all(reading.joins):
-                    losses.append(softplus(score - true_score))
-        return torch.stack(losses).sum() / len(answers)
+        return self._drawer.draw(texts, rng)
+
+    def loss_of(self, drawn: Exercises) -> Tensor:
+        """Return the loss of the readings, as a mean over their texts."""
+        logits = self._logits(drawn)
+        width, device = logits.size(1), logits.device
+        joins = _padded_labels([reading.join_labels for reading in drawn.readings], width, device)
+        kinds = _padded_labels([reading.kinds for reading in drawn.readings], width, device)
+        is_labelled = joins != UNKNOWN
+
+        join_logits, kind_logits = logits[:, :, 0], logits[:, :, 1:]
+        join_loss = binary_cross_entropy_with_logits(
+            join_logits, (joins == 1).float(), is_labelled.float(), reduction="sum"
+        )
+        kind_loss = cross_entropy(kind_logits.flatten(0, 1), kinds.flatten(), reduction="sum")
+        scores = judge.JOIN_WEIGHT * (join_logits * is_labelled).sum(1)
+        true, wrong = torch.tensor(drawn.contests, device=device).unbind(1)
+        contest_loss = softplus(scores[wrong] - scores[true]).sum()
+        return (contest_loss + PART_LOSS_WEIGHT * (join_loss + kind_loss)) / drawn.texts
 
     def stored_weights(self) -> dict[str, Tensor]:
         return adapters.compress(adapters.own_weights(self))
@@ -111,61 +110,20 @@ class Judge(CoreSolver):
     def settle(self) -> None:
         adapters.merge(self.pretrained.transformer)
 
-    def _readings(
-        self, missing: str, passage: Passage, rng: random.Random
-    ) -> list[tuple[Reading, Window]]:
-        """Return three readings of a run of the passage, with their tokens. The first is true."""
-        tokens = self.reader.tokenize(passage.sentences)
-        run = self._drawn_run(tokens, passage.opens_paragraph, rng)
-        tokens = tokens[run]
-        count = len(tokens)
+    def _logits(self, drawn: Exercises) -> Tensor:
+        """Return [readings, places, 1 + kinds]: the join before a sentence, then its Kind.
 
-        third_reading = near_misses.moved(count, rng)
-        draw = rng.random()
-        if draw < self.options.strays:
-            stray = self._strays.draw(missing, passage.sentences, rng)
-            if stray:
-                sentence, kind = stray
-                tokens += self.reader.tokenize([sentence])
-                third_reading = near_misses.with_stray(count, kind, rng)
-        elif draw < self.options.strays + self.options.rival_orders and self._orderer:
-            [scores] = self._orderer.scores([passage.sentences[run]])
-            leading = leading_orders(scores, RIVAL_ORDERS)
-            wrong_orders = [order for order in leading if order != sorted(order)]
-            third_reading = near_misses.reordered(rng.choice(wrong_orders))
-
-        readings = []
-        for reading in (
-            near_misses.as_written(count),
-            near_misses.moved(count, rng),
-            third_reading,
-        ):
-            window = [tokens[index] for index in reading.order]
-            breaks = near_misses.paragraph_breaks(reading, passage.opens_paragraph[run], rng)
-            readings.append((reading, self.reader.with_breaks(window, breaks)))
-        return readings
-
-    def _drawn_run(
-        self, tokens: list[Tokens], opens_paragraph: list[bool], rng: random.Random
-    ) -> slice:
-        """Return a run at the passage's start or end that leaves a third of the window free.
-
-        No sentence fills over a third of the window, so a stray always has room.
+        The places past a reading's end hold other readings' logits.
         """
-        room = self.reader.room
-        sizes = [min(len(sentence), room // 4) for sentence in tokens]
-        run = drawn_run(sizes, room // 2, len(tokens), from_start=rng.random() < 0.5)
-        while sum(map(len, tokens[run])) + sum(opens_paragraph[run]) > room - room // 3:
-            run = slice(run.start, (run.stop or len(tokens)) - 1)
-        return run
+        outputs = [rows for [rows] in self.network.outputs(drawn.passages)]
+        # One gather, since padding each reading alone would keep a GPU waiting.
+        all_rows = torch.cat(outputs)
+        lengths = torch.tensor([rows.size(0) for rows in outputs])
+        starts = lengths.cumsum(0) - lengths
+        places = starts.unsqueeze(1) + torch.arange(int(lengths.max()))
+        return all_rows[places.clamp(max=len(all_rows) - 1).to(all_rows.device)]
 
 
-def _part_loss(reading: Reading, logits: Tensor) -> Tensor:
-    """Return the summed cross-entropies of a reading's joins and of its sentences' kinds.
-
-    `logits` is [sentences + 1, 1 + kinds]: a row has the join before a sentence, then its Kind.
-    """
-    joins = logits.new_tensor(reading.joins)
-    kinds = logits.new_tensor(reading.kinds).long()
-    join_loss = binary_cross_entropy_with_logits(logits[:, 0], joins, reduction="sum")
-    return join_loss + cross_entropy(logits[:-1, 1:], kinds, reduction="sum")
+def _padded_labels(rows: list[list[int]], width: int, device: torch.device) -> Tensor:
+    padded = [[*row, *[UNKNOWN] * (width - len(row))] for row in rows]
+    return torch.tensor(padded, device=device)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from seamline.inference.judge import Kind
 
 UNKNOWN = -100  # which the cross-entropy passes over
+SAME_SOURCE = 0.6  # share of the strays; they are harder to tell than those of another document
 NEARBY = 300  # puzzles; so near in a corpus, another document is mostly of the same genre
 
 
@@ -18,6 +19,8 @@ class Reading(NamedTuple):
     order: list[int]  # the author's index of the sentence at each place
     kinds: list[int]  # its Kind, or UNKNOWN
     size: int
+    # Whether it is an excerpt that lacks the text's opening, and its ending.
+    is_cut: tuple[bool, bool] = (False, False)
 
     @property
     def joins(self) -> list[bool]:
@@ -26,6 +29,15 @@ class Reading(NamedTuple):
         stray = -3  # a number that is next to no other
         places = [index if index < self.size else stray for index in self.order]
         return [second == first + 1 for first, second in pairwise([opening, *places, ending])]
+
+    @property
+    def join_labels(self) -> list[int]:
+        """Return `joins` as numbers, with UNKNOWN where an excerpt was cut off."""
+        labels = list(map(int, self.joins))
+        for edge, is_cut in zip((0, -1), self.is_cut, strict=True):
+            if is_cut:
+                labels[edge] = UNKNOWN
+        return labels
 
 
 def as_written(count: int) -> Reading:
@@ -46,6 +58,30 @@ def moved(count: int, rng: random.Random) -> Reading:
 def reordered(order: list[int]) -> Reading:
     """Return a reading in that order, with no label for any sentence's kind."""
     return Reading(order, [UNKNOWN] * len(order), len(order))
+
+
+def blocks_exchanged(count: int, rng: random.Random) -> Reading:
+    """Return a reading in which two neighbouring runs of sentences change places, once or twice.
+
+    Like an orderer's wrong orders, it keeps most of the author's joins.
+    """
+    written = list(range(count))
+    order = written
+    while order == written:
+        for _ in range(rng.randint(1, 2)):
+            start, middle, stop = sorted(rng.sample(range(count + 1), 3))
+            order = [*order[:start], *order[middle:stop], *order[start:middle], *order[stop:]]
+    return reordered(order)
+
+
+def gap_filled(count: int, gap: int, lacks_start: bool, lacks_end: bool) -> list[Reading]:
+    """Return an excerpt as written, and with a stray at `gap`. Only that sentence has a kind."""
+    readings = []
+    for filling, kind in ((gap, Kind.IN_PLACE), (count, Kind.STRAY)):
+        order = [filling if index == gap else index for index in range(count)]
+        kinds = [kind if index == gap else UNKNOWN for index in range(count)]
+        readings.append(Reading(order, kinds, count, (lacks_start, lacks_end)))
+    return readings
 
 
 def with_stray(count: int, kind: Kind, rng: random.Random) -> Reading:
@@ -112,7 +148,7 @@ class Strays:
         same_source = [
             sentence for sentence in self._by_source[source] if sentence not in paragraph
         ]
-        if same_source and rng.random() < 0.4:
+        if same_source and rng.random() < SAME_SOURCE:
             return rng.choice(same_source), Kind.STRAY
         reach = NEARBY if rng.random() < 0.7 else len(self._sentences)
         drawn_source, sentence = rng.choice(self._sentences[max(0, place - reach) : place + reach])
