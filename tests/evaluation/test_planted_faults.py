@@ -53,7 +53,7 @@ def test_the_steps_read_fit_and_measure(tmp_path):
     corpus, essays, readings = (tmp_path / name for name in ("d.parquet", "e.jsonl", "r.json"))
     write_whole_documents(corpus, documents(60))
     essays.write_text("\n".join(json.dumps({"document": n, "text": TEXTS[0]}) for n in "abcdef"))
-    check_read.main(corpus, [essays], None, [], "validation", (2, 1), tmp_path, "cpu", readings)
+    check_read.main(corpus, [essays], None, [], "validation", (1, 2, 1), tmp_path, "cpu", readings)
     cases, revisions = read_cases(readings)
     assert all(case.faulty is not None for case in cases if not case.is_sound)
     check_fit.main(readings, tmp_path / "check.json", tmp_path / "fit.csv")

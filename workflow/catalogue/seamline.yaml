@@ -126,19 +126,10 @@ experiments:
     train: [prose_questions, prose_passages, arxiv, story_questions]
     test: &asked [prose_questions, arxiv, toefl]
     tables: Table 3
+    uses: fast
     features: {encoder: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59}
-    options: {layers: 16, adapted_layers: 14, rank: 48, paragraph_breaks: true, strays: 0.7, rival_orders: 0.6, excerpts: 0.5}
-    training:
-      epoch_size: 300000
-      batch_size: 48
-      like_sized: true
-      learning_rate: 0.0002
-      encoder_learning_rate: 0.00022
-      frozen_layers: 0
-      validation_limit: 300
-      weights:
-        {wikipedia: 0.75, medquad: 0.75, fairytales: 1.25, standardebooks: 1.25, blog18f: 1.25,
-         story_questions: 0.5, arxiv: 0.4}
+    options: {layers: 16, adapted_layers: 8, paragraph_breaks: true, rival_orders: 0.3}
+    training: {batch_size: 32, frozen_layers: 0, weights: *mix}
     shipped: true
   best:
     label: best

@@ -1,4 +1,4 @@
-# How the shipped judge was trained, and the last stage of the shipped orderer. It needs a GPU with
+# Trains a judge from the bare encoder, and the shipped orderer for one more stage. It needs a GPU with
 # 80 GB, or smaller batches. docs/own-models.md has the commands.
 preset: full
 rows: [judge, best_next]
@@ -7,7 +7,21 @@ threads: 5  # four of them draw the judge's readings
 corpora:
   story_questions: {limit: {train: 20000}}
 experiments:
-  judge: {shipped: false}
+  judge:
+    shipped: false
+    uses: null
+    options: {layers: 16, adapted_layers: 14, rank: 48, paragraph_breaks: true, strays: 0.7, rival_orders: 0.6, excerpts: 0.5}
+    training:
+      epoch_size: 300000
+      batch_size: 48
+      like_sized: true
+      learning_rate: 0.0002
+      encoder_learning_rate: 0.00022
+      frozen_layers: 0
+      validation_limit: 300
+      weights:
+        {wikipedia: 0.75, medquad: 0.75, fairytales: 1.25, standardebooks: 1.25, blog18f: 1.25,
+         story_questions: 0.5, arxiv: 0.4}
   best_next:
     start_from: best
     train: [prose, rocstories, nips, arxiv_abstracts]

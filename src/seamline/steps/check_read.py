@@ -33,21 +33,23 @@ def main(
     scored: Path | None,
     unseen: list[str],
     split: str,
-    counts: tuple[int, int],
+    counts: tuple[int, int, int],
     cache_dir: Path,
     device: str,
     output: Path,
 ) -> None:
     """Write the cases of a split's published documents and essays to `output`.
 
-    `counts` says how many of each to read. With a corpus `scored`, only its documents are drawn.
+    `counts` says how many documents to pass over, and how many documents and essays to read. With
+    a corpus `scored`, only its documents are drawn.
     """
-    document_count, essay_count = counts
+    passed_over, document_count, essay_count = counts
     among = None
     if scored:
         among = {row.group for row in read_documents(scored) if row.split == split}
     whole_documents = read_whole_documents(documents)
-    published = published_excerpts(whole_documents, split, document_count, unseen, among)
+    drawn = published_excerpts(whole_documents, split, passed_over + document_count, unseen, among)
+    published = drawn[passed_over:]
     if len(published) < 2:
         raise SeamlineError(f"two {split} documents are needed, and there are {len(published)}")
     students = essay_excerpts(_read_essays(essays), split, essay_count)
