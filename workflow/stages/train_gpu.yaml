@@ -1,5 +1,5 @@
-# Trains a judge from the bare encoder, and the shipped orderer for one more stage. It needs a GPU with
-# 80 GB, or smaller batches. docs/own-models.md has the commands.
+# Trains a judge from the bare encoder, and the shipped orderer for one more stage. The
+# batches are sized for a GPU with 80 GB, on which it has never been run. See docs/own-models.md.
 preset: full
 rows: [judge, best_next]
 shards: 1

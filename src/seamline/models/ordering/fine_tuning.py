@@ -13,8 +13,7 @@ from seamline.runtime.pretrained import Checkpoint
 
 Pooling = Literal["cls", "mean", "sbert_wk"]
 
-# Texts of similar length that are read together. On a GPU, another pass costs more than padding.
-GROUP = {"cpu": 48, "cuda": 1024}
+GROUP = 48  # texts of similar length read together, to spare padding
 
 
 class TrainableEncoder(nn.Module):
@@ -50,11 +49,10 @@ class TrainableEncoder(nn.Module):
             return_tensors="pt",
         ).to(self.transformer.device)
         lengths, order = tokens["attention_mask"].sum(1).sort(stable=True)
-        size = GROUP[self.transformer.device.type]
         states = []
         is_learning = torch.is_grad_enabled()  # the training loop then chooses the arithmetic
         with nullcontext() if is_learning else precision.arithmetic(self.transformer.device):
-            for rows, group_lengths in zip(order.split(size), lengths.split(size), strict=True):
+            for rows, group_lengths in zip(order.split(GROUP), lengths.split(GROUP), strict=True):
                 longest = group_lengths[-1]
                 group = {name: table[rows, :longest] for name, table in tokens.items()}
                 states.append(self._pooled(group).float())
