@@ -1,4 +1,4 @@
-# One stage of training on from the shipped weights: about five core-hours and 12 GB without a GPU.
+# One stage of training on from the shipped weights: at least four core-hours and 12 GB without a GPU.
 # Add precision=bfloat16 on a processor that has it. Another seed meets other paragraphs.
 # docs/own-models.md has the commands.
 preset: full
