@@ -37,6 +37,19 @@ class RoundedProducts:
             del layer.forward
 
 
+def unfuse_attention(network: nn.Module) -> None:
+    """Make the network's transformers attend by plain matrix products.
+
+    In bfloat16 on a CPU, PyTorch's fused kernel takes three times as long with its gradient.
+    Beside 8-bit products, that is a fifth of a step.
+    """
+    from transformers import PreTrainedModel
+
+    for module in network.modules():
+        if isinstance(module, PreTrainedModel):
+            module.set_attn_implementation("eager")
+
+
 def _has_fixed_weights(layer: nn.Module) -> bool:
     if not isinstance(layer, nn.Linear):
         return False
@@ -76,6 +89,11 @@ def _largest_weight() -> int:
     return 127 if has_vnni else 63
 
 
+def _largest_size(values: Tensor, dim: int) -> Tensor:
+    """Return the largest absolute values along `dim`. In bfloat16, `abs` is five times as slow."""
+    return torch.maximum(values.amax(dim), -values.amin(dim))
+
+
 class _IntegerMatrix:
     """Integer weights with a scale for each output, laid out for oneDNN.
 
@@ -89,8 +107,9 @@ class _IntegerMatrix:
 
     def times(self, rows: Tensor) -> Tensor:
         """Return the product with `rows`, which are rounded in place, each to its own scale."""
-        row_scales = (rows.abs().amax(1, keepdim=True) / 126).clamp_(min=1e-30)  # room to round up
-        integers = rows.div_(row_scales).round_().add_(ZERO).to(torch.uint8)
+        row_scales = (_largest_size(rows, 1) / 126).clamp_(min=1e-30).unsqueeze(1)  # room to round
+        signed = rows.div_(row_scales).round_().to(torch.int8)
+        integers = signed.view(torch.uint8).add_(ZERO)  # the sum wraps around
         weights = (self._packed, self._scales, self._zeros)
         no_bias_or_activation: tuple[Any, ...] = (None, 1.0, 0, rows.dtype, "none", [], "")
         products = torch.ops.onednn.qlinear_pointwise(
@@ -106,7 +125,7 @@ class _Product(torch.autograd.Function):
     def forward(ctx: Any, inputs: Tensor, bias: Tensor | None, layer: _Rounded) -> Tensor:
         """Return the layer's output, with only the largest input features left unrounded."""
         ctx.layer = layer
-        outlying = inputs.abs().amax(0).topk(min(OUTLIERS, inputs.size(1))).indices
+        outlying = _largest_size(inputs, 0).topk(min(OUTLIERS, inputs.size(1))).indices
         outputs = layer.forward.times(inputs.index_fill(1, outlying, 0))
         outputs.addmm_(inputs.index_select(1, outlying), layer.by_input[outlying].to(inputs))
         return outputs if bias is None else outputs.add_(bias.to(outputs))

@@ -23,7 +23,7 @@ from seamline.runtime.batching import batched
 from seamline.runtime.progress import Pace
 from seamline.training.averaging import Average
 from seamline.training.checkpoints import Checkpoints, Progress
-from seamline.training.eight_bits import RoundedProducts
+from seamline.training.eight_bits import RoundedProducts, unfuse_attention
 from seamline.training.epochs import TrainingData, epoch_batches
 from seamline.training.feeding import step_losses
 from seamline.training.runs import PREDICTION_BATCH, predict
@@ -56,6 +56,8 @@ def fit(
     pace = None
     is_rounded = settings.eight_bits and device.type == "cpu"
     rounding = RoundedProducts(_pretrained(model)) if is_rounded else nullcontext()
+    if is_rounded and is_mixed:
+        unfuse_attention(_pretrained(model))
 
     while not _is_finished(progress, settings):
         epoch = len(progress.history) + 1
