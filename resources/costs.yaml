@@ -8,10 +8,18 @@ corenlp: 8  # to resolve stories; the longer sentences of prose cost two to thre
 embedding: 0.5  # with MiniLM
 readings: {filled: 4}  # how often a question's text is encoded, where it is not once
 # An encoder's arithmetic against MiniLM's, by a part of its name.
-encoders: {minilm-l6: 1, minilm: 2, distil: 3.5, 360m: 24, smollm: 9, large: 24, other: 7}
+encoders:
+  minilm-l6: {cost: 1, layers: 6}
+  minilm: {cost: 2, layers: 12}
+  distil: {cost: 3.5, layers: 6}
+  360m: {cost: 24, layers: 32}
+  smollm: {cost: 9, layers: 30}
+  large: {cost: 24, layers: 24}
+  other: {cost: 7, layers: 12}
+speed_ups: {eight_bits: 2, bfloat16: 2.5}  # of training; the second supposes that bfloat16 is native
 best_epoch: 5  # that training with patience usually finds
 
-models:  # a model that runs an encoder has its rates with MiniLM
+models:  # a model that runs an encoder has its rates with MiniLM, of which every layer learns
   pruned_graph: {train: 0.054, predict: 0.038}
   se_graph: {train: 0.079, predict: 0.045}
   attordernet: {train: 0.064, predict: 0.041}
@@ -23,7 +31,7 @@ models:  # a model that runs an encoder has its rates with MiniLM
   enhanced_pointer: {train: 0.11, predict: 0.11}
   b_tsort: {train: 1.7, predict: 1.5}
   one_pass: {train: 1.6, predict: 0.41}
-  judge: {train: 2.1, predict: 1.7}
+  judge: {train: 5.4, predict: 1.7}  # trains on three or four readings, each at the orderer's rate
   insertgnn: {train: 0.004, predict: 0.002}
   se_grn: {train: 0.036, predict: 0.015}
   topological: &head {train: 0.002, predict: 0.001}

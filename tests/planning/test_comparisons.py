@@ -77,6 +77,26 @@ def test_a_schedulers_limit_exceeds_the_estimate_and_grows_with_it():
     assert limits[0] < limits[1]
 
 
+def test_an_estimate_of_training_follows_the_layers_and_the_arithmetic():
+    def hours(precision="float32", options=None, **training):
+        row = {"model": "judge", "train": "arxiv", "options": options or {}}
+        row["training"] = {
+            "frozen_layers": 0,
+            "validation_limit": 1,
+            "epoch_size": 10**6,
+        } | training
+        planned = plan(preset="full", precision=precision, rows=["mine"], experiments={"mine": row})
+        return Estimates(planned).of_step("train", {"row": "mine"}) / 3600
+
+    whole = hours()
+    assert hours(options={"layers": 6}) == pytest.approx(whole / 2, rel=0.01)
+    assert hours(frozen_layers=6) == pytest.approx(whole * 2 / 3, rel=0.01)
+    assert hours(options={"adapted_layers": 6}) == hours(frozen_layers=6)
+    assert hours("bfloat16", eight_bits=True) < hours(eight_bits=True) < whole
+    assert hours(options={"rank": None}, eight_bits=True) == whole
+    assert hours("bfloat16", mixed_precision=False) == whole
+
+
 def test_a_measures_estimate_follows_its_size_and_its_model():
     estimates = Estimates(plan())
     lessons = [estimates.of_step("try_lessons", {"articles": count}) for count in ("3", "30")]

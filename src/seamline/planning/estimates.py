@@ -11,6 +11,7 @@ from seamline.config.loading import load_sources, read_yaml
 from seamline.config.options import FINE_TUNED
 from seamline.linguistics.resolver_kinds import PIPELINE_OF
 from seamline.models.registry import lookup, options_of
+from seamline.planning.encoder_costs import EncoderCosts
 from seamline.planning.files import corpus_files
 from seamline.planning.plan import Plan
 from seamline.planning.systems import Experiment
@@ -34,6 +35,7 @@ class Estimates:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.costs = read_yaml(resource("costs.yaml"))
+        self._encoders = EncoderCosts(self.costs, plan.config.precision)
         self._size = cache(self._size_of)
         preparations = [row.preparation for row in plan.experiments.values()]
         embeddings = [stages.embedding for stages in preparations if stages.embedding]
@@ -164,7 +166,7 @@ class Estimates:
             limits["validation"] = embedding.graphs.validation_limit
             readings = self.costs["readings"].get(embedding.graphs.view, 1)
         words = readings * self._words(corpus, limits)
-        return self.costs["embedding"] * self._relative_cost(embedding.encoder) * words / 1000
+        return self.costs["embedding"] * self._encoders.whole(embedding.encoder) * words / 1000
 
     def _rate(self, row: Experiment, work: str) -> float:
         """Return the seconds that a row takes for one word. `work` is "train" or "predict".
@@ -178,21 +180,14 @@ class Estimates:
         rates = self.costs["models"].get(model, self.costs["models"]["other"])
         rate = rates.get(work, 0) / 1000
         if options_of(row.recipe).runs_encoder:
-            rate *= self._relative_cost(row.recipe.features.encoder)
+            cost_of = self._encoders.training if work == "train" else self._encoders.predicting
+            rate *= cost_of(row.recipe)
         if row.recipe.model == "likelihood" and row.uses and "likelihood" in self.plan.rows:
             rate = 0  # that row leaves the language model's scores in the cache
         if work == "predict" and row.recipe.model != "judge":
             for name in row.uses:
                 rate += self._rate(replace(self.plan.experiments[name], uses=[]), work)
         return rate
-
-    def _relative_cost(self, encoder: str) -> float:
-        """Return how many times as costly as MiniLM an encoder is, going by its name."""
-        costs = self.costs["encoders"]
-        for part_of_name, cost in costs.items():
-            if part_of_name in encoder.lower():
-                return cost
-        return costs["other"]
 
     def _words(self, corpus: str, limits: Mapping[str, int | None]) -> float:
         """Return the words of these splits, each cut to its limit if it has one."""
