@@ -23,6 +23,7 @@ from seamline.inference.torch_backend.layers import layer_stack
 from seamline.inference.torch_backend.networks import TorchBackend, TorchLanguageModel
 from seamline.models import joining
 from seamline.models.insertion import near_misses
+from seamline.runtime import precision
 from seamline.text.question import Question
 from seamline.tool import models
 from seamline.training import loop
@@ -105,10 +106,15 @@ def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():
 
 
 @pytest.mark.parametrize("frozen_layers", [0, 1])
-def test_training_in_eight_bits_follows_training_in_float32(started, frozen_layers):
+@pytest.mark.parametrize("arithmetic", ["float32", "bfloat16"])
+def test_training_in_eight_bits_follows_training_in_float32(
+    started, monkeypatch, frozen_layers, arithmetic
+):
     changes = []
     for eight_bits in (False, True):
         training = QUICK | {"epochs": 6, "frozen_layers": frozen_layers, "eight_bits": eight_bits}
+        training["mixed_precision"] = eight_bits
+        monkeypatch.setattr(precision, "_current", arithmetic)
         run, data = started("judge", options={"rank": 4}, training=training)
         before = parameters_to_vector(run.model.parameters())
         data.validation.clear()
