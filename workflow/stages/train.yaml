@@ -1,5 +1,5 @@
 # One stage of training on from the shipped weights. Add precision=bfloat16 on a processor that has it:
-# the judge and `best` then take two or three core-hours and up to 12 GB each. Another seed meets other
+# the judge and `best` then take two or three core-hours and up to 13 GB each. Another seed meets other
 # paragraphs. docs/own-models.md has the commands.
 preset: full
 rows: [judge_next, best_next, fast_next]
