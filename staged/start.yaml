@@ -1,4 +1,6 @@
 # Give this after workflow/stages/train.yaml, to train on from these weights and not the shipped ones.
+# One run has both cores. In bfloat16, the judge then takes nearly three hours.
+threads: 2
 experiments:
-  judge_next: {start_from: staged/judge_next}
+  judge_next: {start_from: staged/judge_next, training: {epoch_size: 14000}}
   best_next: {start_from: staged/best_next}
