@@ -124,6 +124,31 @@ def test_training_in_eight_bits_follows_training_in_float32(
     assert torch.cosine_similarity(*changes, dim=0) > 0.95
 
 
+def test_in_bfloat16_the_rival_scores_nearly_as_in_float32_and_only_drawing_rounds(
+    started, monkeypatch
+):
+    run, data = started("judge", options={"rival_orders": 1})
+    rival = started("one_pass")[0].model
+    run.model.join(rival, "rival")
+    batch = data.examples.batch(list(data.train), CPU)
+    scores = []
+    rival.reader.network.head.register_forward_hook(lambda _, __, out: scores.append(out[0]))
+
+    def drawn_scores(arithmetic):
+        monkeypatch.setattr(precision, "_current", arithmetic)
+        scores.clear()
+        run.model.draw(batch, list(data.train.values()), random.Random(0))
+        rival.core.scores(STORIES[:1])
+        *drawn, answered = scores
+        return parameters_to_vector(part.contiguous() for part in drawn), answered
+
+    exact, exact_answer = drawn_scores("float32")
+    rounded, answer = drawn_scores("bfloat16")
+    assert not torch.equal(rounded, exact)
+    assert torch.cosine_similarity(rounded, exact, dim=0) > 0.99
+    assert torch.equal(answer, exact_answer)
+
+
 def test_the_judge_learns_its_paragraphs_and_keeps_no_rival(judge):
     model = load_run(judge, CPU).model.eval()
     orders = [[0, 1, 2, 3, 4], [1, 0, 2, 3, 4], [0, 1, 3, 4, 2]]

@@ -41,9 +41,13 @@ class TorchNetwork:
 
     @torch.no_grad()
     def __call__(self, passages: Sequence[Passage]) -> list[Sequence[np.ndarray]]:
-        """Return each passage's outputs as arrays, without gradients."""
+        """Return each passage's outputs as arrays, without gradients.
+
+        A CPU computes in float32, unless the caller is already computing in bfloat16.
+        """
         device = self.encoder.transformer.device
-        with precision.arithmetic(device, enabled=device.type == "cuda"):
+        may_round = device.type == "cuda" or torch.is_autocast_enabled("cpu")
+        with precision.arithmetic(device, enabled=may_round):
             outputs = self.outputs(passages)
             return [[part.cpu().numpy() for part in parts] for parts in outputs]
 

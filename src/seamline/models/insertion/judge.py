@@ -21,6 +21,7 @@ from seamline.models.insertion.exercises import ExerciseDrawer, Exercises
 from seamline.models.insertion.near_misses import UNKNOWN, Strays
 from seamline.models.insertion.slots import passage_of, questions_of
 from seamline.models.solver import DrawingSolver, Inputs, Solver
+from seamline.runtime import precision
 
 PART_LOSS_WEIGHT = 0.15  # of each join's and each sentence's loss, against a paragraph's
 
@@ -81,7 +82,9 @@ class Judge(CoreSolver, DrawingSolver):
             (question.missing.strip(), passage_of(question, slot))
             for question, slot in zip(questions_of(batch), answers, strict=True)
         ]
-        return self._drawer.draw(texts, rng)
+        # Rival orders need no exact scores, which on a CPU would take a sixth of the step.
+        with precision.arithmetic(torch.device("cpu")):
+            return self._drawer.draw(texts, rng)
 
     def loss_of(self, drawn: Exercises) -> Tensor:
         """Return the loss of the readings, as a mean over their texts."""
