@@ -11,6 +11,7 @@ from seamline import BlocksQuestion, GappedQuestion, InsertionQuestion, Ordering
 from seamline.corpora.prose.articles import sample_articles
 from seamline.corpora.prose.blocks import Block, Kind, WholeDocument, write_whole_documents
 from seamline.corpora.splits import split_of
+from seamline.errors import SeamlineError
 from seamline.evaluation.intervals import share
 from seamline.evaluation.lessons import (
     Article,
@@ -19,6 +20,7 @@ from seamline.evaluation.lessons import (
     chosen_margin,
     figures,
     items_on_the_sheet,
+    read_trials,
     solved_by_margin,
 )
 from seamline.lessons import solver
@@ -112,8 +114,12 @@ def test_the_steps_go_from_whole_documents_to_figures_and_margins(tmp_path):
     blocks = [Block(Kind.HEADING if text[0] == "#" else Kind.PROSE, text) for text in texts]
     blocks += [Block(Kind.PROSE, " ".join(sentences)) for sentences in prose()[:2]]
     documents, trials, table, margins = (tmp_path / name for name in "dtcm")
-    write_whole_documents(documents, [WholeDocument(VALIDATION[0], "openstax", blocks)])
-    try_lessons.main(documents, "validation", 1, "mixed", SURVEY, "cpu", trials)
+    genres = zip(VALIDATION, ["openstax", "speeches"], strict=False)
+    write_whole_documents(documents, [WholeDocument(*named, blocks) for named in genres])
+    with pytest.raises(SeamlineError, match="has only 1 such articles left, not 2"):
+        try_lessons.main(documents, "validation", 2, 1, "mixed", SURVEY, "cpu", trials)
+    try_lessons.main(documents, "validation", 1, 1, "mixed", SURVEY, "cpu", trials)
+    assert [article.id for article in read_trials(trials)] == [VALIDATION[1]]
     measure_lessons.main(trials, SURVEY, table)
     rows = {row["figure"]: row for row in csv.DictReader(table.read_text().splitlines())}
     assert float(rows["items an article"]["value"]) == int(rows["solver right"]["n"]) >= 6

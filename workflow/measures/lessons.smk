@@ -7,6 +7,7 @@ from seamline.planning.files import corpus_files
 from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, WEIGHTS
 
 LESSON_KINDS = "mixed|insert|order|blocks|fill"
+EARLIER_SAMPLE = r"(?:after\d+)?"  # 40after36 passes over the 36 articles of an earlier sample
 
 
 def lesson_documents(wildcards):
@@ -22,26 +23,29 @@ rule try_lessons:
     input:
         lesson_documents,
     output:
-        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}.json",
+        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}{earlier}.json",
     log:
-        LOGS + "/try_lessons/{kind}-{split}-{articles}.log",
+        LOGS + "/try_lessons/{kind}-{split}-{articles}{earlier}.log",
     benchmark:
-        BENCHMARKS + "/try_lessons/{kind}-{split}-{articles}.tsv"
+        BENCHMARKS + "/try_lessons/{kind}-{split}-{articles}{earlier}.tsv"
     wildcard_constraints:
         kind=LESSON_KINDS,
         split="validation|test",
         articles=r"[1-9]\d*",
+        earlier=EARLIER_SAMPLE,
     threads: HEAVY_THREADS
     resources:
         **needs((3000, 0), 120, gpu=True),
     params:
         margins=lambda w: json.dumps(SURVEY if w.split == "validation" else fair_margins()),
+        passed_over=lambda w: w.earlier.removeprefix("after") or 0,
         models=lesson_models,
         code=lambda w: step_code("try_lessons"),
     shell:
         "{workflow.seamline.step}.try_lessons --log {log:q} --documents {input:q}"
         " --split {wildcards.split} --count {wildcards.articles} --kind {wildcards.kind}"
-        " --margins {params.margins:q} --device {resources.device} --output {output:q}"
+        " --passed-over {params.passed_over} --margins {params.margins:q}"
+        " --device {resources.device} --output {output:q}"
 
 
 rule choose_lesson_margins:
@@ -70,17 +74,18 @@ rule choose_lesson_margins:
 
 rule measure_lessons:
     input:
-        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}.json",
+        OUT + "/measures/lesson_trials-{kind}-{split}-{articles}{earlier}.json",
     output:
-        OUT + "/measures/lessons-{kind}-{split}-{articles}.csv",
+        OUT + "/measures/lessons-{kind}-{split}-{articles}{earlier}.csv",
     log:
-        LOGS + "/measure_lessons/{kind}-{split}-{articles}.log",
+        LOGS + "/measure_lessons/{kind}-{split}-{articles}{earlier}.log",
     benchmark:
-        BENCHMARKS + "/measure_lessons/{kind}-{split}-{articles}.tsv"
+        BENCHMARKS + "/measure_lessons/{kind}-{split}-{articles}{earlier}.tsv"
     wildcard_constraints:
         kind=LESSON_KINDS,
         split="validation|test",
         articles=r"[1-9]\d*",
+        earlier=EARLIER_SAMPLE,
     threads: 1
     resources:
         **needs((500, 0), 5),

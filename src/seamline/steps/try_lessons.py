@@ -25,6 +25,7 @@ def main(
     documents: Path,
     split: str,
     count: int,
+    passed_over: int,
     kind: str,
     margins: dict[Kind, float],
     device: str,
@@ -32,11 +33,12 @@ def main(
 ) -> None:
     """Write the questions made of `count` articles, with how the outside solver did on each.
 
+    They follow the first `passed_over` articles, which an earlier sample has used.
     On validation articles the doubtful questions are solved too, for choosing the margins.
     """
-    sample = sample_articles(documents, split, GENRES[split], count)
+    sample = sample_articles(documents, split, GENRES[split], passed_over + count)[passed_over:]
     if len(sample) < count:
-        raise SeamlineError(f"{documents} has only {len(sample)} such articles, and not {count}")
+        raise SeamlineError(f"{documents} has only {len(sample)} such articles left, not {count}")
     wishes = Wishes([name for name in KINDS if kind in (name, "mixed")], margins)
     scorers = models.load_scorers(None, device)
     outsider = solver.load()
