@@ -128,7 +128,7 @@ experiments:
     tables: Table 3
     uses: fast
     features: {encoder: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59}
-    options: {layers: 16, adapted_layers: 8, paragraph_breaks: true, rival_orders: 0.3}
+    options: {layers: 16, adapted_layers: 8, paragraph_breaks: true, strays: 0.6, rival_orders: 0.6, excerpts: 0.4}
     training: {batch_size: 32, frozen_layers: 0, weights: *mix}
     shipped: true
   best:

@@ -17,7 +17,7 @@ measures:
   - fits-best-test-100
   - gum-best-200
   - gum-fast-200
-  - check-test-42-30
-  - lessons-mixed-test-36
+  - check-test-90after42-43
+  - lessons-mixed-test-36after36
   - splitting
   - pronouns

@@ -12,7 +12,6 @@ experiments:
     start_from: judge
     train: [prose_questions, prose_passages, story_questions, arxiv]
     uses: best
-    options: {strays: 0.6, rival_orders: 0.6, excerpts: 0.4}
     training:
       epoch_size: 7600
       batch_size: 8

@@ -18,7 +18,7 @@ NAMES = list(STARTING.weights)
 REGULARISATION = 2.0  # towards the starting weights, in cases' worth of loss
 # The default threshold is the lowest at which no more of the sound paragraphs get a finding.
 FALSE_ALARMS = {"published": 0.01, "student": 0.02}
-THRESHOLDS = [step / 20 for step in range(5, 20)]
+THRESHOLDS = [percent / 100 for percent in range(25, 96)]
 
 
 class _Example(NamedTuple):

@@ -49,6 +49,7 @@ STARTING = Calibration(
         "stray": -3.3,
         "stray_kind": 0.3,
         "stray_best_join": -0.7,
+        "stray_worst_join": 0.0,
         "stray_bridge": 0.2,
         "stray_at_an_end": -0.6,
         "stray_alone": -2.5,

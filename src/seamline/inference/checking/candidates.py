@@ -139,6 +139,7 @@ class CandidateFinder:
             "stray_kind": capped(stray_logit),
             "stray_foreign": capped(kinds[Kind.FOREIGN] - kinds[Kind.STRAY]),
             "stray_best_join": capped(verdict.joins[place : place + 2].max()),
+            "stray_worst_join": capped(verdict.joins[place : place + 2].min()),
             "stray_bridge": capped(_bridge(scores.adjacency, sentence - window.start)),
             "stray_at_an_end": float(sentence in (0, sentence_count - 1)),
             "stray_alone": float(sentence_count == 1),
