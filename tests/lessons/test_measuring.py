@@ -3,9 +3,10 @@
 import csv
 import json
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
-from support import DATA, prose
+from support import DATA, prose, stories
 
 from seamline import BlocksQuestion, GappedQuestion, InsertionQuestion, OrderingQuestion
 from seamline.corpora.prose.articles import sample_articles
@@ -57,6 +58,21 @@ def test_the_solver_answers_by_likelihood_and_never_by_the_key():
         assert all(solver.marks(outsider, question))
     assert solver.marks(outsider, replace(blocks, answer=[0, 3, 2, 1])) == [False]
     assert solver.marks(outsider, replace(insert, answer=0)) == [False]
+
+
+def test_the_solver_finds_the_order_that_reading_every_whole_text_finds():
+    outsider = solver.load()
+    model = outsider.model
+
+    def log_probability(sentences):
+        [tokens] = model.tokenizer.encode(["\n" + " ".join(sentences) + "\n"])
+        return model.read(tokens)[0].sum()
+
+    for story in stories(7)[4:]:  # a beam of eight misses that of the last
+        items = sorted(story[:4])
+        found = [items[index] for index in solver.likeliest_order(outsider, items, None)]
+        likeliest = max(map(log_probability, permutations(items)))
+        assert log_probability(found) > likeliest - 1  # 8-bit rounding differs between readings
 
 
 @pytest.mark.parametrize(

@@ -26,13 +26,12 @@ CHECKPOINT = Checkpoint(
     "HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", is_folder=False
 )
 WINDOW = 512  # tokens
-BEAM = 8  # beginnings of an order that are kept, which is all of them for three blocks
 CONTEXT = 3  # sentences before a gap
 
 
 class _Beginning(NamedTuple):
     order: list[int]
-    gain: float  # its log-probability, less that of each of its items alone
+    log_probability: float
     tokens: list[int]
     memory: Any  # the model's key-value cache of the tokens
 
@@ -72,31 +71,35 @@ def likeliest_filling(
 def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None) -> list[int]:
     """Return the items' indices in their likeliest order, which opens with `first` if given.
 
-    It is a beam search, in which each beginning goes on from what the model has read of it.
+    Every order is scored, since a narrow beam often loses the likeliest one, and a question has few
+    items. Each beginning goes on from what the model has read of it.
     """
     model = likelihood.model
     texts = list(map(plain_text, items))
     [line_break] = model.tokenizer.encode(["\n"])
-    beam = []
-    scores_alone = []  # each item's log-probability with nothing before it
-    for index, item_tokens in enumerate(model.tokenizer.encode(texts)):
-        tokens = [*line_break, *item_tokens]
-        log_probabilities, memory = model.read(tokens)
-        scores_alone.append(float(log_probabilities.sum()))
-        if first in (None, index):
-            beam.append(_Beginning([index], 0.0, tokens, memory))
     tokens_after_a_space = model.tokenizer.encode([f" {text}" for text in texts])
-    for place in range(1, len(texts)):
-        ending = line_break if place == len(texts) - 1 else []
-        longer = []
-        for order, gain, tokens, memory in beam:
-            unplaced = [index for index in range(len(texts)) if index not in order]
-            for index in unplaced:
-                added = [*tokens_after_a_space[index], *ending]
-                # The last token is read again, since the first that is read gets no probability.
-                to_read = [tokens[-1], *added]
-                log_probabilities, new_memory = model.read(to_read, memory, len(tokens) - 1)
-                total = gain + float(log_probabilities.sum()) - scores_alone[index]
-                longer.append(_Beginning([*order, index], total, [*tokens, *added], new_memory))
-        beam = sorted(longer, key=lambda beginning: -beginning.gain)[:BEAM]
-    return beam[0].order
+
+    def likeliest_ending(beginning: _Beginning) -> tuple[float, list[int]]:
+        """Return the log-probability and the order of the likeliest text that begins so."""
+        order, log_probability, tokens, memory = beginning
+        unplaced = [index for index in range(len(texts)) if index not in order]
+        ending = line_break if len(unplaced) == 1 else []
+        finished = []
+        for index in unplaced:
+            added = [*tokens_after_a_space[index], *ending]
+            # The last token is read again, since the first that is read gets no probability.
+            of_tokens, new_memory = model.read([tokens[-1], *added], memory, len(tokens) - 1)
+            total = log_probability + float(of_tokens.sum())
+            longer = _Beginning([*order, index], total, [*tokens, *added], new_memory)
+            finished.append(likeliest_ending(longer))
+        return max(finished, default=(log_probability, order))
+
+    best_of_each_opening = []
+    for index, item_tokens in enumerate(model.tokenizer.encode(texts)):
+        if first in (None, index):
+            tokens = [*line_break, *item_tokens]
+            of_tokens, memory = model.read(tokens)
+            opening = _Beginning([index], float(of_tokens.sum()), tokens, memory)
+            best_of_each_opening.append(likeliest_ending(opening))
+    _, order = max(best_of_each_opening)
+    return order
