@@ -106,7 +106,8 @@ class Results:
         paths = [path for path in self.folder.glob("*.csv") if fnmatchcase(path.stem, pattern)]
         if len(paths) != 1:
             raise SeamlineError(f"{self.folder} has {len(paths)} files like {pattern}.csv, not one")
-        return {line["figure"]: Value.of(line) for line in _read(paths[0])}
+        measured = [line for line in _read(paths[0]) if line["value"]]  # empty if it had no items
+        return {line["figure"]: Value.of(line) for line in measured}
 
     def _figure(self, **wanted: str) -> Value:
         wanted["split"] = "test"

@@ -19,5 +19,6 @@ measures:
   - gum-fast-200
   - check-test-90after42-43
   - lessons-mixed-test-36after36
+  - lessons-order-test-36after36
   - splitting
   - pronouns
