@@ -70,7 +70,7 @@ def test_a_name_that_no_command_answers_to_is_refused(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "floor"), [("best", 0.82), ("fast", 0.63)])
+@pytest.mark.parametrize(("name", "floor"), [("best", 0.82), ("fast", 0.65)])
 def test_each_orderer_keeps_its_tau_on_the_sample(name, floor):
     orderings = seamline.order_many(stories(200), model=name)  # it is blind to the given order
     assert fmean(kendall_tau(ordering.order, list(range(5))) for ordering in orderings) >= floor
