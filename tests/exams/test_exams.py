@@ -118,6 +118,20 @@ def test_items_are_found_by_their_labels(labels, between, opening):
 
 
 @pytest.mark.parametrize(
+    ("instruction", "first"),
+    [
+        (f"{TELL} Begin with C.", 2),
+        (f"{TELL} Start with sentence (b).", 1),
+        ("Put the sentences in order, beginning with D", 3),
+        (f"{TELL} Begin with the earliest.", None),
+    ],
+)
+def test_an_instruction_may_name_the_first_sentence(instruction, first):
+    [request] = to_order(f"{instruction}\n{listed(['A.', 'B.', 'C.', 'D.'])}")
+    assert (request.readings, request.first) == (S, first)
+
+
+@pytest.mark.parametrize(
     ("options", "names"),
     [
         ("(a) BDAC (b) DCBA", ["(a)", "(b)"]),

@@ -57,6 +57,7 @@ def test_the_solver_answers_by_likelihood_and_never_by_the_key():
     for question in (insert, order, blocks, fill):
         assert all(solver.marks(outsider, question))
     assert solver.marks(outsider, replace(blocks, answer=[0, 3, 2, 1])) == [False]
+    assert solver.marks(outsider, replace(order, answer=[2, 1, 0, 3])) == [False]
     assert solver.marks(outsider, replace(insert, answer=0)) == [False]
 
 
@@ -68,10 +69,11 @@ def test_the_solver_finds_the_order_that_reading_every_whole_text_finds():
         [tokens] = model.tokenizer.encode(["\n" + " ".join(sentences) + "\n"])
         return model.read(tokens)[0].sum()
 
-    for story in stories(7)[4:]:  # a beam of eight misses that of the last
-        items = sorted(story[:4])
-        found = [items[index] for index in solver.likeliest_order(outsider, items, None)]
-        likeliest = max(map(log_probability, permutations(items)))
+    for story in stories(7)[4:]:
+        items = sorted(story)
+        found = [items[index] for index in solver.likeliest_order(outsider, items, 0)]
+        likeliest = max(log_probability([items[0], *rest]) for rest in permutations(items[1:]))
+        assert found[0] == items[0]
         assert log_probability(found) > likeliest - 1  # 8-bit rounding differs between readings
 
 
@@ -122,6 +124,8 @@ def test_articles_are_of_one_split_and_a_lessons_length_and_take_genres_in_turn(
     sample = sample_articles(path, "validation", ["x", "y", "onestop"], 9)
     assert ([d.genre for d in sample], {d.id for d in sample}) == (["x", "y", "x"], {a, b, f})
     assert [d.id for d in sample_articles(path, "test", ["x", "y", "onestop"], 9)] == [c]
+    later = sample_articles(path, "validation", ["x", "y"], 2, passed_over=2)
+    assert later == [sample[2], sample[1]]  # y has run out, and starts again
 
 
 @pytest.mark.slow
@@ -132,7 +136,7 @@ def test_the_steps_go_from_whole_documents_to_figures_and_margins(tmp_path):
     documents, trials, table, margins = (tmp_path / name for name in "dtcm")
     genres = zip(VALIDATION, ["openstax", "speeches"], strict=False)
     write_whole_documents(documents, [WholeDocument(*named, blocks) for named in genres])
-    with pytest.raises(SeamlineError, match="has only 1 such articles left, not 2"):
+    with pytest.raises(SeamlineError, match="has only 1 such articles, not 2"):
         try_lessons.main(documents, "validation", 2, 1, "mixed", SURVEY, "cpu", trials)
     try_lessons.main(documents, "validation", 1, 1, "mixed", SURVEY, "cpu", trials)
     assert [article.id for article in read_trials(trials)] == [VALIDATION[1]]

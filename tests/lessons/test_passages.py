@@ -4,11 +4,13 @@ import random
 from collections import Counter
 from itertools import pairwise, product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, prose
 
+from seamline.decoding.structured import OrderScores
 from seamline.inputs.passages import passage_of
 from seamline.lessons import wording
 from seamline.lessons.heading import DEFAULT_TITLE, heading_of
@@ -152,6 +154,20 @@ def test_every_form_restores_the_authors_text_and_has_a_key_of_its_own(kind, slo
                 assert len(form.segments) == slots + 1
             else:
                 assert form.answer != sorted(form.answer)
+
+
+def test_an_order_need_only_beat_those_that_begin_with_the_sentence_that_is_named():
+    rng = np.random.default_rng(0)
+    for proposal in proposals("order"):
+        size = len(proposal.passage)
+        scores = OrderScores(*rng.normal(size=(3, size, size)))
+        orders = {tuple(answer.order) for answer in proposal.wrong_answers(scores)}
+        assert (len(orders), {order[0] for order in orders}) == (5, {0})
+        assert tuple(range(size)) not in orders
+        for form in forms_of(proposal):
+            question = printed(1, form)
+            named = question.instruction.removesuffix(".").split()[-1]
+            assert question.items[named] == proposal.passage[0].shown
 
 
 def test_the_side_of_a_paragraph_break_does_not_show_the_true_slot():

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
+from xml.parsers import expat
 
 import docx
 import pytest
@@ -65,7 +66,7 @@ def test_each_command_reads_its_own_questions_of_a_mixed_sheet(tmp_path, suffix,
         (words(INSERTION.segments), INSERTION.sentence, 2)
     ] * times
     assert [(r.readings, r.first, r.answer) for r in read(ordering_of, ordering_questions)] == [
-        (ORDERING.sentences, None, ORDERING.answer),
+        (ORDERING.sentences, 1, ORDERING.answer),
         (BLOCKS.sentences, 0, BLOCKS.answer),
     ] * times
     fills = read(filling_of, gapped_questions)
@@ -81,8 +82,16 @@ def test_each_command_reads_its_own_records_of_a_mixed_quiz(tmp_path):
     assert [request.answer for request in source.requests(insertion_of)] == [INSERTION.answer]
     assert [request.answer for request in source.requests(filling_of)] == [GAPPED.answer]
     order, blocks = source.requests(ordering_of)
-    assert (order.answer, blocks.answer, blocks.first) == (ORDERING.answer, BLOCKS.answer, 0)
+    assert (order.answer, order.first) == (ORDERING.answer, 1)
+    assert (blocks.answer, blocks.first) == (BLOCKS.answer, 0)
     assert blocks.blocks[1] == ["They broke.", "So she wept."]
+
+
+def test_a_sheet_that_does_not_name_the_first_sentence_leaves_it_open():
+    sheet = as_text([ORDERING], HEADING).decode().replace(" Begin with B.", "")
+    [pasted] = ordering_questions(sheet)
+    request = ordering_of(0, pasted.fields, Reading())
+    assert (request.first, request.answer) == (None, ORDERING.answer)
 
 
 def test_a_sheet_with_nothing_for_a_command_names_the_right_one():
@@ -139,11 +148,24 @@ def test_in_moodle_text_stays_text_and_only_gaps_are_gaps():
 
     assert seen(insertion, "answer[@fraction='100']") == ["[C]"]
     assert seen(ordering, "answer") == [ORDERING.sentences[index] for index in ORDERING.answer]
+    assert "Begin with this one:\nClay is dug in May." in seen(ordering, "questiontext")[0]
     assert seen(gapped, "selectoption") == GAPPED.candidates
     assert HOSTILE in seen(gapped, "questiontext")[0]
     assert HOSTILE in seen(insertion, "generalfeedback")[0]
     gaps = gapped.findtext("questiontext/text").split("[[")[1:]
     assert [gap[:3] for gap in gaps] == ["4]]", "2]]", "1]]"]
+
+
+def test_moodle_xml_has_no_space_that_its_importer_would_drop():
+    """It joins the pieces of text that its parser hands it, and skips those that are blank."""
+    pieces = []
+    parser = expat.ParserCreate()
+    parser.CharacterDataHandler = pieces.append
+    parser.Parse(as_moodle(QUESTIONS, HEADING), True)
+    kept = "".join(piece for piece in pieces if piece.strip())
+    assert 'The "Potter\'s" &lt;i&gt;Post' in kept
+    assert "</em> <" in kept
+    assert "Kilns &amp; &lt;b&gt;clay" in kept
 
 
 def test_a_qti_package_has_the_files_that_passed_the_schema():

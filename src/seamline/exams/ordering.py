@@ -95,7 +95,7 @@ def _question(group: Group) -> Pasted:
         "sentences": [item.text for item in items],
         "labels": labels,
         "blocks": [sentences_of(item.text[item.words_start :], "running") for item in items],
-        "first": None if labels[0] else 0,
+        "first": group.named_first if labels[0] else 0,
         "last": None if labels[-1] else len(items) - 1,
     }
     options = [option for line in group.options for option in _options(line, labels)]

@@ -16,6 +16,8 @@ _FIXED_LABEL = re.compile(
     re.I,
 )
 _OPENING_LABEL = re.compile(r"\W*(?:S\W?1\b|first|opening)", re.I)
+# The end of an instruction that names the first item: "Begin with C." or "starting with (b)".
+_BEGIN_WITH = re.compile(r"\b(?:begin|start)(?:n?ing)? with (?:sentence )?\(?(\w)\)?\.?$", re.I)
 # The space after punctuation, where the next item on a line may begin.
 _BETWEEN_ITEMS = re.compile(r"""(?:(?<=[.!?:;/])|(?<=[.!?]["'”’)]))\s+(?=\S)""")
 
@@ -49,6 +51,7 @@ class Group:
     options: list[Line] = field(default_factory=list)
     has_a_rubric: bool = False  # an instruction, options, a key or a given end
     is_spread: bool = False  # whether its items are not simply one a line
+    named_first: str | None = None  # the label that an instruction says to begin with
 
     @property
     def labels(self) -> list[str]:
@@ -80,6 +83,8 @@ class Group:
         """Add a line to the items or the options, or else hand it to the question."""
         if line.kind in ("instruction", "options", "key"):
             self.has_a_rubric = True
+        if line.kind == "instruction" and (named := _BEGIN_WITH.search(line.text)):
+            self.named_first = named[1]
         if line.kind == "options":
             self.options.append(line)
             return

@@ -18,11 +18,13 @@ INSTRUCTIONS = {
     "blocks": "Put the three parts in the correct order after the opening.",
     "fill": "Choose the sentence that fits each gap. There is one extra sentence.",
 }
+BEGIN_WITH = "Begin with"  # and a letter, after the instruction to order
 COMMANDS = {"insert": "insert", "order": "order", "blocks": "order", "fill": "fill"}
 KEY_HEADING = "Answer key"
 BLANK = "______"
 
 _KINDS = {instruction: kind for kind, instruction in INSTRUCTIONS.items()}
+_INSTRUCTION = re.compile(rf"(.*?)(?: {BEGIN_WITH} ([A-H])\.)?")
 _QUESTION = re.compile(r"Question (\d{1,4})(?: \((?:easier|harder)\))?")
 _VERSION = re.compile(r"Version ([A-Z])")
 _KEY_HEADING = re.compile(rf"{KEY_HEADING}(?:, version ([A-Z]))?")
@@ -46,6 +48,7 @@ class _PrintedQuestion(NamedTuple):
     version: str | None
     number: str
     kind: str
+    first: str | None  # the letter of the sentence to begin with
     body: list[str]  # its lines, of which each is a paragraph or an item
 
 
@@ -105,11 +108,12 @@ def _printed_questions(lines: list[str]) -> list[_PrintedQuestion]:
     is_in_a_question = False
     for place, (number, line) in enumerate(filled):
         if heading := _QUESTION.fullmatch(line):
-            instruction = filled[place + 1][1] if place + 1 < len(filled) else ""
-            if instruction not in _KINDS:
+            next_line = filled[place + 1][1] if place + 1 < len(filled) else ""
+            instruction = _INSTRUCTION.fullmatch(next_line)
+            if not instruction or instruction[1] not in _KINDS:
                 return []
-            kind = _KINDS[instruction]
-            questions.append(_PrintedQuestion(number, version, heading[1], kind, body=[]))
+            kind, first = _KINDS[instruction[1]], instruction[2]
+            questions.append(_PrintedQuestion(number, version, heading[1], kind, first, body=[]))
             is_in_a_question = True
         elif label := _VERSION.fullmatch(line):
             version = label[1]
@@ -147,7 +151,7 @@ def _fields(question: _PrintedQuestion) -> dict[str, Any] | None:
     opening_lines = 1 if question.kind == "blocks" else 0
     if len(given) != opening_lines:
         return None
-    return _ordering_fields(given, listed, items)
+    return _ordering_fields(given, listed, items, question.first)
 
 
 def _split_at_the_list(body: list[str]) -> tuple[list[str], list[str]]:
@@ -191,12 +195,12 @@ def _gap_fields(passage: list[str], items: dict[str, str]) -> dict[str, Any] | N
 
 
 def _ordering_fields(
-    opening: list[str], listed: list[str], items: dict[str, str]
+    opening: list[str], listed: list[str], items: dict[str, str], first: str | None
 ) -> dict[str, Any]:
     """Return the record of single sentences to order, or of longer parts after an opening."""
     if not opening:
         blocks = [[text] for text in items.values()]
-        return {"sentences": listed, "labels": list(items), "blocks": blocks, "first": None}
+        return {"sentences": listed, "labels": list(items), "blocks": blocks, "first": first}
     blocks = [split_sentences(text) for text in (*opening, *items.values())]
     return {"sentences": opening + listed, "labels": [None, *items], "blocks": blocks, "first": 0}
 

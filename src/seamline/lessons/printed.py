@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from seamline.exams.sheets import BLANK, INSTRUCTIONS, KEY_HEADING
+from seamline.exams.sheets import BEGIN_WITH, BLANK, INSTRUCTIONS, KEY_HEADING
 from seamline.lessons import ties
 from seamline.lessons.questions import (
     GappedQuestion,
@@ -26,6 +26,11 @@ class Part(NamedTuple):
     hole: int | None = None  # the index of the slot or gap; None for the author's words
 
 
+class Unlettered(NamedTuple):
+    instruction: str
+    given: str | None
+
+
 @dataclass(frozen=True)
 class Printed:
     number: int
@@ -41,7 +46,17 @@ class Printed:
 
     @property
     def instruction(self) -> str:
+        if self.kind == "order":
+            return f"{INSTRUCTIONS[self.kind]} {BEGIN_WITH} {self.answer[0]}."
         return INSTRUCTIONS[self.kind]
+
+    @property
+    def unlettered(self) -> Unlettered:
+        """What stands above the question in a learning system, which shows no item's letter."""
+        instruction = INSTRUCTIONS[self.kind]
+        if self.kind == "order":
+            return Unlettered(f"{instruction} {BEGIN_WITH} this one:", self.items[self.answer[0]])
+        return Unlettered(instruction, self.given)
 
     @property
     def points(self) -> int:

@@ -22,8 +22,8 @@ from seamline.lessons.questions import (
 from seamline.lessons.sections import Section, Sentence, word_count, words_of
 from seamline.runtime.hashing import unit_hash
 
-ORDER_SIZES = (4, 5)  # sentences
-JUDGED_ORDERS = 4  # of the wrong orders, those that tempt the orderer most
+ORDER_SIZES = (4, 5)  # sentences, with the first
+JUDGED_ORDERS = 5  # of the wrong orders, those that tempt the orderer most
 BLOCKS_SIZES = (6, 7, 8)  # sentences, with the opening
 BLOCK_WORDS = (18, 80)
 OPENING_SENTENCES, BLOCK_SENTENCES = 2, 3  # at most
@@ -192,13 +192,16 @@ class ToInsert(Proposal):
 
 @dataclass(frozen=True, eq=False)
 class ToOrder(Proposal):
-    """A passage whose sentences are all shuffled."""
+    """A passage whose sentences are all shuffled. The pupil is told which comes first.
+
+    Out of their article, several of them can often open the passage, and each gives a good answer.
+    """
 
     kind: ClassVar[Kind] = "order"
 
     def wrong_answers(self, scores: OrderScores) -> list[Arrangement]:
         """Return the few wrong orders that the orderer scores highest."""
-        _, *wrong_orders = map(list, permutations(range(len(self.passage))))
+        _, *wrong_orders = [[0, *rest] for rest in permutations(range(1, len(self.passage)))]
         tempting = fairness.leads(scores, wrong_orders).argsort(kind="stable")[:JUDGED_ORDERS]
         return [_without_breaks(wrong_orders[index]) for index in tempting]
 

@@ -33,6 +33,11 @@ class OrderingQuestion:
     difficulty: Difficulty
     version: str | None = None
 
+    @property
+    def first(self) -> int:
+        """The index of the sentence that the pupil is told to begin with."""
+        return self.answer[0]
+
 
 @dataclass(frozen=True)
 class BlocksQuestion:
@@ -67,6 +72,8 @@ def points_of(question: QuizQuestion) -> int:
 def record_of(question: QuizQuestion) -> dict[str, Any]:
     """Return a question as its JSON object, which has a `version` only if there are several."""
     record = asdict(question)
+    if isinstance(question, OrderingQuestion):
+        record["first"] = question.first
     if question.version is None:
         del record["version"]
     return record

@@ -9,12 +9,7 @@ from typing import Any, NamedTuple
 from seamline.decoding.assignment import assign
 from seamline.inference.likelihood import Likelihood
 from seamline.inference.onnx_backend.sessions import OnnxBackend
-from seamline.lessons.questions import (
-    BlocksQuestion,
-    GappedQuestion,
-    InsertionQuestion,
-    QuizQuestion,
-)
+from seamline.lessons.questions import GappedQuestion, InsertionQuestion, QuizQuestion
 from seamline.runtime.paths import model_dir
 from seamline.runtime.pretrained import Checkpoint
 from seamline.text.layout import plain_text
@@ -51,8 +46,7 @@ def marks(likelihood: Likelihood, question: QuizQuestion) -> list[bool]:
     if isinstance(question, GappedQuestion):
         chosen = likeliest_filling(likelihood, question.segments, question.candidates)
         return [given == right for given, right in zip(chosen, question.answer, strict=True)]
-    first = question.first if isinstance(question, BlocksQuestion) else None
-    return [likeliest_order(likelihood, question.sentences, first) == question.answer]
+    return [likeliest_order(likelihood, question.sentences, question.first) == question.answer]
 
 
 def likeliest_filling(
@@ -68,8 +62,8 @@ def likeliest_filling(
     return chosen
 
 
-def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None) -> list[int]:
-    """Return the items' indices in their likeliest order, which opens with `first` if given.
+def likeliest_order(likelihood: Likelihood, items: list[str], first: int) -> list[int]:
+    """Return the items' indices in their likeliest order, of those that open with `first`.
 
     Every order is scored, since a narrow beam often loses the likeliest one, and a question has few
     items. Each beginning goes on from what the model has read of it.
@@ -94,12 +88,8 @@ def likeliest_order(likelihood: Likelihood, items: list[str], first: int | None)
             finished.append(likeliest_ending(longer))
         return max(finished, default=(log_probability, order))
 
-    best_of_each_opening = []
-    for index, item_tokens in enumerate(model.tokenizer.encode(texts)):
-        if first in (None, index):
-            tokens = [*line_break, *item_tokens]
-            of_tokens, memory = model.read(tokens)
-            opening = _Beginning([index], float(of_tokens.sum()), tokens, memory)
-            best_of_each_opening.append(likeliest_ending(opening))
-    _, order = max(best_of_each_opening)
+    [opening] = model.tokenizer.encode([texts[first]])
+    tokens = [*line_break, *opening]
+    _, memory = model.read(tokens)
+    _, order = likeliest_ending(_Beginning([first], 0.0, tokens, memory))
     return order

@@ -36,9 +36,9 @@ def main(
     They follow the first `passed_over` articles, which an earlier sample has used.
     On validation articles the doubtful questions are solved too, for choosing the margins.
     """
-    sample = sample_articles(documents, split, GENRES[split], passed_over + count)[passed_over:]
+    sample = sample_articles(documents, split, GENRES[split], count, passed_over)
     if len(sample) < count:
-        raise SeamlineError(f"{documents} has only {len(sample)} such articles left, not {count}")
+        raise SeamlineError(f"{documents} has only {len(sample)} such articles, not {count}")
     wishes = Wishes([name for name in KINDS if kind in (name, "mixed")], margins)
     scorers = models.load_scorers(None, device)
     outsider = solver.load()

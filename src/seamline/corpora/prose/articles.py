@@ -1,7 +1,7 @@
 """Whole documents of a lesson's length, as a teacher would bring them."""
 
 import html
-from collections import Counter
+from collections import Counter, deque
 from pathlib import Path
 
 from seamline.corpora.prose.blocks import Kind, WholeDocument, read_whole_documents
@@ -13,15 +13,23 @@ UNSEEN_GENRE = "onestop"  # which is wholly in the test split
 _LOST = (Kind.DAMAGED, Kind.REPEAT, Kind.WITHHELD)
 
 
-def sample_articles(path: Path, split: str, genres: list[str], count: int) -> list[WholeDocument]:
-    """Return up to `count` articles, of each genre in turn."""
+def sample_articles(
+    path: Path, split: str, genres: list[str], count: int, passed_over: int = 0
+) -> list[WholeDocument]:
+    """Return up to `count` articles, of each genre in turn.
+
+    Each genre first passes over its share of `passed_over`. One that runs out starts again, so that
+    a later sample still has every genre.
+    """
     by_genre: dict[str, list[WholeDocument]] = {genre: [] for genre in genres}
     for document in read_whole_documents(path):
         if document.genre in by_genre and _split(document) == split and _is_an_article(document):
             by_genre[document.genre].append(document)
     turns: list[tuple[int, WholeDocument]] = []
     for documents in by_genre.values():
-        turns += enumerate(sorted(documents, key=lambda document: sampling_rank(document.id)))
+        queue = deque(sorted(documents, key=lambda document: sampling_rank(document.id)))
+        queue.rotate(-(passed_over // len(genres)))
+        turns += enumerate(queue)
     turns.sort(key=lambda turn: turn[0])
     return [document for _, document in turns[:count]]
 

@@ -1,11 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="seamline-016bda1744d2-test-2" title="Kilns &amp; &lt;b&gt;clay&lt;/b&gt; / part 1: 2" adaptive="false" timeDependent="false">
+<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="seamline-7a9aec9c2e83-test-3" title="Kilns &amp; &lt;b&gt;clay&lt;/b&gt; / part 1: 3" adaptive="false" timeDependent="false">
   <responseDeclaration identifier="RESPONSE" cardinality="ordered" baseType="identifier">
     <correctResponse>
       <value>B</value>
-      <value>D</value>
-      <value>A</value>
       <value>C</value>
+      <value>A</value>
     </correctResponse>
   </responseDeclaration>
   <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float" normalMaximum="1">
@@ -13,12 +12,12 @@
   </outcomeDeclaration>
   <outcomeDeclaration identifier="FEEDBACK" cardinality="single" baseType="identifier"/>
   <itemBody>
-    <p>Put the sentences in the correct order.</p>
+    <p>Put the three parts in the correct order after the opening.</p>
+    <blockquote><p><strong>A. Lee sold pots.</strong></p></blockquote>
     <orderInteraction responseIdentifier="RESPONSE" shuffle="false">
-      <simpleChoice identifier="A">Tom &amp; Ann wrote &lt;script&gt;document.title = &#34;run&#34;&lt;/script&gt;, [[1]] and &#39;&lt;/p&gt;&lt;img src=x&gt;&#39; ]]&gt; &amp;amp; {{ 7 }} for $4.</simpleChoice>
-      <simpleChoice identifier="B">Clay is dug in May.</simpleChoice>
-      <simpleChoice identifier="C">Put the sentences in the correct order, said the teacher.</simpleChoice>
-      <simpleChoice identifier="D">Then it dries.</simpleChoice>
+      <simpleChoice identifier="A">They broke. So she wept.</simpleChoice>
+      <simpleChoice identifier="B">Her pots were thin. Tom &amp; Ann wrote &lt;script&gt;document.title = &#34;run&#34;&lt;/script&gt;, [[1]] and &#39;&lt;/p&gt;&lt;img src=x&gt;&#39; ]]&gt; &amp;amp; {{ 7 }} for $4.</simpleChoice>
+      <simpleChoice identifier="C">She packed them in straw. The cart fell over.</simpleChoice>
     </orderInteraction>
     <p><small>Source: The &#34;Potter&#39;s&#34; &lt;i&gt;Post&lt;/i&gt;</small></p>
   </itemBody>
@@ -35,7 +34,7 @@
     <setOutcomeValue identifier="FEEDBACK"><baseValue baseType="identifier">restored</baseValue></setOutcomeValue>
   </responseProcessing>
   <modalFeedback outcomeIdentifier="FEEDBACK" identifier="restored" showHide="show">
-    <p>Clay is dug in May. <strong>Then it</strong> dries. Tom &amp; Ann wrote &lt;script&gt;document.title = &#34;run&#34;&lt;/script&gt;, [[1]] and &#39;&lt;/p&gt;&lt;img src=x&gt;&#39; ]]&gt; &amp;amp; {{ 7 }} for $4. Put the sentences in the correct order, said the teacher.</p>
+    <p>A. Lee sold <strong>pots</strong>. <strong>Her pots</strong> were thin. Tom &amp; Ann wrote &lt;script&gt;document.title = &#34;run&#34;&lt;/script&gt;, [[1]] and &#39;&lt;/p&gt;&lt;img src=x&gt;&#39; ]]&gt; &amp;amp; {{ 7 }} for $4. <strong>She</strong> packed them in straw. The cart fell over. <strong>They</strong> broke. So she wept.</p>
     <p><small>The words in bold tie the sentences together.</small></p>
   </modalFeedback>
 </assessmentItem>

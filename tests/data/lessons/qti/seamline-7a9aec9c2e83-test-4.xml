@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="seamline-016bda1744d2-test-4" title="Kilns &amp; &lt;b&gt;clay&lt;/b&gt; / part 1: 4" adaptive="false" timeDependent="false">
+<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="seamline-7a9aec9c2e83-test-4" title="Kilns &amp; &lt;b&gt;clay&lt;/b&gt; / part 1: 4" adaptive="false" timeDependent="false">
   <responseDeclaration identifier="RESPONSE" cardinality="multiple" baseType="directedPair">
     <correctResponse>
       <value>D G1</value>
