@@ -53,6 +53,14 @@ def test_a_section_runs_across_paragraphs_and_pictures_but_not_a_heading_or_a_li
     assert list(map(shown, found)) == [one, two[:1], two[1:]]
 
 
+def test_no_passage_opens_with_the_sentence_that_concludes_a_paragraph():
+    last = "Work has started at the selected site."
+    [short] = sections(f"Chile gets a telescope. {last}")
+    [long] = sections(f"Chile gets a telescope. Seven mirrors were cast. {last}")
+    assert [sentence.can_open for sentence in short] == [True, True]
+    assert [sentence.can_open for sentence in long] == [True, True, False]
+
+
 def test_a_repeated_paragraph_a_list_and_a_sentence_with_marks_are_left_out():
     paragraph = " ".join(prose()[0])
     listed = "1. Go on.\n2. Stop.\n3. Wait.\n4. Run."

@@ -16,6 +16,7 @@ from seamline.text.layout import has_stop, has_stop_or_note
 
 MOST_WORDS = 50  # in a sentence to place, which a pupil must keep in mind
 FEWEST_WORDS = 4  # a shorter one, such as "Why not?", fits nearly anywhere
+CONCLUDED_PARAGRAPH = 3  # sentences; the last of so many leans on the rest, even with no cue word
 ARTICLE_SENTENCES = 80  # a longer document is planned in parts of about this many
 _OF_A_FIGURE = re.compile(r"\b(?:Fig(?:ure|\.)|Table) \(?\d")
 
@@ -35,7 +36,8 @@ class Sentence:
     @cached_property
     def can_open(self) -> bool:
         """Say whether a passage may begin with this sentence."""
-        return not (self.opens_in_quotes or wording.points_back(self.words))
+        is_a_conclusion = self.ends_paragraph and self.paragraph_size >= CONCLUDED_PARAGRAPH
+        return not (is_a_conclusion or self.opens_in_quotes or wording.points_back(self.words))
 
     @cached_property
     def can_end(self) -> bool:
