@@ -7,7 +7,7 @@ from seamline.planning.files import corpus_files
 from seamline.runtime.run_folder import DESCRIPTION, SHIPPED, WEIGHTS
 
 LESSON_KINDS = "mixed|insert|order|blocks|fill"
-EARLIER_SAMPLE = r"(?:after\d+)?"  # 40after36 passes over the 36 articles of an earlier sample
+EARLIER_SAMPLE = r"(?:after\d+)?"  # 40after36 passes over 36 articles, for an earlier sample
 
 
 def lesson_documents(wildcards):

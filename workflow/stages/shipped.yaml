@@ -18,7 +18,7 @@ measures:
   - gum-best-200
   - gum-fast-200
   - check-test-90after42-43
-  - lessons-mixed-test-36after36
-  - lessons-order-test-36after36
+  - lessons-mixed-test-36after108
+  - lessons-order-test-36after108
   - splitting
   - pronouns
