@@ -87,6 +87,11 @@ def test_long_paragraphs_on_other_subjects_are_not_joined():
         "“We are ruined,” he said.",
         "It was too heavy.",
         "I don't think you are going to do that next time.",
+        "Exactly.",
+        "In response, the union called a strike.",
+        "As we do, the cost will fall.",
+        "Yes, the vote was close.",
+        "We never really measured that.",
     ],
 )
 def test_a_sentence_that_points_back_is_known(sentence):
@@ -102,6 +107,10 @@ def test_a_sentence_that_points_back_is_known(sentence):
         "Those who keep bees are often stung.",
         "When Mia planted a seed, she watered it.",
         "First aid saves lives.",
+        "No bee flies at night.",
+        "In response to heat, bees fan the hive.",
+        "No. 10 is the prime minister's house.",
+        "Farmers know that bees sting.",
     ],
 )
 def test_a_sentence_that_can_open_a_passage_is_known(sentence):

@@ -19,12 +19,14 @@ _EMPTY_WORDS = frozenset(_EMPTY.split())
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
 
 # These join sentences only where they open one.
-_OPENERS = """but|and|or|nor|so|yet|still|then|next|now|later|soon|afterwards?|after that|after all
+_OPENERS = r"""but|and|or|nor|so|yet|still|then|next|now|later|soon|afterwards?|after that|after all
     |first(?:ly)?(?=,)|second(?:ly)?(?=,)|third(?:ly)?(?=,)|fourth(?=,)|finally|lastly|at last
     |eventually|again|besides|indeed|in fact|otherwise|rather|plus|further(?=,)|overall|that is(?=,)
     |specifically|in particular|even so|since then|by then|in the end|in short|in summary|here
     |in conclusion|at the same time|conversely|alternatively|accordingly|hence|because of this
-    |as such|unfortunately|fortunately|of course|ultimately|subsequently"""
+    |as such|unfortunately|fortunately|of course|ultimately|subsequently|in the meantime
+    |in (?:response|return|reply)(?=,)|as (?:I|we|you|they) (?:do|did)(?=,)
+    |(?:yes|no|exactly|absolutely|sure|right)(?=[,!]|\.$)"""
 _LINKS = """however|therefore|thus|moreover|furthermore|nevertheless|nonetheless|consequently|also
     |instead(?! of)|meanwhile|likewise|similarly|additionally|for example|for instance|in turn
     |in addition(?! to)|as a result(?! of)|on the other hand|(?:in|by) contrast(?! to| with)
@@ -38,7 +40,7 @@ _OUTWARD = "year|month|week|morning|summer|winter|days|article|chapter|section|p
 _DEMONSTRATIVE = re.compile(
     rf"""\b( (?:this|these)(?!\ (?:{_OUTWARD})\b) | those(?!\ (?:who|with|that|of)\b)
            | such(?!\ (?:as|that)\b) | the\ (?:latter|former(?=[,.]|\ is|\ was)|same|others?)
-           | another
+           | another | that(?=[.!?])
            | (?:^|(?<=[{re.escape(_QUOTES)}]))(?:that|both|others?|neither|additional) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
