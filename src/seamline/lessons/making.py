@@ -79,7 +79,7 @@ def _note_shortfalls(questions: list[QuizQuestion], wishes: Wishes) -> None:
     elif wishes.count and made < wishes.count:
         note_once(f"only {made} of the {wishes.count} questions that were asked for are fair")
     elif missing and not wishes.count:
-        note_once(f"the sheet has no question of the kind {' or '.join(missing)}")
+        note_once(f"no fair question was found of these kinds: {', '.join(missing)}")
     sheets = by_version(questions).values()
     distinct_sheets = {
         str([(question.id, question.answer) for question in sheet]) for sheet in sheets
