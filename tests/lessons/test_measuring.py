@@ -136,10 +136,10 @@ def test_the_steps_go_from_whole_documents_to_figures_and_margins(tmp_path):
     documents, trials, table, margins = (tmp_path / name for name in "dtcm")
     genres = zip(VALIDATION, ["openstax", "speeches"], strict=False)
     write_whole_documents(documents, [WholeDocument(*named, blocks) for named in genres])
-    with pytest.raises(SeamlineError, match="has only 1 such articles, not 2"):
-        try_lessons.main(documents, "validation", 2, 1, "mixed", SURVEY, "cpu", trials)
-    try_lessons.main(documents, "validation", 1, 1, "mixed", SURVEY, "cpu", trials)
-    assert [article.id for article in read_trials(trials)] == [VALIDATION[1]]
+    with pytest.raises(SeamlineError, match="has only 2 such articles, not 3"):
+        try_lessons.main(documents, "validation", 3, 0, "mixed", SURVEY, "cpu", trials)
+    try_lessons.main(documents, "validation", 1, 0, "mixed", SURVEY, "cpu", trials)
+    assert [article.id for article in read_trials(trials)] == [VALIDATION[0]]
     measure_lessons.main(trials, SURVEY, table)
     rows = {row["figure"]: row for row in csv.DictReader(table.read_text().splitlines())}
     assert float(rows["items an article"]["value"]) == int(rows["solver right"]["n"]) >= 6
