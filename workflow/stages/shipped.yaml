@@ -18,7 +18,7 @@ measures:
   - gum-best-200
   - gum-fast-200
   - check-test-90after42-43
-  - lessons-mixed-test-36after108
-  - lessons-order-test-36after108
+  - lessons-mixed-test-81after144
+  - lessons-order-test-81after144
   - splitting
   - pronouns
