@@ -139,6 +139,11 @@ def test_a_sentence_that_starts_in_lower_case_stays_in_place_unless_a_name_is_sp
     assert all(map(stands_alone, ["pH falls in the night.", "p53 stops the cycle here."]))
 
 
+def test_the_source_of_a_quotation_stays_in_place():
+    assert not any(map(stands_alone, ["- Chapter 2 of the handbook.", "—Mark Twain, in a letter."]))
+    assert stands_alone("-40 degrees is the same on both scales.")
+
+
 def test_a_sentence_that_follows_the_first_mention_of_its_subject_needs_no_reading():
     sentences = [
         "Rome had roads.",

@@ -18,6 +18,7 @@ MOST_WORDS = 50  # in a sentence to place, which a pupil must keep in mind
 FEWEST_WORDS = 4  # a shorter one, such as "Why not?", fits nearly anywhere
 CONCLUDED_PARAGRAPH = 3  # sentences; the last of so many leans on the rest, even with no cue word
 ARTICLE_SENTENCES = 80  # a longer document is planned in parts of about this many
+_DASH = re.compile(r"[-–—―](?!\d)")  # and no minus sign
 _OF_A_FIGURE = re.compile(r"\b(?:Fig(?:ure|\.)|Table) \(?\d")
 
 
@@ -64,12 +65,14 @@ def stands_alone(sentence: str) -> bool:
 
     It must be of a middling length and name no figure. Half of a pair of quotes or brackets would
     show its place without any reading. A first word in lower case, unlike "pH" or "iPhone", is a
-    typo or the second half of a sentence.
+    typo or the second half of a sentence. After a dash comes the source of a quotation.
     """
     words = sentence.split()
     if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
         return False
     if words[0].islower() and words[0].rstrip(",").isalpha():
+        return False
+    if _DASH.match(sentence):
         return False
     is_paired = all(sentence.count(left) == sentence.count(right) for left, right in ("“”", "()"))
     is_paired = is_paired and sentence.count('"') % 2 == 0
