@@ -28,7 +28,7 @@ ORDERER_READING = 0.4  # its cost, in the judge's readings
 HOPELESS = -0.2  # a proposal that is expected to have less is never judged
 LIKELY_WHEN_SCREENED = 0.25  # one that is expected to have less is unlikely
 LIKELY_WHEN_READ = 0.7  # the same, once the orderer has read its passage alone
-SURE = 3.0  # a wider expected margin is no fairer, and raises a proposal's priority no further
+SURE = 3.0  # a wider expected margin raises a proposal's priority no further
 DOUBTFUL = 0.5  # a question with less is not even shown as doubtful
 
 
