@@ -67,6 +67,9 @@ def test_a_near_miss_says_what_is_wrong_with_it(count, rng):
     stray = near_misses.with_stray(count, Kind.FOREIGN, rng)
     place = stray.kinds.index(Kind.FOREIGN)
     assert (stray.order[place], *stray.joins[place : place + 2]) == (count, False, False)
+    short = near_misses.with_omission(count, rng)
+    [omitted] = set(range(count)) - set(short.order)
+    assert short.joins == [place != omitted for place in range(count)]
 
 
 @given(st.lists(st.booleans(), min_size=3, max_size=9), st.randoms(use_true_random=False))
@@ -74,7 +77,11 @@ def test_paragraph_breaks_stay_between_the_sentences_that_stay(opens, rng):
     count, paragraph_of = len(opens), list(accumulate(opens))
     written = near_misses.paragraph_breaks(near_misses.as_written(count), opens, rng)
     assert written == [*opens[1:], False]
-    for reading in (near_misses.moved(count, rng), near_misses.with_stray(count, Kind.STRAY, rng)):
+    for reading in (
+        near_misses.moved(count, rng),
+        near_misses.with_stray(count, Kind.STRAY, rng),
+        near_misses.with_omission(count, rng),
+    ):
         breaks = near_misses.paragraph_breaks(reading, opens, rng)
         assert (len(breaks), breaks[-1]) == (len(reading.order), False)
         staying = [place for place, kind in enumerate(reading.kinds) if kind == Kind.IN_PLACE]
@@ -103,6 +110,17 @@ def test_a_stray_is_named_for_its_source_and_is_never_of_the_paragraph():
     strays = near_misses.Strays([("a", "1"), ("a", "2"), ("a", "3"), ("b", "4")])
     drawn = {strays.draw("1", ["1", "2"], random.Random(seed)) for seed in range(60)}
     assert drawn - {None} == {("3", Kind.STRAY), ("4", Kind.FOREIGN)}
+
+
+@pytest.mark.parametrize(("related", "kinds_of_stray"), [(0, 2), (1, 1)])
+def test_a_related_stray_shares_the_most_words(related, kinds_of_stray, monkeypatch):
+    monkeypatch.setattr(near_misses, "SAME_SOURCE", 1)
+    paragraph = ["Glaciers carve valleys.", "They leave moraines behind."]
+    near, far = "Moraines dam some valleys.", "Tourists arrive in summer."
+    strays = near_misses.Strays([("a", text) for text in (paragraph[0], far, near)], related)
+    drawn = {strays.draw(paragraph[0], paragraph, random.Random(seed)) for seed in range(30)}
+    assert (near, Kind.STRAY) in drawn
+    assert len(drawn) == kinds_of_stray
 
 
 @pytest.mark.parametrize("frozen_layers", [0, 1])

@@ -19,7 +19,7 @@ from seamline.training.setup import start_run
 @pytest.fixture
 def started(tiny_bert, cache_dir):
     def start(**options):
-        options = {"strays": 0.7, "rival_orders": 0.5, "excerpts": 1} | options
+        options = {"strays": 0.7, "rival_orders": 0.5, "excerpts": 1, "omissions": 0.5} | options
         row = experiment("judge", options=options, training={"epochs": 2, "frozen_layers": 0})
         puzzles, answers = puzzles_of(paragraphs(12), row.task, ["train"])
         graphs = graphs_of(puzzles, row, None, tiny_bert, cache_dir)

@@ -94,6 +94,8 @@ models:
       strays: 0.35  # share of the training paragraphs that are also read with a stray
       rival_orders: 0.4  # share that are also read in a wrong order of the row that it `uses`, or without one, with blocks exchanged
       excerpts: 0  # share that also give a gap and its neighbours, filled rightly and with other sentences of the text
+      related_strays: 0  # share of the strays from the paragraph's own document that are chosen for the words that they share with it
+      omissions: 0  # share of the training paragraphs that are also read without one sentence
   likelihood:  # the `encoder` is any causal language model
     features: {encoder: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac}
     options:

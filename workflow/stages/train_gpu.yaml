@@ -10,27 +10,30 @@ experiments:
   judge:
     shipped: false
     uses: null
-    options: {layers: 16, adapted_layers: 14, rank: 48, paragraph_breaks: true, strays: 0.7, rival_orders: 0.6, excerpts: 0.5}
+    options:
+      {layers: 16, adapted_layers: 13, rank: 48, paragraph_breaks: true, strays: 0.7, rival_orders: 0.5, excerpts: 0.5,
+       related_strays: 0.6, omissions: 0.25}
     training:
       epoch_size: 300000
-      batch_size: 48
+      batch_size: 64
       like_sized: true
       learning_rate: 0.0002
-      encoder_learning_rate: 0.00022
+      encoder_learning_rate: 0.00025
       frozen_layers: 0
-      validation_limit: 300
+      validation_limit: 100
       weights:
         {wikipedia: 0.75, medquad: 0.75, fairytales: 1.25, standardebooks: 1.25, blog18f: 1.25,
          story_questions: 0.5, arxiv: 0.4}
   best_next:
     start_from: best
+    uses: null  # fit.yaml joins it with the judge
     train: [prose, rocstories, nips, arxiv_abstracts]
     training:
       epochs: 1
-      epoch_size: 360000
-      batch_size: 64
+      epoch_size: 420000
+      batch_size: 128
       learning_rate: 0.0004
-      encoder_learning_rate: 0.00035
+      encoder_learning_rate: 0.0004
       validation_limit: 100  # fit.yaml calibrates
       weights:
         {wikipedia: 0.75, medquad: 0.75, fairytales: 1.25, standardebooks: 1.25, blog18f: 1.25,

@@ -207,6 +207,8 @@ class JudgeOptions(FineTuningOptions):
     strays: Share
     rival_orders: Share
     excerpts: Share = 0
+    related_strays: Share = 0
+    omissions: Share = 0
 
 
 class InsertGNNOptions(Options):

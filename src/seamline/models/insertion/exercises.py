@@ -77,6 +77,8 @@ class ExerciseDrawer:
                 sentence, kind = stray
                 tokens += self.reader.tokenize([sentence])
                 readings.append(near_misses.with_stray(count, kind, rng))
+        if rng.random() < self.options.omissions:
+            readings.append(near_misses.with_omission(count, rng))
 
         passages = []
         for reading in readings:

@@ -35,8 +35,8 @@ class Judge(CoreSolver, DrawingSolver):
 
     It follows no paper. Each training text is read as written, with one sentence moved, and with
     another move or in a rival order. That is a favourite wrong order of the orderer that the row
-    `uses`, or without one, an exchange of blocks. Some texts are also read with a stray, and some
-    give an excerpt whose gap is filled rightly and wrongly.
+    `uses`, or without one, an exchange of blocks. Some texts are also read with a stray or
+    without a sentence, and some give an excerpt whose gap is filled rightly and wrongly.
 
     A slot's logit is the score of the text that it gives. In a text longer than the window, that
     is the score of half a window around the slot, filled less unfilled. With `paragraph_breaks`,
@@ -70,7 +70,7 @@ class Judge(CoreSolver, DrawingSolver):
     def survey(self, puzzles: Sequence[tuple[str, list[str]]]) -> None:
         """Collect the training questions' missing sentences, from which strays are drawn."""
         missing = [(source, texts[1].strip()) for source, texts in puzzles]
-        self._drawer.strays = Strays(missing)
+        self._drawer.strays = Strays(missing, self.options.related_strays)
 
     def join(self, partner: Solver, revision: str) -> None:
         """Take the partner as the orderer whose favourite wrong orders the judge learns from."""

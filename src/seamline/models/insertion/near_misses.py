@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from seamline.inference.belonging import stems_of
 from seamline.inference.judge import Kind
 
 UNKNOWN = -100  # which the cross-entropy passes over
 SAME_SOURCE = 0.6  # share of the strays; they are harder to tell than those of another document
 NEARBY = 300  # puzzles; so near in a corpus, another document is mostly of the same genre
+COMPARED = 12  # sentences of the same document, among which a related stray is chosen
 
 
 class Reading(NamedTuple):
@@ -74,6 +76,13 @@ def blocks_exchanged(count: int, rng: random.Random) -> Reading:
     return reordered(order)
 
 
+def with_omission(count: int, rng: random.Random) -> Reading:
+    """Return a reading that lacks one sentence, as a paragraph does that has lost it to another."""
+    order = list(range(count))
+    order.remove(rng.randrange(count))
+    return Reading(order, [Kind.IN_PLACE] * len(order), count)
+
+
 def gap_filled(count: int, gap: int, lacks_start: bool, lacks_end: bool) -> list[Reading]:
     """Return an excerpt as written, and with a stray at `gap`. Only that sentence has a kind."""
     readings = []
@@ -110,14 +119,16 @@ def paragraph_breaks(reading: Reading, opens: Sequence[bool], rng: random.Random
     odd_places = [place for place, kind in enumerate(reading.kinds) if kind != Kind.IN_PLACE]
     staying = [index for place, index in enumerate(reading.order) if place not in odd_places]
     as_the_author_has_them = [*opens[1:], False]
-    if len(odd_places) != 1:
+    breaks = [any(opens[first + 1 : second + 1]) for first, second in pairwise(staying)] + [False]
+    if not odd_places:
+        return breaks
+    if len(odd_places) > 1:
         return as_the_author_has_them
     [place] = odd_places
     has_stray = reading.size in reading.order
     if has_stray and len(reading.order) == reading.size and place not in staying:
         return as_the_author_has_them  # the stray stands where a sentence was taken out
 
-    breaks = [any(opens[first + 1 : second + 1]) for first, second in pairwise(staying)] + [False]
     # Where the odd sentence lands on a break, it closes the one paragraph or opens the other.
     if place and breaks[place - 1] and rng.random() < 0.5:
         place -= 1
@@ -125,9 +136,15 @@ def paragraph_breaks(reading: Reading, opens: Sequence[bool], rng: random.Random
 
 
 class Strays:
-    """Draws on the missing sentences of the training questions, each with its source document."""
+    """Draws on the missing sentences of the training questions, each with its source document.
 
-    def __init__(self, sentences: Sequence[tuple[str, str]]) -> None:
+    The share `related` of those from the paragraph's own document are chosen for the words that
+    they share with it. `check` looks for a sentence's place by such words, so its wrong places
+    are of this kind.
+    """
+
+    def __init__(self, sentences: Sequence[tuple[str, str]], related: float = 0) -> None:
+        self._related = related
         self._sentences = sentences
         self._place = {sentence: place for place, (_, sentence) in enumerate(sentences)}
         self._by_source = defaultdict(list)
@@ -149,9 +166,23 @@ class Strays:
             sentence for sentence in self._by_source[source] if sentence not in paragraph
         ]
         if same_source and rng.random() < SAME_SOURCE:
+            if rng.random() < self._related:
+                compared = rng.sample(same_source, min(COMPARED, len(same_source)))
+                return _most_related(compared, paragraph), Kind.STRAY
             return rng.choice(same_source), Kind.STRAY
         reach = NEARBY if rng.random() < 0.7 else len(self._sentences)
         drawn_source, sentence = rng.choice(self._sentences[max(0, place - reach) : place + reach])
         if sentence in paragraph:
             return None
         return sentence, Kind.STRAY if drawn_source == source else Kind.FOREIGN
+
+
+def _most_related(sentences: Sequence[str], paragraph: Sequence[str]) -> str:
+    """Return the sentence that has the greatest share of its words in the paragraph."""
+    known = stems_of(" ".join(paragraph))
+
+    def known_share(sentence: str) -> float:
+        stems = stems_of(sentence)
+        return len(stems & known) / (len(stems) + 2)  # or one shared word would do for a short one
+
+    return max(sentences, key=known_share)
