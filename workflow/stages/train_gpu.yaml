@@ -30,7 +30,7 @@ experiments:
     train: [prose, rocstories, nips, arxiv_abstracts]
     training:
       epochs: 1
-      epoch_size: 420000
+      epoch_size: 360000
       batch_size: 128
       learning_rate: 0.0004
       encoder_learning_rate: 0.0004
