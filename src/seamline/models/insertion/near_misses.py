@@ -183,6 +183,7 @@ def _most_related(sentences: Sequence[str], paragraph: Sequence[str]) -> str:
 
     def known_share(sentence: str) -> float:
         stems = stems_of(sentence)
-        return len(stems & known) / (len(stems) + 2)  # or one shared word would do for a short one
+        # The 2 keeps a very short sentence from winning by one shared word.
+        return len(stems & known) / (len(stems) + 2)
 
     return max(sentences, key=known_share)
