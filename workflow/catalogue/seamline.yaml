@@ -142,7 +142,7 @@ experiments:
     uses: judge
     features: *roberta
     training: {batch_size: 128, epochs: 4, encoder_learning_rate: 0.0006, weights: *mix}
-    options: {rank: 64, hidden_size: 384, lower_case: 0.03, judged_orders: 6, considered_orders: 100, judged_within: 2.5}
+    options: {rank: 64, hidden_size: 384, lower_case: 0.03, judged_orders: 6, considered_orders: 100, judged_within: 4}
     shipped: true
   likelihood:
     label: Likelihood of the filled paragraph
