@@ -18,7 +18,8 @@ from seamline.inference.orderer import Orderer
 from seamline.text.question import Question
 
 MOST_FINALISTS = 4  # slots that the language model reads after a screening
-FEW_SLOTS = 5  # `judged_within` was chosen on exam questions, so the judge reads every slot of more
+# `judged_within` was chosen on four-slot validation prose, so the judge reads every slot of more.
+FEW_SLOTS = 5
 JUDGE_PER_ORDERER = 0.8  # how the judge's score moves with the orderer's, on validation prose
 
 
