@@ -64,12 +64,27 @@ def test_the_gaps_inside_a_quotation_are_found(text, gaps):
 
 def test_a_sentences_candidates_add_up_and_one_stretch_gets_one_finding():
     weights = {"odds": 1.0}
-    move, stray = Candidate(5, Spot(0, 8), {"odds": log(3)}), Candidate(5, None, {"odds": log(2)})
+    move = Candidate(5, Spot(0, 8), {"move": 1, "odds": log(3)})
+    stray = Candidate(5, None, {"odds": log(2)})
     other = Candidate(4, None, {"odds": log(4)})
     overlapping, apart = (Candidate(index, None, {"odds": -1}) for index in (7, 12))
     faults = faults_among([[other, stray, move], [overlapping], [apart]], 0, weights)
     assert [fault[:2] for fault in faults] == [(5, Spot(0, 8)), (12, None)]
     assert faults[0].probability == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("home_odds", "spot"), [([2, 30], Spot(1, 1)), ([3, 2], Spot(1, 0)), ([1, 0.5], None)]
+)
+def test_a_stray_gets_its_likeliest_home_unless_each_has_under_a_tenth(home_odds, spot):
+    nowhere = Candidate(2, None, {"odds": log(10)})
+    homes = [
+        Candidate(2, Spot(1, gap), {"home": 1, "odds": log(odds)})
+        for gap, odds in enumerate(home_odds)
+    ]
+    anothers_home = Candidate(0, Spot(4, 0), {"home": 1, "odds": log(5)})
+    [fault] = faults_among([[anothers_home, nowhere, *homes]], 0, {"odds": 1.0})
+    assert fault[:2] == (2, spot)
 
 
 def test_the_fit_gives_the_probabilities_of_a_draft_with_one_fault_in_thirty(tmp_path):

@@ -17,7 +17,7 @@ measures:
   - fits-best-test-100
   - gum-best-200
   - gum-fast-200
-  - check-test-90after42-43
+  - check-test-86after132-43
   - lessons-mixed-test-81after144
   - lessons-order-test-81after144
   - splitting

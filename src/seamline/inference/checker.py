@@ -19,7 +19,9 @@ from seamline.inference.checking.windows import Paragraph, Spot
 from seamline.inference.inserter import Inserter
 from seamline.runtime.score_cache import ScoreCache
 
-LEAST_HOME_SHARE = 0.4  # of a stray's probability that a place needs, to be named
+# Of a stray's probability that a place needs, to be named. Below it, no place was right on
+# validation prose.
+LEAST_HOME_SHARE = 0.1
 
 
 class Fault(NamedTuple):
@@ -76,9 +78,24 @@ def _likeliest_fault(candidates: Sequence[Candidate], weights: Mapping[str, floa
     ranking = np.lexsort([probabilities, sentence_probabilities.round(12)])
     best = int(ranking[-1])
     sentence, spot, features = candidates[best]
-    if "home" in features and probabilities[best] < LEAST_HOME_SHARE * sentence_probabilities[best]:
-        spot = None
-    return Fault(sentence, spot, float(sentence_probabilities[best]))
+    probability = float(sentence_probabilities[best])
+    if "move" not in features:
+        spot = _likeliest_home(candidates, probabilities / probability, sentence)
+    return Fault(sentence, spot, probability)
+
+
+def _likeliest_home(candidates: Sequence[Candidate], shares: np.ndarray, stray: int) -> Spot | None:
+    """Return a stray's likeliest place, unless even that has too small a share of its probability.
+
+    It need not beat "belongs nowhere", which also stands for all the gaps that were not judged.
+    """
+    share_by_home = {
+        candidate.spot: share
+        for candidate, share in zip(candidates, shares, strict=True)
+        if candidate.sentence == stray and "home" in candidate.features
+    }
+    likely_homes = [home for home, share in share_by_home.items() if share >= LEAST_HOME_SHARE]
+    return max(likely_homes, key=share_by_home.__getitem__, default=None)
 
 
 def _gaps_affected(fault: Fault, paragraph: int) -> set[int]:

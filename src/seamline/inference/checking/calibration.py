@@ -32,7 +32,7 @@ class Calibration(NamedTuple):
 
 
 # For a run that was never fitted, and the point towards which a fit is drawn. They are rounded
-# from a fit for a judge of RoBERTa-base that had learnt from single paragraphs.
+# from fits on validation prose.
 STARTING = Calibration(
     {
         "log_sentences": -0.2,
@@ -56,15 +56,16 @@ STARTING = Calibration(
         "stray_healed_join": 0.6,
         "stray_shared_words": -1.3,
         "stray_foreign": 0.6,
-        "home": -0.5,
+        "home": -1.5,
         "home_words": 1.5,
-        "home_best_words": 0.4,
-        "home_near_words": 0.8,
-        "home_hole": 0.7,
-        "home_order": 1.1,
-        "home_links": 0.3,
-        "home_joins": 0.8,
-        "home_in_place": 0.1,
+        "home_best_words": 0.8,
+        "home_near_words": 0.5,
+        "home_hole": 0.4,
+        "home_order": 0.7,
+        "home_links": 0.0,
+        "home_joins": 0.5,
+        "home_judge_gain": 0.5,
+        "home_paragraph": 0.2,
     },
     0.4,
 )

@@ -25,8 +25,8 @@ from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Paragraph, Spot, Window, windows_of
 from seamline.inference.judge import Kind, Verdict
 
-# The weights of the screening scores. They were chosen on validation prose, where about one sound
-# window in five has a candidate that scores above 0, and those below end with under 10%.
+# The weights of the screening scores. They were chosen on validation prose, so that most sound
+# windows have no candidate that scores above 0.
 MOVE_SCREENING = {
     "move": 0.8,
     "move_order_gain": 0.75,
@@ -34,7 +34,19 @@ MOVE_SCREENING = {
     "move_broken_join": -0.3,
     "move_by_one": -2.0,
 }
-STRAY_SCREENING = {"stray": 0.7, "stray_kind": 0.4, "stray_best_join": -0.7, "stray_bridge": 0.65}
+STRAY_SCREENING = {
+    "log_sentences": 0.8,
+    "opening_after_unread": -0.8,
+    "stray": -1.2,
+    "stray_kind": 0.42,
+    "stray_foreign": 0.18,
+    "stray_best_join": -0.3,
+    "stray_worst_join": -0.57,
+    "stray_bridge": 0.64,
+    "stray_at_an_end": 0.4,
+    "stray_alone": -1.2,
+    "stray_words_elsewhere": 1.1,
+}
 JUDGED_MOVES = 3  # in a window, at most
 SCREENING_MARGIN = 2.0  # a candidate whose screening score trails the best by more is not judged
 
@@ -77,7 +89,7 @@ class CandidateFinder:
         scored = _ScoredWindow(window, verdict, scores)
 
         moves = list(self._moves(scored, movable))
-        strays = [self._stray(scored, sentence) for sentence in movable]
+        strays = [self._stray(window_index, scored, sentence) for sentence in movable]
         candidates = self._judged_moves(scored, _screened(moves, MOVE_SCREENING, JUDGED_MOVES))
         for stray in _screened(strays, STRAY_SCREENING, 1):
             candidates += self._judged_stray(window_index, stray)
@@ -127,7 +139,7 @@ class CandidateFinder:
             judged.append(move._replace(features=features))
         return judged
 
-    def _stray(self, scored: _ScoredWindow, sentence: int) -> Candidate:
+    def _stray(self, window_index: int, scored: _ScoredWindow, sentence: int) -> Candidate:
         """Return the candidate that a sentence does not belong here, with screening features."""
         window, verdict, scores = scored
         place = window.place(sentence)
@@ -143,6 +155,7 @@ class CandidateFinder:
             "stray_bridge": capped(_bridge(scores.adjacency, sentence - window.start)),
             "stray_at_an_end": float(sentence in (0, sentence_count - 1)),
             "stray_alone": float(sentence_count == 1),
+            "stray_words_elsewhere": self._homes.best_overlap(window_index, sentence),
         }
         return Candidate(sentence, None, features)
 

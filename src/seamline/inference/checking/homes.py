@@ -15,26 +15,21 @@ import numpy as np
 
 from seamline.decoding.structured import log_softmax
 from seamline.inference.belonging import stems_of
-from seamline.inference.checking.features import (
-    Candidate,
-    Features,
-    capped,
-    in_place_logit,
-    weighted_sum,
-)
+from seamline.inference.checking.features import Candidate, Features, capped, weighted_sum
 from seamline.inference.checking.scorer import CachedScorer
 from seamline.inference.checking.windows import Paragraph, Spot, Window
+from seamline.inference.judge import Kind
 
 SEARCHED_WINDOWS, JUDGED_GAPS = 5, 5
 NEARBY = 3  # windows on each side, which may be searched even if they share no word
 COMMON = 50  # a stem in more windows than this tells nothing
 # The weights of the screening score, which picks the gaps to judge. Chosen on validation prose.
 GAP_SCREENING = {
-    "home_words": 2.5,
-    "home_near_words": 0.6,
+    "home_words": 1.5,
+    "home_near_words": 0.65,
     "home_hole": 0.55,
-    "home_order": 0.7,
-    "home_links": 0.7,
+    "home_order": 0.9,
+    "home_links": 0.35,
 }
 SCREENING_MARGIN = 3.0  # a gap whose screening score trails the best by more is not judged
 
@@ -83,6 +78,12 @@ class HomeFinder:
                 features["home_best_words"] = best_overlap
                 homes.append(Candidate(sentence, gap.spot, features))
         return homes
+
+    def best_overlap(self, origin: int, sentence: int) -> float:
+        """Return the most that a sentence's words overlap with a window other than its own."""
+        window = self._windows[origin]
+        overlaps = self._word_overlaps(origin, window.sentences[sentence - window.start])
+        return max(overlaps.values(), default=0)
 
     def _excluded_spots(self, window: Window, sentence: int) -> set[Spot]:
         """Return the window's gaps, and those where the sentence would only cross a break."""
@@ -143,15 +144,20 @@ class HomeFinder:
             yield _Gap(window, Spot(window.paragraph, gap), features)
 
     def _judge_features(self, gap: _Gap, stray: str) -> Features:
-        """Return what the judge says of the text around the gap, with the stray put into it."""
-        window = gap.window.around(gap.spot.gap)
+        """Return what the judge says of the gap's window, with the stray put into it."""
+        window = gap.window
         sentences = list(window.sentences)
         sentences.insert(gap.spot.gap - window.start, stray)
-        [verdict] = self._scorer.verdicts([window.text(sentences)])
+        texts = [window.text(window.sentences), window.text(sentences)]
+        as_written, filled = self._scorer.verdicts(texts)
         place = window.place(gap.spot.gap)
+        kinds = filled.kinds[place]
+        of_this_paragraph = np.logaddexp(kinds[Kind.IN_PLACE], kinds[Kind.MISPLACED])
+        from_elsewhere = np.logaddexp(kinds[Kind.STRAY], kinds[Kind.FOREIGN])
         return {
-            "home_joins": capped(verdict.joins[place : place + 2].mean()),
-            "home_in_place": in_place_logit(verdict, place),
+            "home_joins": capped(filled.joins[place : place + 2].mean()),
+            "home_judge_gain": capped(filled.score - as_written.score),
+            "home_paragraph": capped(of_this_paragraph - from_elsewhere),
         }
 
     @cached_property

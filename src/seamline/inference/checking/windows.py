@@ -13,7 +13,7 @@ FEWEST_SENTENCES = 3  # that the judge is given; a paragraph with fewer needs ne
 # The judge learnt from passages of up to eight sentences and about 900 characters.
 WHOLE_SENTENCES, WHOLE_CHARACTERS = 10, 1400  # of a paragraph that is read in one window
 PART_SENTENCES, PART_CHARACTERS = 6, 750  # of each part of a longer one
-CONTEXT = 2  # sentences that are read on each side of such a part, or of a gap
+CONTEXT = 2  # sentences that are read on each side of such a part
 
 Text = list[list[str]]  # the sentences of consecutive paragraphs
 
@@ -70,19 +70,6 @@ class Window(NamedTuple):
         destination = gap - 1 if gap > sentence else gap
         order.insert(destination - self.start, order.pop(sentence - self.start))
         return order
-
-    def around(self, gap: int) -> "Window":
-        """Return the part of the window that is near a gap, with context only where it is short."""
-        start = max(self.start, gap - CONTEXT)
-        stop = min(self.start + len(self.sentences), gap + CONTEXT)
-        before: Text = []
-        after: Text = []
-        if gap - start < CONTEXT and self.before:
-            before = [self.before[-1][-1:]]
-        if stop - gap < CONTEXT:
-            after = self.after[:1]
-        sentences = self.sentences[start - self.start : stop - self.start]
-        return self._replace(start=start, sentences=sentences, before=before, after=after)
 
 
 def windows_of(paragraphs: Sequence[Paragraph], index: int) -> list[Window]:
