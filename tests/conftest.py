@@ -99,12 +99,14 @@ def serve():
 @pytest.fixture(scope="module")
 def browser():
     """Start the system's Chromium, or skip the test if there is none."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     paths = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
     installed = [path for path in paths if path]
     if not installed:
         pytest.skip("needs Chromium")
+    # Playwright's own five seconds would make each wait a test of the machine's speed.
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=installed[0])
 
