@@ -14,6 +14,7 @@ from word_files import paragraph, run, word_file
 
 import seamline
 from seamline.inference.checker import Checker
+from seamline.inference.checking import homes
 from seamline.inference.checking.calibration import STARTING
 from seamline.inference.checking.windows import Paragraph
 from seamline.inference.reader import Reader
@@ -203,6 +204,26 @@ def test_the_search_for_a_home_does_not_grow_with_the_document(passages_read):
     paragraphs = [Paragraph(sentences), *map(Paragraph, others)]
     [fault] = Checker(load_scorers(None, "cpu"), paragraphs).faults(0)
     assert (fault.sentence, len(passages_read) <= 21) == (2, True)
+
+
+def test_skipping_hopeless_gaps_saves_readings_and_changes_no_finding(passages_read, monkeypatch):
+    loose_facts = ["Our office has moved.", "Parking is free after six."]
+    loose_facts += ["Lunch is served at noon.", "Please water the plants."]
+    texts = [[*DOG[:2], PAPER[2], *DOG[2:]], STRAYED, [*PAPER[:2], *PAPER[3:]], loose_facts]
+    paragraphs = [Paragraph(sentences) for sentences in texts]
+
+    def faults_and_readings():
+        passages_read.clear()
+        checker = Checker(load_scorers(None, "cpu"), paragraphs)
+        faults = [fault for index in range(len(texts)) for fault in checker.faults(index)]
+        return faults, len(passages_read)
+
+    quick, quick_readings = faults_and_readings()
+    monkeypatch.setattr(homes, "PROSPECT_CUTOFF", float("-inf"))
+    plain, plain_readings = faults_and_readings()
+    assert [fault.spot for fault in plain] == [(2, 2), None]
+    assert quick == [(*fault[:2], pytest.approx(fault.probability, abs=0.005)) for fault in plain]
+    assert quick_readings < plain_readings
 
 
 def test_the_shipped_calibration_is_that_of_the_shipped_models():

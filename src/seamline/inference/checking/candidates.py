@@ -171,10 +171,8 @@ class CandidateFinder:
             "stray_healed_join": capped(verdict.joins[window.place(stray.sentence)]),
             "stray_shared_words": (len(stray_stems & other_stems) + 0.5) / (len(stray_stems) + 1),
         }
-        candidates = [stray._replace(features=features)]
-        for home in self._homes.find(window_index, stray.sentence):
-            candidates.append(home._replace(features=features | home.features))
-        return candidates
+        homes = self._homes.find(window_index, stray.sentence, features)
+        return [stray._replace(features=features), *homes]
 
     def _common_features(self, window: Window, sentence: int, gap: int | None = None) -> Features:
         """Return the features that tell why a sound sentence may look odd to the models."""

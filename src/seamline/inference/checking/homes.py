@@ -32,6 +32,30 @@ GAP_SCREENING = {
     "home_links": 0.35,
 }
 SCREENING_MARGIN = 3.0  # a gap whose screening score trails the best by more is not judged
+# The log-odds that a sentence is a stray and belongs in a gap, before the judge has read it there.
+# They are rounded from a fit on validation prose, where the cutoff changes none of the figures.
+PROSPECT = {
+    "log_sentences": -0.5,
+    "opening_after_unread": -0.08,
+    "with_code": -1.0,
+    "stray": -3.58,
+    "stray_kind": 0.07,
+    "stray_best_join": -0.33,
+    "stray_worst_join": -0.58,
+    "stray_bridge": 0.12,
+    "stray_at_an_end": -0.16,
+    "stray_alone": -2.55,
+    "stray_healed_join": 0.54,
+    "stray_shared_words": -1.32,
+    "stray_foreign": 0.49,
+    "home": -2.15,
+    "home_words": 1.38,
+    "home_best_words": 1.03,
+    "home_near_words": 0.32,
+    "home_hole": 0.54,
+    "home_order": 0.64,
+}
+PROSPECT_CUTOFF = -8.0  # a gap with no better prospect is not judged
 
 
 class _Gap(NamedTuple):
@@ -56,8 +80,11 @@ class HomeFinder:
         self._paragraphs = paragraphs
         self._windows = windows
 
-    def find(self, origin: int, sentence: int) -> list[Candidate]:
-        """Return the likeliest places for a sentence of the window with the index `origin`."""
+    def find(self, origin: int, sentence: int, stray_features: Features) -> list[Candidate]:
+        """Return the likeliest places for a sentence of the window with the index `origin`.
+
+        `stray_features` are the evidence that it does not belong there. Each place has them too.
+        """
         origin_window = self._windows[origin]
         stray = origin_window.sentences[sentence - origin_window.start]
         excluded = self._excluded_spots(origin_window, sentence)
@@ -73,9 +100,10 @@ class HomeFinder:
 
         homes = []
         for gap in gaps[:JUDGED_GAPS]:
-            if gap.screening_score >= gaps[0].screening_score - SCREENING_MARGIN:
-                features = gap.features | self._judge_features(gap, stray)
-                features["home_best_words"] = best_overlap
+            features = stray_features | gap.features | {"home_best_words": best_overlap}
+            is_near_the_best = gap.screening_score >= gaps[0].screening_score - SCREENING_MARGIN
+            if is_near_the_best and weighted_sum(features, PROSPECT) > PROSPECT_CUTOFF:
+                features |= self._judge_features(gap, stray)
                 homes.append(Candidate(sentence, gap.spot, features))
         return homes
 
