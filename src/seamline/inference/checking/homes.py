@@ -33,7 +33,8 @@ GAP_SCREENING = {
 }
 SCREENING_MARGIN = 3.0  # a gap whose screening score trails the best by more is not judged
 # The log-odds that a sentence is a stray and belongs in a gap, before the judge has read it there.
-# They are rounded from a fit on validation prose, where the cutoff changes none of the figures.
+# They are rounded from a fit to the shipped models on validation prose. With the unrounded
+# weights, the cutoff changed no validation figure.
 PROSPECT = {
     "log_sentences": -0.5,
     "opening_after_unread": -0.08,
